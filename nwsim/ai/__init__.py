@@ -1,0 +1,1 @@
+"""The policies, and the means to write, find and seat them."""

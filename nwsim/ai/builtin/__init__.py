@@ -1,0 +1,1 @@
+"""The built-in policies. Each module registers its own with `catalogue.builtin`."""

@@ -1,0 +1,141 @@
+"""The baseline policies. They are fixed, so that any implementation can be checked against them."""
+
+from nwsim.ai.catalogue import builtin, team
+from nwsim.ai.chance import random_below, random_member
+from nwsim.engine import state
+from nwsim.engine.actions import FIGHT, PASS, ROLL, STOP, discard, heal, pay, step, strike
+from nwsim.engine.jit import bit, each, has, kernel
+from nwsim.engine.legality import list_legal
+from nwsim.engine.luck import kind_at
+from nwsim.engine.roads import UNREACHABLE
+from nwsim.engine.rules import options
+from nwsim.engine.rules.cards import card_for
+from nwsim.engine.rules.walking import may_stop
+from nwsim.engine.seats import Memory
+from nwsim.engine.state import BANDAGE, NIGHTWATCH, ROLES, Game
+from nwsim.engine.tables import Tables
+
+team("random", "random/random/random", "Every legal action is equally likely.")
+team("novice", "nearest/never/generous", "Rushes at the nearest monster and heals at once.")
+
+
+@builtin("random", *ROLES)
+def uniform(game: Game, box: Tables, memory: Memory) -> int:
+    """Every legal action is equally likely."""
+    action: int = memory._listed[random_below(memory, list_legal(game, box, memory._listed))]
+    return action
+
+
+@builtin("nearest", "movement")
+def nearest(game: Game, box: Tables, memory: Memory) -> int:
+    """Walks to the nearest card or monster that its dice can hit, and fights it to the end."""
+    hero = game.active
+    targets = game.face_down | game.can_hit[hero]
+    if game.phase == state.BEGIN_TURN:
+        return FIGHT if (game.lives[hero] > 0) & options.stands_on(game, targets) else ROLL
+    if game.phase == state.WALK_OR_JUMP:
+        return PASS
+    if may_stop(game) & options.stands_on(game, targets):
+        return STOP
+    return step(random_member(memory, ways_toward(game, box, targets)))
+
+
+@kernel
+def ways_toward(game: Game, box: Tables, targets: int) -> int:
+    """The set of allowed ways that lead closest to any of a set of locations."""
+    fewest, best = UNREACHABLE, 0
+    for way in each(game.ways):
+        space = box.neighbours[game.position[game.active], way]
+        steps = UNREACHABLE
+        for location in each(targets):
+            steps = min(steps, box.distances[game.layout, space, location])
+        best = (0 if steps < fewest else best) | (bit(way) if steps <= fewest else 0)
+        fewest = min(fewest, steps)
+    return best
+
+
+@builtin("never", "crossroads")
+def never(game: Game, box: Tables, memory: Memory) -> int:
+    """Leaves the tiles as the box lists them."""
+    return PASS
+
+
+@builtin("none", "sharing")
+def none(game: Game, box: Tables, memory: Memory) -> int:
+    """Plays no card, and discards at random."""
+    return random_discard(game, memory) if game.phase == state.DISCARD else PASS
+
+
+@builtin("selfish", "sharing")
+def selfish(game: Game, box: Tables, memory: Memory) -> int:
+    """As generous, but a hero plays only its own cards, for itself, in its own turn."""
+    hero = game.active
+    if game.phase == state.PLAY_CARDS:
+        hurt = game.lives[hero] < box.max_lives and game.hands[hero, BANDAGE] > 0
+        return heal(hero) if hurt and game.moment == state.TURN_START else PASS
+    if game.phase == state.HELP_FIGHT:
+        return _rescue(game, memory, bit(hero))
+    if game.phase == state.PAY:
+        return pay(hero) if game.hands[hero, card_for(game.unpaid)] > 0 else PASS
+    return random_discard(game, memory)
+
+
+@builtin("generous", "sharing")
+def generous(game: Game, box: Tables, memory: Memory) -> int:
+    """Heals at the first chance, answers a miss with anyone's card, and discards at random."""
+    everyone = bit(game.heroes) - 1
+    if game.phase == state.PLAY_CARDS:
+        if game.moment == state.TURN_START and options.healable(game, box):
+            return heal(random_member(memory, weakest_heroes(game)))
+        return PASS
+    if game.phase == state.HELP_FIGHT:
+        return _rescue(game, memory, everyone)
+    if game.phase == state.PAY:
+        return pay(_random_copy(game, memory, everyone, bit(card_for(game.unpaid)))[0])
+    return random_discard(game, memory)
+
+
+@kernel
+def weakest_heroes(game: Game) -> int:
+    """The set of heroes with the fewest lives."""
+    fewest, heroes = game.lives[0], 0
+    for hero in range(game.heroes):
+        if game.lives[hero] < fewest:
+            fewest, heroes = game.lives[hero], 0
+        if game.lives[hero] == fewest:
+            heroes |= bit(hero)
+    return heroes
+
+
+@kernel
+def random_discard(game: Game, memory: Memory) -> int:
+    place = random_below(memory, game.hand_size[game.active])
+    return discard(kind_at(game.hands[game.active], place))
+
+
+@kernel
+def _rescue(game: Game, memory: Memory, helpers: int) -> int:
+    if game.tokens_removed > 0:
+        return PASS
+    location = game.position[game.active]
+    cards = options.cards_against(game, location)
+    card = _random_copy(game, memory, helpers, cards & ~bit(NIGHTWATCH))[1]
+    if card < 0 and has(cards, NIGHTWATCH) and options.payers(game, NIGHTWATCH) & helpers:
+        card = NIGHTWATCH
+    return PASS if card < 0 else strike(card, location)
+
+
+@kernel
+def _random_copy(game: Game, memory: Memory, heroes: int, cards: int) -> tuple[int, int]:
+    """The holder and the kind of one playable card, each copy equally likely; or (-1, -1)."""
+    copies = 0
+    for card in each(cards):
+        for hero in each(heroes):
+            copies += options.playable_copies(game, hero, card)
+    place = random_below(memory, copies)
+    for card in each(cards):
+        for hero in each(heroes):
+            place -= options.playable_copies(game, hero, card)
+            if place < 0:
+                return hero, card
+    return -1, -1

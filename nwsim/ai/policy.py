@@ -1,0 +1,33 @@
+"""A policy, and a team of three."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, get_type_hints
+
+from nwsim.engine.seats import Memory
+
+PolicyFunction = Callable[[Any, Any, Any], int]
+
+
+@dataclass(frozen=True)
+class Policy:
+    """One function that answers a role's questions."""
+
+    name: str
+    function: PolicyFunction
+    memory: type[Memory]
+
+    @property
+    def summary(self) -> str:
+        return (self.function.__doc__ or "").strip().partition("\n")[0]
+
+
+@dataclass(frozen=True)
+class Team:
+    name: str
+    policies: tuple[Policy, ...]  # by role
+
+
+def memory_of(function: PolicyFunction) -> type[Memory]:
+    memory: type[Memory] = get_type_hints(function)["memory"]
+    return memory

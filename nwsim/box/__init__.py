@@ -1,0 +1,1 @@
+"""Box files and settings, turned into a checked `Box`."""

@@ -1,0 +1,235 @@
+"""The board as a graph of numbered spaces."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from nwsim.box import components as parts
+from nwsim.box.components import SIDES
+from nwsim.box.problems import Problem, Problems
+from nwsim.box.schema import POSITIONS, TILES
+from nwsim.errors import quote, unknown
+
+
+class Gate(NamedTuple):
+    """One side of one crossroad."""
+
+    crossroad: int
+    side: str
+
+
+class Link(NamedTuple):
+    """Two neighbouring spaces, and the crossroad sides that a step between them needs open."""
+
+    one: int
+    other: int
+    gates: tuple[Gate, ...]
+
+
+@dataclass(frozen=True)
+class Board:
+    """Locations are the first spaces; then come the start, junctions, crossroads and roads.
+
+    A *layout* numbers one way for all tiles to lie. Layout 0 is the one that the box lists.
+    """
+
+    start: str
+    locations: tuple[str, ...]
+    junctions: tuple[str, ...]
+    tiles: tuple[tuple[str, tuple[str, ...]], ...]
+    roads: tuple[tuple[str, str, int], ...]
+
+    @cached_property
+    def crossroads(self) -> tuple[str, ...]:
+        return tuple(name for name, _ in self.tiles)
+
+    @cached_property
+    def places(self) -> tuple[str, ...]:
+        """The spaces that have a name."""
+        return (*self.locations, self.start, *self.junctions, *self.crossroads)
+
+    @cached_property
+    def spaces(self) -> int:
+        return len(self.places) + sum(length for _, _, length in self.roads)
+
+    @cached_property
+    def road_ends(self) -> dict[str, tuple[int, tuple[Gate, ...]]]:
+        """What a road can lead to: its space, and its gate if it is a side of a crossroad."""
+        first_crossroad = len(self.places) - len(self.tiles)
+        ends: dict[str, tuple[int, tuple[Gate, ...]]] = {
+            name: (space, ()) for space, name in enumerate(self.places[:first_crossroad])
+        }
+        for number, name in enumerate(self.crossroads):
+            for side in SIDES:
+                ends[f"{name}.{side}"] = (first_crossroad + number, (Gate(number, side),))
+        return ends
+
+    @cached_property
+    def road_spaces(self) -> tuple[tuple[int, ...], ...]:
+        """For each road its spaces in order, both ends included."""
+        paths = []
+        free = len(self.places)
+        for one, other, length in self.roads:
+            plain = range(free, free + length)
+            paths.append((self.road_ends[one][0], *plain, self.road_ends[other][0]))
+            free += length
+        return tuple(paths)
+
+    @cached_property
+    def links(self) -> tuple[Link, ...]:
+        links = []
+        for (one, other, length), path in zip(self.roads, self.road_spaces, strict=True):
+            for number, pair in enumerate(pairwise(path)):
+                first = self.road_ends[one][1] if number == 0 else ()
+                last = self.road_ends[other][1] if number == length else ()
+                links.append(Link(*pair, first + last))
+        return tuple(links)
+
+    @cached_property
+    def neighbours(self) -> tuple[tuple[int, ...], ...]:
+        found: list[dict[int, None]] = [{} for _ in range(self.spaces)]
+        for one, other, _ in self.links:
+            found[one][other] = found[other][one] = None
+        return tuple(tuple(spaces) for spaces in found)
+
+    @cached_property
+    def tile_turns(self) -> tuple[tuple[tuple[str, ...], ...], ...]:
+        """For each tile the open sides of its turns. Turns that open the same roads count once."""
+        turns = []
+        for crossroad, (_, sides) in enumerate(self.tiles):
+            distinct: dict[frozenset[str], tuple[str, ...]] = {}
+            for quarters in range(4):
+                turned = tuple(s for i, s in enumerate(SIDES) if SIDES[i - quarters] in sides)
+                if opened := self.sides_on_a_road(crossroad).intersection(turned):
+                    distinct.setdefault(opened, turned)
+            turns.append(tuple(distinct.values()))
+        return tuple(turns)
+
+    @cached_property
+    def layouts(self) -> int:
+        return self.layout_stride(len(self.tiles))
+
+    def layout_stride(self, crossroad: int) -> int:
+        """What one more turn of this tile adds to the number of the layout."""
+        return math.prod(len(turns) for turns in self.tile_turns[:crossroad])
+
+    def sides_on_a_road(self, crossroad: int) -> frozenset[str]:
+        gates = (gate for link in self.links for gate in link.gates)
+        return frozenset(gate.side for gate in gates if gate.crossroad == crossroad)
+
+    def open_layouts(self, link: Link) -> int:
+        """The layouts in which a link is open, one bit each."""
+        layouts = (1 << self.layouts) - 1
+        for crossroad, side in link.gates:
+            turns, stride = self.tile_turns[crossroad], self.layout_stride(crossroad)
+            layouts &= sum(
+                1 << layout
+                for layout in range(self.layouts)
+                if side in turns[layout // stride % len(turns)]
+            )
+        return layouts
+
+
+def board_of(values: Mapping[str, Any]) -> Board:
+    """The checked board among a box's values."""
+    problems = Problems(
+        Problem(key, "is missing: a [board] that gives roads replaces the whole board.")
+        for key in ("board.start", "board.locations")
+        if key not in values
+    )
+    problems.raise_any()
+    board = _checked(
+        Board(
+            values["board.start"],
+            values["board.locations"],
+            values.get("board.junctions", ()),
+            tuple((k.removeprefix(TILES), v) for k, v in values.items() if k.startswith(TILES)),
+            values["board.roads"],
+        )
+    )
+    for key in values:
+        if key.startswith(POSITIONS) and (place := key.removeprefix(POSITIONS)) not in board.places:
+            problems.append(Problem(key, unknown("place", place, board.places)))
+    problems.raise_any()
+    return board
+
+
+@lru_cache(maxsize=16)
+def _checked(board: Board) -> Board:
+    # Each check relies on the ones before it.
+    for check in (_size_problems, _name_problems, _road_problems, _reach_problems):
+        Problems(check(board)).raise_any()
+    return board
+
+
+def _size_problems(board: Board) -> Iterator[Problem]:
+    if (crossroads := len(board.tiles)) > parts.MAX_CROSSROADS:
+        yield Problem(
+            "board.crossroads", f"{crossroads} crossroads; the limit is {parts.MAX_CROSSROADS}."
+        )
+    if board.spaces > parts.MAX_SPACES:
+        yield Problem("board.roads", f"{board.spaces} spaces; the limit is {parts.MAX_SPACES}.")
+
+
+def _name_problems(board: Board) -> Iterator[Problem]:
+    sides = (f"{name}.{side}" for name in board.crossroads for side in SIDES)
+    for name, times in Counter((*board.places, *sides)).items():
+        if times > 1:
+            key = "board.junctions" if name in board.junctions else "board.locations"
+            yield Problem(key, f"{quote(name)} names {times} places; each needs its own name.")
+    for end in dict.fromkeys(end for road in board.roads for end in road[:2]):
+        if end in board.crossroads:
+            yield Problem(
+                "board.roads", f"{quote(end)} is a crossroad: name a side, as {quote(end + '.n')}."
+            )
+        elif end not in board.road_ends:
+            yield Problem("board.roads", unknown("place", end, board.road_ends))
+
+
+def _road_problems(board: Board) -> Iterator[Problem]:
+    for end, times in Counter(end for road in board.roads for end in road[:2]).items():
+        if times > 1 and board.road_ends[end][1]:
+            yield Problem("board.roads", f"{times} roads end on {quote(end)}; a side takes one.")
+    for one, other, _ in board.links:
+        if one == other:
+            place = quote(board.places[one])
+            yield Problem("board.roads", f"a road from {place} to itself needs a space in between.")
+    for place, neighbours in zip(board.places, board.neighbours, strict=False):
+        if len(neighbours) > parts.MAX_WAYS:
+            yield Problem(
+                "board.roads",
+                f"{len(neighbours)} roads meet at {quote(place)}; the limit is {parts.MAX_WAYS}.",
+            )
+    for crossroad, (name, sides) in enumerate(board.tiles):
+        on_a_road = board.sides_on_a_road(crossroad)
+        if not on_a_road.intersection(sides):
+            roads = ", ".join(side for side in SIDES if side in on_a_road) or "none"
+            yield Problem(TILES + name, f"needs an open side on a road. Sides with a road: {roads}.")
+
+
+def _reach_problems(board: Board) -> Iterator[Problem]:
+    # Floods all layouts at once: a space holds the layouts in which it can be reached.
+    ways: list[list[tuple[int, int]]] = [[] for _ in range(board.spaces)]
+    for link in board.links:
+        layouts = board.open_layouts(link)
+        ways[link.one].append((link.other, layouts))
+        ways[link.other].append((link.one, layouts))
+    start = board.places.index(board.start)
+    reached = [0] * board.spaces
+    reached[start] = (1 << board.layouts) - 1
+    frontier = [start]
+    for space in frontier:
+        for neighbour, layouts in ways[space]:
+            if fresh := reached[space] & layouts & ~reached[neighbour]:
+                reached[neighbour] |= fresh
+                frontier.append(neighbour)
+    if cut_off := [quote(name) for space, name in enumerate(board.locations) if not reached[space]]:
+        yield Problem(
+            "board.roads",
+            f"no laying of the tiles can reach {', '.join(cut_off)} from {quote(board.start)}. "
+            "Every location needs a way from the start.",
+        )

@@ -1,0 +1,87 @@
+"""Actions. Each is one integer, which packs a kind and up to two numbers."""
+
+from nwsim.engine.jit import kernel
+
+_WIDTH = 12
+_FIELD = (1 << _WIDTH) - 1
+
+# No kind is 0, so a stray 0, False or None is never mistaken for an action.
+KINDS = (
+    *("", "pass", "roll", "fight", "wait", "stop"),
+    *("step", "jump", "lay", "heal", "send", "strike", "pay", "discard"),
+)
+PASS, ROLL, FIGHT, WAIT, STOP = (kind << 2 * _WIDTH for kind in range(1, 6))
+STEP, JUMP, LAY, HEAL, SEND, STRIKE, PAY_WITH, DISCARD_CARD = (
+    kind << 2 * _WIDTH for kind in range(6, len(KINDS))
+)
+
+
+@kernel
+def pack(kind: int, subject: int, target: int) -> int:
+    return kind | subject << _WIDTH | target
+
+
+@kernel
+def kind_of(action: int) -> int:
+    """PASS, ROLL, FIGHT, WAIT, STOP, STEP, JUMP, LAY, HEAL, SEND, STRIKE and so on."""
+    return action & ~((1 << 2 * _WIDTH) - 1)
+
+
+@kernel
+def subject_of(action: int) -> int:
+    """The way, crossroad, hero or card that an action names."""
+    return action >> _WIDTH & _FIELD
+
+
+@kernel
+def target_of(action: int) -> int:
+    """The location that an action names, or the turn in which it lays a tile."""
+    return action & _FIELD
+
+
+@kernel
+def step(way: int) -> int:
+    """Walk one space along a way."""
+    return STEP | way << _WIDTH
+
+
+@kernel
+def jump(location: int) -> int:
+    """Jump with Vega in the hero's own turn."""
+    return JUMP | location
+
+
+@kernel
+def lay(crossroad: int, turn: int) -> int:
+    """Lay a tile in one of its turns. Turn 0 is as the box lists it."""
+    return LAY | crossroad << _WIDTH | turn
+
+
+@kernel
+def heal(hero: int) -> int:
+    """Play a bandage on a hero."""
+    return HEAL | hero << _WIDTH
+
+
+@kernel
+def send(hero: int, location: int) -> int:
+    """Make a hero jump with Vega out of turn."""
+    return SEND | hero << _WIDTH | location
+
+
+@kernel
+def strike(card: int, location: int) -> int:
+    """Play a power card or the nightwatch card on a monster."""
+    return STRIKE | card << _WIDTH | location
+
+
+@kernel
+def pay(hero: int) -> int:
+    """Take the card that is due from this hero's hand."""
+    return PAY_WITH | hero << _WIDTH
+
+
+@kernel
+def discard(card: int) -> int:
+    """Throw away a card of the hero in turn."""
+    return DISCARD_CARD | card << _WIDTH

@@ -1,0 +1,26 @@
+"""Everything that leans on Numba's extension interface. Nothing here knows the game."""
+
+from nwsim.engine.jit.bits import bit, count_bits, each, has, lowest_bit, signed, unsigned
+from nwsim.engine.jit.kernels import Entry, kernel
+from nwsim.engine.jit.structs import Floats, Inline, Ints, Linked, Struct, read_only, words_of
+from nwsim.engine.jit.struct_types import StructType
+
+__all__ = [
+    "Entry",
+    "Floats",
+    "Inline",
+    "Ints",
+    "Linked",
+    "Struct",
+    "StructType",
+    "bit",
+    "count_bits",
+    "each",
+    "has",
+    "kernel",
+    "lowest_bit",
+    "read_only",
+    "signed",
+    "unsigned",
+    "words_of",
+]

@@ -1,0 +1,169 @@
+"""Structs: named fields over a block of 64-bit words, shared by Python and compiled code.
+
+Every field computes the same in both: integers are int64 and fractions float64.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self, get_args, get_origin, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+# Any-typed elements, so that the rules can treat them as the plain numbers that they compile to.
+Ints = NDArray[Any]
+Floats = NDArray[Any]
+WORD_BYTES = 8
+
+
+class Inline:
+    """Marks an array that lies inside the struct. Only the first `used` rows are shown."""
+
+    def __init__(self, *shape: int, used: str = "", dtype: type = np.int64) -> None:
+        self.shape, self.used, self.dtype = shape, used, np.dtype(dtype)
+
+
+class Linked:
+    """Marks an array of any size that lies outside the struct, which holds its address."""
+
+    def __init__(self, ndim: int, dtype: type = np.int64) -> None:
+        self.ndim, self.dtype = ndim, np.dtype(dtype)
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    kind: Any  # int, float, a Struct class (held by address), an Inline or a Linked
+    offset: int  # in words
+
+    @property
+    def words(self) -> int:
+        if isinstance(self.kind, Inline):
+            return math.prod(self.kind.shape)
+        return 1 + self.kind.ndim if isinstance(self.kind, Linked) else 1
+
+
+class Struct:
+    """Subclasses declare their fields as annotations, with a default or else zero."""
+
+    FIELDS: ClassVar[dict[str, Field]] = {}
+    DEFAULTS: ClassVar[dict[str, float]] = {}
+    WORDS: ClassVar[int] = 0
+
+    def __init_subclass__(cls) -> None:
+        cls.FIELDS, cls.DEFAULTS = dict(cls.FIELDS), dict(cls.DEFAULTS)
+        for name, hint in get_type_hints(cls, include_extras=True).items():
+            if get_origin(hint) is ClassVar:
+                continue
+            if name not in cls.FIELDS:
+                cls.FIELDS[name] = Field(name, _kind_of(name, hint), cls.WORDS)
+                cls.WORDS += cls.FIELDS[name].words
+            if name in vars(cls):
+                cls.DEFAULTS[name] = vars(cls)[name]
+            setattr(cls, name, _accessor(cls.FIELDS[name]))
+
+    def __init__(self, words: Ints | None = None) -> None:
+        """A new struct, or a view of `words`: read-only if they are."""
+        block = np.zeros(self.WORDS, np.int64) if words is None else words
+        vars(self).update(
+            _words=block,
+            _address=block.ctypes.data,
+            _ints=block.data,
+            _floats=block.view(np.float64).data,
+            _arrays={},
+        )
+        for name, value in self.DEFAULTS.items() if words is None else ():
+            setattr(self, name, value)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if not words_of(self).flags.writeable:
+            raise TypeError(f"{name} is read-only: a policy acts only by the action it returns")
+        if name not in self.FIELDS:
+            raise AttributeError(f"{type(self).__name__} has no field {name!r}")
+        super().__setattr__(name, value)
+
+    def __copy__(self) -> Self:
+        twin = type(self)(words_of(self).copy())
+        vars(twin)["_arrays"].update(_linked_of(self))
+        return twin
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.__copy__()
+
+
+def words_of(struct: Struct) -> Ints:
+    """The struct's whole block. Compiled code can call this too."""
+    words: Ints = vars(struct)["_words"]
+    return words
+
+
+def address_of(struct: Struct) -> int:
+    address: int = vars(struct)["_address"]
+    return address
+
+
+def read_only(struct: Any) -> Any:
+    """A view of the same words that refuses writes."""
+    view = type(struct)(_frozen(words_of(struct)))
+    vars(view)["_arrays"].update({name: _frozen(a) for name, a in _linked_of(struct).items()})
+    return view
+
+
+def _frozen(array: Ints) -> Ints:
+    # Unlike a cleared flag, a read-only buffer cannot be made writeable again.
+    return np.asarray(array.data.toreadonly())
+
+
+def _linked_of(struct: Struct) -> dict[str, Any]:
+    arrays = vars(struct)["_arrays"]
+    return {name: arrays[name] for name in arrays if not isinstance(struct.FIELDS[name].kind, Inline)}
+
+
+def _kind_of(name: str, hint: Any) -> Any:
+    kind = get_args(hint)[-1] if hasattr(hint, "__metadata__") else hint
+    is_struct = isinstance(kind, type) and issubclass(kind, Struct)
+    if kind in (int, float) or is_struct or isinstance(kind, Inline | Linked):
+        return kind
+    raise TypeError(f"the field {name!r} must be an int or a float, not {hint}")
+
+
+def _accessor(field: Field) -> property:
+    if field.kind in (int, float):
+        return _number_accessor(field, "_ints" if field.kind is int else "_floats", field.kind)
+    return _inline_accessor(field) if isinstance(field.kind, Inline) else _link_accessor(field)
+
+
+def _number_accessor(field: Field, view: str, convert: Callable[[Any], float]) -> property:
+    offset = field.offset
+
+    def write(struct: Struct, value: float) -> None:
+        struct.__dict__[view][offset] = convert(value)
+
+    return property(lambda struct: struct.__dict__[view][offset], write)
+
+
+def _inline_accessor(field: Field) -> property:
+    name, kind = field.name, field.kind
+
+    def read(struct: Struct) -> Any:
+        arrays = struct.__dict__["_arrays"]
+        if name not in arrays:
+            block = words_of(struct)[field.offset : field.offset + field.words]
+            arrays[name] = block.view(kind.dtype).reshape(kind.shape)
+        return arrays[name][: getattr(struct, kind.used)] if kind.used else arrays[name]
+
+    return property(read)
+
+
+def _link_accessor(field: Field) -> property:
+    def write(struct: Struct, target: Any) -> None:
+        if isinstance(target, Struct):
+            link = [address_of(target)]
+        else:
+            target = np.ascontiguousarray(target, field.kind.dtype)
+            link = [target.ctypes.data, *target.shape]
+        vars(struct)["_arrays"][field.name] = target  # keeps it alive
+        words_of(struct)[field.offset : field.offset + field.words] = link
+
+    return property(lambda struct: struct.__dict__["_arrays"][field.name], write)

@@ -1,0 +1,93 @@
+"""Random numbers: one SplitMix64 stream for each source of luck, keyed by seed and game."""
+
+from typing import Annotated
+
+from nwsim.box.components import MAX_DICE
+from nwsim.engine import state
+from nwsim.engine.jit import Inline, Ints, Struct, kernel, signed, unsigned
+from nwsim.engine.state import Game
+from nwsim.engine.tables import Tables
+
+STEP_DIE, DECK, MONSTER_CARDS, TOKENS, POWER_DICE, FIRST_POLICY_STREAM = range(6)
+GOLDEN = 0x9E3779B97F4A7C15
+THROWS_A_MONSTER = state.MAX_TURNS + 1
+
+
+class Luck(Struct):
+    """The streams of one game. No policy ever gets them."""
+
+    streams: Annotated[Ints, Inline(FIRST_POLICY_STREAM)]
+
+
+@kernel
+def scramble(number: int) -> int:
+    bits = unsigned(number)
+    bits = unsigned((bits ^ bits >> unsigned(30)) * unsigned(0xBF58476D1CE4E5B9))
+    bits = unsigned((bits ^ bits >> unsigned(27)) * unsigned(0x94D049BB133111EB))
+    return signed(bits ^ bits >> unsigned(31))
+
+
+@kernel
+def leap(stream: int, draws: int) -> int:
+    """A stream as it stands after some draws."""
+    return signed(unsigned(stream) + unsigned(draws) * unsigned(GOLDEN))
+
+
+@kernel
+def below(stream: int, count: int) -> int:
+    """The stream's current number, from 0 to `count` - 1. The bias is under count / 2**32."""
+    return signed((unsigned(scramble(stream)) >> unsigned(32)) * unsigned(count) >> unsigned(32))
+
+
+@kernel
+def game_key(seed: int, number: int) -> int:
+    """The seed is scrambled before the game is added, so that neighbouring seeds share no games."""
+    return scramble(leap(scramble(leap(seed, 1)), number + 1))
+
+
+@kernel
+def stream_of(key: int, source: int) -> int:
+    # Scrambling alone could be undone, and a policy could then work out the dice from its stream.
+    once = scramble(leap(key, source + 1))
+    return once ^ scramble(once)
+
+
+@kernel
+def seed_luck(luck: Luck, key: int) -> None:
+    for source in range(FIRST_POLICY_STREAM):
+        luck.streams[source] = stream_of(key, source)
+
+
+@kernel
+def _next_below(luck: Luck, source: int, count: int) -> int:
+    luck.streams[source] = leap(luck.streams[source], 1)
+    return below(luck.streams[source], count)
+
+
+@kernel
+def kind_at(counts: Ints, place: int) -> int:
+    """What lies at a place in a heap that is sorted by kind."""
+    kind = 0
+    for candidate in range(len(counts)):  # no early exit: a wrong guess of it costs more
+        place -= counts[candidate]
+        kind += place >= 0
+    return kind
+
+
+@kernel
+def draw_luck(game: Game, box: Tables, luck: Luck) -> int:
+    """What the game waits for: the face of a die, a card, a power, or 1 for a monster card."""
+    if game.phase == state.ROLLING:
+        return _next_below(luck, STEP_DIE, box.step_faces)
+    if game.phase == state.THROWING:
+        # Keyed, not drawn in turn: two policies then meet the same throws at the same monster.
+        location = game.position[game.active]
+        throw = game.found_as[location] * THROWS_A_MONSTER + game.throws_at[location]
+        stream = leap(luck.streams[POWER_DICE], throw * MAX_DICE + game.dice_thrown)
+        return below(stream, box.die_faces[game.active, game.dice_thrown])
+    if game.phase == state.SHOWING_TOKEN:
+        return kind_at(game.unseen_tokens, _next_below(luck, TOKENS, game.unseen_token_total))
+    if game.phase == state.DRAWING:
+        return kind_at(game.pile, _next_below(luck, DECK, game.pile_size))
+    cards = game.unseen_monsters + game.unseen_blanks
+    return 1 if _next_below(luck, MONSTER_CARDS, cards) < game.unseen_monsters else 0

@@ -1,0 +1,1 @@
+"""The rules, by subject. Each function ends by naming the next phase; `machine` runs them."""

@@ -1,0 +1,54 @@
+"""Drawing cards, holding them and discarding them."""
+
+from nwsim.engine import state
+from nwsim.engine.jit import bit, kernel
+from nwsim.engine.rules.ending import end_game, lose_life
+from nwsim.engine.state import SKULL, Game
+from nwsim.engine.tables import Tables
+
+
+@kernel
+def take_card(game: Game, hero: int, card: int) -> None:
+    game.hands[hero, card] += 1
+    game.hand_size[hero] += 1
+    game.held[card] += 1
+    game.held_kinds |= bit(card)
+
+
+@kernel
+def give_up_card(game: Game, hero: int, card: int) -> None:
+    game.hands[hero, card] -= 1
+    game.hand_size[hero] -= 1
+    game.held[card] -= 1
+    if game.held[card] == 0:
+        game.held_kinds &= ~bit(card)
+
+
+@kernel
+def draw_card(game: Game, box: Tables, card: int) -> None:
+    game.pile[card] -= 1
+    game.pile_size -= 1
+    if game.pile_size == 0 and not box.win_after_last_card:
+        end_game(game, state.OUT_OF_CARDS)
+        return
+    game.phase = state.DEALING if game.moment == state.SET_UP else state.OFFERING_CARDS
+    if card != SKULL:
+        take_card(game, game.active, card)
+    elif game.lives[game.active] > 0:
+        if game.lives[game.active] == 1 and game.moment != state.SET_UP:
+            game.phase = state.STARTING_TURN
+        lose_life(game)
+
+
+@kernel
+def check_hand(game: Game, box: Tables) -> None:
+    hero = game.active
+    if game.hand_size[hero] <= box.hand_limit:
+        game.phase = state.WALKING if game.may_move else state.STARTING_TURN
+        return
+    game.phase = state.DISCARD
+    for card in range(state.CARD_KINDS):
+        if game.hands[hero, card] == game.hand_size[hero]:  # all alike, so there is no choice
+            give_up_card(game, hero, card)
+            game.phase = state.CHECKING_HAND
+            return

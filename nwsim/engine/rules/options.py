@@ -1,0 +1,127 @@
+"""What the team can do right now. `legality` and the rules that ask questions both build on it."""
+
+from nwsim.engine import state
+from nwsim.engine.jit import bit, each, has, kernel
+from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, VEGA, Game
+from nwsim.engine.tables import Tables
+
+
+@kernel
+def stands_on(game: Game, locations: int) -> bool:
+    """Whether the hero in turn stands on one of a set of locations."""
+    return has(locations, min(game.position[game.active], 63))  # no set has member 63
+
+
+@kernel
+def can_fight(game: Game) -> bool:
+    return (game.lives[game.active] > 0) & stands_on(game, game.face_up)
+
+
+@kernel
+def can_wait(game: Game, box: Tables) -> bool:
+    if game.lives[game.active] == 0:
+        return box.dead_must_roll == 0
+    return box.may_wait != 0 and not stands_on(game, game.face_up)
+
+
+@kernel
+def jump_targets(game: Game, box: Tables, hero: int) -> int:
+    """The set of locations to which a Vega card could take a hero."""
+    others = (bit(box.locations) - 1) & ~bit(min(game.position[hero], box.locations))
+    return others if game.lives[hero] > 0 else 0
+
+
+@kernel
+def can_jump(game: Game, box: Tables) -> bool:
+    payable = has(game.held_kinds & ~game.refused, VEGA)
+    return payable & (game.may_move != 0) & (jump_targets(game, box, game.active) != 0)
+
+
+@kernel
+def can_turn_tiles(game: Game, box: Tables) -> bool:
+    return has(game.held_kinds & ~game.refused, CROSSROAD) & (box.turnable_tiles != 0)
+
+
+@kernel
+def healable(game: Game, box: Tables) -> int:
+    """The set of heroes on whom a bandage can be played."""
+    heroes = 0
+    if has(game.held_kinds, BANDAGE):
+        for hero in range(state.MAX_HEROES):
+            if hero < game.heroes and game.lives[hero] < box.max_lives:
+                heroes |= bit(hero)
+    return heroes
+
+
+@kernel
+def sendable(game: Game, box: Tables) -> int:
+    """The set of heroes who can jump out of turn."""
+    heroes = 0
+    if has(game.held_kinds, VEGA) and game.moment != state.AFTER_THROW:
+        for hero in range(state.MAX_HEROES):
+            if hero < game.heroes and jump_targets(game, box, hero) != 0:
+                heroes |= bit(hero)
+    return heroes & ~bit(game.active)
+
+
+@kernel
+def strikable(game: Game, box: Tables) -> int:
+    """The set of monsters on which cards can be played."""
+    if game.moment == state.AFTER_THROW:
+        return bit(game.position[game.active])
+    return game.face_up if box.cards_outside_fights else 0
+
+
+@kernel
+def cards_in_hand(game: Game, hero: int) -> int:
+    """The set of cards that a hero holds."""
+    cards = 0
+    for card in each(game.held_kinds):
+        if game.hands[hero, card] > 0:
+            cards |= bit(card)
+    return cards
+
+
+@kernel
+def playable_copies(game: Game, hero: int, card: int) -> int:
+    """How many of a card a hero may play now."""
+    barred = game.own_cards_barred and hero == game.active and card <= NIGHTWATCH
+    return 0 if barred else game.hands[hero, card]
+
+
+@kernel
+def payers(game: Game, card: int) -> int:
+    """The set of heroes who can play a card now."""
+    heroes = 0
+    for hero in range(game.heroes):
+        if playable_copies(game, hero, card) > 0:
+            heroes |= bit(hero)
+    return heroes
+
+
+@kernel
+def cards_against(game: Game, location: int) -> int:
+    """The set of cards that the team holds, and may play, against a monster."""
+    cards = game.held_kinds & (game.powers_at[location] | bit(NIGHTWATCH))
+    if game.own_cards_barred:
+        for card in each(cards):
+            if payers(game, card) == 0:
+                cards &= ~bit(card)
+    return cards
+
+
+@kernel
+def can_play_cards(game: Game, box: Tables) -> bool:
+    if healable(game, box) | sendable(game, box):
+        return True
+    for location in each(strikable(game, box)):
+        if cards_against(game, location):
+            return True
+    return False
+
+
+@kernel
+def can_help(game: Game, box: Tables) -> bool:
+    """Once the monster is gone, bandages can as well wait for the start of the next turn."""
+    location = game.position[game.active]
+    return has(game.face_up, location) and healable(game, box) | cards_against(game, location) != 0

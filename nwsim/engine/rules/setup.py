@@ -1,0 +1,59 @@
+"""Setting up: the table, the opening hands and the tiles."""
+
+from nwsim.engine import state
+from nwsim.engine.jit import bit, has, kernel, words_of
+from nwsim.engine.rules.ending import end_game, end_if_all_dead
+from nwsim.engine.state import Game
+from nwsim.engine.tables import Tables
+
+
+@kernel
+def set_table(game: Game, box: Tables) -> None:
+    words = words_of(game)
+    for word in range(len(words)):
+        words[word] = 0
+    game.heroes = box.heroes
+    for hero in range(box.heroes):
+        game.lives[hero] = box.lives
+        game.position[hero] = box.start
+    for card in range(state.CARD_KINDS):
+        game.pile[card] = box.cards[card]
+        game.pile_size += box.cards[card]
+    for power in range(state.POWER_KINDS):
+        game.unseen_tokens[power] = box.tokens[power]
+        game.unseen_token_total += box.tokens[power]
+    game.unseen_monsters = box.monsters
+    game.unseen_blanks = box.blanks
+    game.face_down = bit(box.locations) - 1
+    game.moment = state.SET_UP
+    game.phase = state.DEALING
+    end_if_all_dead(game)
+    if game.pile_size == 0 and not box.win_after_last_card:
+        end_game(game, state.OUT_OF_CARDS)
+
+
+@kernel
+def deal_next_card(game: Game, box: Tables) -> None:
+    if game.cards_dealt < box.heroes * box.opening_cards:
+        game.active = game.cards_dealt // box.opening_cards
+        game.cards_dealt += 1
+        game.phase = state.DRAWING
+    else:
+        game.phase = state.LAYING
+
+
+@kernel
+def offer_next_tile(game: Game, box: Tables) -> None:
+    if game.tile_to_lay == box.crossroads:
+        game.active = box.heroes - 1  # so that the next hero is the first
+        game.phase = state.STARTING_TURN
+    elif has(box.turnable_tiles, game.tile_to_lay):
+        game.phase = state.LAY_TILE
+    else:
+        game.tile_to_lay += 1
+
+
+@kernel
+def leave_tile(game: Game) -> None:
+    game.tile_to_lay += 1
+    game.phase = state.LAYING

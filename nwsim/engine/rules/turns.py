@@ -1,0 +1,48 @@
+"""A turn, up to the walk."""
+
+from nwsim.engine import state
+from nwsim.engine.jit import kernel
+from nwsim.engine.rules.ending import end_game
+from nwsim.engine.rules.options import can_fight, can_jump, can_wait, stands_on
+from nwsim.engine.state import Game
+from nwsim.engine.tables import Tables
+
+
+@kernel
+def start_turn(game: Game, box: Tables) -> None:
+    if game.turns == state.MAX_TURNS:
+        end_game(game, state.STALLED)
+        return
+    game.turns += 1
+    game.active = game.active + 1 if game.active + 1 < box.heroes else 0
+    game.may_move = True
+    game.moment = state.TURN_START
+    game.refused = 0
+    game.phase = state.OFFERING_CARDS
+
+
+@kernel
+def offer_move(game: Game, box: Tables) -> None:
+    if game.moment == state.AFTER_DRAW:
+        game.phase = state.WALK_OR_JUMP if can_jump(game, box) else state.CHECKING_HAND
+    elif stands_on(game, game.face_down):  # sent there out of turn
+        game.phase = state.ARRIVING
+    elif can_jump(game, box) | can_fight(game) | can_wait(game, box):
+        game.phase = state.BEGIN_TURN
+    else:
+        game.phase = state.ROLLING
+
+
+@kernel
+def roll(game: Game, box: Tables, face: int) -> None:
+    game.may_move = game.lives[game.active] > 0
+    game.steps_left = box.step_die[face] if game.may_move else 0
+    game.way_back = 0
+    game.refused = 0
+    if not box.face_draws[face]:
+        game.phase = state.WALKING if game.may_move else state.STARTING_TURN
+    elif game.pile_size == 0:
+        end_game(game, state.OUT_OF_CARDS)
+    else:
+        game.moment = state.AFTER_DRAW
+        game.phase = state.DRAWING

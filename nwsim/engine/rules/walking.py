@@ -1,0 +1,90 @@
+"""Walking and arriving."""
+
+from nwsim.engine import state
+from nwsim.engine.jit import bit, kernel, lowest_bit
+from nwsim.engine.rules.ending import end_if_cleared
+from nwsim.engine.rules.fights import defeat_monster, start_fight
+from nwsim.engine.rules.options import can_turn_tiles, stands_on
+from nwsim.engine.state import Game
+from nwsim.engine.tables import Tables
+
+
+@kernel
+def allowed_ways(box: Tables, layout: int, space: int, way_back: int) -> int:
+    """The set of ways out of a space: not straight back, unless there is no other."""
+    exits: int = box.exits[layout, space]
+    onward = exits & ~way_back
+    return onward if onward != 0 and not box.turn_back else exits
+
+
+@kernel
+def blocking(game: Game, box: Tables) -> int:
+    """The set of locations on which a walk must stop."""
+    return game.face_down | game.face_up if box.monsters_block else game.face_down
+
+
+@kernel
+def may_stop(game: Game) -> bool:
+    """On a monster that the walk has come to, but not on the one that it sets out from."""
+    return (game.way_back != 0) & stands_on(game, game.face_up)
+
+
+@kernel
+def take_step(game: Game, box: Tables, way: int) -> None:
+    space = game.position[game.active]
+    game.position[game.active] = box.neighbours[space, way]
+    game.way_back = box.way_back[space, way]
+    game.steps_left = 0 if stands_on(game, blocking(game, box)) else game.steps_left - 1
+    game.refused = 0
+
+
+@kernel
+def walk(game: Game, box: Tables) -> None:
+    """Walks on until the team has a choice or the steps run out."""
+    tiles_offered = game.phase == state.STEPPING
+    game.moment = state.MID_WALK
+    while game.steps_left > 0:
+        space = game.position[game.active]
+        if (box.crossroads_near[space] != 0) & can_turn_tiles(game, box) & (not tiles_offered):
+            game.phase = state.TURN_TILE
+            return
+        ways = allowed_ways(box, game.layout, space, game.way_back)
+        if ways == 0:
+            break
+        if (ways & (ways - 1) != 0) | may_stop(game):
+            game.ways = ways
+            game.phase = state.NEXT_STEP
+            return
+        take_step(game, box, lowest_bit(ways))
+        tiles_offered = False
+    game.phase = state.ARRIVING
+
+
+@kernel
+def arrive(game: Game) -> None:
+    game.steps_left = 0
+    if stands_on(game, game.face_down):
+        game.phase = state.TURNING_UP
+    elif stands_on(game, game.face_up):
+        start_fight(game)
+    else:
+        game.phase = state.STARTING_TURN
+
+
+@kernel
+def turn_up(game: Game, box: Tables, is_monster: int) -> None:
+    location = game.position[game.active]
+    game.face_down &= ~bit(location)
+    game.phase = state.STARTING_TURN
+    if not is_monster:
+        game.unseen_blanks -= 1
+        end_if_cleared(game)
+        return
+    game.unseen_monsters -= 1
+    game.face_up |= bit(location)
+    game.found_as[location] = game.monsters_found
+    game.monsters_found += 1
+    if box.tokens_each > 0:
+        game.phase = state.SHOWING_TOKEN
+    else:
+        defeat_monster(game, location)

@@ -1,0 +1,95 @@
+"""The state of one game. It has no secrets: what is unseen is only counted."""
+
+from typing import Annotated
+
+from nwsim.box.components import CARDS, HEROES, MAX_CROSSROADS, MAX_LOCATIONS, POWERS
+from nwsim.engine.jit import Inline, Ints, Struct
+
+MAX_HEROES = len(HEROES)
+POWER_KINDS = len(POWERS)
+CARD_KINDS = len(CARDS)
+MAX_TURNS = 10_000
+
+# A power card has the number of its power.
+FEATHER, BLOOD, FANG, POTION, BOOK, TORCH, SWORD = range(POWER_KINDS)
+NIGHTWATCH, BANDAGE, CROSSROAD, VEGA, SKULL = range(POWER_KINDS, CARD_KINDS)
+NO_POWER = POWER_KINDS  # a blank face of a power die
+
+OUTCOMES = ("win", "all_dead", "out_of_cards", "stalled")
+WIN, ALL_DEAD, OUT_OF_CARDS, STALLED = range(len(OUTCOMES))
+
+ROLES = ("movement", "crossroads", "sharing")
+MOVEMENT, CROSSROADS, SHARING = range(len(ROLES))
+
+# The phases. A game waits for a policy (a question), waits for luck, or is over.
+BEGIN_TURN, WALK_OR_JUMP, NEXT_STEP = range(3)  # to movement
+LAY_TILE, TURN_TILE = range(3, 5)  # to crossroads
+PLAY_CARDS, HELP_FIGHT, PAY, DISCARD = range(5, 9)  # to sharing
+QUESTIONS = (
+    *("begin_turn", "walk_or_jump", "next_step"),
+    *("lay_tile", "turn_tile"),
+    *("play_cards", "help_fight", "pay", "discard"),
+)
+ROLLING, DRAWING, TURNING_UP, SHOWING_TOKEN, THROWING = range(9, 14)
+OVER = 14
+# The game passes through these on its own.
+DEALING, LAYING, STARTING_TURN, OFFERING_CARDS, OFFERING_TILES, OFFERING_MOVE = range(15, 21)
+CHECKING_HAND, WALKING, STEPPING, ARRIVING, OFFERING_HELP = range(21, 26)
+
+# The moments at which the team may act.
+SET_UP, TURN_START, AFTER_DRAW, MID_WALK, AFTER_THROW = range(5)
+
+
+class Game(Struct):
+    """Heroes are numbered in turn order. A location's number is also that of its space.
+
+    A field called a set holds one bit for each member: see `has` and `each`.
+    """
+
+    phase: int
+    moment: int
+    outcome: int
+    turns: int
+    heroes: int
+    active: int  # the hero whose turn it is
+    lives: Annotated[Ints, Inline(MAX_HEROES, used="heroes")]
+    position: Annotated[Ints, Inline(MAX_HEROES, used="heroes")]
+
+    hands: Annotated[Ints, Inline(MAX_HEROES, CARD_KINDS, used="heroes")]
+    hand_size: Annotated[Ints, Inline(MAX_HEROES, used="heroes")]
+    held: Annotated[Ints, Inline(CARD_KINDS)]  # in all hands together
+    held_kinds: int  # the set of cards in any hand
+    pile: Annotated[Ints, Inline(CARD_KINDS)]
+    pile_size: int
+
+    face_down: int  # the set of locations with a card that is not yet turned up
+    face_up: int  # the set of locations with a monster showing
+    can_hit: Annotated[Ints, Inline(MAX_HEROES, used="heroes")]  # the monsters its dice can hit
+    monsters_found: int
+    monsters_defeated: int
+    unseen_monsters: int  # spares included, here and below
+    unseen_blanks: int
+    unseen_tokens: Annotated[Ints, Inline(POWER_KINDS)]
+    unseen_token_total: int
+
+    layout: int
+    tile_turn: Annotated[Ints, Inline(MAX_CROSSROADS)]
+    tile_to_lay: int
+
+    # The turn under way.
+    may_move: int  # false for a hero who was dead when it rolled
+    steps_left: int
+    way_back: int  # the set of the one way that leads to the space just left, or empty
+    ways: int  # the set of ways that the next step may take
+    dice_thrown: int
+    tokens_removed: int
+    own_cards_barred: int
+    unpaid: int  # the action that waits for a card
+    refused: int  # the set of cards that sharing has refused at this moment
+    cards_dealt: int
+
+    tokens_left: Annotated[Ints, Inline(MAX_LOCATIONS)]
+    powers_at: Annotated[Ints, Inline(MAX_LOCATIONS)]  # the set of powers showing
+    tokens: Annotated[Ints, Inline(MAX_LOCATIONS, POWER_KINDS + 1)]  # none has NO_POWER
+    found_as: Annotated[Ints, Inline(MAX_LOCATIONS)]  # 0 for the first monster found
+    throws_at: Annotated[Ints, Inline(MAX_LOCATIONS)]

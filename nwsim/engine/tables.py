@@ -1,0 +1,126 @@
+"""A box as flat tables for one team of heroes. A new box is new data, and compiles nothing."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Annotated
+
+import numpy as np
+
+from nwsim.box.components import FACES, MAX_CROSSROADS, MAX_DICE, MAX_FACES, POWERS, READINGS
+from nwsim.box.contents import Box, check_playable, supply_for
+from nwsim.engine.jit import Floats, Inline, Ints, Linked, Struct, StructType, bit, read_only
+from nwsim.engine.roads import road_tables
+from nwsim.engine.state import CARD_KINDS, MAX_HEROES, POWER_KINDS
+
+POWER_SETS = 1 << POWER_KINDS
+
+
+class Tables(Struct):
+    """What a policy gets as `box`."""
+
+    heroes: int
+    lives: int
+    max_lives: int
+    opening_cards: int
+    hand_limit: int
+
+    die_clears_all: int
+    monsters_block: int
+    turn_back: int
+    may_wait: int
+    dead_must_roll: int
+    cards_outside_fights: int
+    rescue_self: int
+    win_after_last_card: int
+
+    step_faces: int
+    step_die: Annotated[Ints, Inline(MAX_FACES, used="step_faces")]
+    face_draws: Annotated[Ints, Inline(MAX_FACES, used="step_faces")]
+    draw_chance: float
+    mean_roll: float
+
+    monsters: int
+    blanks: int
+    tokens_each: int
+    tokens: Annotated[Ints, Inline(POWER_KINDS)]
+    cards: Annotated[Ints, Inline(CARD_KINDS)]
+
+    locations: int
+    spaces: int
+    start: int
+    crossroads: int
+    turnable_tiles: int  # the set of crossroads whose tile can lie in more than one way
+    tile_turns: Annotated[Ints, Inline(MAX_CROSSROADS, used="crossroads")]
+    layout_stride: Annotated[Ints, Inline(MAX_CROSSROADS, used="crossroads")]
+    shortest_layout: int  # the one with the shortest walks between the start and the locations
+    mean_distance: float  # of those walks
+    # These are explained in `roads.RoadTables`.
+    neighbours: Annotated[Ints, Linked(2)]
+    way_back: Annotated[Ints, Linked(2)]
+    crossroads_near: Annotated[Ints, Linked(1)]
+    exits: Annotated[Ints, Linked(2)]
+    distances: Annotated[Ints, Linked(3, np.int16)]
+
+    dice: Annotated[Ints, Inline(MAX_HEROES, used="heroes")]
+    die_faces: Annotated[Ints, Inline(MAX_HEROES, MAX_DICE, used="heroes")]
+    power_dice: Annotated[Ints, Inline(MAX_HEROES, MAX_DICE, MAX_FACES, used="heroes")]
+    dice_powers: Annotated[Ints, Inline(MAX_HEROES, used="heroes")]  # the set that they can show
+    # By hero and set of powers: the chance that a throw shows at least one of them.
+    hit_chances: Annotated[Floats, Inline(MAX_HEROES, POWER_SETS, used="heroes", dtype=np.float64)]
+
+
+TABLES = StructType(Tables, writable=False)
+
+
+def tables_for(box: Box, heroes: Sequence[str]) -> Tables:
+    board = check_playable(box, heroes)
+    tables = Tables()
+    tables.heroes = len(heroes)
+    for rule in ("lives", "max_lives", "opening_cards", "hand_limit"):
+        setattr(tables, rule, box[f"rules.{rule}"])
+    for reading in READINGS:
+        setattr(tables, reading, box[f"readings.{reading}"])
+
+    tables.step_faces = len(box["rules.step_die"])
+    tables.step_die[:] = box["rules.step_die"]
+    tables.face_draws[:] = [face in box["rules.draw_on"] for face in box["rules.step_die"]]
+    tables.draw_chance = tables.face_draws.mean()
+    tables.mean_roll = tables.step_die.mean()
+
+    supply = supply_for(box, heroes)
+    tables.monsters, tables.blanks = supply.monsters, supply.blanks
+    tables.tokens[:], tables.cards[:] = supply.tokens, supply.cards
+    tables.tokens_each = box["monsters.tokens_each"]
+
+    tables.locations, tables.spaces = len(board.locations), board.spaces
+    tables.start = board.places.index(board.start)
+    tables.crossroads = len(board.tiles)
+    for crossroad, turns in enumerate(board.tile_turns):
+        tables.tile_turns[crossroad] = len(turns)
+        tables.layout_stride[crossroad] = board.layout_stride(crossroad)
+        tables.turnable_tiles |= bit(crossroad) if len(turns) > 1 else 0
+    for name, table in road_tables(board)._asdict().items():
+        setattr(tables, name, table)
+
+    for hero, name in enumerate(heroes):
+        _enter_dice(tables, hero, box[f"heroes.{name}.dice"])
+    frozen: Tables = read_only(tables)
+    return frozen
+
+
+def _enter_dice(tables: Tables, hero: int, dice: tuple[tuple[str, ...], ...]) -> None:
+    tables.dice[hero] = len(dice)
+    for die, faces in enumerate(dice):
+        tables.die_faces[hero, die] = len(faces)
+        tables.power_dice[hero, die, : len(faces)] = [FACES.index(face) for face in faces]
+    shown = {face for faces in dice for face in faces}
+    tables.dice_powers[hero] = sum(bit(n) for n, power in enumerate(POWERS) if power in shown)
+    tables.hit_chances[hero] = _hit_chances(dice)
+
+
+@lru_cache(maxsize=32)
+def _hit_chances(dice: tuple[tuple[str, ...], ...]) -> Floats:
+    power_sets = np.arange(POWER_SETS)[:, None]
+    misses = [1 - (power_sets >> [FACES.index(f) for f in die] & 1).mean(axis=1) for die in dice]
+    chances: Floats = 1 - np.prod(misses, axis=0)
+    return chances

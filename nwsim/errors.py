@@ -1,0 +1,34 @@
+"""The errors that a user can cause, and help in wording them."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """A bad option, box or file. The message names the cause and what is allowed."""
+
+
+class PolicyError(RuntimeError):
+    """A policy raised an exception or chose an illegal action."""
+
+
+def quote(value: object, width: int = 60) -> str:
+    """A user's value for a message: on one line, short, and without control characters."""
+    try:
+        text = str(value).lower() if isinstance(value, bool) else repr(value)
+    except ValueError:  # Python refuses to print an integer of thousands of digits
+        return "a huge number"
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def suggestion(word: object, known: Iterable[str]) -> str:
+    """The sentence that offers the nearest valid spelling, or nothing if none is near."""
+    nearest = get_close_matches(str(word).lower()[:200], list(known), n=1, cutoff=0.5)
+    return f" Did you mean {quote(nearest[0])}?" if nearest else ""
+
+
+def unknown(what: str, word: object, known: Iterable[str]) -> str:
+    """The message for a name that does not exist."""
+    names = list(known)
+    allowed = ", ".join(names) or "none"
+    return f"unknown {what} {quote(word)}.{suggestion(word, names)} Allowed: {allowed}."
