@@ -27,10 +27,10 @@ class Catalogue:
 _registered = Catalogue()
 
 
-def builtin(name: str, *roles: str) -> Callable[[PolicyFunction], PolicyFunction]:
+def builtin(name: str, *roles: str, forgone: int = 0) -> Callable[[PolicyFunction], PolicyFunction]:
     def register(function: PolicyFunction) -> PolicyFunction:
         for role in roles:
-            _registered.policies[role][name] = Policy(name, function, memory_of(function))
+            _registered.policies[role][name] = Policy(name, function, memory_of(function), forgone)
         return function
 
     return register

@@ -16,6 +16,7 @@ class Policy:
     name: str
     function: PolicyFunction
     memory: type[Memory]
+    forgone: int = 0  # see Game.forgone
 
     @property
     def summary(self) -> str:

@@ -6,11 +6,12 @@ from functools import cache
 import numpy as np
 
 from nwsim.ai.policy import Policy, Team
+from nwsim.engine.driver import Driver
 from nwsim.engine.jit import Entry
 from nwsim.engine.jit.kernels import code_address
 from nwsim.engine.jit.structs import address_of
 from nwsim.engine.legality import MOST_ACTIONS
-from nwsim.engine.seats import Memory, Seats, policy_signature
+from nwsim.engine.seats import Memory, policy_signature
 
 
 @cache
@@ -19,17 +20,19 @@ def entry_of(policy: Policy) -> Entry:
 
 
 class Seating:
-    """Owns what `seats` points to. Each thread needs its own."""
+    """Owns what `driver` points to. Each thread needs its own."""
 
     def __init__(self, team: Team) -> None:
-        self.seats = Seats()
+        self.driver = Driver()
+        self.driver.has_luck = True
         self.memories: list[tuple[Memory, Memory]] = []
         for seat, policy in enumerate(team.policies):
             fresh = policy.memory()
             fresh._listed = np.zeros(MOST_ACTIONS, np.int64)
             memory = copy(fresh)
             self.memories.append((fresh, memory))
-            self.seats.code[seat] = code_address(entry_of(policy).load())
-            self.seats.memory[seat] = address_of(memory)
-            self.seats.fresh_memory[seat] = address_of(fresh)
-            self.seats.memory_words[seat] = memory.WORDS
+            self.driver.forgone |= policy.forgone
+            self.driver.code[seat] = code_address(entry_of(policy).load())
+            self.driver.memory[seat] = address_of(memory)
+            self.driver.fresh_memory[seat] = address_of(fresh)
+            self.driver.memory_words[seat] = memory.WORDS

@@ -3,7 +3,7 @@
 from nwsim.box.components import MAX_LOCATIONS
 from nwsim.engine import actions, state
 from nwsim.engine.actions import FIGHT, PASS, ROLL, STOP, WAIT, kind_of, subject_of, target_of
-from nwsim.engine.jit import Ints, bit, each, has, kernel
+from nwsim.engine.jit import Ints, bit, each, has, kernel, rare_kernel
 from nwsim.engine.rules import options
 from nwsim.engine.rules.cards import card_for, may_refuse
 from nwsim.engine.rules.walking import may_stop
@@ -12,53 +12,42 @@ from nwsim.engine.tables import Tables
 
 # At most: pass, heal anyone, send anyone anywhere, and play any card on any monster.
 MOST_ACTIONS = 1 + state.MAX_HEROES + (state.MAX_HEROES + state.CARD_KINDS) * MAX_LOCATIONS
-MAY_PASS = sum(
-    bit(question)
-    for question in (
-        *(state.WALK_OR_JUMP, state.LAY_TILE, state.TURN_TILE),
-        *(state.PLAY_CARDS, state.HELP_FIGHT),
-    )
-)
-# The kinds of action that have numbers in them.
-FIRST_KIND, LAST_KIND = actions.STEP, actions.DISCARD_CARD
 KIND_STRIDE = actions.JUMP - actions.STEP
 
 
 @kernel
-def _is_plain_action_legal(game: Game, box: Tables, action: int) -> bool:
-    if action == PASS:
-        return has(MAY_PASS, game.phase) or (game.phase == state.PAY and may_refuse(game.unpaid))
-    if action == STOP:
-        return game.phase == state.NEXT_STEP and may_stop(game)
-    if game.phase != state.BEGIN_TURN:
-        return False
-    if action == FIGHT:
-        return options.can_fight(game)
-    return action == ROLL or (action == WAIT and options.can_wait(game, box))
+def _plain_action_answers(game: Game, box: Tables, question: int, action: int) -> bool:
+    if question == state.BEGIN_TURN:
+        if action == FIGHT:
+            return options.can_fight(game)
+        return action == ROLL or (action == WAIT and options.can_wait(game, box))
+    if question == state.NEXT_STEP:
+        return action == STOP and may_stop(game)
+    if question == state.PAY:
+        return action == PASS and may_refuse(game.unpaid)
+    return action == PASS and question != state.DISCARD
 
 
 @kernel
 def _subjects(game: Game, box: Tables, kind: int) -> int:
-    """The set of ways, crossroads, heroes or cards that an action of this kind can name now."""
-    phase = game.phase
-    if kind == actions.STEP:
-        return game.ways if phase == state.NEXT_STEP else 0
+    """The set of crossroads, heroes or cards that an action of this kind can name now."""
+    question = game.phase
     if kind == actions.JUMP:
-        return bit(0) if phase <= state.WALK_OR_JUMP and options.can_jump(game, box) else 0
+        return bit(0) if question <= state.WALK_OR_JUMP and options.can_jump(game, box) else 0
     if kind == actions.LAY:
-        if phase == state.LAY_TILE:
+        if question == state.LAY_TILE:
             return bit(game.tile_to_lay)
-        return box.turnable_tiles if phase == state.TURN_TILE else 0
+        return box.turnable_tiles if question == state.TURN_TILE else 0
     if kind == actions.PAY_WITH:
-        return options.payers(game, card_for(game.unpaid)) if phase == state.PAY else 0
+        return options.payers(game, card_for(game.unpaid)) if question == state.PAY else 0
     if kind == actions.DISCARD_CARD:
-        return options.cards_in_hand(game, game.active) if phase == state.DISCARD else 0
-    if phase != state.PLAY_CARDS and phase != state.HELP_FIGHT:
+        return options.cards_in_hand(game, game.active) if question == state.DISCARD else 0
+    if kind == actions.SEND:
+        return options.sendable(game, box) if question == state.PLAY_CARDS else 0
+    if question != state.PLAY_CARDS and question != state.HELP_FIGHT:
         return 0
     if kind == actions.HEAL:
-        return options.healable(game, box)
-    if kind == actions.SEND:
-        return options.sendable(game, box)
+        return options.healable(game)
     return game.held_kinds if kind == actions.STRIKE else 0
 
 
@@ -78,11 +67,8 @@ def _targets(game: Game, box: Tables, kind: int, subject: int) -> int:
     return monsters
 
 
-@kernel
-def is_legal(game: Game, box: Tables, action: int) -> bool:
-    """Whether an action answers the current question."""
-    if action < FIRST_KIND:
-        return _is_plain_action_legal(game, box, action)
+@rare_kernel
+def _card_action_is_legal(game: Game, box: Tables, action: int) -> bool:
     kind, subject, target = kind_of(action), subject_of(action), target_of(action)
     if (subject | target) > 63 or not has(_subjects(game, box, kind), subject):
         return False
@@ -90,14 +76,30 @@ def is_legal(game: Game, box: Tables, action: int) -> bool:
 
 
 @kernel
+def answers(game: Game, box: Tables, question: int, action: int) -> bool:
+    """`question` is the game's phase; given as a constant, most of this compiles away."""
+    if action < actions.STEP:
+        return _plain_action_answers(game, box, question, action)
+    if question == state.NEXT_STEP:
+        way = subject_of(action) & 63
+        return action == actions.step(way) and has(game.ways, way)
+    return _card_action_is_legal(game, box, action)
+
+
+@kernel
 def list_legal(game: Game, box: Tables, listed: Ints) -> int:
     """Fills `listed` with the legal actions, and returns how many there are."""
     count = 0
-    for action in range(PASS, FIRST_KIND, KIND_STRIDE):
-        if _is_plain_action_legal(game, box, action):
+    for action in range(PASS, actions.STEP, KIND_STRIDE):
+        if _plain_action_answers(game, box, game.phase, action):
             listed[count] = action
             count += 1
-    for kind in range(FIRST_KIND, LAST_KIND + 1, KIND_STRIDE):
+    if game.phase == state.NEXT_STEP:
+        for way in each(game.ways):
+            listed[count] = actions.step(way)
+            count += 1
+        return count
+    for kind in range(actions.JUMP, actions.DISCARD_CARD + 1, KIND_STRIDE):
         for subject in each(_subjects(game, box, kind)):
             for target in each(_targets(game, box, kind, subject)):
                 listed[count] = actions.pack(kind, subject, target)

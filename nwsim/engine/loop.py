@@ -3,14 +3,13 @@
 import numpy as np
 from numba import types
 
-from nwsim.engine import state
+from nwsim.engine.driver import Driver
 from nwsim.engine.jit import Entry, Ints, Struct, StructType, kernel
-from nwsim.engine.jit.pointers import call_at, words_at
-from nwsim.engine.legality import is_legal
-from nwsim.engine.luck import FIRST_POLICY_STREAM, Luck, draw_luck, game_key, seed_luck, stream_of
-from nwsim.engine.machine import apply_action, apply_luck, carry_on, role_asked
+from nwsim.engine.jit.pointers import words_at
+from nwsim.engine.luck import LUCK_STREAMS, game_key, seed_luck, stream_of
+from nwsim.engine.machine import run
 from nwsim.engine.rules.setup import set_table
-from nwsim.engine.seats import SEATS, Memory, Seats
+from nwsim.engine.seats import SEATS, Memory
 from nwsim.engine.state import Game
 from nwsim.engine.tables import TABLES, Tables
 
@@ -27,40 +26,31 @@ class Batch(Struct):
     seed: int
     first: int
     played: int
-    action: int  # the illegal one, if the loop ends early
     cancelled: int  # set from another thread
 
 
 @kernel
-def _refresh_memories(seats: Seats, key: int) -> None:
+def start_game(game: Game, box: Tables, driver: Driver, seed: int, number: int) -> None:
+    """Leaves nothing of the game before: not on the table, in the luck or in a policy's memory."""
+    key = game_key(seed, number)
+    seed_luck(driver.streams, key)
     for seat in range(SEATS):
-        words = seats.memory_words[seat]
-        memory, fresh = words_at(seats.memory[seat], words), words_at(seats.fresh_memory[seat], words)
+        words = driver.memory_words[seat]
+        memory = words_at(driver.memory[seat], words)
+        fresh = words_at(driver.fresh_memory[seat], words)
         for word in range(words):
             memory[word] = fresh[word]
         if words:
-            memory[STREAM_WORD] = stream_of(key, FIRST_POLICY_STREAM + seat)
+            memory[STREAM_WORD] = stream_of(key, LUCK_STREAMS + seat)
+    set_table(game, box, driver.forgone)
 
 
-def _play_games(game: Game, box: Tables, luck: Luck, seats: Seats, batch: Batch, kept: Ints) -> None:
+def _play_games(game: Game, box: Tables, driver: Driver, batch: Batch, kept: Ints) -> None:
     while batch.played < len(kept) and not batch.cancelled:
-        key = game_key(batch.seed, batch.first + batch.played)
-        seed_luck(luck, key)
-        _refresh_memories(seats, key)
-        set_table(game, box)
-        while True:
-            carry_on(game, box)
-            if game.phase < state.ROLLING:
-                role = role_asked(game)
-                action = call_at(seats.code[role], game, box, seats.memory[role])
-                if not is_legal(game, box, action):
-                    batch.action = action
-                    return
-                apply_action(game, box, action)
-            elif game.phase < state.OVER:
-                apply_luck(game, box, draw_luck(game, box, luck))
-            else:
-                break
+        start_game(game, box, driver, batch.seed, batch.first + batch.played)
+        run(game, box, driver)
+        if driver.paused:
+            return
         kept[batch.played, OUTCOME] = game.outcome
         kept[batch.played, TURNS] = game.turns
         kept[batch.played, MONSTERS_DEFEATED] = game.monsters_defeated
@@ -69,8 +59,5 @@ def _play_games(game: Game, box: Tables, luck: Luck, seats: Seats, batch: Batch,
 
 play_games = Entry(
     _play_games,
-    types.none(
-        *(StructType(Game), TABLES, StructType(Luck), StructType(Seats), StructType(Batch)),
-        types.int16[:, ::1],
-    ),
+    types.none(StructType(Game), TABLES, StructType(Driver), StructType(Batch), types.int16[:, ::1]),
 )

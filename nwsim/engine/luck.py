@@ -1,22 +1,15 @@
 """Random numbers: one SplitMix64 stream for each source of luck, keyed by seed and game."""
 
-from typing import Annotated
-
-from nwsim.box.components import MAX_DICE
 from nwsim.engine import state
-from nwsim.engine.jit import Inline, Ints, Struct, kernel, signed, unsigned
+from nwsim.engine.jit import Ints, bit, kernel, signed, unsigned
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
 
-STEP_DIE, DECK, MONSTER_CARDS, TOKENS, POWER_DICE, FIRST_POLICY_STREAM = range(6)
+STEP_DIE, DECK, MONSTER_CARDS, TOKENS, POWER_DICE = range(5)
+LUCK_STREAMS = POWER_DICE + 1  # the policies' own are numbered on from here
 GOLDEN = 0x9E3779B97F4A7C15
+FRACTION_BITS = 56
 THROWS_A_MONSTER = state.MAX_TURNS + 1
-
-
-class Luck(Struct):
-    """The streams of one game. No policy ever gets them."""
-
-    streams: Annotated[Ints, Inline(FIRST_POLICY_STREAM)]
 
 
 @kernel
@@ -53,15 +46,15 @@ def stream_of(key: int, source: int) -> int:
 
 
 @kernel
-def seed_luck(luck: Luck, key: int) -> None:
-    for source in range(FIRST_POLICY_STREAM):
-        luck.streams[source] = stream_of(key, source)
+def seed_luck(streams: Ints, key: int) -> None:
+    for source in range(LUCK_STREAMS):
+        streams[source] = stream_of(key, source)
 
 
 @kernel
-def _next_below(luck: Luck, source: int, count: int) -> int:
-    luck.streams[source] = leap(luck.streams[source], 1)
-    return below(luck.streams[source], count)
+def _next_below(streams: Ints, source: int, count: int) -> int:
+    streams[source] = leap(streams[source], 1)
+    return below(streams[source], count)
 
 
 @kernel
@@ -75,19 +68,31 @@ def kind_at(counts: Ints, place: int) -> int:
 
 
 @kernel
-def draw_luck(game: Game, box: Tables, luck: Luck) -> int:
-    """What the game waits for: the face of a die, a card, a power, or 1 for a monster card."""
-    if game.phase == state.ROLLING:
-        return _next_below(luck, STEP_DIE, box.step_faces)
-    if game.phase == state.THROWING:
-        # Keyed, not drawn in turn: two policies then meet the same throws at the same monster.
-        location = game.position[game.active]
-        throw = game.found_as[location] * THROWS_A_MONSTER + game.throws_at[location]
-        stream = leap(luck.streams[POWER_DICE], throw * MAX_DICE + game.dice_thrown)
-        return below(stream, box.die_faces[game.active, game.dice_thrown])
-    if game.phase == state.SHOWING_TOKEN:
-        return kind_at(game.unseen_tokens, _next_below(luck, TOKENS, game.unseen_token_total))
-    if game.phase == state.DRAWING:
-        return kind_at(game.pile, _next_below(luck, DECK, game.pile_size))
+def _throw(game: Game, box: Tables, streams: Ints) -> int:
+    # Keyed, not drawn in turn: two policies then meet the same throws at the same monster.
+    location = game.position[game.active]
+    throw = game.found_as[location] * THROWS_A_MONSTER + game.throws_at[location]
+    # One number serves all dice: each takes the whole part of a fraction times its faces.
+    fraction = scramble(leap(streams[POWER_DICE], throw)) & bit(FRACTION_BITS) - 1
+    powers = 0
+    for die in range(box.dice[game.active]):
+        fraction *= box.die_faces[game.active, die]
+        power = box.power_dice[game.active, die, fraction >> FRACTION_BITS]
+        powers |= power << die * state.THROW_BITS
+        fraction &= bit(FRACTION_BITS) - 1
+    return powers
+
+
+@kernel
+def draw_luck(game: Game, box: Tables, streams: Ints, phase: int) -> int:
+    """What the game waits for: a face of the step die, a throw, a card, a power, or 1 for a monster."""
+    if phase == state.ROLLING:
+        return _next_below(streams, STEP_DIE, box.step_faces)
+    if phase == state.THROWING:
+        return _throw(game, box, streams)
+    if phase == state.SHOWING_TOKEN:
+        return kind_at(game.unseen_tokens, _next_below(streams, TOKENS, game.unseen_token_total))
+    if phase == state.DRAWING:
+        return kind_at(game.pile, _next_below(streams, DECK, game.pile_size))
     cards = game.unseen_monsters + game.unseen_blanks
-    return 1 if _next_below(luck, MONSTER_CARDS, cards) < game.unseen_monsters else 0
+    return 1 if _next_below(streams, MONSTER_CARDS, cards) < game.unseen_monsters else 0

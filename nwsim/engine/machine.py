@@ -1,116 +1,123 @@
-"""The state machine. A *move* is a legal action at a question, or else what luck brought."""
+"""The state machine: the one place that runs the rules. Batches, search and replays all drive it.
 
-from nwsim.engine import actions, state
-from nwsim.engine.actions import FIGHT, PASS, ROLL, STOP, WAIT, kind_of, subject_of, target_of
+A *move* is an action at a question, or else what luck brought.
+"""
+
+from nwsim.engine import state
+from nwsim.engine.driver import Driver, next_action, next_luck
 from nwsim.engine.jit import kernel
-from nwsim.engine.rules import cards, fights, hands, options, setup, turns, walking
+from nwsim.engine.legality import answers
+from nwsim.engine.rules import cards, fights, hands, setup, turns, walking
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
 
 
 @kernel
-def role_asked(game: Game) -> int:
-    if game.phase < state.LAY_TILE:
-        return state.MOVEMENT
-    return state.CROSSROADS if game.phase < state.PLAY_CARDS else state.SHARING
+def run(game: Game, box: Tables, driver: Driver) -> None:
+    """Plays until the game is over, the driver has no move, or a move is illegal."""
+    # The phases are tried in the order in which they follow each other. Against a loop that looks
+    # each one up, that gives every question its own call site, which the processor predicts well.
+    while game.moment == state.SET_UP and _goes_on(game, driver):
+        _set_up(game, box, driver)
+    while _goes_on(game, driver):
+        _open_turn(game, box, driver)
+        _walk(game, box, driver)
+        _meet_monster(game, box, driver)
+        if game.phase != state.STARTING_TURN:
+            _handle_cards(game, box, driver)
 
 
 @kernel
-def _after_tiles(game: Game) -> int:
-    return state.STEPPING if game.moment == state.MID_WALK else state.OFFERING_MOVE
+def _goes_on(game: Game, driver: Driver) -> bool:
+    return game.phase != state.OVER and not driver.paused
 
 
 @kernel
-def _pass(game: Game) -> None:
-    if game.phase == state.PLAY_CARDS:
-        game.phase = state.OFFERING_TILES
-    elif game.phase == state.TURN_TILE:
-        game.phase = _after_tiles(game)
-    elif game.phase == state.HELP_FIGHT:
-        fights.finish_fight(game)
-    elif game.phase == state.WALK_OR_JUMP:
-        game.phase = state.CHECKING_HAND
-    elif game.phase == state.PAY:
-        cards.refuse(game)
-    else:
-        setup.leave_tile(game)
-
-
-@kernel
-def apply_action(game: Game, box: Tables, action: int) -> None:
-    """The action must be legal. Call `carry_on` next."""
-    kind = kind_of(action)
-    if kind == PASS:
-        _pass(game)
-    elif kind == actions.STEP:
-        walking.take_step(game, box, subject_of(action))
-        game.phase = state.WALKING
-    elif kind == ROLL:
-        game.phase = state.ROLLING
-    elif kind == FIGHT or kind == STOP:
-        game.phase = state.ARRIVING
-    elif kind == WAIT:
-        game.phase = state.STARTING_TURN
-    elif kind == actions.DISCARD_CARD:
-        hands.give_up_card(game, game.active, subject_of(action))
-        game.phase = state.CHECKING_HAND
-    elif game.phase == state.LAY_TILE:
-        cards.lay_tile(game, box, subject_of(action), target_of(action))
-        setup.leave_tile(game)
-    else:
-        if kind == actions.PAY_WITH:
-            payer = subject_of(action)
-        else:
-            game.unpaid = action
-            payer = cards.sole_payer(game, action)
-        if payer < 0:
-            game.phase = state.PAY
-        else:
-            cards.play_card(game, box, payer)
-
-
-@kernel
-def apply_luck(game: Game, box: Tables, result: int) -> None:
-    """Call `carry_on` next."""
-    if game.phase == state.ROLLING:
-        turns.roll(game, box, result)
-    elif game.phase == state.THROWING:
-        fights.throw_die(game, box, result)
-    elif game.phase == state.SHOWING_TOKEN:
-        fights.show_token(game, box, result)
-    elif game.phase == state.DRAWING:
-        hands.draw_card(game, box, result)
-    else:
-        walking.turn_up(game, box, result)
-
-
-@kernel
-def carry_on(game: Game, box: Tables) -> None:
-    """Plays on to the next question, the next piece of luck, or the end."""
-    while game.phase > state.OVER:
-        # In the order in which they mostly follow each other, so one pass usually does.
-        if game.phase == state.CHECKING_HAND:
-            hands.check_hand(game, box)
-        if game.phase == state.WALKING or game.phase == state.STEPPING:
-            walking.walk(game, box)
-        if game.phase == state.ARRIVING:
-            walking.arrive(game)
-        if game.phase == state.OFFERING_HELP:
-            if options.can_help(game, box):
-                game.phase = state.HELP_FIGHT
-            else:
-                fights.finish_fight(game)
-        if game.phase == state.STARTING_TURN:
-            turns.start_turn(game, box)
-        if game.phase == state.OFFERING_CARDS:
-            game.phase = (
-                state.PLAY_CARDS if options.can_play_cards(game, box) else state.OFFERING_TILES
-            )
+def _open_turn(game: Game, box: Tables, driver: Driver) -> None:
+    if game.phase == state.STARTING_TURN:
+        turns.start_turn(game, box)
+    if game.phase == state.OFFERING_CARDS:
+        cards.offer_cards(game, box)
+    if game.phase != state.OFFERING_MOVE:
+        if _asked(game, box, driver, state.PLAY_CARDS):
+            cards.answer_cards(game, driver.move)
         if game.phase == state.OFFERING_TILES:
-            game.phase = state.TURN_TILE if options.can_turn_tiles(game, box) else _after_tiles(game)
-        if game.phase == state.OFFERING_MOVE:
-            turns.offer_move(game, box)
-        if game.phase == state.DEALING:
-            setup.deal_next_card(game, box)
-        if game.phase == state.LAYING:
-            setup.offer_next_tile(game, box)
+            cards.offer_tiles(game)
+        if _asked(game, box, driver, state.TURN_TILE):
+            cards.answer_tiles(game, driver.move)
+    if game.phase == state.OFFERING_MOVE:
+        turns.offer_move(game, box)
+    if _asked(game, box, driver, state.BEGIN_TURN):
+        turns.answer_move(game, driver.move)
+    if next_luck(game, box, driver, state.ROLLING):
+        turns.roll(game, box, driver.move)
+
+
+@kernel
+def _walk(game: Game, box: Tables, driver: Driver) -> None:
+    while game.phase >= state.WALKING or game.phase == state.NEXT_STEP:
+        if game.phase >= state.WALKING:
+            walking.walk(game, box)
+        if _asked(game, box, driver, state.NEXT_STEP):
+            walking.answer_step(game, box, driver.move)
+        elif _asked(game, box, driver, state.TURN_TILE):
+            cards.answer_tiles(game, driver.move)
+        else:
+            return
+
+
+@kernel
+def _meet_monster(game: Game, box: Tables, driver: Driver) -> None:
+    if game.phase == state.ARRIVING:
+        walking.arrive(game)
+    if next_luck(game, box, driver, state.TURNING_UP):
+        walking.turn_up(game, box, driver.move)
+    while next_luck(game, box, driver, state.SHOWING_TOKEN):
+        fights.show_token(game, box, driver.move)
+    if next_luck(game, box, driver, state.THROWING):
+        fights.throw_dice(game, box, driver.move)
+    if game.phase == state.OFFERING_HELP:
+        fights.offer_help(game, box)
+    if _asked(game, box, driver, state.HELP_FIGHT):
+        cards.answer_help(game, box, driver.move)
+
+
+@kernel
+def _handle_cards(game: Game, box: Tables, driver: Driver) -> None:
+    if next_luck(game, box, driver, state.DRAWING):
+        hands.draw_card(game, box, driver.move)
+    if _asked(game, box, driver, state.WALK_OR_JUMP):
+        turns.answer_move(game, driver.move)
+    if game.phase == state.CHARGING:
+        cards.charge(game)
+    if _asked(game, box, driver, state.PAY):
+        cards.answer_payment(game, driver.move)
+    if game.phase == state.PLAYING:
+        cards.play_card(game, box)
+    if game.phase == state.CHECKING_HAND:
+        hands.check_hand(game, box)
+    if _asked(game, box, driver, state.DISCARD):
+        hands.answer_discard(game, driver.move)
+
+
+@kernel
+def _set_up(game: Game, box: Tables, driver: Driver) -> None:
+    if game.phase == state.DEALING:
+        setup.deal_next_card(game, box)
+    if next_luck(game, box, driver, state.DRAWING):
+        hands.draw_card(game, box, driver.move)
+    if game.phase == state.LAYING:
+        setup.offer_next_tile(game, box)
+    if _asked(game, box, driver, state.LAY_TILE):
+        setup.answer_laying(game, box, driver.move)
+
+
+@kernel
+def _asked(game: Game, box: Tables, driver: Driver, question: int) -> bool:
+    """Whether the game is at this question, and `driver.move` now holds a legal answer."""
+    if game.phase != question or not next_action(game, box, driver, question):
+        return False
+    if answers(game, box, question, driver.move):
+        return True
+    driver.paused = driver.illegal = True
+    return False

@@ -1,5 +1,6 @@
 """The ways and distances of a board, for every way in which its tiles can lie."""
 
+import math
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from numba import types
 
 from nwsim.box.board import Board
 from nwsim.engine.jit import Entry, Ints, bit, each
+from nwsim.engine.jit.vectors import LANES
 
 UNREACHABLE = 9999
 
@@ -38,7 +40,8 @@ def road_tables(board: Board) -> RoadTables:
         crossroads_near[[space, *board.neighbours[space]]] |= bit(crossroad)
 
     exits = _exits(board)
-    distances = np.full((board.layouts, board.spaces, len(board.locations)), UNREACHABLE, np.int16)
+    shape = (board.layouts, board.spaces, len(board.locations))
+    distances = np.full(math.prod(shape) + LANES, UNREACHABLE, np.int16)[:-LANES].reshape(shape)
     _measure(neighbours, exits, distances, np.empty(board.spaces, np.int64))
 
     between_places = distances[:, : len(board.locations) + 1]  # the start follows the locations

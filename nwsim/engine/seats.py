@@ -4,7 +4,7 @@ from typing import Annotated
 
 from numba import types
 
-from nwsim.engine.jit import Inline, Ints, Linked, Struct, StructType
+from nwsim.engine.jit import Ints, Linked, Struct, StructType
 from nwsim.engine.state import ROLES, Game
 from nwsim.engine.tables import TABLES
 
@@ -16,15 +16,6 @@ class Memory(Struct):
 
     _stream: int
     _listed: Annotated[Ints, Linked(1)]  # room for the legal actions
-
-
-class Seats(Struct):
-    """The policies at the table, by role: the addresses of their code and their memories."""
-
-    code: Annotated[Ints, Inline(SEATS)]
-    memory: Annotated[Ints, Inline(SEATS)]
-    fresh_memory: Annotated[Ints, Inline(SEATS)]
-    memory_words: Annotated[Ints, Inline(SEATS)]  # 0 if an earlier seat has the same memory
 
 
 def policy_signature(memory: type[Memory]) -> object:

@@ -14,6 +14,7 @@ MAX_TURNS = 10_000
 FEATHER, BLOOD, FANG, POTION, BOOK, TORCH, SWORD = range(POWER_KINDS)
 NIGHTWATCH, BANDAGE, CROSSROAD, VEGA, SKULL = range(POWER_KINDS, CARD_KINDS)
 NO_POWER = POWER_KINDS  # a blank face of a power die
+THROW_BITS = 3  # a throw is one integer, with this many bits for the power on each die
 
 OUTCOMES = ("win", "all_dead", "out_of_cards", "stalled")
 WIN, ALL_DEAD, OUT_OF_CARDS, STALLED = range(len(OUTCOMES))
@@ -34,10 +35,15 @@ ROLLING, DRAWING, TURNING_UP, SHOWING_TOKEN, THROWING = range(9, 14)
 OVER = 14
 # The game passes through these on its own.
 DEALING, LAYING, STARTING_TURN, OFFERING_CARDS, OFFERING_TILES, OFFERING_MOVE = range(15, 21)
-CHECKING_HAND, WALKING, STEPPING, ARRIVING, OFFERING_HELP = range(21, 26)
+CHARGING, PLAYING, CHECKING_HAND, ARRIVING, OFFERING_HELP = range(21, 26)
+WALKING, STEPPING = range(26, 28)  # the last two; STEPPING has already offered to turn a tile
 
 # The moments at which the team may act.
 SET_UP, TURN_START, AFTER_DRAW, MID_WALK, AFTER_THROW = range(5)
+
+# Options that a policy may forgo for good. Sharing may refuse the first two for a moment.
+# Those two have the numbers of their cards, which makes "held and not refused" one operation.
+JUMPING, TURNING_TILES, SENDING, WAITING = VEGA, CROSSROAD, CARD_KINDS, CARD_KINDS + 1
 
 
 class Game(Struct):
@@ -53,6 +59,8 @@ class Game(Struct):
     heroes: int
     active: int  # the hero whose turn it is
     lives: Annotated[Ints, Inline(MAX_HEROES, used="heroes")]
+    alive: int  # the set of heroes with a life left
+    hurt: int  # the set of heroes below max_lives
     position: Annotated[Ints, Inline(MAX_HEROES, used="heroes")]
 
     hands: Annotated[Ints, Inline(MAX_HEROES, CARD_KINDS, used="heroes")]
@@ -64,7 +72,7 @@ class Game(Struct):
 
     face_down: int  # the set of locations with a card that is not yet turned up
     face_up: int  # the set of locations with a monster showing
-    can_hit: Annotated[Ints, Inline(MAX_HEROES, used="heroes")]  # the monsters its dice can hit
+    can_hit: Annotated[Ints, Inline(MAX_HEROES)]  # by hero: the set of monsters its dice can hit
     monsters_found: int
     monsters_defeated: int
     unseen_monsters: int  # spares included, here and below
@@ -81,11 +89,12 @@ class Game(Struct):
     steps_left: int
     way_back: int  # the set of the one way that leads to the space just left, or empty
     ways: int  # the set of ways that the next step may take
-    dice_thrown: int
     tokens_removed: int
     own_cards_barred: int
     unpaid: int  # the action that waits for a card
-    refused: int  # the set of cards that sharing has refused at this moment
+    payer: int
+    forgone: int  # the set of options that the team's policies never make
+    refused: int  # the set of options that are off at this moment
     cards_dealt: int
 
     tokens_left: Annotated[Ints, Inline(MAX_LOCATIONS)]

@@ -64,7 +64,7 @@ class Tables(Struct):
     dice: Annotated[Ints, Inline(MAX_HEROES, used="heroes")]
     die_faces: Annotated[Ints, Inline(MAX_HEROES, MAX_DICE, used="heroes")]
     power_dice: Annotated[Ints, Inline(MAX_HEROES, MAX_DICE, MAX_FACES, used="heroes")]
-    dice_powers: Annotated[Ints, Inline(MAX_HEROES, used="heroes")]  # the set that they can show
+    dice_powers: Annotated[Ints, Inline(MAX_HEROES)]  # the set that they can show
     # By hero and set of powers: the chance that a throw shows at least one of them.
     hit_chances: Annotated[Floats, Inline(MAX_HEROES, POWER_SETS, used="heroes", dtype=np.float64)]
 

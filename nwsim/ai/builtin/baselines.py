@@ -5,6 +5,7 @@ from nwsim.ai.chance import random_below, random_member
 from nwsim.engine import state
 from nwsim.engine.actions import FIGHT, PASS, ROLL, STOP, discard, heal, pay, step, strike
 from nwsim.engine.jit import bit, each, has, kernel
+from nwsim.engine.jit.vectors import least_among
 from nwsim.engine.legality import list_legal
 from nwsim.engine.luck import kind_at
 from nwsim.engine.roads import UNREACHABLE
@@ -26,7 +27,7 @@ def uniform(game: Game, box: Tables, memory: Memory) -> int:
     return action
 
 
-@builtin("nearest", "movement")
+@builtin("nearest", "movement", forgone=bit(state.JUMPING) | bit(state.WAITING))
 def nearest(game: Game, box: Tables, memory: Memory) -> int:
     """Walks to the nearest card or monster that its dice can hit, and fights it to the end."""
     hero = game.active
@@ -46,27 +47,25 @@ def ways_toward(game: Game, box: Tables, targets: int) -> int:
     fewest, best = UNREACHABLE, 0
     for way in each(game.ways):
         space = box.neighbours[game.position[game.active], way]
-        steps = UNREACHABLE
-        for location in each(targets):
-            steps = min(steps, box.distances[game.layout, space, location])
+        steps = least_among(box.distances[game.layout, space], targets, UNREACHABLE)
         best = (0 if steps < fewest else best) | (bit(way) if steps <= fewest else 0)
         fewest = min(fewest, steps)
     return best
 
 
-@builtin("never", "crossroads")
+@builtin("never", "crossroads", forgone=bit(state.TURNING_TILES))
 def never(game: Game, box: Tables, memory: Memory) -> int:
     """Leaves the tiles as the box lists them."""
     return PASS
 
 
-@builtin("none", "sharing")
+@builtin("none", "sharing", forgone=bit(state.SENDING))
 def none(game: Game, box: Tables, memory: Memory) -> int:
     """Plays no card, and discards at random."""
     return random_discard(game, memory) if game.phase == state.DISCARD else PASS
 
 
-@builtin("selfish", "sharing")
+@builtin("selfish", "sharing", forgone=bit(state.SENDING))
 def selfish(game: Game, box: Tables, memory: Memory) -> int:
     """As generous, but a hero plays only its own cards, for itself, in its own turn."""
     hero = game.active
@@ -80,12 +79,12 @@ def selfish(game: Game, box: Tables, memory: Memory) -> int:
     return random_discard(game, memory)
 
 
-@builtin("generous", "sharing")
+@builtin("generous", "sharing", forgone=bit(state.SENDING))
 def generous(game: Game, box: Tables, memory: Memory) -> int:
     """Heals at the first chance, answers a miss with anyone's card, and discards at random."""
     everyone = bit(game.heroes) - 1
     if game.phase == state.PLAY_CARDS:
-        if game.moment == state.TURN_START and options.healable(game, box):
+        if game.moment == state.TURN_START and options.healable(game):
             return heal(random_member(memory, weakest_heroes(game)))
         return PASS
     if game.phase == state.HELP_FIGHT:

@@ -24,6 +24,12 @@ def kernel(function: Function) -> Function:
     return function
 
 
+def rare_kernel(function: Function) -> Function:
+    """A kernel that is called rather than copied into its callers, which keeps them small."""
+    register_jitable(**LEAN, forceinline=False)(function)
+    return function
+
+
 def instruction(
     generate: Callable[..., Any], result: Any = types.int64
 ) -> Callable[[Function], Function]:

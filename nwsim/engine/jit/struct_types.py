@@ -48,9 +48,14 @@ class StructType(types.Type):
 class FieldArray(types.Array):
     """An array field. Indexing it is a bare address calculation, unless bounds are checked."""
 
-    def __init__(self, dtype: Any, ndim: int, writable: bool) -> None:
-        name = f"{'field' if writable else 'readonly field'}({dtype}, {ndim}d)"
+    def __init__(self, dtype: Any, ndim: int, writable: bool, field: str = "") -> None:
+        self.field = field  # empty if the array spans several fields
+        name = f"{'' if writable else 'readonly '}array({field or dtype}, {ndim}d)"
         super().__init__(dtype, ndim, "C", readonly=not writable, name=name)
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        return *super().key, self.field
 
 
 register_model(StructType)(models.OpaqueModel)
@@ -61,7 +66,7 @@ def _type_of_field(owner: StructType, field: Field) -> Any:
     kind = field.kind
     if isinstance(kind, Inline | Linked):
         ndim = len(kind.shape) if isinstance(kind, Inline) else kind.ndim
-        return FieldArray(from_dtype(kind.dtype), ndim, owner.writable)
+        return FieldArray(from_dtype(kind.dtype), ndim, owner.writable, field.label)
     if kind in (int, float):
         return types.int64 if kind is int else types.float64
     return StructType(kind, owner.writable)
@@ -81,6 +86,7 @@ def _unbox(typ: StructType, obj: Any, c: Any) -> Any:
 
 
 @lower_cast(StructType, StructType)
+@lower_cast(FieldArray, types.Array)
 def _cast(context: Any, builder: Any, from_type: Any, to_type: Any, value: Any) -> Any:
     return value
 
@@ -107,6 +113,15 @@ class _FieldArrayAttributes(AttributeTemplate):
             raise errors.TypingError(f"the field is read-only, so it has no .{name}")
 
 
+def _touching(field: str, access: Any) -> Any:
+    """Tells LLVM that different fields never overlap, so that it can keep them in registers."""
+    if field:
+        module = access.parent.module
+        kind = module.add_metadata([field, module.add_metadata(["nwsim fields"]), WORD(0)])
+        access.set_metadata("tbaa", module.add_metadata([kind, kind, WORD(0)]))
+    return access
+
+
 def _word_pointer(builder: Any, struct: Any, offset: int, held: Any = WORD) -> Any:
     words = builder.bitcast(struct, WORD.as_pointer())
     return builder.bitcast(builder.gep(words, [WORD(offset)], inbounds=True), held.as_pointer())
@@ -125,7 +140,8 @@ def array_over(context: Any, builder: Any, typ: Any, data: Any, shape: list[Any]
 @lower_getattr_generic(StructType)
 def _get_field(context: Any, builder: Any, owner: StructType, struct: Any, name: str) -> Any:
     def word(offset: int, held: Any = WORD) -> Any:
-        return builder.load(_word_pointer(builder, struct, offset, held))
+        label = next(f.label for f in reversed(owner.struct.FIELDS.values()) if f.offset <= offset)
+        return _touching(label, builder.load(_word_pointer(builder, struct, offset, held)))
 
     field = owner.struct.FIELDS[name]
     typ = _type_of_field(owner, field)
@@ -148,7 +164,8 @@ def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str)
     if not owner.writable or field.kind not in (int, float):
         raise errors.TypingError(f"{name} is read-only")
     value = context.cast(builder, args[1], given, _type_of_field(owner, field))
-    builder.store(value, _word_pointer(builder, args[0], field.offset, value.type))
+    pointer = _word_pointer(builder, args[0], field.offset, value.type)
+    _touching(field.label, builder.store(value, pointer))
 
 
 def _item_pointer(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -179,7 +196,7 @@ def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     pointer = _item_pointer(context, builder, signature, args)
     if pointer is None:
         return _as_plain_array(context, operator.getitem, signature)(builder, args)
-    return builder.load(pointer)
+    return _touching(signature.args[0].field, builder.load(pointer))
 
 
 @lower_builtin(operator.setitem, FieldArray, types.Any, types.Any)
@@ -187,7 +204,8 @@ def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     pointer = _item_pointer(context, builder, signature, args)
     if pointer is None:
         return _as_plain_array(context, operator.setitem, signature)(builder, args)
-    builder.store(context.cast(builder, args[2], signature.args[2], signature.args[0].dtype), pointer)
+    array, _, given = signature.args
+    _touching(array.field, builder.store(context.cast(builder, args[2], given, array.dtype), pointer))
     return context.get_dummy_value()
 
 

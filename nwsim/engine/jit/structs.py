@@ -34,6 +34,7 @@ class Linked:
 @dataclass(frozen=True)
 class Field:
     name: str
+    label: str  # with the name of the struct that declares it
     kind: Any  # int, float, a Struct class (held by address), an Inline or a Linked
     offset: int  # in words
 
@@ -57,7 +58,7 @@ class Struct:
             if get_origin(hint) is ClassVar:
                 continue
             if name not in cls.FIELDS:
-                cls.FIELDS[name] = Field(name, _kind_of(name, hint), cls.WORDS)
+                cls.FIELDS[name] = Field(name, f"{cls.__name__}.{name}", _kind_of(name, hint), cls.WORDS)
                 cls.WORDS += cls.FIELDS[name].words
             if name in vars(cls):
                 cls.DEFAULTS[name] = vars(cls)[name]

@@ -1,11 +1,12 @@
 """Playing a card: who pays for it, and what it does."""
 
 from nwsim.engine import state
-from nwsim.engine.actions import HEAL, JUMP, LAY, SEND, STRIKE, kind_of, subject_of, target_of
+from nwsim.engine.actions import HEAL, JUMP, LAY, PASS, SEND, STRIKE, kind_of, subject_of, target_of
 from nwsim.engine.jit import bit, count_bits, each, kernel, lowest_bit
-from nwsim.engine.rules.fights import remove_tokens
+from nwsim.engine.rules.ending import set_lives
+from nwsim.engine.rules.fights import finish_fight, remove_tokens, settle_monster
 from nwsim.engine.rules.hands import give_up_card
-from nwsim.engine.rules.options import payers
+from nwsim.engine.rules.options import can_play_cards, can_turn_tiles, payers
 from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, VEGA, Game
 from nwsim.engine.tables import Tables
 
@@ -28,10 +29,67 @@ def may_refuse(action: int) -> bool:
 
 
 @kernel
-def sole_payer(game: Game, action: int) -> int:
-    """The hero who must pay for an action, or -1 if sharing has a say in it."""
-    heroes = payers(game, card_for(action))
-    return -1 if may_refuse(action) or count_bits(heroes) > 1 else lowest_bit(heroes)
+def ask_for_card(game: Game, action: int) -> None:
+    game.unpaid = action
+    game.phase = state.CHARGING
+
+
+@kernel
+def offer_cards(game: Game, box: Tables) -> None:
+    if can_play_cards(game, box):
+        game.phase = state.PLAY_CARDS
+    else:
+        game.phase = state.TURN_TILE if can_turn_tiles(game) else state.OFFERING_MOVE
+
+
+@kernel
+def answer_cards(game: Game, action: int) -> None:
+    if action == PASS:
+        game.phase = state.OFFERING_TILES
+    else:
+        ask_for_card(game, action)
+
+
+@kernel
+def offer_tiles(game: Game) -> None:
+    if game.moment == state.MID_WALK:
+        game.phase = state.WALKING
+    else:
+        game.phase = state.TURN_TILE if can_turn_tiles(game) else state.OFFERING_MOVE
+
+
+@kernel
+def answer_tiles(game: Game, action: int) -> None:
+    if action == PASS:
+        game.phase = state.STEPPING if game.moment == state.MID_WALK else state.OFFERING_MOVE
+    else:
+        ask_for_card(game, action)
+
+
+@kernel
+def answer_help(game: Game, box: Tables, action: int) -> None:
+    if action == PASS:
+        finish_fight(game, box)
+    else:
+        ask_for_card(game, action)
+
+
+@kernel
+def charge(game: Game) -> None:
+    heroes = payers(game, card_for(game.unpaid))
+    game.payer = lowest_bit(heroes)
+    game.phase = state.PAY if may_refuse(game.unpaid) or count_bits(heroes) > 1 else state.PLAYING
+
+
+@kernel
+def answer_payment(game: Game, action: int) -> None:
+    if action == PASS:
+        for_tile = kind_of(game.unpaid) == LAY
+        game.refused |= bit(state.TURNING_TILES if for_tile else state.JUMPING)
+        game.phase = state.OFFERING_TILES if for_tile else state.OFFERING_MOVE
+    else:
+        game.payer = subject_of(action)
+        game.phase = state.PLAYING
 
 
 @kernel
@@ -48,18 +106,12 @@ def lay_tile(game: Game, box: Tables, crossroad: int, turn: int) -> None:
 
 
 @kernel
-def refuse(game: Game) -> None:
-    game.refused |= bit(card_for(game.unpaid))
-    game.phase = state.OFFERING_TILES if kind_of(game.unpaid) == LAY else state.OFFERING_MOVE
-
-
-@kernel
-def play_card(game: Game, box: Tables, payer: int) -> None:
+def play_card(game: Game, box: Tables) -> None:
     kind, subject, target = kind_of(game.unpaid), subject_of(game.unpaid), target_of(game.unpaid)
-    give_up_card(game, payer, card_for(game.unpaid))
+    give_up_card(game, game.payer, card_for(game.unpaid))
     game.phase = state.OFFERING_HELP if game.moment == state.AFTER_THROW else state.OFFERING_CARDS
     if kind == HEAL:
-        game.lives[subject] += 1
+        set_lives(game, box, subject, game.lives[subject] + 1)
     elif kind == SEND:
         game.position[subject] = target
     elif kind == JUMP:
@@ -71,5 +123,5 @@ def play_card(game: Game, box: Tables, payer: int) -> None:
         game.phase = state.OFFERING_TILES
     else:
         for power in each(game.powers_at[target] if subject == NIGHTWATCH else bit(subject)):
-            count = game.tokens[target, power] if subject == NIGHTWATCH else 1
-            remove_tokens(game, box, target, power, count)
+            remove_tokens(game, target, power, box.tokens_each if subject == NIGHTWATCH else 1)
+        settle_monster(game, box, target)

@@ -1,7 +1,8 @@
-"""The ways in which a game ends."""
+"""Lives, and the ways in which a game ends."""
 
-from nwsim.engine.jit import kernel
+from nwsim.engine.jit import bit, kernel
 from nwsim.engine.state import ALL_DEAD, OVER, WIN, Game
+from nwsim.engine.tables import Tables
 
 
 @kernel
@@ -11,21 +12,20 @@ def end_game(game: Game, outcome: int) -> None:
 
 
 @kernel
-def end_if_all_dead(game: Game) -> None:
-    lives = 0
-    for hero in range(game.heroes):
-        lives += game.lives[hero]
-    if lives == 0:
-        end_game(game, ALL_DEAD)
-
-
-@kernel
 def end_if_cleared(game: Game) -> None:
     if game.face_down | game.face_up == 0:
         end_game(game, WIN)
 
 
 @kernel
-def lose_life(game: Game) -> None:
-    game.lives[game.active] -= 1
-    end_if_all_dead(game)
+def set_lives(game: Game, box: Tables, hero: int, lives: int) -> None:
+    game.lives[hero] = lives
+    game.alive = game.alive & ~bit(hero) | (bit(hero) if lives > 0 else 0)
+    game.hurt = game.hurt & ~bit(hero) | (bit(hero) if lives < box.max_lives else 0)
+
+
+@kernel
+def lose_life(game: Game, box: Tables) -> None:
+    set_lives(game, box, game.active, game.lives[game.active] - 1)
+    if game.alive == 0:
+        end_game(game, ALL_DEAD)

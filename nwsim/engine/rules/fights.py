@@ -3,6 +3,7 @@
 from nwsim.engine import state
 from nwsim.engine.jit import bit, kernel
 from nwsim.engine.rules.ending import end_if_cleared, lose_life
+from nwsim.engine.rules.options import can_help
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
 
@@ -10,20 +11,15 @@ from nwsim.engine.tables import Tables
 @kernel
 def start_fight(game: Game) -> None:
     game.moment = state.AFTER_THROW
-    game.dice_thrown = 0
     game.tokens_removed = 0
     game.phase = state.THROWING
 
 
 @kernel
-def change_tokens(game: Game, box: Tables, location: int, power: int, change: int) -> None:
-    game.tokens[location, power] += change
-    game.tokens_left[location] += change
-    showing = bit(power) if game.tokens[location, power] > 0 else 0
-    game.powers_at[location] = game.powers_at[location] & ~bit(power) | showing
-    for hero in range(game.heroes):
-        target = bit(location) if game.powers_at[location] & box.dice_powers[hero] else 0
-        game.can_hit[hero] = game.can_hit[hero] & ~bit(location) | target
+def _note_who_can_hit(game: Game, box: Tables, location: int) -> None:
+    for hero in range(state.MAX_HEROES):
+        hits = game.powers_at[location] & box.dice_powers[hero] != 0
+        game.can_hit[hero] = game.can_hit[hero] & ~bit(location) | hits << location
 
 
 @kernel
@@ -31,8 +27,11 @@ def show_token(game: Game, box: Tables, power: int) -> None:
     location = game.position[game.active]
     game.unseen_tokens[power] -= 1
     game.unseen_token_total -= 1
-    change_tokens(game, box, location, power, 1)
+    game.tokens[location, power] += 1
+    game.tokens_left[location] += 1
+    game.powers_at[location] |= bit(power)
     if game.tokens_left[location] == box.tokens_each:
+        _note_who_can_hit(game, box, location)
         start_fight(game)
 
 
@@ -44,31 +43,55 @@ def defeat_monster(game: Game, location: int) -> None:
 
 
 @kernel
-def remove_tokens(game: Game, box: Tables, location: int, power: int, count: int) -> None:
-    change_tokens(game, box, location, power, -count)
+def remove_tokens(game: Game, location: int, power: int, most: int) -> None:
+    """Call `settle_monster` next."""
+    count = min(most, game.tokens[location, power])
+    game.tokens[location, power] -= count
+    game.tokens_left[location] -= count
     game.tokens_removed += count
+    game.powers_at[location] &= ~((game.tokens[location, power] == 0) << power)
+
+
+@kernel
+def settle_monster(game: Game, box: Tables, location: int) -> None:
+    _note_who_can_hit(game, box, location)
     if game.tokens_left[location] == 0:
         defeat_monster(game, location)
 
 
 @kernel
-def throw_die(game: Game, box: Tables, face: int) -> None:
-    hero = game.active
-    location = game.position[hero]
-    power = box.power_dice[hero, game.dice_thrown, face]
-    game.dice_thrown += 1
-    matching = game.tokens[location, power]
-    if matching > 0:
-        remove_tokens(game, box, location, power, matching if box.die_clears_all else 1)
-    if game.dice_thrown == box.dice[hero] and game.phase != state.OVER:
-        game.throws_at[location] += 1
-        game.own_cards_barred = game.tokens_removed == 0 and not box.rescue_self
-        game.phase = state.OFFERING_HELP
+def power_on(throw: int, die: int) -> int:
+    return throw >> die * state.THROW_BITS & bit(state.THROW_BITS) - 1
 
 
 @kernel
-def finish_fight(game: Game) -> None:
+def throw_dice(game: Game, box: Tables, throw: int) -> None:
+    location = game.position[game.active]
+    game.throws_at[location] += 1
+    game.phase = state.OFFERING_HELP
+    shown = 0
+    for die in range(box.dice[game.active]):
+        shown |= bit(power_on(throw, die))
+    if shown & game.powers_at[location] == 0:
+        game.own_cards_barred = not box.rescue_self
+        return
+    most = box.tokens_each if box.die_clears_all else 1
+    for die in range(box.dice[game.active]):
+        remove_tokens(game, location, power_on(throw, die), most)
+    settle_monster(game, box, location)
+
+
+@kernel
+def finish_fight(game: Game, box: Tables) -> None:
     game.own_cards_barred = False
     game.phase = state.STARTING_TURN
     if game.tokens_removed == 0:
-        lose_life(game)
+        lose_life(game, box)
+
+
+@kernel
+def offer_help(game: Game, box: Tables) -> None:
+    if can_help(game):
+        game.phase = state.HELP_FIGHT
+    else:
+        finish_fight(game, box)

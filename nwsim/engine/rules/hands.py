@@ -1,6 +1,7 @@
 """Drawing cards, holding them and discarding them."""
 
 from nwsim.engine import state
+from nwsim.engine.actions import subject_of
 from nwsim.engine.jit import bit, kernel
 from nwsim.engine.rules.ending import end_game, lose_life
 from nwsim.engine.state import SKULL, Game
@@ -37,7 +38,7 @@ def draw_card(game: Game, box: Tables, card: int) -> None:
     elif game.lives[game.active] > 0:
         if game.lives[game.active] == 1 and game.moment != state.SET_UP:
             game.phase = state.STARTING_TURN
-        lose_life(game)
+        lose_life(game, box)
 
 
 @kernel
@@ -52,3 +53,9 @@ def check_hand(game: Game, box: Tables) -> None:
             give_up_card(game, hero, card)
             game.phase = state.CHECKING_HAND
             return
+
+
+@kernel
+def answer_discard(game: Game, action: int) -> None:
+    give_up_card(game, game.active, subject_of(action))
+    game.phase = state.CHECKING_HAND

@@ -19,6 +19,8 @@ def can_fight(game: Game) -> bool:
 
 @kernel
 def can_wait(game: Game, box: Tables) -> bool:
+    if has(game.forgone, state.WAITING):
+        return False
     if game.lives[game.active] == 0:
         return box.dead_must_roll == 0
     return box.may_wait != 0 and not stands_on(game, game.face_up)
@@ -33,35 +35,33 @@ def jump_targets(game: Game, box: Tables, hero: int) -> int:
 
 @kernel
 def can_jump(game: Game, box: Tables) -> bool:
-    payable = has(game.held_kinds & ~game.refused, VEGA)
-    return payable & (game.may_move != 0) & (jump_targets(game, box, game.active) != 0)
+    if not has(game.held_kinds & ~game.refused, VEGA):
+        return False
+    return (game.may_move != 0) & (jump_targets(game, box, game.active) != 0)
 
 
 @kernel
-def can_turn_tiles(game: Game, box: Tables) -> bool:
-    return has(game.held_kinds & ~game.refused, CROSSROAD) & (box.turnable_tiles != 0)
+def can_turn_tiles(game: Game) -> bool:
+    return has(game.held_kinds & ~game.refused, CROSSROAD)
 
 
 @kernel
-def healable(game: Game, box: Tables) -> int:
+def healable(game: Game) -> int:
     """The set of heroes on whom a bandage can be played."""
-    heroes = 0
-    if has(game.held_kinds, BANDAGE):
-        for hero in range(state.MAX_HEROES):
-            if hero < game.heroes and game.lives[hero] < box.max_lives:
-                heroes |= bit(hero)
-    return heroes
+    return game.hurt if has(game.held_kinds, BANDAGE) else 0
 
 
 @kernel
 def sendable(game: Game, box: Tables) -> int:
     """The set of heroes who can jump out of turn."""
-    heroes = 0
-    if has(game.held_kinds, VEGA) and game.moment != state.AFTER_THROW:
-        for hero in range(state.MAX_HEROES):
-            if hero < game.heroes and jump_targets(game, box, hero) != 0:
-                heroes |= bit(hero)
-    return heroes & ~bit(game.active)
+    if has(game.forgone, state.SENDING) or not has(game.held_kinds, VEGA):
+        return 0
+    heroes = game.alive & ~bit(game.active)
+    if box.locations == 1:  # whoever stands on it has nowhere to go
+        for hero in each(heroes):
+            if game.position[hero] == 0:
+                heroes &= ~bit(hero)
+    return heroes
 
 
 @kernel
@@ -112,16 +112,15 @@ def cards_against(game: Game, location: int) -> int:
 
 @kernel
 def can_play_cards(game: Game, box: Tables) -> bool:
-    if healable(game, box) | sendable(game, box):
-        return True
-    for location in each(strikable(game, box)):
-        if cards_against(game, location):
-            return True
-    return False
+    if box.cards_outside_fights:
+        for location in each(game.face_up):
+            if cards_against(game, location):
+                return True
+    return healable(game) | sendable(game, box) != 0
 
 
 @kernel
-def can_help(game: Game, box: Tables) -> bool:
+def can_help(game: Game) -> bool:
     """Once the monster is gone, bandages can as well wait for the start of the next turn."""
     location = game.position[game.active]
-    return has(game.face_up, location) and healable(game, box) | cards_against(game, location) != 0
+    return has(game.face_up, location) and healable(game) | cards_against(game, location) != 0

@@ -1,20 +1,23 @@
 """Setting up: the table, the opening hands and the tiles."""
 
 from nwsim.engine import state
+from nwsim.engine.actions import PASS, subject_of, target_of
 from nwsim.engine.jit import bit, has, kernel, words_of
-from nwsim.engine.rules.ending import end_game, end_if_all_dead
+from nwsim.engine.rules.cards import lay_tile
+from nwsim.engine.rules.ending import end_game, set_lives
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
 
 
 @kernel
-def set_table(game: Game, box: Tables) -> None:
+def set_table(game: Game, box: Tables, forgone: int) -> None:
     words = words_of(game)
     for word in range(len(words)):
         words[word] = 0
     game.heroes = box.heroes
+    game.forgone = forgone if box.turnable_tiles else forgone | bit(state.TURNING_TILES)
     for hero in range(box.heroes):
-        game.lives[hero] = box.lives
+        set_lives(game, box, hero, box.lives)
         game.position[hero] = box.start
     for card in range(state.CARD_KINDS):
         game.pile[card] = box.cards[card]
@@ -27,8 +30,9 @@ def set_table(game: Game, box: Tables) -> None:
     game.face_down = bit(box.locations) - 1
     game.moment = state.SET_UP
     game.phase = state.DEALING
-    end_if_all_dead(game)
-    if game.pile_size == 0 and not box.win_after_last_card:
+    if game.alive == 0:
+        end_game(game, state.ALL_DEAD)
+    elif game.pile_size == 0 and not box.win_after_last_card:
         end_game(game, state.OUT_OF_CARDS)
 
 
@@ -44,8 +48,9 @@ def deal_next_card(game: Game, box: Tables) -> None:
 
 @kernel
 def offer_next_tile(game: Game, box: Tables) -> None:
-    if game.tile_to_lay == box.crossroads:
+    if game.tile_to_lay == box.crossroads or has(game.forgone, state.TURNING_TILES):
         game.active = box.heroes - 1  # so that the next hero is the first
+        game.moment = state.TURN_START
         game.phase = state.STARTING_TURN
     elif has(box.turnable_tiles, game.tile_to_lay):
         game.phase = state.LAY_TILE
@@ -54,6 +59,8 @@ def offer_next_tile(game: Game, box: Tables) -> None:
 
 
 @kernel
-def leave_tile(game: Game) -> None:
+def answer_laying(game: Game, box: Tables, action: int) -> None:
+    if action != PASS:
+        lay_tile(game, box, subject_of(action), target_of(action))
     game.tile_to_lay += 1
     game.phase = state.LAYING

@@ -1,7 +1,9 @@
 """A turn, up to the walk."""
 
 from nwsim.engine import state
+from nwsim.engine.actions import FIGHT, PASS, ROLL, WAIT
 from nwsim.engine.jit import kernel
+from nwsim.engine.rules.cards import ask_for_card
 from nwsim.engine.rules.ending import end_game
 from nwsim.engine.rules.options import can_fight, can_jump, can_wait, stands_on
 from nwsim.engine.state import Game
@@ -17,7 +19,7 @@ def start_turn(game: Game, box: Tables) -> None:
     game.active = game.active + 1 if game.active + 1 < box.heroes else 0
     game.may_move = True
     game.moment = state.TURN_START
-    game.refused = 0
+    game.refused = game.forgone
     game.phase = state.OFFERING_CARDS
 
 
@@ -34,11 +36,25 @@ def offer_move(game: Game, box: Tables) -> None:
 
 
 @kernel
+def answer_move(game: Game, action: int) -> None:
+    if action == ROLL:
+        game.phase = state.ROLLING
+    elif action == FIGHT:
+        game.phase = state.ARRIVING
+    elif action == WAIT:
+        game.phase = state.STARTING_TURN
+    elif action == PASS:
+        game.phase = state.CHECKING_HAND
+    else:
+        ask_for_card(game, action)
+
+
+@kernel
 def roll(game: Game, box: Tables, face: int) -> None:
     game.may_move = game.lives[game.active] > 0
     game.steps_left = box.step_die[face] if game.may_move else 0
     game.way_back = 0
-    game.refused = 0
+    game.refused = game.forgone
     if not box.face_draws[face]:
         game.phase = state.WALKING if game.may_move else state.STARTING_TURN
     elif game.pile_size == 0:

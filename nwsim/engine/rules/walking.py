@@ -1,6 +1,7 @@
 """Walking and arriving."""
 
 from nwsim.engine import state
+from nwsim.engine.actions import STOP, subject_of
 from nwsim.engine.jit import bit, kernel, lowest_bit
 from nwsim.engine.rules.ending import end_if_cleared
 from nwsim.engine.rules.fights import defeat_monster, start_fight
@@ -34,30 +35,41 @@ def take_step(game: Game, box: Tables, way: int) -> None:
     space = game.position[game.active]
     game.position[game.active] = box.neighbours[space, way]
     game.way_back = box.way_back[space, way]
-    game.steps_left = 0 if stands_on(game, blocking(game, box)) else game.steps_left - 1
-    game.refused = 0
+    game.steps_left -= 1
+    if game.position[game.active] < box.locations and stands_on(game, blocking(game, box)):
+        game.steps_left = 0
+    game.refused = game.forgone
 
 
 @kernel
 def walk(game: Game, box: Tables) -> None:
     """Walks on until the team has a choice or the steps run out."""
-    tiles_offered = game.phase == state.STEPPING
     game.moment = state.MID_WALK
+    offer_tiles = game.phase == state.WALKING
     while game.steps_left > 0:
         space = game.position[game.active]
-        if (box.crossroads_near[space] != 0) & can_turn_tiles(game, box) & (not tiles_offered):
+        if can_turn_tiles(game) and offer_tiles and box.crossroads_near[space]:
             game.phase = state.TURN_TILE
             return
         ways = allowed_ways(box, game.layout, space, game.way_back)
         if ways == 0:
             break
-        if (ways & (ways - 1) != 0) | may_stop(game):
+        if ways & (ways - 1) != 0 or may_stop(game):
             game.ways = ways
             game.phase = state.NEXT_STEP
             return
         take_step(game, box, lowest_bit(ways))
-        tiles_offered = False
+        offer_tiles = True
     game.phase = state.ARRIVING
+
+
+@kernel
+def answer_step(game: Game, box: Tables, action: int) -> None:
+    if action == STOP:
+        game.phase = state.ARRIVING
+    else:
+        take_step(game, box, subject_of(action))
+        game.phase = state.WALKING
 
 
 @kernel
