@@ -17,6 +17,7 @@ class Policy:
     function: PolicyFunction
     memory: type[Memory]
     forgone: int = 0  # see Game.forgone
+    parameters: tuple[tuple[str, float], ...] = ()  # those that differ from the defaults
 
     @property
     def summary(self) -> str:

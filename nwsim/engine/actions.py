@@ -85,3 +85,14 @@ def pay(hero: int) -> int:
 def discard(card: int) -> int:
     """Throw away a card of the hero in turn."""
     return DISCARD_CARD | card << _WIDTH
+
+
+def describe(action: int) -> str:
+    """An action as a policy would write it."""
+    kind, subject, target = kind_of(action), subject_of(action), target_of(action)
+    if action in (PASS, ROLL, FIGHT, WAIT, STOP):
+        return KINDS[kind >> 2 * _WIDTH].upper()
+    if not STEP <= kind <= DISCARD_CARD:
+        return str(action)
+    numbers = (subject, target) if kind in (LAY, SEND, STRIKE) else (subject or target,)
+    return f"{KINDS[kind >> 2 * _WIDTH]}({', '.join(map(str, numbers))})"

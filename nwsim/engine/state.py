@@ -69,10 +69,12 @@ class Game(Struct):
     held_kinds: int  # the set of cards in any hand
     pile: Annotated[Ints, Inline(CARD_KINDS)]
     pile_size: int
+    pile_kinds: int  # the set of cards still in the pile
 
     face_down: int  # the set of locations with a card that is not yet turned up
     face_up: int  # the set of locations with a monster showing
     can_hit: Annotated[Ints, Inline(MAX_HEROES)]  # by hero: the set of monsters its dice can hit
+    tokens_showing: int
     monsters_found: int
     monsters_defeated: int
     unseen_monsters: int  # spares included, here and below

@@ -2,6 +2,8 @@
 
 from nwsim.ai.catalogue import builtin, team
 from nwsim.ai.chance import random_below, random_member
+from nwsim.ai.hands import weakest_heroes
+from nwsim.ai.routes import ways_toward
 from nwsim.engine import state
 from nwsim.engine.actions import FIGHT, PASS, ROLL, STOP, discard, heal, pay, step, strike
 from nwsim.engine.jit import bit, each, has, kernel
@@ -39,18 +41,6 @@ def nearest(game: Game, box: Tables, memory: Memory) -> int:
     if may_stop(game) & options.stands_on(game, targets):
         return STOP
     return step(random_member(memory, ways_toward(game, box, targets)))
-
-
-@kernel
-def ways_toward(game: Game, box: Tables, targets: int) -> int:
-    """The set of allowed ways that lead closest to any of a set of locations."""
-    fewest, best = UNREACHABLE, 0
-    for way in each(game.ways):
-        space = box.neighbours[game.position[game.active], way]
-        steps = least_among(box.distances[game.layout, space], targets, UNREACHABLE)
-        best = (0 if steps < fewest else best) | (bit(way) if steps <= fewest else 0)
-        fewest = min(fewest, steps)
-    return best
 
 
 @builtin("never", "crossroads", forgone=bit(state.TURNING_TILES))
@@ -92,18 +82,6 @@ def generous(game: Game, box: Tables, memory: Memory) -> int:
     if game.phase == state.PAY:
         return pay(_random_copy(game, memory, everyone, bit(card_for(game.unpaid)))[0])
     return random_discard(game, memory)
-
-
-@kernel
-def weakest_heroes(game: Game) -> int:
-    """The set of heroes with the fewest lives."""
-    fewest, heroes = game.lives[0], 0
-    for hero in range(game.heroes):
-        if game.lives[hero] < fewest:
-            fewest, heroes = game.lives[hero], 0
-        if game.lives[hero] == fewest:
-            heroes |= bit(hero)
-    return heroes
 
 
 @kernel

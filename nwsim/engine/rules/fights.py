@@ -29,6 +29,7 @@ def show_token(game: Game, box: Tables, power: int) -> None:
     game.unseen_token_total -= 1
     game.tokens[location, power] += 1
     game.tokens_left[location] += 1
+    game.tokens_showing += 1
     game.powers_at[location] |= bit(power)
     if game.tokens_left[location] == box.tokens_each:
         _note_who_can_hit(game, box, location)
@@ -48,6 +49,7 @@ def remove_tokens(game: Game, location: int, power: int, most: int) -> None:
     count = min(most, game.tokens[location, power])
     game.tokens[location, power] -= count
     game.tokens_left[location] -= count
+    game.tokens_showing -= count
     game.tokens_removed += count
     game.powers_at[location] &= ~((game.tokens[location, power] == 0) << power)
 

@@ -29,6 +29,7 @@ def give_up_card(game: Game, hero: int, card: int) -> None:
 def draw_card(game: Game, box: Tables, card: int) -> None:
     game.pile[card] -= 1
     game.pile_size -= 1
+    game.pile_kinds &= ~((game.pile[card] == 0) << card)
     if game.pile_size == 0 and not box.win_after_last_card:
         end_game(game, state.OUT_OF_CARDS)
         return

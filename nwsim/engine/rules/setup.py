@@ -22,6 +22,7 @@ def set_table(game: Game, box: Tables, forgone: int) -> None:
     for card in range(state.CARD_KINDS):
         game.pile[card] = box.cards[card]
         game.pile_size += box.cards[card]
+        game.pile_kinds |= (box.cards[card] > 0) << card
     for power in range(state.POWER_KINDS):
         game.unseen_tokens[power] = box.tokens[power]
         game.unseen_token_total += box.tokens[power]

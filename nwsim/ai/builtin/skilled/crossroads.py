@@ -1,0 +1,69 @@
+"""How `skilled` lays and turns the tiles."""
+
+from nwsim.ai.builtin.skilled.judgement import has_spare, hurry_of
+from nwsim.ai.builtin.skilled.weights import Skill
+from nwsim.ai.catalogue import builtin
+from nwsim.ai.routes import lay_shortest, steps_to_nearest, turn_in, turn_that_shortens
+from nwsim.engine import state
+from nwsim.engine.actions import PASS, lay
+from nwsim.engine.jit import each, kernel
+from nwsim.engine.roads import UNREACHABLE
+from nwsim.engine.rules.cards import layout_with
+from nwsim.engine.state import CROSSROAD, Game
+from nwsim.engine.tables import Tables
+
+
+@builtin("skilled", "crossroads")
+def crossroads(game: Game, box: Tables, memory: Skill) -> int:
+    """Lays the shortest roads, and turns a tile for a short cut when pressed or shut in."""
+    if game.phase == state.LAY_TILE:
+        return lay_shortest(game, box)
+    space, remaining = game.position[game.active], game.face_down | game.face_up
+    if game.moment == state.MID_WALK:
+        hurry = hurry_of(game, box, memory)
+        if hurry <= memory.turn_hurry:
+            return PASS
+        targets = game.face_down | game.can_hit[game.active]
+        least_gain = max(memory.turn_gain * box.mean_roll, 1.0)
+        return turn_that_shortens(game, box, box.crossroads_near[space], targets, least_gain)
+    if has_spare(game, box, CROSSROAD):
+        return _best_turn_for_all(game, box, remaining)
+    if steps_to_nearest(box, game.layout, space, remaining) == UNREACHABLE:
+        return _open_a_way(game, box, space, remaining)
+    return PASS
+
+
+@kernel
+def _best_turn_for_all(game: Game, box: Tables, remaining: int) -> int:
+    least, choice = _total_distance(game, box, game.layout, remaining), PASS
+    for crossroad in each(box.turnable_tiles):
+        for turn in range(box.tile_turns[crossroad]):
+            total = _total_distance(game, box, layout_with(game, box, crossroad, turn), remaining)
+            if total < least:
+                least, choice = total, lay(crossroad, turn)
+    return choice
+
+
+@kernel
+def _total_distance(game: Game, box: Tables, layout: int, remaining: int) -> int:
+    total = 0
+    for location in each(remaining):
+        for hero in range(game.heroes):
+            total += box.distances[layout, game.position[hero], location]
+    return total
+
+
+@kernel
+def _open_a_way(game: Game, box: Tables, space: int, remaining: int) -> int:
+    """The first of the fewest turns that reach a location, if the team can pay for them all."""
+    fewest, choice = game.held[CROSSROAD] + 1, PASS
+    for layout in range(len(box.exits)):
+        if steps_to_nearest(box, layout, space, remaining) == UNREACHABLE:
+            continue
+        turns, action = 0, PASS
+        for crossroad in range(box.crossroads):
+            if turn_in(box, layout, crossroad) != game.tile_turn[crossroad]:
+                turns, action = turns + 1, lay(crossroad, turn_in(box, layout, crossroad))
+        if turns < fewest:
+            fewest, choice = turns, action
+    return choice

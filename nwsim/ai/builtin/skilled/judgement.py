@@ -1,0 +1,144 @@
+"""How `skilled` sizes up a position: how pressed it is, and which fights are worth having."""
+
+from nwsim.ai.builtin.skilled.weights import Skill
+from nwsim.engine.jit import count_bits, each, has, kernel, rare_kernel
+from nwsim.engine.state import BANDAGE, MAX_TURNS, NIGHTWATCH, NO_POWER, Game
+from nwsim.engine.tables import Tables
+
+MOST_HURRY = 4.0
+USELESS = -20.0
+
+
+@kernel
+def rolls_for(box: Tables, steps: float) -> float:
+    return steps / max(box.mean_roll, 0.5)
+
+
+@kernel
+def hurry_of(game: Game, box: Tables, skill: Skill) -> float:
+    """Near 0 with time to spare, and above 1 when the pile is likely to run out first."""
+    if box.draw_chance == 0:  # no card will come, so waiting gains nothing
+        return MOST_HURRY
+    rolls_left = min((game.pile_size + 1) / box.draw_chance, (MAX_TURNS - game.turns) / 3 + 1)
+    face_down = count_bits(game.face_down)
+    trips = (
+        skill.work_base
+        + skill.work_face_down * face_down
+        + skill.work_monster * count_bits(game.face_up)
+        + skill.work_token * (game.tokens_showing + face_down * box.tokens_each)
+    )
+    return min(max(trips * rolls_for(box, box.mean_distance) / rolls_left, 0.0), MOST_HURRY)
+
+
+@kernel
+def life_price(game: Game, skill: Skill, hero: int) -> float:
+    reserve = game.held[BANDAGE]
+    for other in range(game.heroes):
+        reserve += game.lives[other]
+    last = (game.lives[hero] == 1) & (game.held[BANDAGE] == 0)
+    surplus = (game.hurt == 0) & (game.held[BANDAGE] > 0)  # a bandage may yet be thrown away
+    price: float = skill.life + skill.life_scarce / reserve
+    return price + skill.life_last * last + skill.life_surplus * surplus
+
+
+@kernel
+def crowding(game: Game, box: Tables, card: int) -> float:
+    """1 if a card lies in a full hand, where the next draw may push it out."""
+    crowded = False
+    for hero in range(game.heroes):
+        crowded |= (game.hands[hero, card] > 0) & (game.hand_size[hero] >= box.hand_limit)
+    return 1.0 * crowded
+
+
+@kernel
+def cards_finish(game: Game, location: int) -> bool:
+    """Whether the power cards in hand can take all of a monster's tokens."""
+    if game.powers_at[location] & ~game.held_kinds:
+        return False
+    for power in each(game.powers_at[location]):
+        if game.held[power] < game.tokens[location, power]:
+            return False
+    return True
+
+
+@rare_kernel
+def monster_appeal(
+    game: Game, box: Tables, skill: Skill, hero: int, location: int, hurry: float, life: float
+) -> float:
+    powers = game.powers_at[location]
+    hit = box.hit_chances[hero, powers]
+    cover = powers & game.held_kinds
+    nightwatch = has(game.held_kinds, NIGHTWATCH)
+    if hit == 0 and cover == 0 and not nightwatch:
+        return USELESS
+    best_hit = hit
+    for other in range(game.heroes):
+        best_hit = max(best_hit, box.hit_chances[other, powers] * has(game.alive, other))
+    appeal: float = (
+        skill.fight
+        + skill.fight_hit * hit
+        + skill.fight_hurry * hurry
+        + skill.fight_others_better * (best_hit - hit)
+        + skill.fight_last_token * (game.tokens_left[location] == 1)
+    )
+    if cover:
+        appeal += skill.fight_covered + skill.fight_finish * cards_finish(game, location)
+        for card in each(cover):
+            appeal += skill.fight_crowded * crowding(game, box, card)
+        return appeal
+    no_card_coming = powers & game.pile_kinds == 0
+    appeal += skill.fight_no_card_coming * no_card_coming + skill.fight_nightwatch * nightwatch
+    return appeal - life * (1.0 - hit)
+
+
+@kernel
+def _first_miss_chance(box: Tables, hero: int) -> float:
+    """Roughly, the chance that a hero's first throw at an unseen monster removes nothing."""
+    tokens = 0
+    for power in range(NO_POWER):
+        tokens += box.tokens[power]
+    miss = 1.0
+    for die in range(box.dice[hero]):
+        misses = 0.0
+        for face in range(box.die_faces[hero, die]):
+            power, absent = box.power_dice[hero, die, face], 1.0
+            for _ in range(box.tokens_each if power != NO_POWER else 0):
+                absent *= 1.0 - box.tokens[power] / tokens
+            misses += absent
+        miss *= misses / box.die_faces[hero, die]
+    return miss
+
+
+@rare_kernel
+def note_appeals(game: Game, box: Tables, skill: Skill, hero: int) -> None:
+    """Scores every card and monster on the board for one hero, in `skill._appeal`."""
+    hurry, life = hurry_of(game, box, skill), life_price(game, skill, hero)
+    for location in each(game.face_up):
+        skill._appeal[location] = monster_appeal(game, box, skill, hero, location, hurry, life)
+    if game.face_down == 0:
+        return
+    if skill._first_miss[hero] == 0:
+        skill._first_miss[hero] = _first_miss_chance(box, hero)
+    monster_share = game.unseen_monsters / (game.unseen_monsters + game.unseen_blanks)
+    powers_held = count_bits(game.held_kinds & (1 << NO_POWER) - 1)
+    unknown = (
+        skill.explore
+        + skill.explore_hurry * hurry
+        + skill.explore_risk * life * skill._first_miss[hero] * monster_share
+        + skill.explore_cards * powers_held / NO_POWER
+        + skill.explore_open * count_bits(game.face_up) / NO_POWER
+    )
+    for location in each(game.face_down):
+        skill._appeal[location] = unknown
+
+
+@kernel
+def is_overfull(game: Game, box: Tables) -> bool:
+    overfull: bool = game.hand_size[game.active] > box.hand_limit
+    return overfull
+
+
+@kernel
+def has_spare(game: Game, box: Tables, card: int) -> bool:
+    """Whether playing this card would save the hero in turn a discard."""
+    return is_overfull(game, box) and game.hands[game.active, card] > 0

@@ -1,0 +1,170 @@
+"""Which cards `skilled` plays, keeps and throws away."""
+
+from nwsim.ai.builtin.skilled import judgement
+from nwsim.ai.builtin.skilled.judgement import has_spare, hurry_of
+from nwsim.ai.builtin.skilled.weights import Skill
+from nwsim.ai.catalogue import builtin
+from nwsim.ai.hands import fullest_payer, weakest_heroes
+from nwsim.engine import state
+from nwsim.engine.actions import PASS, discard, heal, send, strike
+from nwsim.engine.jit import bit, count_bits, each, has, kernel, lowest_bit, rare_kernel
+from nwsim.engine.roads import UNREACHABLE
+from nwsim.engine.rules import options
+from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, SKULL, VEGA, Game
+from nwsim.engine.tables import Tables
+
+CERTAIN = 100.0
+
+
+@builtin("skilled", "sharing")
+def sharing(game: Game, box: Tables, memory: Skill) -> int:
+    """Holds bandages until they are needed, saves cards for costly tokens, and discards the least."""
+    if game.phase == state.PAY:
+        return fullest_payer(game)
+    if game.phase == state.DISCARD:
+        return _discard_cheapest(game, box, memory)
+    in_fight = game.phase == state.HELP_FIGHT
+    if in_fight or box.cards_outside_fights:
+        action = _best_strike(game, box, memory)
+        if action != PASS:
+            return action
+    if in_fight:
+        return heal(game.active) if _facing_defeat(game) and _can_heal(game, game.active) else PASS
+    if options.healable(game):
+        action = _heal_if_due(game, box, memory)
+        if action != PASS:
+            return action
+    return _best_send(game, box, memory) if has_spare(game, box, VEGA) else PASS
+
+
+@kernel
+def _can_heal(game: Game, hero: int) -> bool:
+    return has(options.healable(game), hero)
+
+
+@kernel
+def _on_last_life(game: Game) -> bool:
+    return game.alive == bit(game.active) and game.lives[game.active] == 1
+
+
+@kernel
+def _facing_defeat(game: Game) -> bool:
+    return game.phase == state.HELP_FIGHT and game.tokens_removed == 0 and _on_last_life(game)
+
+
+@kernel
+def _heal_if_due(game: Game, box: Tables, skill: Skill) -> int:
+    """A bandage in hand can go to whoever needs it, so it waits for a reason."""
+    hero = game.active
+    if has_spare(game, box, BANDAGE):
+        return heal(lowest_bit(weakest_heroes(game)))
+    if game.moment != state.TURN_START or not _can_heal(game, hero):
+        return PASS
+    if _on_last_life(game):  # a skull would end the game before any card could be played
+        return heal(hero)
+    if game.lives[hero] > 0:
+        return PASS
+    score = (
+        skill.revive
+        + skill.revive_hurry * hurry_of(game, box, skill)
+        + skill.revive_skulls * 10 * game.pile[SKULL] / (game.pile_size + 1)  # the dead are immune
+        + skill.revive_alone * (count_bits(game.alive) == 1)
+    )
+    return heal(hero) if score > 0 else PASS
+
+
+@kernel
+def _best_strike(game: Game, box: Tables, skill: Skill) -> int:
+    best, choice = 0.0, PASS
+    for location in each(options.strikable(game, box)):
+        for card in each(options.cards_against(game, location)):
+            score = _strike_score(game, box, skill, card, location)
+            if score > best:
+                best, choice = score, strike(card, location)
+    return choice
+
+
+@kernel
+def _strike_score(game: Game, box: Tables, skill: Skill, card: int, location: int) -> float:
+    in_fight = game.phase == state.HELP_FIGHT
+    missed = in_fight and game.tokens_removed == 0
+    finishes = card == NIGHTWATCH or judgement.cards_finish(game, location)
+    if finishes and game.face_down | game.face_up == bit(location):
+        return CERTAIN
+    hurry = hurry_of(game, box, skill)
+    score = CERTAIN * (_facing_defeat(game) and not _can_heal(game, game.active))
+    if card == NIGHTWATCH:
+        return float(
+            score
+            + skill.nightwatch
+            + skill.nightwatch_miss * missed
+            + skill.nightwatch_token * game.tokens_left[location]
+            + skill.nightwatch_hard * (1 - box.hit_chances[game.active, game.powers_at[location]])
+            + skill.nightwatch_hurry * hurry
+        )
+    if missed:
+        score += skill.play_on_miss + skill.play_life * judgement.life_price(game, skill, game.active)
+    else:
+        score += skill.play_on_hit if in_fight else skill.play_remote
+        score += skill.play_finish_on_hit * finishes + CERTAIN * has_spare(game, box, card)
+    return float(
+        score
+        + skill.play_hurry * hurry
+        + skill.play_finish * finishes
+        + skill.play_crowded * judgement.crowding(game, box, card)
+        + skill.play_worth * _power_worth(game, box, skill, card)
+        + skill.play_hard_to_roll * (1 - 2 * box.hit_chances[game.active, bit(card)])
+        + skill.play_twin_token * (game.tokens[location, card] > 1)
+    )
+
+
+@rare_kernel
+def _power_worth(game: Game, box: Tables, skill: Skill, power: int) -> float:
+    showing = 0
+    for location in each(game.face_up):
+        showing += game.tokens[location, power]
+    tokens_to_come = count_bits(game.face_down) * box.tokens_each
+    unseen = game.unseen_tokens[power] * tokens_to_come / max(game.unseen_token_total, 1)
+    if showing == 0 and unseen == 0:
+        return -CERTAIN
+    easiest = 0.0
+    for hero in range(game.heroes):
+        easiest = max(easiest, box.hit_chances[hero, bit(power)])
+    return float(
+        skill.keep_power
+        + skill.keep_showing * min(showing, 3)
+        + skill.keep_unseen * min(unseen, 4.0)
+        + skill.keep_copies * (game.held[power] - 1)
+        + skill.keep_easy_to_roll * easiest
+    )
+
+
+@kernel
+def _discard_cheapest(game: Game, box: Tables, skill: Skill) -> int:
+    cut_off = False
+    for location in each(game.face_down | game.face_up):
+        cut_off |= box.distances[game.layout, game.position[game.active], location] == UNREACHABLE
+    least, choice = 2 * CERTAIN, 0
+    for card in each(options.cards_in_hand(game, game.active)):
+        if card < NIGHTWATCH:
+            worth = _power_worth(game, box, skill, card)
+        elif card == BANDAGE:
+            worth = skill.keep_bandage
+        elif card == NIGHTWATCH or (cut_off and game.held[card] == 1):
+            worth = CERTAIN
+        else:
+            worth = 0.0 if card == CROSSROAD else skill.keep_vega
+        if worth < least or choice == 0:
+            least, choice = worth, discard(card)
+    return choice
+
+
+@kernel
+def _best_send(game: Game, box: Tables, skill: Skill) -> int:
+    best, choice = 0.0, PASS
+    for hero in each(options.sendable(game, box)):
+        judgement.note_appeals(game, box, skill, hero)
+        for location in each((game.face_down | game.face_up) & options.jump_targets(game, box, hero)):
+            if skill._appeal[location] + skill.send > best:
+                best, choice = skill._appeal[location] + skill.send, send(hero, location)
+    return choice

@@ -1,0 +1,1 @@
+"""From options to played games: plans, chunks, workers and results."""

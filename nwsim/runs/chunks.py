@@ -1,0 +1,34 @@
+"""A chunk: consecutive games of one set-up. It is the unit of work, and can be pickled."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nwsim.ai.policy import Team
+from nwsim.ai.seating import Seating
+from nwsim.box.contents import Box
+from nwsim.engine.jit import Ints, signed
+from nwsim.engine.loop import COLUMNS, RECORD_TYPE, Batch, play_games
+from nwsim.engine.state import Game
+from nwsim.engine.tables import tables_for
+
+
+@dataclass(frozen=True)
+class Chunk:
+    box: Box
+    heroes: tuple[str, ...]
+    team: Team
+    seed: int
+    first: int
+    count: int
+
+
+def play_chunk(chunk: Chunk, batch: Batch | None = None) -> Ints:
+    """One row of `loop.COLUMNS` for each game. Another thread can cancel through `batch`."""
+    batch = batch or Batch()
+    batch.seed, batch.first = signed(chunk.seed), chunk.first
+    records = np.zeros((chunk.count, len(COLUMNS)), RECORD_TYPE)
+    game, seating = Game(), Seating(chunk.team)
+    with seating.blame(game, lambda: f"seed {chunk.seed}, game {chunk.first + batch.played}"):
+        play_games(game, tables_for(chunk.box, chunk.heroes), seating.driver, batch, records)
+    return records[: batch.played]
