@@ -8,7 +8,13 @@ from nwsim.box.layers import Layer, settings_layer
 from nwsim.errors import InputError
 
 COMMON_POWERS = POWERS[3:]
-STEP_DICE = ([1, 2, 3, 4, 5, 6], [1, 2, 3, 4, 5, 6], [1, 2, 3, 4], [1, 1, 2, 2, 3, 3], [*range(1, 9)])
+STEP_DICE = (
+    [1, 2, 3, 4, 5, 6],
+    [1, 2, 3, 4, 5, 6],
+    [1, 2, 3, 4],
+    [1, 1, 2, 2, 3, 3],
+    [*range(1, 9)],
+)
 
 
 def random_box(rng: random.Random, heroes: tuple[str, ...]) -> Box:

@@ -1,1 +1,30 @@
+"""Simulate the board game Nachtwacht – Monsterstrijd and analyse its balance."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from nwsim.api import simulate
+    from nwsim.errors import InputError, PolicyError
+    from nwsim.runs.results import Results
+
 __version__ = "0.1.0"
+__all__ = ["InputError", "PolicyError", "Results", "simulate"]
+
+# Loaded at first use, so that `nwsim --help` need not wait for Numba.
+_HOMES = {
+    "InputError": "errors",
+    "PolicyError": "errors",
+    "Results": "runs.results",
+    "simulate": "api",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'nwsim' has no attribute {name!r}")
+    return getattr(import_module(f"nwsim.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

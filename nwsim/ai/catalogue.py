@@ -27,10 +27,14 @@ class Catalogue:
 _registered = Catalogue()
 
 
-def builtin(name: str, *roles: str, forgone: int = 0) -> Callable[[PolicyFunction], PolicyFunction]:
+def builtin(
+    name: str, *roles: str, games: int = 500_000, forgone: int = 0
+) -> Callable[[PolicyFunction], PolicyFunction]:
     def register(function: PolicyFunction) -> PolicyFunction:
         for role in roles:
-            _registered.policies[role][name] = Policy(name, function, memory_of(function), forgone)
+            _registered.policies[role][name] = Policy(
+                name, function, memory_of(function), games, forgone
+            )
         return function
 
     return register

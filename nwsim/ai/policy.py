@@ -16,6 +16,7 @@ class Policy:
     name: str
     function: PolicyFunction
     memory: type[Memory]
+    default_games: int  # a few seconds' worth
     forgone: int = 0  # see Game.forgone
     parameters: tuple[tuple[str, float], ...] = ()  # those that differ from the defaults
 
@@ -28,6 +29,10 @@ class Policy:
 class Team:
     name: str
     policies: tuple[Policy, ...]  # by role
+
+    @property
+    def default_games(self) -> int:
+        return min(policy.default_games for policy in self.policies)
 
 
 def memory_of(function: PolicyFunction) -> type[Memory]:

@@ -11,7 +11,7 @@ from nwsim.ai.policy import Policy, PolicyFunction, Team
 from nwsim.engine.actions import describe
 from nwsim.engine.driver import Driver, role_for
 from nwsim.engine.jit import Entry
-from nwsim.engine.jit.kernels import code_address
+from nwsim.engine.jit.entries import code_address
 from nwsim.engine.jit.structs import address_of
 from nwsim.engine.legality import MOST_ACTIONS
 from nwsim.engine.seats import Memory, policy_signature

@@ -208,7 +208,9 @@ def _road_problems(board: Board) -> Iterator[Problem]:
         on_a_road = board.sides_on_a_road(crossroad)
         if not on_a_road.intersection(sides):
             roads = ", ".join(side for side in SIDES if side in on_a_road) or "none"
-            yield Problem(TILES + name, f"needs an open side on a road. Sides with a road: {roads}.")
+            yield Problem(
+                TILES + name, f"needs an open side on a road. Sides with a road: {roads}."
+            )
 
 
 def _reach_problems(board: Board) -> Iterator[Problem]:

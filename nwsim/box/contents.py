@@ -118,7 +118,9 @@ def _count_problems(box: Box) -> Iterator[Problem]:
     for key, limit in (("lives", "max_lives"), ("opening_cards", "hand_limit")):
         value, most = box[f"rules.{key}"], box[f"rules.{limit}"]
         if value > most:
-            yield Problem(f"rules.{key}", f"is {value}, but may not be above rules.{limit}, {most}.")
+            yield Problem(
+                f"rules.{key}", f"is {value}, but may not be above rules.{limit}, {most}."
+            )
     everything = supply_for(box, parts.HEROES)
     for table, total, most in (
         ("cards", sum(everything.cards), parts.MAX_CARDS),

@@ -9,7 +9,7 @@ from typing import Any
 from nwsim.box import schema, values
 from nwsim.box.files import parse_value, read_toml
 from nwsim.box.problems import Problem, Problems
-from nwsim.errors import InputError, quote, suggestion
+from nwsim.errors import InputError, quote
 
 FORMAT = 1
 
@@ -110,7 +110,6 @@ def _check_format(number: object) -> None:
 
 def _assumed_key(value: object) -> str:
     key = values.name(value)
-    if key not in schema.TABLES and not key.startswith((schema.TILES, schema.POSITIONS)):
-        if key not in schema.READERS:
-            raise InputError(f"unknown key {quote(key)}.{suggestion(key, schema.READERS)}")
+    if key not in schema.TABLES:
+        schema.reader_of(key)
     return key

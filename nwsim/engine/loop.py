@@ -59,5 +59,7 @@ def _play_games(game: Game, box: Tables, driver: Driver, batch: Batch, kept: Int
 
 play_games = Entry(
     _play_games,
-    types.none(StructType(Game), TABLES, StructType(Driver), StructType(Batch), types.int16[:, ::1]),
+    types.none(
+        StructType(Game), TABLES, StructType(Driver), StructType(Batch), types.int16[:, ::1]
+    ),
 )

@@ -85,7 +85,7 @@ def _throw(game: Game, box: Tables, streams: Ints) -> int:
 
 @kernel
 def draw_luck(game: Game, box: Tables, streams: Ints, phase: int) -> int:
-    """What the game waits for: a face of the step die, a throw, a card, a power, or 1 for a monster."""
+    """A face of the step die, a throw, a token's power, a card, or 1 for a monster card."""
     if phase == state.ROLLING:
         return _next_below(streams, STEP_DIE, box.step_faces)
     if phase == state.THROWING:

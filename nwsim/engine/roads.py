@@ -1,6 +1,7 @@
 """The ways and distances of a board, for every way in which its tiles can lie."""
 
 import math
+import threading
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -26,8 +27,16 @@ class RoadTables(NamedTuple):
     mean_distance: float
 
 
-@lru_cache(maxsize=1)  # the distances take 105 MB at the limits
+_building = threading.Lock()
+
+
 def road_tables(board: Board) -> RoadTables:
+    with _building:  # or every thread would build its own
+        return _road_tables(board)
+
+
+@lru_cache(maxsize=1)  # the distances take 105 MB at the limits
+def _road_tables(board: Board) -> RoadTables:
     neighbours = np.zeros((board.spaces, max(map(len, board.neighbours))), np.int64)
     way_back = np.zeros_like(neighbours)
     for space, beside in enumerate(board.neighbours):

@@ -7,10 +7,8 @@ from nwsim.ai.routes import ways_toward
 from nwsim.engine import state
 from nwsim.engine.actions import FIGHT, PASS, ROLL, STOP, discard, heal, pay, step, strike
 from nwsim.engine.jit import bit, each, has, kernel
-from nwsim.engine.jit.vectors import least_among
 from nwsim.engine.legality import list_legal
 from nwsim.engine.luck import kind_at
-from nwsim.engine.roads import UNREACHABLE
 from nwsim.engine.rules import options
 from nwsim.engine.rules.cards import card_for
 from nwsim.engine.rules.walking import may_stop
@@ -22,7 +20,7 @@ team("random", "random/random/random", "Every legal action is equally likely.")
 team("novice", "nearest/never/generous", "Rushes at the nearest monster and heals at once.")
 
 
-@builtin("random", *ROLES)
+@builtin("random", *ROLES, games=200_000)
 def uniform(game: Game, box: Tables, memory: Memory) -> int:
     """Every legal action is equally likely."""
     action: int = memory._listed[random_below(memory, list_legal(game, box, memory._listed))]

@@ -1,9 +1,10 @@
 """Everything that leans on Numba's extension interface. Nothing here knows the game."""
 
 from nwsim.engine.jit.bits import bit, count_bits, each, has, lowest_bit, signed, unsigned
-from nwsim.engine.jit.kernels import Entry, kernel, rare_kernel
-from nwsim.engine.jit.structs import Floats, Inline, Ints, Linked, Struct, read_only, words_of
+from nwsim.engine.jit.entries import Entry
+from nwsim.engine.jit.kernels import kernel, rare_kernel
 from nwsim.engine.jit.struct_types import StructType
+from nwsim.engine.jit.structs import Floats, Inline, Ints, Linked, Struct, read_only, words_of
 
 __all__ = [
     "Entry",

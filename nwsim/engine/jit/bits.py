@@ -21,7 +21,7 @@ def _has(builder: Any, members: Any, member: Any) -> Any:
     return builder.trunc(builder.lshr(members, member), cgutils.bool_t)
 
 
-@instruction(_has, types.boolean)
+@instruction(_has)
 def has(members: int, member: int) -> bool:
     """Whether a set has this member, which must be below 64."""
     return bool(int(members) >> int(member) & 1)

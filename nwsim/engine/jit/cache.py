@@ -9,19 +9,23 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
 import numpy as np
+from numba.core import event
 from platformdirs import user_cache_path
 
 PACKAGE = Path(__file__).parents[2]
 COMPILED_PACKAGES = ("box", "engine", "ai")
 FOLDERS_KEPT = 8
 PREFIX = "kernels-"
+
+_listeners: list[Callable[[], None]] = []
 
 
 def _source_digest() -> str:
@@ -54,6 +58,25 @@ def cache_folder() -> Path | None:
     return folder
 
 
+@contextmanager
+def on_compile(listener: Callable[[], None]) -> Iterator[None]:
+    """Calls `listener` whenever something that is cached turns out to need compiling."""
+    _listeners.append(listener)
+    try:
+        yield
+    finally:
+        _listeners.remove(listener)
+
+
+class _CompileWatch(event.Listener):
+    def on_start(self, started: Any) -> None:
+        for listener in _listeners:
+            listener()
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
 def compile_cached(fresh_dispatcher: Callable[[], Any], signature: Any) -> Any:
     folder = cache_folder()
     if folder is None:  # Numba would fall back to __pycache__, and go stale there
@@ -77,6 +100,7 @@ def _compile(dispatcher: Any, signature: Any, folder: Path | None) -> Any:
             dispatcher.enable_caching()
         finally:
             numba.config.CACHE_DIR = usual
-    dispatcher.compile(signature)
+    with event.install_listener("numba:compile", _CompileWatch()):
+        dispatcher.compile(signature)
     dispatcher.disable_compile()
     return dispatcher

@@ -1,83 +1,103 @@
-"""The ways in which a Python function gets compiled."""
+"""Kernels: functions that compiled code can call, and that stay plain Python for everyone else.
+
+`numba.extending.register_jitable` does that too, but it optimises and emits every function on its
+own and then again inside each caller, which nearly doubles the first compile. A kernel is only
+linked in, takes its types from its annotations, and checks bounds if its caller does. It cannot
+allocate, and does not check for division by zero.
+"""
 
 import inspect
-import threading
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar
 
-from numba import njit, types
-from numba.extending import lower_builtin, register_jitable, type_callable
-
-from nwsim.engine.jit import cache
+from numba import types
+from numba.core import compiler
+from numba.core.codegen import JITCodeLibrary
+from numba.core.registry import cpu_target
+from numba.extending import lower_builtin, type_callable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# The rules allocate nothing and never divide by zero, so both kinds of bookkeeping can go.
-LEAN = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-
-_compiling = threading.RLock()
+_TYPES = {
+    None: types.none,
+    int: types.int64,
+    float: types.float64,
+    bool: types.boolean,
+    tuple[int, int]: types.UniTuple(types.int64, 2),
+}
 
 
 def kernel(function: Function) -> Function:
-    """Lets compiled code call a function, which stays plain Python for everyone else."""
-    register_jitable(**LEAN, forceinline=True)(function)
+    _register(function, _linked_call(function, inline=True))
     return function
 
 
 def rare_kernel(function: Function) -> Function:
-    """A kernel that is called rather than copied into its callers, which keeps them small."""
-    register_jitable(**LEAN, forceinline=False)(function)
+    """A kernel that may be called rather than copied into its callers, which keeps them small."""
+    _register(function, _linked_call(function, inline=False))
     return function
 
 
 def instruction(
-    generate: Callable[..., Any], result: Any = types.int64
+    generate: Callable[..., Any], result: Any = None
 ) -> Callable[[Function], Function]:
-    """Compiles a function of integers as the LLVM that `generate(builder, *args)` emits.
-
-    A kernel takes tens of milliseconds to compile, however small it is; this takes none.
-    """
+    """Compiles a function of integers as the LLVM that `generate(builder, *args)` emits."""
 
     def register(function: Function) -> Function:
-        signature = inspect.signature(function)
-
-        def typer(*args: Any) -> Any:
-            return result if all(isinstance(arg, types.Integer) for arg in args) else None
-
-        typer.__signature__ = signature  # type: ignore[attr-defined]
-        type_callable(function)(lambda context: typer)
-
-        @lower_builtin(function, *[types.Integer] * len(signature.parameters))
-        def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
-            pairs = zip(args, call.args, strict=True)
-            return generate(builder, *(context.cast(builder, a, t, types.int64) for a, t in pairs))
-
+        _register(function, lambda context, builder, call, args: generate(builder, *args), result)
         return function
 
     return register
 
 
-class Entry:
-    """A function that Python calls. It is compiled at first use, and then kept on disk."""
+def _register(function: Callable[..., Any], lower: Callable[..., Any], result: Any = None) -> None:
+    signature = inspect.signature(function)
+    declared = [_TYPES.get(parameter.annotation) for parameter in signature.parameters.values()]
+    returned = result or _TYPES[signature.return_annotation]
 
-    def __init__(self, function: Callable[..., Any], signature: Any) -> None:
-        self._function, self._signature = function, signature
-        self._dispatcher: Any = None
+    def typer(*args: Any, **keywords: Any) -> Any:
+        given = signature.bind(*args, **keywords).args
+        pairs = list(zip(declared, given, strict=True))
+        if all(wanted is None or _converts(actual, wanted) for wanted, actual in pairs):
+            return returned(*(wanted or actual for wanted, actual in pairs))
+        return None
 
-    def __call__(self, *args: object) -> Any:
-        return (self._dispatcher or self.load())(*args)
-
-    def load(self) -> Any:
-        with _compiling:
-            if self._dispatcher is None:
-                self._dispatcher = cache.compile_cached(self._fresh, self._signature)
-        return self._dispatcher
-
-    def _fresh(self) -> Any:
-        return njit(**LEAN, nogil=True)(self._function)
+    typer.__signature__ = signature  # type: ignore[attr-defined]
+    type_callable(function)(lambda context: typer)
+    lower_builtin(function, types.VarArg(types.Any))(lower)
 
 
-def code_address(dispatcher: Any) -> int:
-    """Where a function with one signature lies, for `calls.call_at`."""
-    (compiled,) = dispatcher.overloads.values()
-    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+def _converts(actual: Any, wanted: Any) -> bool:
+    """A float is never silently cut to a whole number: plain Python would not do that."""
+    whole = isinstance(actual, types.Integer | types.Boolean)
+    return whole or (isinstance(actual, types.Float) and wanted == types.float64)
+
+
+def _linked_call(function: Callable[..., Any], inline: bool) -> Callable[..., Any]:
+    def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
+        checked = bool(context.enable_boundscheck)
+        compiled = _compile(function, call.args, call.return_type, inline, checked)
+        context.add_linking_libs([compiled.library])
+        return context.call_internal(builder, compiled.fndesc, call, args)
+
+    return lower
+
+
+class _LinkOnlyLibrary(JITCodeLibrary):
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+@cache
+def _compile(function: Any, args: Any, returned: Any, inline: bool, checked: bool) -> Any:
+    flags = compiler.Flags()
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+    flags.forceinline, flags.boundscheck, flags.nrt = inline, checked, False
+    flags.error_model = "numpy"
+    typing, target = cpu_target.typing_context, cpu_target.target_context
+    library = _LinkOnlyLibrary(target.codegen(), function.__qualname__)
+    return compiler.compile_extra(typing, target, function, args, returned, flags, {}, library)

@@ -205,7 +205,9 @@ def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     if pointer is None:
         return _as_plain_array(context, operator.setitem, signature)(builder, args)
     array, _, given = signature.args
-    _touching(array.field, builder.store(context.cast(builder, args[2], given, array.dtype), pointer))
+    _touching(
+        array.field, builder.store(context.cast(builder, args[2], given, array.dtype), pointer)
+    )
     return context.get_dummy_value()
 
 

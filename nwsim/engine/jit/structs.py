@@ -58,7 +58,9 @@ class Struct:
             if get_origin(hint) is ClassVar:
                 continue
             if name not in cls.FIELDS:
-                cls.FIELDS[name] = Field(name, f"{cls.__name__}.{name}", _kind_of(name, hint), cls.WORDS)
+                cls.FIELDS[name] = Field(
+                    name, f"{cls.__name__}.{name}", _kind_of(name, hint), cls.WORDS
+                )
                 cls.WORDS += cls.FIELDS[name].words
             if name in vars(cls):
                 cls.DEFAULTS[name] = vars(cls)[name]
@@ -118,7 +120,9 @@ def _frozen(array: Ints) -> Ints:
 
 def _linked_of(struct: Struct) -> dict[str, Any]:
     arrays = vars(struct)["_arrays"]
-    return {name: arrays[name] for name in arrays if not isinstance(struct.FIELDS[name].kind, Inline)}
+    return {
+        name: arrays[name] for name in arrays if not isinstance(struct.FIELDS[name].kind, Inline)
+    }
 
 
 def _kind_of(name: str, hint: Any) -> Any:

@@ -2,4 +2,6 @@
 
 from nwsim.ai.catalogue import team
 
-team("skilled", "skilled/skilled/skilled", "A tuned script that bides its time and spends with care.")
+team(
+    "skilled", "skilled/skilled/skilled", "A tuned script that bides its time and spends with care."
+)

@@ -13,7 +13,7 @@ from nwsim.engine.state import CROSSROAD, Game
 from nwsim.engine.tables import Tables
 
 
-@builtin("skilled", "crossroads")
+@builtin("skilled", "crossroads", games=20_000)
 def crossroads(game: Game, box: Tables, memory: Skill) -> int:
     """Lays the shortest roads, and turns a tile for a short cut when pressed or shut in."""
     if game.phase == state.LAY_TILE:

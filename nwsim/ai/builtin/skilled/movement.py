@@ -18,7 +18,7 @@ IDLE_PULL = 0.01  # with nothing worth a fight, it drifts toward the least bad o
 CONSIDER_JUMP_HURRY = 0.25  # below this no jump pays, and scoring them takes time
 
 
-@builtin("skilled", "movement")
+@builtin("skilled", "movement", games=20_000)
 def movement(game: Game, box: Tables, memory: Skill) -> int:
     """Takes likely hits, walks safe roads until a card comes, and hurries as the pile thins."""
     if game.phase == state.NEXT_STEP:
@@ -145,7 +145,9 @@ def _jump_worth_making(game: Game, box: Tables, skill: Skill, hurry: float) -> i
     _judge(game, box, skill)
     space = game.position[game.active]
     best, choice = 0.0, -1
-    for location in each((game.face_down | game.face_up) & options.jump_targets(game, box, game.active)):
+    for location in each(
+        (game.face_down | game.face_up) & options.jump_targets(game, box, game.active)
+    ):
         appeal = skill._appeal[location]
         rolls_saved = rolls_for(box, min(box.distances[game.layout, space, location], 99))
         score = skill.jump_appeal * appeal + skill.jump_hurry * hurry * rolls_saved

@@ -16,9 +16,9 @@ from nwsim.engine.tables import Tables
 CERTAIN = 100.0
 
 
-@builtin("skilled", "sharing")
+@builtin("skilled", "sharing", games=20_000)
 def sharing(game: Game, box: Tables, memory: Skill) -> int:
-    """Holds bandages until they are needed, saves cards for costly tokens, and discards the least."""
+    """Holds bandages until they are needed, and keeps the cards that the monsters call for."""
     if game.phase == state.PAY:
         return fullest_payer(game)
     if game.phase == state.DISCARD:
@@ -103,7 +103,9 @@ def _strike_score(game: Game, box: Tables, skill: Skill, card: int, location: in
             + skill.nightwatch_hurry * hurry
         )
     if missed:
-        score += skill.play_on_miss + skill.play_life * judgement.life_price(game, skill, game.active)
+        score += skill.play_on_miss + skill.play_life * judgement.life_price(
+            game, skill, game.active
+        )
     else:
         score += skill.play_on_hit if in_fight else skill.play_remote
         score += skill.play_finish_on_hit * finishes + CERTAIN * has_spare(game, box, card)
@@ -164,7 +166,9 @@ def _best_send(game: Game, box: Tables, skill: Skill) -> int:
     best, choice = 0.0, PASS
     for hero in each(options.sendable(game, box)):
         judgement.note_appeals(game, box, skill, hero)
-        for location in each((game.face_down | game.face_up) & options.jump_targets(game, box, hero)):
+        for location in each(
+            (game.face_down | game.face_up) & options.jump_targets(game, box, hero)
+        ):
             if skill._appeal[location] + skill.send > best:
                 best, choice = skill._appeal[location] + skill.send, send(hero, location)
     return choice

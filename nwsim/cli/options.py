@@ -1,0 +1,52 @@
+"""The options that all commands that play games share.
+
+Numbers come in as text, so that the command and its Python twin read and refuse them alike.
+"""
+
+from typing import Annotated, Any
+
+import typer
+
+
+def option(flag: str, metavar: str, help: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=help, show_default=False)
+
+
+Players = Annotated[
+    str | None, option("--players", "N[,N]", "Player counts, from 1 to 3. By default 2,3.")
+]
+Heroes = Annotated[
+    str | None,
+    option(
+        "--heroes",
+        "NAMES",
+        "Who plays, in turn order, as in keelin,wilko; or 'all' for every pair. "
+        "The heroes are keelin, vladimir and wilko.",
+    ),
+]
+Games = Annotated[
+    str | None, option("--games", "N", "Games for each row. By default a few seconds' worth.")
+]
+Seed = Annotated[str | None, option("--seed", "S", "Fixes every game. By default 0.")]
+Jobs = Annotated[str | None, option("--jobs", "J", "Cores to use. By default all.")]
+Policies = Annotated[
+    list[str] | None,
+    option(
+        "--policy",
+        "P",
+        "How the team plays: skilled (the default), novice, random, or three names as "
+        "movement/crossroads/sharing. Repeatable.",
+    ),
+]
+BoxFile = Annotated[
+    str | None, option("--box", "FILE", "Your own box, laid over the standard one.")
+]
+Settings = Annotated[
+    list[str] | None,
+    option(
+        "--set",
+        "KEY=VALUE",
+        "One box value, as in cards.skull=2. KEY+=N and KEY-=N are relative. Repeatable.",
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]

@@ -1,0 +1,46 @@
+"""Counts and rates, as people type them."""
+
+import re
+from decimal import Decimal, InvalidOperation
+
+from nwsim.errors import InputError, quote
+
+
+def read_count(option: str, given: object, least: int, most: int) -> int:
+    """Takes 100000, 100_000 and 1e5."""
+    if isinstance(given, str) and re.fullmatch(r"\s*[1-9]\d{0,2}([.,]\d{3})+\s*", given):
+        plain = re.sub(r"\D", "", given)
+        raise InputError(
+            f"{option}: in {quote(given)} the mark may be a decimal one or not. "
+            f"Write it without, as in {plain}."
+        )
+    number = _decimal(given)
+    if number is None or not least <= number <= most or number != number.to_integral_value():
+        raise InputError(
+            f"{option}: must be a whole number from {least:,} to {most:,}, not {quote(given)}."
+        )
+    return int(number)
+
+
+def read_rate(option: str, given: object, least: float = 0.0, most: float = 1.0) -> float:
+    """Takes 70%, 0.7 and 0,7."""
+    text = given.strip().replace(",", ".") if isinstance(given, str) else given
+    is_percentage = isinstance(text, str) and text.endswith("%")
+    number = _decimal(str(text)[:-1] if is_percentage else text)
+    if number is not None and abs(number.adjusted()) < 100:
+        rate = float(number / 100 if is_percentage else number)
+        if least <= rate <= most:
+            return rate
+    forgot_sign = not is_percentage and number is not None and 1 < number <= 100
+    raise InputError(
+        f"{option}: must be a percentage or a fraction from {least * 100:g}% to {most * 100:g}%, "
+        f"not {quote(given)}." + (f" Did you mean {number}%?" if forgot_sign else "")
+    )
+
+
+def _decimal(given: object) -> Decimal | None:
+    try:
+        number = Decimal(str(given))
+    except (InvalidOperation, ValueError):
+        return None
+    return number if number.is_finite() else None

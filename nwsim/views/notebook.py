@@ -1,0 +1,21 @@
+"""Sheets in a notebook."""
+
+from html import escape
+
+from nwsim.views.sheet import Footnote, Sheet, Table
+
+
+def as_html(sheet: Sheet) -> str:
+    # Jupyter would typeset what stands between two dollar signs.
+    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(map(_part, sheet))}</div>'
+
+
+def _part(part: Table | Footnote | str) -> str:
+    if isinstance(part, Footnote):
+        return f"<div><small>{escape(part.text)}</small></div>"
+    if isinstance(part, str):
+        return f"<p>{escape(part)}</p>"
+    head = "".join(f"<th>{escape(heading)}</th>" for heading in part.rows[0])
+    rows = ("".join(f"<td>{escape(cell)}</td>" for cell in row.values()) for row in part.rows)
+    body = "".join(f"<tr>{row}</tr>" for row in rows)
+    return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"

@@ -1,0 +1,67 @@
+"""Sheets in a terminal or a pipe."""
+
+import io
+
+import rich.box
+import rich.table
+from rich.console import Console
+from rich.text import Text
+
+from nwsim.views.sheet import Footnote, Sheet, Table
+
+UNLIMITED_WIDTH = 10_000
+
+
+def literal(text: str, style: str = "") -> Text:
+    """A user's text, with neither markup nor escape sequences left to act."""
+    shown = (c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+    return Text("".join(shown), style)
+
+
+def print_sheet(sheet: Sheet, console: Console | None = None) -> None:
+    console = console or Console()
+    for part in sheet:
+        if isinstance(part, Table):
+            _print_table(part, console)
+        else:
+            text = literal(part.text, "dim") if isinstance(part, Footnote) else literal(part)
+            console.print(text, soft_wrap=not console.is_terminal)
+
+
+def as_text(sheet: Sheet) -> str:
+    buffer = io.StringIO()
+    print_sheet(sheet, Console(file=buffer, force_jupyter=False, force_terminal=False))
+    return buffer.getvalue().rstrip()
+
+
+def _print_table(table: Table, console: Console) -> None:
+    grid = rich.table.Table(box=rich.box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for number, heading in enumerate(table.rows[0]):
+        widest = max(len(row[heading]) for row in table.rows)
+        grid.add_column(
+            literal(_stacked(heading, widest)),
+            justify="left" if number < table.labels else "right",
+            style="bold" if heading == table.key_column else "",
+            no_wrap=number >= table.labels or widest <= len(heading),
+            overflow="fold",
+        )
+    for row in table.rows:
+        grid.add_row(*map(literal, row.values()))
+    # A figure is never cut short: if folding the labels is not enough, the terminal wraps the line.
+    least = sum(_least_width(table, heading) for heading in table.rows[0])
+    usual = console.width
+    console.width = max(usual, least) if console.is_terminal else UNLIMITED_WIDTH
+    console.print(grid)
+    console.width = usual
+
+
+def _stacked(heading: str, width: int) -> str:
+    """A heading wider than its column takes two lines."""
+    return heading if len(heading) <= width else "\n".join(heading.rsplit(" ", 1))
+
+
+def _least_width(table: Table, heading: str) -> int:
+    widest = max(len(row[heading]) for row in table.rows)
+    is_label = list(table.rows[0]).index(heading) < table.labels
+    words = _stacked(heading, widest).split("\n")
+    return 2 + max(min(widest, 10) if is_label else widest, *map(len, words))

@@ -1,0 +1,48 @@
+"""Figures and caveats in words."""
+
+import json
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+_PLAIN_NAMES = {"board": "the board", "rules.step_die": "the step die"}
+
+
+def decimals_for(width: float) -> int:
+    """Enough decimals of a percentage to tell the ends of an interval this wide apart."""
+    return max(1, min(4, math.ceil(-math.log10(max(width, 1e-9) * 100) + 0.3)))
+
+
+def percent(rate: float, decimals: int = 1) -> str:
+    """Something that happened never shows as 0%, nor something that failed as 100%."""
+    least = 10.0**-decimals
+    if 0 < rate * 100 < least / 2:
+        return f"<{least:.{decimals}f}%"
+    if 0 < (1 - rate) * 100 <= least / 2:
+        return f">{100 - least:.{decimals}f}%"
+    return f"{rate:.{decimals}%}"
+
+
+def settings_text(settings: Mapping[str, Any]) -> str:
+    return ", ".join(f"{k}={json.dumps(v, ensure_ascii=False)}" for k, v in settings.items())
+
+
+def listing(words: Iterable[str]) -> str:
+    *others, last = words
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def assumed_line(keys: Sequence[str]) -> str:
+    if not keys:
+        return "No values are assumed: the box file gives all that the rulebook leaves open."
+    groups: dict[str, list[str]] = {}
+    for key in keys:
+        table, _, rest = key.partition(".")
+        if table in ("cards", "tokens") and rest:
+            groups.setdefault(table, []).append(rest)
+        elif table == "heroes" and rest.endswith(".dice"):
+            groups.setdefault("power dice", []).append(rest.removesuffix(".dice"))
+        else:
+            groups[_PLAIN_NAMES.get(key, key)] = []
+    parts = (f"{name} ({', '.join(items)})" if items else name for name, items in groups.items())
+    return f"Assumed, not from the rulebook: {listing(parts)}. Enter your own with --box FILE."
