@@ -38,6 +38,7 @@ class Tables(Struct):
     face_draws: Annotated[Ints, Inline(MAX_FACES, used="step_faces")]
     draw_chance: float
     mean_roll: float
+    rolls_a_step: float
 
     monsters: int
     blanks: int
@@ -86,6 +87,7 @@ def tables_for(box: Box, heroes: Sequence[str]) -> Tables:
     tables.face_draws[:] = [face in box["rules.draw_on"] for face in box["rules.step_die"]]
     tables.draw_chance = tables.face_draws.mean()
     tables.mean_roll = tables.step_die.mean()
+    tables.rolls_a_step = 1 / max(tables.mean_roll, 1 / MAX_FACES)
 
     supply = supply_for(box, heroes)
     tables.monsters, tables.blanks = supply.monsters, supply.blanks

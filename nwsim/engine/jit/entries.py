@@ -39,7 +39,9 @@ class Entry:
     def load(self) -> Any:
         if self._dispatcher is None:
             with compiling():
-                self._dispatcher = self._dispatcher or cache.compile_cached(self._fresh, self._signature)
+                self._dispatcher = self._dispatcher or cache.compile_cached(
+                    self._fresh, self._signature
+                )
         return self._dispatcher
 
     def _fresh(self) -> Any:

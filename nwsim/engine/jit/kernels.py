@@ -39,9 +39,7 @@ def rare_kernel(function: Function) -> Function:
     return function
 
 
-def instruction(
-    generate: Callable[..., Any], result: Any = None
-) -> Callable[[Function], Function]:
+def instruction(generate: Callable[..., Any], result: Any = None) -> Callable[[Function], Function]:
     """Compiles a function of integers as the LLVM that `generate(builder, *args)` emits."""
 
     def register(function: Function) -> Function:

@@ -11,7 +11,7 @@ USELESS = -20.0
 
 @kernel
 def rolls_for(box: Tables, steps: float) -> float:
-    return steps / max(box.mean_roll, 0.5)
+    return steps * box.rolls_a_step
 
 
 @kernel
@@ -19,7 +19,7 @@ def hurry_of(game: Game, box: Tables, skill: Skill) -> float:
     """Near 0 with time to spare, and above 1 when the pile is likely to run out first."""
     if box.draw_chance == 0:  # no card will come, so waiting gains nothing
         return MOST_HURRY
-    rolls_left = min((game.pile_size + 1) / box.draw_chance, (MAX_TURNS - game.turns) / 3 + 1)
+    draws_left = min(game.pile_size + 1, (MAX_TURNS - game.turns) * box.draw_chance * 0.25 + 0.1)
     face_down = count_bits(game.face_down)
     trips = (
         skill.work_base
@@ -27,7 +27,8 @@ def hurry_of(game: Game, box: Tables, skill: Skill) -> float:
         + skill.work_monster * count_bits(game.face_up)
         + skill.work_token * (game.tokens_showing + face_down * box.tokens_each)
     )
-    return min(max(trips * rolls_for(box, box.mean_distance) / rolls_left, 0.0), MOST_HURRY)
+    draws_needed = trips * rolls_for(box, box.mean_distance) * box.draw_chance
+    return min(max(draws_needed / draws_left, 0.0), MOST_HURRY)
 
 
 @kernel
@@ -61,8 +62,8 @@ def cards_finish(game: Game, location: int) -> bool:
     return True
 
 
-@rare_kernel
-def monster_appeal(
+@kernel
+def _monster_appeal(
     game: Game, box: Tables, skill: Skill, hero: int, location: int, hurry: float, life: float
 ) -> float:
     powers = game.powers_at[location]
@@ -72,8 +73,8 @@ def monster_appeal(
     if hit == 0 and cover == 0 and not nightwatch:
         return USELESS
     best_hit = hit
-    for other in range(game.heroes):
-        best_hit = max(best_hit, box.hit_chances[other, powers] * has(game.alive, other))
+    for other in each(game.alive):
+        best_hit = max(best_hit, box.hit_chances[other, powers])
     appeal: float = (
         skill.fight
         + skill.fight_hit * hit
@@ -109,12 +110,25 @@ def _first_miss_chance(box: Tables, hero: int) -> float:
     return miss
 
 
-@rare_kernel
+@kernel
 def note_appeals(game: Game, box: Tables, skill: Skill, hero: int) -> None:
     """Scores every card and monster on the board for one hero, in `skill._appeal`."""
+    # Most turns change nothing but a pawn's place, and the scores then still hold.
+    stamp = (game.pile_size << 8 | game.tokens_showing) << 8 | count_bits(game.face_down)
+    for other in range(game.heroes):
+        stamp = stamp << 12 ^ game.lives[other] << 6 ^ game.hand_size[other]
+    if skill._judged[hero] != stamp:
+        skill._judged[hero] = stamp
+        _score_locations(game, box, skill, hero)
+
+
+@rare_kernel
+def _score_locations(game: Game, box: Tables, skill: Skill, hero: int) -> None:
     hurry, life = hurry_of(game, box, skill), life_price(game, skill, hero)
     for location in each(game.face_up):
-        skill._appeal[location] = monster_appeal(game, box, skill, hero, location, hurry, life)
+        skill._appeal[hero, location] = _monster_appeal(
+            game, box, skill, hero, location, hurry, life
+        )
     if game.face_down == 0:
         return
     if skill._first_miss[hero] == 0:
@@ -129,7 +143,7 @@ def note_appeals(game: Game, box: Tables, skill: Skill, hero: int) -> None:
         + skill.explore_open * count_bits(game.face_up) / NO_POWER
     )
     for location in each(game.face_down):
-        skill._appeal[location] = unknown
+        skill._appeal[hero, location] = unknown
 
 
 @kernel

@@ -4,9 +4,10 @@ from nwsim.ai.builtin.skilled import judgement
 from nwsim.ai.builtin.skilled.judgement import USELESS, hurry_of, rolls_for
 from nwsim.ai.builtin.skilled.weights import FORKS_KEPT, Skill
 from nwsim.ai.catalogue import builtin
+from nwsim.box.components import MAX_LOCATIONS
 from nwsim.engine import state
 from nwsim.engine.actions import FIGHT, PASS, ROLL, STOP, WAIT, jump, step
-from nwsim.engine.jit import bit, each, has, kernel, lowest_bit, rare_kernel
+from nwsim.engine.jit import bit, each, has, kernel, lowest_bit
 from nwsim.engine.rules import options
 from nwsim.engine.rules.walking import blocking, may_stop
 from nwsim.engine.state import VEGA, Game
@@ -15,7 +16,7 @@ from nwsim.engine.tables import Tables
 HOPELESS = -1e9
 MOST_STEPS_TRIED = 64  # for one way; a big die on a dense board has millions of walks
 IDLE_PULL = 0.01  # with nothing worth a fight, it drifts toward the least bad one
-CONSIDER_JUMP_HURRY = 0.25  # below this no jump pays, and scoring them takes time
+CONSIDER_JUMP_HURRY = 0.6  # below this no jump pays, and scoring them takes time
 
 
 @builtin("skilled", "movement", games=20_000)
@@ -28,9 +29,8 @@ def movement(game: Game, box: Tables, memory: Skill) -> int:
         spare_the_pile = hurry > memory.dead_roll or game.pile_size == 0
         return _wait_or_roll(game, box, spare_the_pile)
     if game.phase == state.BEGIN_TURN and options.can_fight(game):
-        life = judgement.life_price(game, memory, hero)
-        appeal = judgement.monster_appeal(game, box, memory, hero, game.position[hero], hurry, life)
-        if appeal + memory.fight_on > 0:
+        judgement.note_appeals(game, box, memory, hero)
+        if memory._appeal[hero, game.position[hero]] + memory.fight_on > 0:
             return FIGHT
     if options.can_jump(game, box):
         location = _jump_worth_making(game, box, memory, hurry)
@@ -51,32 +51,28 @@ def _wait_or_roll(game: Game, box: Tables, rather_wait: bool) -> int:
     return WAIT if rather_wait and targets != 0 and options.can_wait(game, box) else ROLL
 
 
-@rare_kernel
-def _judge(game: Game, box: Tables, skill: Skill) -> None:
-    """Notes the appeals, and the two best goals from where the hero stands."""
+@kernel
+def _choose_goals(game: Game, box: Tables, skill: Skill) -> None:
+    """Notes the two best locations from where the hero stands."""
     judgement.note_appeals(game, box, skill, game.active)
-    skill._judged = _stamp(game)
-    best = second = HOPELESS
-    skill._goal = skill._second_goal = lowest_bit(game.face_down | game.face_up)
+    # The score and the location share one integer, so that min and max sort them without a branch.
+    best = second = -1 << 60
     for location in each(game.face_down | game.face_up):
         score = _prospect(game, box, skill, game.position[game.active], location)
-        if score > best:
-            second, skill._second_goal = best, skill._goal
-            best, skill._goal = score, location
-        elif score > second:
-            second, skill._second_goal = score, location
-
-
-@kernel
-def _stamp(game: Game) -> int:
-    return game.turns << 8 | game.pile_size
+        ranked = int(score * 1024) * MAX_LOCATIONS + location
+        best, second = max(best, ranked), max(second, min(best, ranked))
+    skill._goal = best % MAX_LOCATIONS
+    skill._second_goal = second % MAX_LOCATIONS if second > -1 << 60 else skill._goal
+    skill._goals_turn = game.turns
 
 
 @kernel
 def _prospect(game: Game, box: Tables, skill: Skill, space: int, location: int) -> float:
     """What a location promises a hero on a space, less the walk there."""
     rolls = rolls_for(box, box.distances[game.layout, space, location])
-    prospect: float = skill._appeal[location] + skill.walk_delay - abs(skill.walk_roll) * rolls
+    prospect: float = (
+        skill._appeal[game.active, location] + skill.walk_delay - abs(skill.walk_roll) * rolls
+    )
     return prospect
 
 
@@ -84,7 +80,7 @@ def _prospect(game: Game, box: Tables, skill: Skill, space: int, location: int) 
 def _end_score(game: Game, box: Tables, skill: Skill, space: int) -> float:
     """The worth of ending a walk on a space."""
     if space < box.locations and has(game.face_down | game.face_up, space):
-        appeal: float = skill._appeal[space]
+        appeal: float = skill._appeal[game.active, space]
         return appeal
     prospect = max(
         _prospect(game, box, skill, space, skill._goal),
@@ -96,15 +92,21 @@ def _end_score(game: Game, box: Tables, skill: Skill, space: int) -> float:
 
 @kernel
 def _choose_step(game: Game, box: Tables, skill: Skill) -> int:
-    if skill._judged != _stamp(game):
-        _judge(game, box, skill)
+    # Later in a walk the best score is known, so the search can end at the way that reaches it.
+    enough = skill._planned if skill._planned_layout == game.layout else -HOPELESS
+    if skill._goals_turn != game.turns:
+        _choose_goals(game, box, skill)
+        enough = -HOPELESS
     best, choice = HOPELESS, STOP
     if may_stop(game):
-        best = skill._appeal[game.position[game.active]]
+        best = skill._appeal[game.active, game.position[game.active]]
     for way in each(game.ways):
+        if best >= enough:
+            break
         score = _best_walk(game, box, skill, way)
         if score > best:
             best, choice = score, step(way)
+    skill._planned, skill._planned_layout = best, game.layout
     return choice
 
 
@@ -114,13 +116,12 @@ def _best_walk(game: Game, box: Tables, skill: Skill, way: int) -> float:
     space, ways, steps = game.position[game.active], bit(way), game.steps_left
     best, forks, must_stop = HOPELESS, 0, blocking(game, box)
     for _ in range(MOST_STEPS_TRIED):
-        way = lowest_bit(ways)
-        if ways != bit(way) and forks < FORKS_KEPT:
-            skill._forks[forks, 0], skill._forks[forks, 1] = space, ways & ~bit(way)
-            skill._forks[forks, 2] = steps
-            forks += 1
+        way, others = lowest_bit(ways), ways & (ways - 1)
+        skill._forks[forks, 0], skill._forks[forks, 1] = space, others
+        skill._forks[forks, 2] = steps
+        forks += (others != 0) & (forks < FORKS_KEPT - 1)  # a branch here would often be misjudged
         way_back, space = box.way_back[space, way], box.neighbours[space, way]
-        on_card = bit(space) if space < box.locations else 0
+        on_card = bit(min(space, box.locations))
         steps = 0 if on_card & must_stop else steps - 1
         # Where turning back is allowed, a hero can pace away any even number of steps.
         if steps == 0 or on_card & game.face_up or (box.turn_back and steps % 2 == 0):
@@ -142,13 +143,13 @@ def _jump_worth_making(game: Game, box: Tables, skill: Skill, hurry: float) -> i
     free = judgement.has_spare(game, box, VEGA)
     if not free and hurry < CONSIDER_JUMP_HURRY:
         return -1
-    _judge(game, box, skill)
+    judgement.note_appeals(game, box, skill, game.active)
     space = game.position[game.active]
     best, choice = 0.0, -1
     for location in each(
         (game.face_down | game.face_up) & options.jump_targets(game, box, game.active)
     ):
-        appeal = skill._appeal[location]
+        appeal = skill._appeal[game.active, location]
         rolls_saved = rolls_for(box, min(box.distances[game.layout, space, location], 99))
         score = skill.jump_appeal * appeal + skill.jump_hurry * hurry * rolls_saved
         score += skill.jump_free if free else skill.jump

@@ -169,6 +169,6 @@ def _best_send(game: Game, box: Tables, skill: Skill) -> int:
         for location in each(
             (game.face_down | game.face_up) & options.jump_targets(game, box, hero)
         ):
-            if skill._appeal[location] + skill.send > best:
-                best, choice = skill._appeal[location] + skill.send, send(hero, location)
+            if skill._appeal[hero, location] + skill.send > best:
+                best, choice = skill._appeal[hero, location] + skill.send, send(hero, location)
     return choice

@@ -96,9 +96,12 @@ class Skill(Memory):
     keep_easy_to_roll: float = -2.00
 
     # Notes.
-    _judged: int  # the turn and pile for which the notes below were made
-    _appeal: Annotated[Floats, Inline(MAX_LOCATIONS, dtype=np.float64)]
+    _judged: Annotated[Ints, Inline(MAX_HEROES)]  # the stamp of the position that was scored
+    _appeal: Annotated[Floats, Inline(MAX_HEROES, MAX_LOCATIONS, dtype=np.float64)]
+    _goals_turn: int
     _goal: int
     _second_goal: int
+    _planned: float  # the score of the end that the walk is heading for
+    _planned_layout: int
     _first_miss: Annotated[Floats, Inline(MAX_HEROES, dtype=np.float64)]
     _forks: Annotated[Ints, Inline(FORKS_KEPT, 3)]
