@@ -32,5 +32,4 @@ def random_member(memory: Memory, members: int) -> int:
 @kernel
 def random_choice(memory: Memory, items: Ints) -> int:
     """One item of an array that is not empty."""
-    item: int = items[random_below(memory, len(items))]
-    return item
+    return items[random_below(memory, len(items))]

@@ -36,5 +36,4 @@ class Team:
 
 
 def memory_of(function: PolicyFunction) -> type[Memory]:
-    memory: type[Memory] = get_type_hints(function)["memory"]
-    return memory
+    return get_type_hints(function)["memory"]

@@ -29,8 +29,7 @@ def ways_toward(game: Game, box: Tables, locations: int) -> int:
 @kernel
 def turn_in(box: Tables, layout: int, crossroad: int) -> int:
     """How a tile lies in a layout."""
-    turn: int = layout // box.layout_stride[crossroad] % box.tile_turns[crossroad]
-    return turn
+    return layout // box.layout_stride[crossroad] % box.tile_turns[crossroad]
 
 
 @kernel

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from nwsim.errors import PolicyError
 
 
 @cache
-def _entry_of(function: PolicyFunction, memory: type[Memory]) -> Entry:
+def _entry_of(function: PolicyFunction, memory: Any) -> Entry:
     return Entry(function, policy_signature(memory))
 
 

@@ -106,8 +106,7 @@ def tables_for(box: Box, heroes: Sequence[str]) -> Tables:
 
     for hero, name in enumerate(heroes):
         _enter_dice(tables, hero, box[f"heroes.{name}.dice"])
-    frozen: Tables = read_only(tables)
-    return frozen
+    return read_only(tables)
 
 
 def _enter_dice(tables: Tables, hero: int, dice: tuple[tuple[str, ...], ...]) -> None:
@@ -124,5 +123,4 @@ def _enter_dice(tables: Tables, hero: int, dice: tuple[tuple[str, ...], ...]) ->
 def _hit_chances(dice: tuple[tuple[str, ...], ...]) -> Floats:
     power_sets = np.arange(POWER_SETS)[:, None]
     misses = [1 - (power_sets >> [FACES.index(f) for f in die] & 1).mean(axis=1) for die in dice]
-    chances: Floats = 1 - np.prod(misses, axis=0)
-    return chances
+    return 1 - np.prod(misses, axis=0)

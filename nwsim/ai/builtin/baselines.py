@@ -23,8 +23,7 @@ team("novice", "nearest/never/generous", "Rushes at the nearest monster and heal
 @builtin("random", *ROLES, games=200_000)
 def uniform(game: Game, box: Tables, memory: Memory) -> int:
     """Every legal action is equally likely."""
-    action: int = memory._listed[random_below(memory, list_legal(game, box, memory._listed))]
-    return action
+    return memory._listed[random_below(memory, list_legal(game, box, memory._listed))]
 
 
 @builtin("nearest", "movement", forgone=bit(state.JUMPING) | bit(state.WAITING))

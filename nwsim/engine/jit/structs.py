@@ -97,13 +97,11 @@ class Struct:
 
 def words_of(struct: Struct) -> Ints:
     """The struct's whole block. Compiled code can call this too."""
-    words: Ints = vars(struct)["_words"]
-    return words
+    return vars(struct)["_words"]
 
 
 def address_of(struct: Struct) -> int:
-    address: int = vars(struct)["_address"]
-    return address
+    return vars(struct)["_address"]
 
 
 def read_only(struct: Any) -> Any:

@@ -95,8 +95,7 @@ def answer_payment(game: Game, action: int) -> None:
 @kernel
 def layout_with(game: Game, box: Tables, crossroad: int, turn: int) -> int:
     """The layout as it would be with one tile turned."""
-    layout: int = game.layout + (turn - game.tile_turn[crossroad]) * box.layout_stride[crossroad]
-    return layout
+    return game.layout + (turn - game.tile_turn[crossroad]) * box.layout_stride[crossroad]
 
 
 @kernel

@@ -148,8 +148,7 @@ def _score_locations(game: Game, box: Tables, skill: Skill, hero: int) -> None:
 
 @kernel
 def is_overfull(game: Game, box: Tables) -> bool:
-    overfull: bool = game.hand_size[game.active] > box.hand_limit
-    return overfull
+    return game.hand_size[game.active] > box.hand_limit
 
 
 @kernel

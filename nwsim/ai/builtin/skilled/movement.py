@@ -80,8 +80,7 @@ def _prospect(game: Game, box: Tables, skill: Skill, space: int, location: int) 
 def _end_score(game: Game, box: Tables, skill: Skill, space: int) -> float:
     """The worth of ending a walk on a space."""
     if space < box.locations and has(game.face_down | game.face_up, space):
-        appeal: float = skill._appeal[game.active, space]
-        return appeal
+        return skill._appeal[game.active, space]
     prospect = max(
         _prospect(game, box, skill, space, skill._goal),
         _prospect(game, box, skill, space, skill._second_goal),
@@ -92,21 +91,15 @@ def _end_score(game: Game, box: Tables, skill: Skill, space: int) -> float:
 
 @kernel
 def _choose_step(game: Game, box: Tables, skill: Skill) -> int:
-    # Later in a walk the best score is known, so the search can end at the way that reaches it.
-    enough = skill._planned if skill._planned_layout == game.layout else -HOPELESS
     if skill._goals_turn != game.turns:
         _choose_goals(game, box, skill)
-        enough = -HOPELESS
     best, choice = HOPELESS, STOP
     if may_stop(game):
         best = skill._appeal[game.active, game.position[game.active]]
     for way in each(game.ways):
-        if best >= enough:
-            break
         score = _best_walk(game, box, skill, way)
         if score > best:
             best, choice = score, step(way)
-    skill._planned, skill._planned_layout = best, game.layout
     return choice
 
 

@@ -94,7 +94,7 @@ def _strike_score(game: Game, box: Tables, skill: Skill, card: int, location: in
     hurry = hurry_of(game, box, skill)
     score = CERTAIN * (_facing_defeat(game) and not _can_heal(game, game.active))
     if card == NIGHTWATCH:
-        return float(
+        return (
             score
             + skill.nightwatch
             + skill.nightwatch_miss * missed
@@ -109,7 +109,7 @@ def _strike_score(game: Game, box: Tables, skill: Skill, card: int, location: in
     else:
         score += skill.play_on_hit if in_fight else skill.play_remote
         score += skill.play_finish_on_hit * finishes + CERTAIN * has_spare(game, box, card)
-    return float(
+    return (
         score
         + skill.play_hurry * hurry
         + skill.play_finish * finishes
@@ -132,7 +132,7 @@ def _power_worth(game: Game, box: Tables, skill: Skill, power: int) -> float:
     easiest = 0.0
     for hero in range(game.heroes):
         easiest = max(easiest, box.hit_chances[hero, bit(power)])
-    return float(
+    return (
         skill.keep_power
         + skill.keep_showing * min(showing, 3)
         + skill.keep_unseen * min(unseen, 4.0)

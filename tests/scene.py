@@ -1,0 +1,206 @@
+"""A built position, played move by move through the engine's rules in plain Python."""
+
+import numpy as np
+
+from nwsim.box.components import CARDS, FACES, HEROES, POWERS
+from nwsim.box.contents import check_playable, lay_over, standard_box
+from nwsim.box.layers import Layer, settings_layer
+from nwsim.engine import actions, state
+from nwsim.engine.driver import Driver
+from nwsim.engine.jit import bit
+from nwsim.engine.legality import MOST_ACTIONS, list_legal
+from nwsim.engine.machine import run
+from nwsim.engine.rules import ending, fights, hands, setup
+from nwsim.engine.state import Game
+from nwsim.engine.tables import tables_for
+
+#                       d
+#                       ·
+#   b · a · home · [w x e] · c        A dot is a plain space. The tile x lies open west and east.
+#   ·                   ·
+#   · · · · · · · · · · ·              The long way round, from b to the south side.
+BOARD = {
+    "start": "home",
+    "locations": ["a", "b", "c", "d"],
+    "roads": [
+        ["home", "a", 1],
+        ["a", "b", 1],
+        ["home", "x.w", 1],
+        ["x.e", "c", 1],
+        ["x.n", "d", 1],
+        ["x.s", "b", 6],
+    ],
+    "crossroads": {"x": ["w", "e"]},
+}
+A, B, C, D = range(4)
+
+
+def box_with(settings=None, board=None):
+    box = standard_box()
+    if board:
+        changes = settings_layer({"board": board}).changes
+        box = lay_over(box, Layer("test", changes, replaces_board=True))
+    return lay_over(box, settings_layer(settings or {}))
+
+
+def legal_actions(game, tables):
+    listed = np.zeros(MOST_ACTIONS, np.int64)
+    return listed[: list_legal(game, tables, listed)].tolist()
+
+
+def throw_of(powers):
+    return sum(power << die * state.THROW_BITS for die, power in enumerate(powers))
+
+
+class Scene:
+    """Starts with empty hands and the table set. Build the position, then `begin` or `deal`."""
+
+    def __init__(self, settings=None, board=BOARD, heroes=HEROES, **readings):
+        settings = {"rules.opening_cards": 0, "readings": readings, **(settings or {})}
+        self.box = box_with(settings, board)
+        self.board = check_playable(self.box, heroes)
+        self.tables = tables_for(self.box, heroes)
+        self.game, self.driver = Game(), Driver()
+        setup.set_table(self.game, self.tables, 0)
+
+    # Building
+
+    def space(self, place):
+        """A name, or (road number, how many spaces along it)."""
+        if isinstance(place, str):
+            return self.board.places.index(place)
+        return self.board.road_spaces[place[0]][place[1]]
+
+    def place(self, hero, place):
+        self.game.position[hero] = self.space(place)
+        return self
+
+    def with_lives(self, *lives):
+        for hero, count in enumerate(lives):
+            ending.set_lives(self.game, self.tables, hero, count)
+        return self
+
+    def give(self, hero, *cards):
+        for card in cards:
+            hands.take_card(self.game, hero, CARDS.index(card))
+        return self
+
+    def with_pile(self, *cards):
+        self.game.pile[:] = [cards.count(card) for card in CARDS]
+        self.game.pile_size = len(cards)
+        return self
+
+    def clear(self, *locations):
+        for location in locations:
+            self.game.face_down &= ~bit(self.space(location))
+        return self
+
+    def monster(self, location, *powers):
+        game, space = self.clear(location).game, self.space(location)
+        game.face_up |= bit(space)
+        for power in map(POWERS.index, powers):
+            game.tokens[space, power] += 1
+            game.powers_at[space] |= bit(power)
+        game.tokens_left[space] = len(powers)
+        game.tokens_showing += len(powers)
+        fights.settle_monster(game, self.tables, space)
+        return self
+
+    def begin(self, hero=0):
+        self.game.active = (hero - 1) % self.game.heroes
+        self.game.moment, self.game.phase = state.TURN_START, state.STARTING_TURN
+        return self.deal()
+
+    def deal(self):
+        self.driver.paused = False
+        run(self.game, self.tables, self.driver)
+        return self
+
+    # Playing
+
+    def _move(self, move):
+        self.driver.move, self.driver.has_move, self.driver.illegal = move, True, False
+        return self.deal()
+
+    def do(self, *chosen):
+        for action in chosen:
+            assert action in self.legal, f"{actions.describe(action)} is not among {self.options}"
+            assert not self._move(action).driver.illegal
+        return self
+
+    def refuses(self, action):
+        return action not in self.legal and bool(self._move(action).driver.illegal)
+
+    def _luck(self, phase, result):
+        assert self.game.phase == phase
+        return self._move(result)
+
+    def roll(self, pips):
+        return self._luck(state.ROLLING, self.box["rules.step_die"].index(pips))
+
+    def draw(self, *cards):
+        for card in cards:
+            self._luck(state.DRAWING, CARDS.index(card))
+        return self
+
+    def turn_up(self, *powers):
+        self._luck(state.TURNING_UP, 1)
+        for power in powers:
+            self._luck(state.SHOWING_TOKEN, POWERS.index(power))
+        return self
+
+    def turn_up_blank(self):
+        return self._luck(state.TURNING_UP, 0)
+
+    def throw(self, *faces):
+        return self._luck(state.THROWING, throw_of(map(FACES.index, faces)))
+
+    def step_toward(self, location):
+        beside = self.board.neighbours[self.game.position[self.game.active]]
+        layouts = self.tables.distances[:, beside, self.space(location)]
+        return actions.step(int(layouts.min(axis=0).argmin()))
+
+    def go(self, location):
+        return self.do(self.step_toward(location))
+
+    def lay(self, crossroad, *sides):
+        turns = [set(turn) for turn in self.board.tile_turns[crossroad]]
+        return actions.lay(crossroad, turns.index(set(sides)))
+
+    # Looking
+
+    @property
+    def legal(self):
+        return legal_actions(self.game, self.tables) if self.game.phase < state.ROLLING else []
+
+    @property
+    def options(self):
+        return {actions.describe(action) for action in self.legal}
+
+    @property
+    def kinds(self):
+        return {option.partition("(")[0] for option in self.options}
+
+    @property
+    def phase(self):
+        return self.game.phase
+
+    @property
+    def lives(self):
+        return self.game.lives.tolist()
+
+    @property
+    def outcome(self):
+        return state.OUTCOMES[self.game.outcome] if self.game.phase == state.OVER else None
+
+    def is_at(self, hero, place):
+        return self.game.position[hero] == self.space(place)
+
+    def hand(self, hero):
+        return [
+            card for card, n in zip(CARDS, self.game.hands[hero], strict=True) for _ in range(n)
+        ]
+
+    def tokens(self, location):
+        counts = self.game.tokens[self.space(location)]
+        return [power for power, n in zip(POWERS, counts, strict=False) for _ in range(n)]

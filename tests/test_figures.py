@@ -1,0 +1,73 @@
+"""The published figures and exact values, each within four standard errors."""
+
+import math
+
+import numpy as np
+import pytest
+
+import nwsim
+from nwsim.box.components import CARDS
+
+GAMES = 1_000_000
+REFERENCE_GAMES = 4_000_000
+EASY = {"monsters.blanks": 13, "monsters.tokens_each": 2}
+
+
+def assert_mean(values, expected, reference_games=math.inf, rounding=0.0):
+    error = np.std(values) * math.sqrt(1 / len(values) + 1 / reference_games)
+    assert abs(np.mean(values) - expected) <= 4 * error + rounding
+
+
+def assert_rate(hits, expected, reference_games=math.inf, rounding=0.0):
+    likely = max(expected, rounding)
+    error = math.sqrt(likely * (1 - likely) * (1 / len(hits) + 1 / reference_games))
+    assert abs(np.mean(hits) - expected) <= 4 * error + rounding
+
+
+@pytest.mark.parametrize(
+    ("players", "sharing", "settings", "win", "out_of_cards", "turns", "monsters"),
+    [
+        (3, "none", {}, 0.000, 0.000, 25.59, 1.792),
+        (3, "selfish", {}, 0.293, 0.206, 41.99, 3.805),
+        (3, "generous", {}, 1.985, 0.116, 44.64, 4.772),
+        (2, "none", {}, 0.000, 0.000, 16.34, 1.209),
+        (2, "selfish", {}, 0.351, 0.025, 26.10, 2.567),
+        (2, "generous", {}, 0.841, 0.001, 26.56, 2.928),
+        (3, "generous", EASY, 61.106, 0.318, 54.21, 5.200),
+    ],
+)
+def test_the_baselines_match_an_independent_implementation(
+    players, sharing, settings, win, out_of_cards, turns, monsters
+):
+    policy = f"nearest/never/{sharing}"
+    games = nwsim.simulate(players=players, policy=policy, games=GAMES, set=settings).games
+    assert_rate(games.outcome == "win", win / 100, REFERENCE_GAMES, 5e-6)
+    assert_rate(games.outcome == "out_of_cards", out_of_cards / 100, REFERENCE_GAMES, 5e-6)
+    assert_mean(games.turns, turns, REFERENCE_GAMES, 0.005)
+    assert_mean(games.monsters_defeated, monsters, REFERENCE_GAMES, 0.0005)
+
+
+def test_two_players_face_ten_to_thirteen_monsters_at_the_exact_odds():
+    # Without tokens or draws every game is won, so the monsters defeated are the monsters dealt.
+    settings = {"monsters.tokens_each": 0, "rules.draw_on": [], "cards.skull": 0}
+    games = nwsim.simulate(players=2, policy="novice", games=200_000, set=settings).games
+    assert (games.outcome == "win").all()
+    assert games.monsters_defeated.between(10, 13).all()
+    for monsters, deals in {10: 286, 11: 234, 12: 39, 13: 1}.items():
+        assert_rate(games.monsters_defeated == monsters, deals / 560)
+
+
+def test_a_pile_of_35_lasts_216_rolls(tmp_path):
+    # The only location lies behind a tile that is never turned, so every turn is one roll.
+    box = tmp_path / "walled_in.toml"
+    box.write_text(
+        '[board]\nstart = "home"\nlocations = ["a"]\njunctions = ["j"]\n'
+        'roads = [["home", "x.w", 1], ["x.e", "a", 1], ["x.n", "j", 1]]\n'
+        'crossroads = { x = ["n", "s"] }'
+    )
+    cards = {**dict.fromkeys(CARDS, 0), "book": 44}
+    games = nwsim.simulate(
+        players=3, policy="novice", games=100_000, box=box, set={"cards": cards}
+    ).games
+    assert (games.outcome == "out_of_cards").all()
+    assert_mean(games.turns, 216)
