@@ -9,7 +9,6 @@ import argparse
 import random
 import re
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -17,8 +16,8 @@ import cma
 import numpy as np
 from random_boxes import random_box
 
+import nwsim
 from nwsim.ai.builtin.skilled import weights
-from nwsim.ai.teams import team_for
 from nwsim.box.components import HEROES
 from nwsim.box.contents import Box, standard_box
 from nwsim.engine.loop import OUTCOME
@@ -32,9 +31,7 @@ FIRST_SEED = 1_000_000  # far from the seeds that figures are measured on
 
 
 def wins(box: Box, heroes: tuple[str, ...], seed: int, games: int, vector: np.ndarray) -> int:
-    team = team_for("skilled")
-    parameters = tuple(zip(NAMES, vector, strict=True))
-    team = replace(team, policies=tuple(replace(p, parameters=parameters) for p in team.policies))
+    team = nwsim.team("skilled", parameters=dict(zip(NAMES, vector, strict=True)))
     return int((play_chunk(Chunk(box, heroes, team, seed, 0, games))[:, OUTCOME] == WIN).sum())
 
 

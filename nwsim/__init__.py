@@ -4,19 +4,35 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from nwsim.api import simulate
+    from nwsim.ai.teams import team
+    from nwsim.analysis.comparison import Comparison
+    from nwsim.api import compare, simulate
     from nwsim.errors import InputError, PolicyError
     from nwsim.runs.results import Results
+    from nwsim.runs.vector import VectorGames
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "PolicyError", "Results", "simulate"]
+__all__ = [
+    "Comparison",
+    "InputError",
+    "PolicyError",
+    "Results",
+    "VectorGames",
+    "compare",
+    "simulate",
+    "team",
+]
 
 # Loaded at first use, so that `nwsim --help` need not wait for Numba.
 _HOMES = {
+    "Comparison": "analysis.comparison",
     "InputError": "errors",
     "PolicyError": "errors",
     "Results": "runs.results",
+    "VectorGames": "runs.vector",
+    "compare": "api",
     "simulate": "api",
+    "team": "ai.teams",
 }
 
 

@@ -1,5 +1,6 @@
 """Counts and rates, as people type them."""
 
+import math
 import re
 from decimal import Decimal, InvalidOperation
 
@@ -24,18 +25,31 @@ def read_count(option: str, given: object, least: int, most: int) -> int:
 
 def read_rate(option: str, given: object, least: float = 0.0, most: float = 1.0) -> float:
     """Takes 70%, 0.7 and 0,7."""
+    rate = _fraction(given)
+    if rate is not None and least <= rate <= most:
+        return rate
+    forgot_sign = "%" not in str(given) and rate is not None and least <= rate / 100 <= most
+    raise InputError(
+        f"{option}: must be a percentage or a fraction from {least * 100:g}% to {most * 100:g}%, "
+        f"not {quote(given)}." + (f" Did you mean {rate:g}%?" if forgot_sign else "")
+    )
+
+
+def read_number(option: str, given: object, least: float, most: float) -> float:
+    number = _fraction(given)
+    if number is None or not least <= number <= most:
+        bounds = f" from {least:g} to {most:g}" if math.isfinite(most - least) else ""
+        raise InputError(f"{option}: must be a number{bounds}, not {quote(given)}.")
+    return number
+
+
+def _fraction(given: object) -> float | None:
     text = given.strip().replace(",", ".") if isinstance(given, str) else given
     is_percentage = isinstance(text, str) and text.endswith("%")
     number = _decimal(str(text)[:-1] if is_percentage else text)
-    if number is not None and abs(number.adjusted()) < 100:
-        rate = float(number / 100 if is_percentage else number)
-        if least <= rate <= most:
-            return rate
-    forgot_sign = not is_percentage and number is not None and 1 < number <= 100
-    raise InputError(
-        f"{option}: must be a percentage or a fraction from {least * 100:g}% to {most * 100:g}%, "
-        f"not {quote(given)}." + (f" Did you mean {number}%?" if forgot_sign else "")
-    )
+    if number is None or abs(number.adjusted()) > 300:
+        return None
+    return float(number / 100 if is_percentage else number)
 
 
 def _decimal(given: object) -> Decimal | None:

@@ -28,3 +28,40 @@ def games_for_width(rate: float, width: float) -> int:
         return high - low <= width
 
     return 1 + bisect_left(range(1, 2**53), True, key=narrow_enough)
+
+
+def paired_interval(
+    gains: int, losses: int, games: int, alpha: float = ALPHA
+) -> tuple[float, float]:
+    """Tango's score interval for a difference of two rates that were measured on the same games.
+
+    `gains` are the games that only the one won, and `losses` those that only the other did.
+    Like Wilson's, it keeps its width when there are none.
+    """
+    return -_upper_limit(losses, gains, games, alpha), _upper_limit(gains, losses, games, alpha)
+
+
+def _upper_limit(gains: int, losses: int, games: int, alpha: float) -> float:
+    z = z_score(alpha)
+    low, high = (gains - losses) / games, 1.0
+    for _ in range(60):
+        difference = (low + high) / 2
+        # The likeliest rate of losses, if this were the difference, is the root of a quadratic.
+        linear = (2 * games - gains + losses) * difference - gains - losses
+        constant = -losses * difference * (1 - difference)
+        root = math.sqrt(max(linear**2 - 8 * games * constant, 0.0))
+        loss_rate = (root - linear) / (4 * games)
+        variance = games * (2 * loss_rate + difference * (1 - difference))
+        if games * difference - (gains - losses) < z * math.sqrt(max(variance, 0.0)):
+            low = difference
+        else:
+            high = difference
+    return high
+
+
+def share_of_look(look: int) -> float:
+    """The part of the error rate that a look at the data may spend, counting from 0.
+
+    All shares add up to 1, so the intervals of any number of looks hold together.
+    """
+    return 4 / ((look + 4) * (look + 5))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
-from nwsim.ai.policy import Policy, PolicyFunction, memory_of
+from nwsim.ai.policy import Policy, PolicyFunction
 from nwsim.engine.state import ROLES
 
 DEFAULT_TEAM = "skilled"
@@ -16,6 +16,7 @@ DEFAULT_TEAM = "skilled"
 class NamedTeam(NamedTuple):
     members: str  # as movement/crossroads/sharing
     summary: str
+    rung: int
 
 
 @dataclass
@@ -28,20 +29,22 @@ _registered = Catalogue()
 
 
 def builtin(
-    name: str, *roles: str, games: int = 500_000, forgone: int = 0
+    name: str, *roles: str, games: int = 500_000
 ) -> Callable[[PolicyFunction], PolicyFunction]:
+    """`games` is a few seconds' worth."""
+
     def register(function: PolicyFunction) -> PolicyFunction:
         for role in roles:
-            _registered.policies[role][name] = Policy(
-                name, function, memory_of(function), games, forgone
-            )
+            _registered.policies[role][name] = Policy(name, function, games)
         return function
 
     return register
 
 
-def team(name: str, members: str, summary: str) -> None:
-    _registered.teams[name] = NamedTeam(members, summary)
+def team(name: str, members: str, summary: str, rung: int) -> None:
+    """`rung` is its place on the ladder of skill, from 0."""
+    _registered.teams[name] = NamedTeam(members, summary, rung)
+    _registered.teams = dict(sorted(_registered.teams.items(), key=lambda item: item[1].rung))
 
 
 @cache

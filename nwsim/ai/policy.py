@@ -1,12 +1,42 @@
 """A policy, and a team of three."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, get_type_hints
+import inspect
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
+from nwsim.ai.plugin_files import PluginFile
+from nwsim.engine import actions, state
+from nwsim.engine.jit import bit
 from nwsim.engine.seats import Memory
 
 PolicyFunction = Callable[[Any, Any, Any], int]
+Function = TypeVar("Function", bound=PolicyFunction)
+
+PLAIN_GAMES = 1_000
+_OPTIONS = {
+    actions.JUMP: state.JUMPING,
+    actions.WAIT: state.WAITING,
+    actions.LAY: state.TURNING_TILES,
+    actions.SEND: state.SENDING,
+}
+_OPTIONS_OF_ROLE = (
+    bit(state.JUMPING) | bit(state.WAITING),
+    bit(state.TURNING_TILES),
+    bit(state.SENDING),
+)
+
+
+def forgoes(*kinds: int) -> Callable[[Function], Function]:
+    """Declares that a policy never plays JUMP, WAIT, LAY or SEND, which spares it the questions."""
+    if not set(kinds) <= set(_OPTIONS):
+        raise ValueError("forgoes takes JUMP, WAIT, LAY and SEND")
+
+    def mark(function: Function) -> Function:
+        vars(function)["forgone"] = sum(bit(_OPTIONS[kind]) for kind in set(kinds))
+        return function
+
+    return mark
 
 
 @dataclass(frozen=True)
@@ -15,25 +45,73 @@ class Policy:
 
     name: str
     function: PolicyFunction
-    memory: type[Memory]
-    default_games: int  # a few seconds' worth
-    forgone: int = 0  # see Game.forgone
-    parameters: tuple[tuple[str, float], ...] = ()  # those that differ from the defaults
+    games: int  # a few seconds' worth
+    parameters: tuple[tuple[str, float], ...] = ()  # those that the user has set
+    is_plugin: bool = False
+    file: PluginFile | None = None
+    attribute: str = ""  # its name in that file
+    fingerprint: str = ""  # of all that a plug-in's compiled code depends on
+    why_plain: str = ""  # empty if it runs compiled
 
     @property
     def summary(self) -> str:
         return (self.function.__doc__ or "").strip().partition("\n")[0]
 
+    @property
+    def memory(self) -> type[Memory]:
+        """The class that the third argument is annotated with."""
+        hint = list(inspect.signature(self.function).parameters.values())[2].annotation
+        if isinstance(hint, str):
+            hint = getattr(self.function, "__globals__", {}).get(hint)
+        return hint if isinstance(hint, type) and issubclass(hint, Memory) else Memory
+
+    @property
+    def defaults(self) -> dict[str, float]:
+        """The parameters that it has."""
+        fields = self.memory.DEFAULTS.items()
+        return {k: v for k, v in fields if not k.startswith("_") and not isinstance(v, list)}
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A file travels as its source, since what it defines at the top need not pickle.
+        return {**vars(self), "function": None} if self.file else vars(self)
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        vars(self).update(fields)
+        if self.file:
+            vars(self)["function"] = plain_function(self.file.run_once()[self.attribute])
+
+
+def plain_function(function: Any) -> Any:
+    """The Python function, also if the user has put @njit on it."""
+    return getattr(function, "py_func", function)
+
 
 @dataclass(frozen=True)
 class Team:
+    """Made by `nwsim.team`, and taken wherever a policy is."""
+
     name: str
     policies: tuple[Policy, ...]  # by role
+    base: tuple[Policy | None, ...] = (None,) * len(state.ROLES)  # whom a plug-in defers to
+
+    def __repr__(self) -> str:
+        return f"<Team {self.name!r}: {'/'.join(policy.name for policy in self.policies)}>"
+
+    def seated(self) -> Iterator[tuple[int, Policy]]:
+        seats = enumerate((*self.policies, *self.base))
+        return ((seat, policy) for seat, policy in seats if policy)
+
+    def with_each(self, change: Callable[[Policy], Policy]) -> "Team":
+        base = tuple(policy and change(policy) for policy in self.base)
+        return replace(self, policies=tuple(map(change, self.policies)), base=base)
+
+    def forgone(self, role: int) -> int:
+        return getattr(self.policies[role].function, "forgone", 0) & _OPTIONS_OF_ROLE[role]
+
+    @property
+    def is_compiled(self) -> bool:
+        return not any(policy.why_plain for policy in self.policies)
 
     @property
     def default_games(self) -> int:
-        return min(policy.default_games for policy in self.policies)
-
-
-def memory_of(function: PolicyFunction) -> type[Memory]:
-    return get_type_hints(function)["memory"]
+        return min(policy.games for _, policy in self.seated()) if self.is_compiled else PLAIN_GAMES

@@ -1,70 +1,133 @@
-"""Seating a team: its code compiled, and its memories laid out for the game loop."""
+"""Seating a team at one game or many: its code compiled, and its memories laid out."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from copy import copy
-from functools import cache
-from typing import Any
 
 import numpy as np
 
-from nwsim.ai.policy import Policy, PolicyFunction, Team
+from nwsim.ai.compiling import machine_code
+from nwsim.ai.plain import PlainAdapter
+from nwsim.ai.plugin_files import blame_line
+from nwsim.ai.policy import Policy, Team
 from nwsim.engine.actions import describe
 from nwsim.engine.driver import Driver, role_for
-from nwsim.engine.jit import Entry
-from nwsim.engine.jit.entries import code_address
-from nwsim.engine.jit.structs import address_of
-from nwsim.engine.legality import MOST_ACTIONS
-from nwsim.engine.seats import Memory, policy_signature
+from nwsim.engine.jit import Ints, read_only
+from nwsim.engine.jit.structs import WORD_BYTES, address_of
+from nwsim.engine.legality import MOST_ACTIONS, list_legal
+from nwsim.engine.seats import Memory
 from nwsim.engine.state import QUESTIONS, ROLES, Game
+from nwsim.engine.tables import Tables
 from nwsim.errors import PolicyError
 
-
-@cache
-def _entry_of(function: PolicyFunction, memory: Any) -> Entry:
-    return Entry(function, policy_signature(memory))
+MOST_ACTIONS_NAMED = 8
 
 
-def entry_of(policy: Policy) -> Entry:
-    return _entry_of(policy.function, policy.memory)
+def fresh_memory(policy: Policy) -> Memory:
+    memory = policy.memory()
+    memory._listed = np.zeros(MOST_ACTIONS, np.int64)
+    for name, value in policy.parameters:
+        setattr(memory, name, value)
+    return memory
 
 
 class Seating:
-    """Owns what `driver` points to. Each thread needs its own."""
+    """Owns all that its drivers point to. Each thread needs its own."""
 
-    def __init__(self, team: Team) -> None:
-        self.team = team
-        self.driver = Driver()
+    def __init__(
+        self, team: Team, box: Tables, games: int = 1, left_to_caller: Collection[int] = ()
+    ) -> None:
+        self._team, self._box = team, box
+        self.drivers = np.zeros((games, Driver.WORDS), np.int64)
+        self.driver = Driver(self.drivers[0])
         self.driver.has_luck = True
-        self.memories: list[tuple[Memory, Memory]] = []
-        for seat, policy in enumerate(team.policies):
-            fresh = policy.memory()
-            fresh._listed = np.zeros(MOST_ACTIONS, np.int64)
-            for name, value in policy.parameters:
-                setattr(fresh, name, value)
-            memory = copy(fresh)
-            self.memories.append((fresh, memory))
-            self.driver.forgone |= policy.forgone
-            self.driver.code[seat] = code_address(entry_of(policy).load())
-            self.driver.memory[seat] = address_of(memory)
-            self.driver.fresh_memory[seat] = address_of(fresh)
-            self.driver.memory_words[seat] = memory.WORDS
+        self._memories: dict[int, tuple[Memory, Ints]] = {}  # by seat: fresh, and one a game
+        self._views: dict[int, Memory] = {}
+        self._adapters: list[PlainAdapter] = []
+        for seat, policy in team.seated():
+            if seat % len(ROLES) not in left_to_caller:
+                self._seat(seat, policy, games)
+        self.drivers[1:] = self.drivers[0]
+        for seat, (fresh, _) in self._memories.items():
+            column = Driver.FIELDS["memory"].offset + seat
+            self.drivers[:, column] += np.arange(games) * fresh.WORDS * WORD_BYTES
+
+    def _seat(self, seat: int, policy: Policy, games: int) -> None:
+        self._memories[seat] = self._memory_shared_with(policy) or self._lay_out(
+            seat, policy, games
+        )
+        self.driver.memory[seat] = self._memories[seat][1].ctypes.data
+        if seat < len(ROLES):
+            self.driver.forgone |= self._team.forgone(seat)
+        if policy.why_plain:
+            adapter = PlainAdapter(policy, self._box, lambda at: self._memory_at(seat, at))
+            self._adapters.append(adapter)
+            self.driver.code[seat] = adapter.callback.address
+        else:
+            self.driver.code[seat] = machine_code(policy)
+
+    def _memory_shared_with(self, policy: Policy) -> tuple[Memory, Ints] | None:
+        """A plug-in's roles share one memory if they name the same class."""
+        if policy.is_plugin and policy.memory is not Memory:
+            for seat, laid_out in self._memories.items():
+                if self._team.policies[seat].is_plugin and type(laid_out[0]) is policy.memory:
+                    return laid_out
+        return None
+
+    def _lay_out(self, seat: int, policy: Policy, games: int) -> tuple[Memory, Ints]:
+        fresh = fresh_memory(policy)
+        self.driver.fresh_memory[seat] = address_of(fresh)
+        self.driver.memory_words[seat] = fresh.WORDS
+        return fresh, np.zeros((games, fresh.WORDS), np.int64)
+
+    def _memory_at(self, seat: int, address: int) -> Memory:
+        if address not in self._views:
+            fresh, memories = self._memories[seat]
+            number = (address - memories.ctypes.data) // memories.strides[0]
+            self._views[address] = type(fresh)(memories[number])
+            self._views[address]._listed = fresh._listed
+        return self._views[address]
 
     @contextmanager
-    def blame(self, game: Game, which_game: Callable[[], str]) -> Iterator[None]:
-        """Turns a policy's exception or illegal action inside the block into a PolicyError."""
+    def blame(self, where: Callable[[], tuple[Game, Driver, str]]) -> Iterator[None]:
+        """Turns a policy's exception or illegal action inside the block into a PolicyError.
+
+        `where` gives the game that the loop is at, its driver, and words for its seed and number.
+        """
+        error: BaseException | None
         try:
             yield
-        except Exception as error:
-            fault = f"raised {type(error).__name__}: {error}"
-            raise PolicyError(self._accusation(game, which_game(), fault)) from error
-        if self.driver.illegal:
-            fault = f"chose {describe(self.driver.move)}, which is not legal"
-            raise PolicyError(self._accusation(game, which_game(), fault))
-
-    def _accusation(self, game: Game, which_game: str, fault: str) -> str:
+        except Exception as raised:
+            error = self._traced(*where()[:2]) or raised
+        else:
+            error = next((adapter.error for adapter in self._adapters if adapter.error), None)
+        if isinstance(error, KeyboardInterrupt):
+            raise error
+        game, driver, which_game = where()
+        if error is None and not driver.illegal:
+            return
         role = role_for(game.phase)
+        fault = f"raised {blame_line(error)}" if error else self._illegal(game, driver.move)
+        raise PolicyError(
+            f"the {ROLES[role]} policy {self._team.policies[role].name!r} failed at {which_game}, "
+            f"turn {game.turns}, asked {QUESTIONS[game.phase].upper()}: it {fault}."
+        ) from error
+
+    def _traced(self, game: Game, driver: Driver) -> Exception | None:
+        """Compiled code knows no line numbers, so the call is made once more in plain Python."""
+        role = role_for(game.phase)
+        memory = copy(self._memory_at(role, int(driver.memory[role])))
+        try:
+            self._team.policies[role].function(read_only(game), self._box, memory)
+        except Exception as error:
+            return error
+        return None
+
+    def _illegal(self, game: Game, action: int) -> str:
+        listed = np.zeros(MOST_ACTIONS, np.int64)
+        legal = [describe(each) for each in listed[: list_legal(game, self._box, listed)].tolist()]
+        more = ", ..." if len(legal) > MOST_ACTIONS_NAMED else ""
         return (
-            f"the {ROLES[role]} policy {self.team.policies[role].name!r} {fault} "
-            f"({which_game}, turn {game.turns}, question {QUESTIONS[game.phase].upper()})."
+            f"chose {describe(action)}, which is illegal. "
+            f"Legal: {', '.join(legal[:MOST_ACTIONS_NAMED])}{more}"
         )

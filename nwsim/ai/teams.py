@@ -1,36 +1,152 @@
-"""From what a user types after --policy to a team."""
+"""From what a user gives as a policy to a team."""
 
-from nwsim.ai.catalogue import catalogue
-from nwsim.ai.policy import Policy, Team
+import inspect
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from nwsim.ai.catalogue import DEFAULT_TEAM, catalogue
+from nwsim.ai.parameters import split_parameters, with_parameters
+from nwsim.ai.plugin_files import PluginFile
+from nwsim.ai.policy import Policy, PolicyFunction, Team, plain_function
 from nwsim.engine.state import ROLES
-from nwsim.errors import InputError, quote, unknown
+from nwsim.errors import InputError, quote, suggestion, unknown
+
+PLUGIN_GAMES = 20_000
+
+TeamSource = str | os.PathLike[str] | PolicyFunction | Team
+Member = str | PolicyFunction | None
 
 
-def team_for(text: str) -> Team:
-    names = [name.strip() for name in str(text).split("/")]
-    if len(names) == 1:
-        _check_team_name(names[0])
-        names *= len(ROLES)
-    if len(names) != len(ROLES):
+def team(
+    base: TeamSource = DEFAULT_TEAM,
+    *,
+    movement: Member = None,
+    crossroads: Member = None,
+    sharing: Member = None,
+    parameters: Mapping[str, object] | None = None,
+    name: str | None = None,
+) -> Team:
+    """Puts a team together, to pass as a policy.
+
+    Args:
+        base: Plays the roles that are not given, and answers when a function returns DEFER.
+        movement, crossroads, sharing: A function `(game, box, memory)`, or a built-in's name.
+        parameters: Values for the parameters of any of its policies.
+        name: What tables call the team.
+    """
+    members = dict(zip(ROLES, (movement, crossroads, sharing), strict=True))
+    assembled = _assemble(team_for(base), members, None)
+    settings = ",".join(f"{key}={value}" for key, value in (parameters or {}).items())
+    name = name or ":".join(filter(None, (assembled.name, settings)))
+    return with_parameters(replace(assembled, name=name), parameters or {})
+
+
+def team_for(source: TeamSource) -> Team:
+    if isinstance(source, Team):
+        return source
+    if callable(source):
+        members = {_role_named_in(source): source}
+        return replace(_assemble(team_for(DEFAULT_TEAM), members, None), name=_name_of(source))
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"policy: {quote(source)} is not a name, a file, a function or a team.")
+    text = os.fspath(source).strip()
+    if match := re.fullmatch(r"(.*\.py)(?::(.*))?", text, re.IGNORECASE):
+        loaded = replace(_team_in(PluginFile.read(Path(match[1]))), name=text)
+        return with_parameters(loaded, split_parameters(match[2] or ""))
+    return _builtin_team(text)
+
+
+def _builtin_team(text: str) -> Team:
+    parts = text.split("/")
+    if len(parts) == len(ROLES):
+        return Team(text, tuple(_builtin(*pair) for pair in zip(ROLES, parts, strict=True)))
+    if len(parts) != 1:
         raise InputError(
-            f"--policy: {quote(text)} must be one team, or three names as "
+            f"--policy: {quote(text)} must be one team, a file ending in .py, or three names as "
             "movement/crossroads/sharing, such as nearest/never/generous."
         )
-    return Team(text, tuple(_policy_for(*pair) for pair in zip(ROLES, names, strict=True)))
-
-
-def _check_team_name(name: str) -> None:
+    name, _, parameters = text.partition(":")
     if name not in catalogue().teams:
         raise InputError(
             f"--policy: {unknown('team', name, catalogue().teams)} "
-            "Or give three names as movement/crossroads/sharing."
+            "Or give a file ending in .py, or three names as movement/crossroads/sharing."
         )
+    named = Team(text, tuple(_builtin(role, name) for role in ROLES))
+    return with_parameters(named, split_parameters(parameters))
 
 
-def _policy_for(role: str, name: str) -> Policy:
+def _builtin(role: str, text: str) -> Policy:
+    name, _, parameters = text.strip().partition(":")
     policies, teams = catalogue().policies[role], catalogue().teams
     if name in teams:
         name = teams[name].members.split("/")[ROLES.index(role)]
     if name not in policies:
         raise InputError(f"--policy: {unknown(f'{role} policy', name, policies | teams)}")
-    return policies[name]
+    alone = with_parameters(Team(name, (policies[name],)), split_parameters(parameters))
+    return alone.policies[0]
+
+
+def _team_in(file: PluginFile) -> Team:
+    defined = file.run()
+    members = {role: defined.get(role) for role in ROLES}
+    ours = [k for k, v in defined.items() if getattr(v, "__module__", "") == defined["__name__"]]
+    if not any(members.values()):
+        hints = [f" It has {quote(name)}.{suggestion(name, ROLES)}" for name in ours]
+        raise InputError(
+            f"{file.path.name} supplies no role: define a function called movement, crossroads "
+            f"or sharing.{next((hint for hint in hints if hint.endswith('?')), '')}"
+        )
+    base = defined.get("base", DEFAULT_TEAM)
+    if not isinstance(base, str):
+        raise InputError(f"{file.path.name}: `base` must name a built-in team, not {quote(base)}.")
+    return _assemble(_builtin_team(base), members, file)
+
+
+def _assemble(base: Team, members: Mapping[str, Member], file: PluginFile | None) -> Team:
+    policies, deferred_to = list(base.policies), list(base.base)
+    for number, role in enumerate(ROLES):
+        member = members.get(role)
+        if isinstance(member, str):
+            policies[number], deferred_to[number] = _builtin(role, member), None
+        elif member is not None:
+            # There is room for one level of deferring, so a plug-in below is stepped over.
+            deferred_to[number] = deferred_to[number] or policies[number]
+            policies[number] = _plugin(role, member, file)
+    name = "/".join(policy.name for policy in policies) if any(members.values()) else base.name
+    return Team(name, tuple(policies), tuple(deferred_to))
+
+
+def _plugin(role: str, function: Any, file: PluginFile | None) -> Policy:
+    function = plain_function(function)
+    name = file.path.name if file else _name_of(function)
+    try:
+        signature = inspect.signature(function)
+        signature.bind("game", "box", "memory")
+        fits = len(signature.parameters) == 3
+    except (TypeError, ValueError):
+        fits = False
+    if not fits:
+        raise InputError(
+            f"{name}: {role} must be a built-in's name, or a function of exactly "
+            "(game, box, memory). Parameters go in a subclass of Memory."
+        )
+    return Policy(name, function, PLUGIN_GAMES, is_plugin=True, file=file, attribute=role)
+
+
+def _name_of(function: object) -> str:
+    return getattr(function, "__name__", type(function).__name__)
+
+
+def _role_named_in(function: object) -> str:
+    name = _name_of(function)
+    roles = [role for role in ROLES if role in name.lower()]
+    if len(roles) != 1:
+        raise InputError(
+            f"which role does {quote(name)} play? Put movement, crossroads or sharing in its "
+            f"name, or pass nwsim.team(sharing={name}) and the like."
+        )
+    return roles[0]

@@ -7,11 +7,9 @@ from typing import Annotated
 import typer
 
 from nwsim import __version__
-from nwsim.cli import run
-from nwsim.cli.output import print_error
+from nwsim.cli import compare, policies, run
+from nwsim.cli.output import EXIT_BAD_INPUT, EXIT_FAILED, print_error
 from nwsim.errors import InputError, PolicyError
-
-EXIT_FAILED, EXIT_BAD_INPUT = 1, 2
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -21,6 +19,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 app.command()(run.run)
+app.command()(compare.compare)
+app.add_typer(policies.app, name="policies")
 
 
 def _print_version(asked: bool) -> None:
@@ -42,6 +42,7 @@ def _root(
     Examples:
       nwsim run
       nwsim run --players 2 --games 100000
+      nwsim compare casual skilled
       nwsim run --help
     """
 

@@ -34,8 +34,9 @@ Policies = Annotated[
     option(
         "--policy",
         "P",
-        "How the team plays: skilled (the default), novice, random, or three names as "
-        "movement/crossroads/sharing. Repeatable.",
+        "How the team plays: skilled (the default), casual, novice, random, three names as "
+        "movement/crossroads/sharing, or a .py file. Parameters follow a colon, as in "
+        "casual:slips=0.2. Repeatable.",
     ),
 ]
 BoxFile = Annotated[

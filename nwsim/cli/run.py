@@ -1,8 +1,7 @@
 from typing import Annotated
 
 from nwsim.cli import options
-from nwsim.cli.output import print_json
-from nwsim.views.terminal import print_sheet
+from nwsim.cli.output import show
 
 Precision = Annotated[
     str | None,
@@ -37,16 +36,20 @@ def run(
       nwsim run --set cards.skull-=2 --set rules.hand_limit=5
       nwsim run --box my_box.toml --json
     """
-    from nwsim.runs.plan import plan_setups
-    from nwsim.runs.simulation import run_setups
-    from nwsim.runs.workers import Workers
-    from nwsim.views.progress import shown_progress
-    from nwsim.views.win_rates import win_rate_sheet
+    from nwsim import api
 
-    setups = plan_setups(players, heroes, policy, box, settings)
-    with shown_progress() as progress, Workers(jobs, progress) as workers:
-        results = run_setups(setups, workers, games=games, precision=precision, seed=seed)
-    if as_json:
-        print_json(results.as_json())
-    else:
-        print_sheet(win_rate_sheet(results))
+    show(
+        lambda: api.simulate(
+            players=players,
+            heroes=heroes,
+            games=games,
+            precision=precision,
+            seed=seed,
+            jobs=jobs,
+            policy=policy,
+            box=box,
+            set=settings,
+            keep_games=False,
+        ),
+        as_json,
+    )

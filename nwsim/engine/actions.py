@@ -10,10 +10,12 @@ KINDS = (
     *("", "pass", "roll", "fight", "wait", "stop"),
     *("step", "jump", "lay", "heal", "send", "strike", "pay", "discard"),
 )
-PASS, ROLL, FIGHT, WAIT, STOP = (kind << 2 * _WIDTH for kind in range(1, 6))
+KIND_STRIDE = 1 << 2 * _WIDTH
+PASS, ROLL, FIGHT, WAIT, STOP = (kind * KIND_STRIDE for kind in range(1, 6))
 STEP, JUMP, LAY, HEAL, SEND, STRIKE, PAY_WITH, DISCARD_CARD = (
-    kind << 2 * _WIDTH for kind in range(6, len(KINDS))
+    kind * KIND_STRIDE for kind in range(6, len(KINDS))
 )
+DEFER = len(KINDS) * KIND_STRIDE  # no action: it leaves the question to the base team
 
 
 @kernel
@@ -24,7 +26,7 @@ def pack(kind: int, subject: int, target: int) -> int:
 @kernel
 def kind_of(action: int) -> int:
     """PASS, ROLL, FIGHT, WAIT, STOP, STEP, JUMP, LAY, HEAL, SEND, STRIKE and so on."""
-    return action & ~((1 << 2 * _WIDTH) - 1)
+    return action & -KIND_STRIDE
 
 
 @kernel
@@ -91,8 +93,8 @@ def describe(action: int) -> str:
     """An action as a policy would write it."""
     kind, subject, target = kind_of(action), subject_of(action), target_of(action)
     if action in (PASS, ROLL, FIGHT, WAIT, STOP):
-        return KINDS[kind >> 2 * _WIDTH].upper()
+        return KINDS[kind // KIND_STRIDE].upper()
     if not STEP <= kind <= DISCARD_CARD:
         return str(action)
     numbers = (subject, target) if kind in (LAY, SEND, STRIKE) else (subject or target,)
-    return f"{KINDS[kind >> 2 * _WIDTH]}({', '.join(map(str, numbers))})"
+    return f"{KINDS[kind // KIND_STRIDE]}({', '.join(map(str, numbers))})"

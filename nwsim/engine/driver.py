@@ -3,10 +3,11 @@
 from typing import Annotated
 
 from nwsim.engine import state
-from nwsim.engine.jit import Inline, Ints, Struct, kernel
-from nwsim.engine.jit.pointers import call_at
+from nwsim.engine.actions import DEFER
+from nwsim.engine.jit import Inline, Ints, Struct, kernel, rare_kernel
+from nwsim.engine.jit.pointers import call_at, words_at
 from nwsim.engine.luck import LUCK_STREAMS, draw_luck
-from nwsim.engine.seats import SEATS
+from nwsim.engine.seats import SEATS, STREAM_WORD
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
 
@@ -23,7 +24,7 @@ class Driver(Struct):
     streams: Annotated[Ints, Inline(LUCK_STREAMS)]
 
     forgone: int  # see Game.forgone
-    # Addresses, by role. A role without code is left to the caller.
+    # Addresses, by seat. A role without code is left to the caller.
     code: Annotated[Ints, Inline(SEATS)]
     memory: Annotated[Ints, Inline(SEATS)]
     fresh_memory: Annotated[Ints, Inline(SEATS)]
@@ -45,6 +46,18 @@ def _take_given_move(driver: Driver) -> bool:
     return given
 
 
+@rare_kernel
+def _defer(game: Game, box: Tables, driver: Driver, role: int) -> None:
+    """The two share the role's random stream, so a policy that always defers changes no game."""
+    seat = role + len(state.ROLES)
+    if driver.code[seat] != 0:
+        own = words_at(driver.memory[role], STREAM_WORD + 1)
+        base = words_at(driver.memory[seat], STREAM_WORD + 1)
+        base[STREAM_WORD] = own[STREAM_WORD]
+        driver.move = call_at(driver.code[seat], game, box, driver.memory[seat])
+        own[STREAM_WORD] = base[STREAM_WORD]
+
+
 @kernel
 def next_action(game: Game, box: Tables, driver: Driver, question: int) -> bool:
     """Puts the answer to a question in `driver.move`, or else pauses."""
@@ -52,6 +65,8 @@ def next_action(game: Game, box: Tables, driver: Driver, question: int) -> bool:
     if driver.code[role] == 0:
         return _take_given_move(driver)
     driver.move = call_at(driver.code[role], game, box, driver.memory[role])
+    if driver.move == DEFER:
+        _defer(game, box, driver, role)
     return True
 
 

@@ -2,7 +2,17 @@
 
 from nwsim.box.components import MAX_LOCATIONS
 from nwsim.engine import actions, state
-from nwsim.engine.actions import FIGHT, PASS, ROLL, STOP, WAIT, kind_of, subject_of, target_of
+from nwsim.engine.actions import (
+    FIGHT,
+    KIND_STRIDE,
+    PASS,
+    ROLL,
+    STOP,
+    WAIT,
+    kind_of,
+    subject_of,
+    target_of,
+)
 from nwsim.engine.jit import Ints, bit, each, has, kernel, rare_kernel
 from nwsim.engine.rules import options
 from nwsim.engine.rules.cards import card_for, may_refuse
@@ -12,7 +22,6 @@ from nwsim.engine.tables import Tables
 
 # At most: pass, heal anyone, send anyone anywhere, and play any card on any monster.
 MOST_ACTIONS = 1 + state.MAX_HEROES + (state.MAX_HEROES + state.CARD_KINDS) * MAX_LOCATIONS
-KIND_STRIDE = actions.JUMP - actions.STEP
 
 
 @kernel

@@ -9,7 +9,7 @@ from nwsim.engine.jit.pointers import words_at
 from nwsim.engine.luck import LUCK_STREAMS, game_key, seed_luck, stream_of
 from nwsim.engine.machine import run
 from nwsim.engine.rules.setup import set_table
-from nwsim.engine.seats import SEATS, Memory
+from nwsim.engine.seats import SEATS, STREAM_WORD
 from nwsim.engine.state import Game
 from nwsim.engine.tables import TABLES, Tables
 
@@ -17,7 +17,6 @@ from nwsim.engine.tables import TABLES, Tables
 COLUMNS = ("outcome", "turns", "monsters_defeated")
 OUTCOME, TURNS, MONSTERS_DEFEATED = range(len(COLUMNS))
 RECORD_TYPE = np.int16
-STREAM_WORD = Memory.FIELDS["_stream"].offset
 
 
 class Batch(Struct):

@@ -1,6 +1,6 @@
 """What the game loop asks of a policy: `policy(game, box, memory)` returns an action."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from numba import types
 
@@ -8,14 +8,23 @@ from nwsim.engine.jit import Ints, Linked, Struct, StructType
 from nwsim.engine.state import ROLES, Game
 from nwsim.engine.tables import TABLES
 
-SEATS = len(ROLES)
+SEATS = 2 * len(ROLES)  # each role, and then whoever it defers to
 
 
 class Memory(Struct):
-    """A policy's own. Every field is back at its default when a game starts."""
+    """A policy's own. Every field is back at its default when a game starts.
+
+    A subclass adds fields. A number with a default is a parameter, which a user can set.
+    """
+
+    RANGES: ClassVar[dict[str, tuple[float, float]]] = {}  # for parameters that have bounds
 
     _stream: int
+    _has_notes: int  # see ai.plain
     _listed: Annotated[Ints, Linked(1)]  # room for the legal actions
+
+
+STREAM_WORD = Memory.FIELDS["_stream"].offset
 
 
 def policy_signature(memory: type[Memory]) -> object:

@@ -63,24 +63,14 @@ class Game(Struct):
     hurt: int  # the set of heroes below max_lives
     position: Annotated[Ints, Inline(MAX_HEROES, used="heroes")]
 
-    hands: Annotated[Ints, Inline(MAX_HEROES, CARD_KINDS, used="heroes")]
     hand_size: Annotated[Ints, Inline(MAX_HEROES, used="heroes")]
-    held: Annotated[Ints, Inline(CARD_KINDS)]  # in all hands together
     held_kinds: int  # the set of cards in any hand
-    pile: Annotated[Ints, Inline(CARD_KINDS)]
     pile_size: int
     pile_kinds: int  # the set of cards still in the pile
 
     face_down: int  # the set of locations with a card that is not yet turned up
     face_up: int  # the set of locations with a monster showing
-    can_hit: Annotated[Ints, Inline(MAX_HEROES)]  # by hero: the set of monsters its dice can hit
     tokens_showing: int
-    monsters_found: int
-    monsters_defeated: int
-    unseen_monsters: int  # spares included, here and below
-    unseen_blanks: int
-    unseen_tokens: Annotated[Ints, Inline(POWER_KINDS)]
-    unseen_token_total: int
 
     layout: int
     tile_turn: Annotated[Ints, Inline(MAX_CROSSROADS)]
@@ -99,6 +89,17 @@ class Game(Struct):
     refused: int  # the set of options that are off at this moment
     cards_dealt: int
 
+    # Most decisions need none of what follows, so it lies apart in memory.
+    hands: Annotated[Ints, Inline(MAX_HEROES, CARD_KINDS, used="heroes")]
+    held: Annotated[Ints, Inline(CARD_KINDS)]  # in all hands together
+    pile: Annotated[Ints, Inline(CARD_KINDS)]
+    can_hit: Annotated[Ints, Inline(MAX_HEROES)]  # by hero: the set of monsters its dice can hit
+    monsters_found: int
+    monsters_defeated: int
+    unseen_monsters: int  # spares included, here and below
+    unseen_blanks: int
+    unseen_tokens: Annotated[Ints, Inline(POWER_KINDS)]
+    unseen_token_total: int
     tokens_left: Annotated[Ints, Inline(MAX_LOCATIONS)]
     powers_at: Annotated[Ints, Inline(MAX_LOCATIONS)]  # the set of powers showing
     tokens: Annotated[Ints, Inline(MAX_LOCATIONS, POWER_KINDS + 1)]  # none has NO_POWER

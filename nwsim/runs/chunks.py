@@ -7,6 +7,7 @@ import numpy as np
 from nwsim.ai.policy import Team
 from nwsim.ai.seating import Seating
 from nwsim.box.contents import Box
+from nwsim.engine.driver import Driver
 from nwsim.engine.jit import Ints, signed
 from nwsim.engine.loop import COLUMNS, RECORD_TYPE, Batch, play_games
 from nwsim.engine.state import Game
@@ -26,9 +27,15 @@ class Chunk:
 def play_chunk(chunk: Chunk, batch: Batch | None = None) -> Ints:
     """One row of `loop.COLUMNS` for each game. Another thread can cancel through `batch`."""
     batch = batch or Batch()
+    play_games.load()  # or a failure to compile would be blamed on a policy
     batch.seed, batch.first = signed(chunk.seed), chunk.first
     records = np.zeros((chunk.count, len(COLUMNS)), RECORD_TYPE)
-    game, seating = Game(), Seating(chunk.team)
-    with seating.blame(game, lambda: f"seed {chunk.seed}, game {chunk.first + batch.played}"):
-        play_games(game, tables_for(chunk.box, chunk.heroes), seating.driver, batch, records)
+    game, tables = Game(), tables_for(chunk.box, chunk.heroes)
+    seating = Seating(chunk.team, tables)
+
+    def where() -> tuple[Game, Driver, str]:
+        return game, seating.driver, f"seed {chunk.seed}, game {chunk.first + batch.played}"
+
+    with seating.blame(where):
+        play_games(game, tables, seating.driver, batch, records)
     return records[: batch.played]

@@ -7,8 +7,9 @@ from itertools import combinations
 from typing import Any
 
 from nwsim.ai.catalogue import DEFAULT_TEAM
+from nwsim.ai.compiling import compiled
 from nwsim.ai.policy import Team
-from nwsim.ai.teams import team_for
+from nwsim.ai.teams import TeamSource, team_for
 from nwsim.box.components import HEROES
 from nwsim.box.contents import Box, check_playable, lay_over, open_box
 from nwsim.box.layers import Settings, settings_layer
@@ -19,6 +20,7 @@ DEFAULT_PLAYERS = (2, 3)
 
 Players = int | str | Iterable[int] | None
 Heroes = str | Iterable[str] | None
+Policies = TeamSource | Iterable[TeamSource] | None
 BoxSource = str | os.PathLike[str] | None
 
 
@@ -35,7 +37,7 @@ class Setup:
 def plan_setups(
     players: Players = None,
     heroes: Heroes = None,
-    policy: Any = None,
+    policy: Policies = None,
     box: BoxSource = None,
     settings: Settings | None = None,
 ) -> list[Setup]:
@@ -47,6 +49,7 @@ def plan_setups(
     resolved = {key: played[key] for key, _ in layer.changes}
     for _, party in parties:
         check_playable(played, party)
+    teams = [compiled(team) for team in teams]  # last, since it can take seconds
     return [
         Setup(count, party, played.name, resolved, team, played)
         for count, party in parties

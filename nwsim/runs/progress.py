@@ -4,6 +4,9 @@
 class Progress:
     """This one tells nobody; `views.progress` has one for terminals."""
 
+    def notice(self, text: str) -> None:
+        """Something that the user should know, though the run goes on."""
+
     def expect(self, games: int) -> None:
         """This many more games are to be played."""
 

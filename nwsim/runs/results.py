@@ -15,6 +15,8 @@ from nwsim.runs.tally import Tally
 if TYPE_CHECKING:
     import pandas as pd
 
+    from nwsim.views.sheet import Sheet
+
 
 class Row:
     """One set-up and its games, from game 0 on."""
@@ -120,14 +122,17 @@ class Results:
         frame.attrs.update(seed=self.seed, assumed=self.assumed)
         return frame
 
-    def __repr__(self) -> str:
-        from nwsim.views.terminal import as_text
+    def _sheet(self) -> "Sheet":
         from nwsim.views.win_rates import win_rate_sheet
 
-        return as_text(win_rate_sheet(self))
+        return win_rate_sheet(self)
+
+    def __repr__(self) -> str:
+        from nwsim.views.terminal import as_text
+
+        return as_text(self._sheet())
 
     def _repr_html_(self) -> str:
         from nwsim.views.notebook import as_html
-        from nwsim.views.win_rates import win_rate_sheet
 
-        return as_html(win_rate_sheet(self))
+        return as_html(self._sheet())

@@ -42,28 +42,32 @@ def run_setups(
     width = None if precision is None else read_rate("--precision", precision, FINEST_PRECISION)
     results = Results([Row(setup, keep_games) for setup in setups], read_seed(seed))
     if width is None:
-        play_up_to(results, [count or setup.team.default_games for setup in setups], workers)
+        _play_up_to(results, [count or setup.team.default_games for setup in setups], workers)
         return results
     while True:
         goals = [_next_goal(row, width) for row in results.rows]
         if goals == [row.tally.games for row in results.rows]:
             return results
-        play_up_to(results, goals, workers)
+        _play_up_to(results, goals, workers)
 
 
-def play_up_to(results: Results, goals: Sequence[int], workers: Workers) -> None:
-    """Plays on until each row has its number of games."""
-    rows = results.rows
+def check_room(rows: Sequence[Row], goals: Sequence[int]) -> None:
     kept = sum(goal for row, goal in zip(rows, goals, strict=True) if row.keeps_games)
     if kept > MAX_GAMES_KEPT:
         raise InputError(
             f"{kept:,} games are too many to keep a row for each; the limit is "
             f"{MAX_GAMES_KEPT:,}. Pass keep_games=False for the summary alone."
         )
+
+
+def _play_up_to(results: Results, goals: Sequence[int], workers: Workers) -> None:
+    rows = results.rows
+    check_room(rows, goals)
     requests = [
         chunk_of(row.setup, results.seed, row.tally.games, goal)
         for row, goal in zip(rows, goals, strict=True)
     ]
+    workers.progress.expect(sum(request.count for request in requests))
     for number, records in workers.play(requests):
         rows[number].add(records)
 

@@ -10,18 +10,33 @@ from rich.console import Console
 
 from nwsim.engine.jit.cache import on_compile
 from nwsim.runs.progress import Progress
+from nwsim.views.terminal import literal
 
 QUIET_SECONDS = 1.0
-COMPILING = "Compiling the engine. This takes up to half a minute, and only the first time."
+COMPILING = "Compiling. This takes up to half a minute, and only the first time."
 
 
-class TerminalProgress(Progress):
+class Notices(Progress):
+    """For pipes and notebooks."""
+
     def __init__(self) -> None:
+        self._told: set[str] = set()
+        self._console = Console(stderr=True, force_jupyter=False)
+
+    def notice(self, text: str) -> None:
+        if text not in self._told:
+            self._console.print(literal(text, "dim"), soft_wrap=True)
+        self._told.add(text)
+
+
+class TerminalProgress(Notices):
+    def __init__(self) -> None:
+        super().__init__()
         self._bar = rich.progress.Progress(
             rich.progress.BarColumn(),
             rich.progress.TextColumn("{task.completed:,} of {task.total:,} games"),
             rich.progress.TimeRemainingColumn(),
-            console=Console(stderr=True),
+            console=self._console,
             transient=True,
             refresh_per_second=4,
             redirect_stdout=False,
@@ -29,21 +44,15 @@ class TerminalProgress(Progress):
         self._task = self._bar.add_task("", total=0)
         self._total = 0
         self._show_at: float | None = None
-        self._told_of_compile = False
-
-    def compiling(self) -> None:
-        if not self._told_of_compile:
-            self._bar.console.print(COMPILING, style="dim", highlight=False)
-        self._told_of_compile = True
 
     def expect(self, games: int) -> None:
-        self._show_at = self._show_at or time.monotonic() + QUIET_SECONDS
         self._total += games
         self._bar.update(self._task, total=self._total)
 
     def advance(self, games: int) -> None:
         self._bar.advance(self._task, games)
-        if self._show_at and time.monotonic() >= self._show_at:
+        self._show_at = self._show_at or time.monotonic() + QUIET_SECONDS
+        if time.monotonic() >= self._show_at:
             self._bar.start()
 
     def close(self) -> None:
@@ -54,11 +63,11 @@ class TerminalProgress(Progress):
 @contextmanager
 def shown_progress() -> Iterator[Progress]:
     if not (sys.stderr and sys.stderr.isatty()):
-        yield Progress()
+        yield Notices()
         return
     progress = TerminalProgress()
     try:
-        with on_compile(progress.compiling):
+        with on_compile(lambda: progress.notice(COMPILING)):
             yield progress
     finally:
         progress.close()

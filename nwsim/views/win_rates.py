@@ -25,7 +25,7 @@ def win_rate_table(rows: Sequence[Row]) -> Sheet:
         for heading, text in described[0].items()
         if heading != "players" and all(other[heading] == text for other in described)
     }
-    hidden = {*shared, *(["heroes"] if all(map(_has_usual_heroes, rows)) else [])}
+    hidden = {*shared, *(["heroes"] if all(map(has_usual_heroes, rows)) else [])}
     labels = [{k: v for k, v in each.items() if k not in hidden} for each in described]
     decimals = decimals_for(min(row.tally.interval[1] - row.tally.interval[0] for row in rows))
     any_stalled = any(row.tally.outcomes[STALLED] for row in rows)
@@ -37,7 +37,7 @@ def win_rate_table(rows: Sequence[Row]) -> Sheet:
     return [title[:1].upper() + title[1:], Table(cells, len(labels[0]), "win rate")]
 
 
-def _has_usual_heroes(row: Row) -> bool:
+def has_usual_heroes(row: Row) -> bool:
     return row.setup.heroes == HEROES[: len(row.setup.heroes)]
 
 

@@ -2,22 +2,37 @@
 
 from nwsim.ai.catalogue import builtin, team
 from nwsim.ai.chance import random_below, random_member
-from nwsim.ai.hands import weakest_heroes
+from nwsim.ai.hands import fullest_payer, weakest_heroes
+from nwsim.ai.policy import forgoes
 from nwsim.ai.routes import ways_toward
 from nwsim.engine import state
-from nwsim.engine.actions import FIGHT, PASS, ROLL, STOP, discard, heal, pay, step, strike
+from nwsim.engine.actions import (
+    FIGHT,
+    JUMP,
+    LAY,
+    PASS,
+    ROLL,
+    SEND,
+    STOP,
+    WAIT,
+    discard,
+    heal,
+    pay,
+    step,
+    strike,
+)
 from nwsim.engine.jit import bit, each, has, kernel
 from nwsim.engine.legality import list_legal
 from nwsim.engine.luck import kind_at
 from nwsim.engine.rules import options
-from nwsim.engine.rules.cards import card_for
+from nwsim.engine.rules.cards import card_for, may_refuse
 from nwsim.engine.rules.walking import may_stop
 from nwsim.engine.seats import Memory
 from nwsim.engine.state import BANDAGE, NIGHTWATCH, ROLES, Game
 from nwsim.engine.tables import Tables
 
-team("random", "random/random/random", "Every legal action is equally likely.")
-team("novice", "nearest/never/generous", "Rushes at the nearest monster and heals at once.")
+team("random", "random/random/random", "Every legal action is equally likely.", rung=0)
+team("novice", "nearest/never/generous", "Rushes at the nearest monster and heals at once.", rung=1)
 
 
 @builtin("random", *ROLES, games=200_000)
@@ -26,7 +41,8 @@ def uniform(game: Game, box: Tables, memory: Memory) -> int:
     return memory._listed[random_below(memory, list_legal(game, box, memory._listed))]
 
 
-@builtin("nearest", "movement", forgone=bit(state.JUMPING) | bit(state.WAITING))
+@builtin("nearest", "movement")
+@forgoes(JUMP, WAIT)
 def nearest(game: Game, box: Tables, memory: Memory) -> int:
     """Walks to the nearest card or monster that its dice can hit, and fights it to the end."""
     hero = game.active
@@ -40,19 +56,24 @@ def nearest(game: Game, box: Tables, memory: Memory) -> int:
     return step(random_member(memory, ways_toward(game, box, targets)))
 
 
-@builtin("never", "crossroads", forgone=bit(state.TURNING_TILES))
+@builtin("never", "crossroads")
+@forgoes(LAY)
 def never(game: Game, box: Tables, memory: Memory) -> int:
     """Leaves the tiles as the box lists them."""
     return PASS
 
 
-@builtin("none", "sharing", forgone=bit(state.SENDING))
+@builtin("none", "sharing")
+@forgoes(SEND)
 def none(game: Game, box: Tables, memory: Memory) -> int:
     """Plays no card, and discards at random."""
+    if game.phase == state.PAY:
+        return _refuse(game)
     return random_discard(game, memory) if game.phase == state.DISCARD else PASS
 
 
-@builtin("selfish", "sharing", forgone=bit(state.SENDING))
+@builtin("selfish", "sharing")
+@forgoes(SEND)
 def selfish(game: Game, box: Tables, memory: Memory) -> int:
     """As generous, but a hero plays only its own cards, for itself, in its own turn."""
     hero = game.active
@@ -62,11 +83,12 @@ def selfish(game: Game, box: Tables, memory: Memory) -> int:
     if game.phase == state.HELP_FIGHT:
         return _rescue(game, memory, bit(hero))
     if game.phase == state.PAY:
-        return pay(hero) if game.hands[hero, card_for(game.unpaid)] > 0 else PASS
+        return pay(hero) if game.hands[hero, card_for(game.unpaid)] > 0 else _refuse(game)
     return random_discard(game, memory)
 
 
-@builtin("generous", "sharing", forgone=bit(state.SENDING))
+@builtin("generous", "sharing")
+@forgoes(SEND)
 def generous(game: Game, box: Tables, memory: Memory) -> int:
     """Heals at the first chance, answers a miss with anyone's card, and discards at random."""
     everyone = bit(game.heroes) - 1
@@ -79,6 +101,12 @@ def generous(game: Game, box: Tables, memory: Memory) -> int:
     if game.phase == state.PAY:
         return pay(_random_copy(game, memory, everyone, bit(card_for(game.unpaid)))[0])
     return random_discard(game, memory)
+
+
+@kernel
+def _refuse(game: Game) -> int:
+    """A plug-in that defers may have played a card, and that must be paid."""
+    return PASS if may_refuse(game.unpaid) else fullest_payer(game)
 
 
 @kernel

@@ -30,7 +30,7 @@ def has(members: int, member: int) -> bool:
 @instruction(lambda builder, members: builder.ctpop(members))
 def count_bits(members: int) -> int:
     """How many members a set has."""
-    return int(members).bit_count()
+    return unsigned(members).bit_count()
 
 
 @instruction(lambda builder, members: builder.cttz(members, cgutils.false_bit))
@@ -52,7 +52,7 @@ def signed(number: int) -> int:
 
 def each(members: int) -> Iterator[int]:
     """The members of a set, in rising order."""
-    members = int(members)
+    members = unsigned(members)
     while members:
         yield lowest_bit(members)
         members &= members - 1

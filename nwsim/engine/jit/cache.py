@@ -77,10 +77,12 @@ class _CompileWatch(event.Listener):
         pass
 
 
-def compile_cached(fresh_dispatcher: Callable[[], Any], signature: Any) -> Any:
+def compile_cached(fresh_dispatcher: Callable[[], Any], signature: Any, subfolder: str = "") -> Any:
+    """Code from outside the package needs a `subfolder` that is named after all it depends on."""
     folder = cache_folder()
     if folder is None:  # Numba would fall back to __pycache__, and go stale there
         return _compile(fresh_dispatcher(), signature, None)
+    folder /= subfolder
     try:
         return _compile(fresh_dispatcher(), signature, folder)
     except numba.core.errors.NumbaError:

@@ -15,7 +15,7 @@ from numba import types
 from numba.core import compiler
 from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
-from numba.extending import lower_builtin, type_callable
+from numba.extending import lower_builtin, register_jitable, type_callable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -39,6 +39,12 @@ def rare_kernel(function: Function) -> Function:
     return function
 
 
+def array_kernel(function: Function) -> Function:
+    """For a function that returns an array, whose type only Numba's inference can give."""
+    register_jitable(function)
+    return function
+
+
 def instruction(generate: Callable[..., Any], result: Any = None) -> Callable[[Function], Function]:
     """Compiles a function of integers as the LLVM that `generate(builder, *args)` emits."""
 
@@ -47,6 +53,15 @@ def instruction(generate: Callable[..., Any], result: Any = None) -> Callable[[F
         return function
 
     return register
+
+
+def is_known_to_numba(function: object) -> bool:
+    cpu_target.target_context.refresh()
+    try:
+        cpu_target.typing_context.resolve_value_type(function)
+    except ValueError:
+        return False
+    return True
 
 
 def _register(function: Callable[..., Any], lower: Callable[..., Any], result: Any = None) -> None:

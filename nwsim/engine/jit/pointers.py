@@ -1,15 +1,34 @@
-"""Calls and structs by address, for compiled code only.
+"""Calls and structs by address.
 
 The game loop reaches its policies this way, so one cached loop serves any mix of them.
 """
 
+import ctypes
+from collections.abc import Callable
 from typing import Any
 
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
 from nwsim.engine.jit.struct_types import WORD, FieldArray, StructType, array_over
+from nwsim.engine.jit.structs import CACHE_LINE_BYTES
+
+# Numba's calling convention: it returns a status, and takes places for the result and an exception.
+_CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.POINTER(ctypes.c_int64), *[ctypes.c_void_p] * 4)
+
+
+class PythonCallback:
+    """Gives a Python function an address for `call_at`. It must not raise."""
+
+    def __init__(self, function: Callable[[int, int], int]) -> None:
+        def call(result: Any, exception: int, first: int, second: int, third: int) -> int:
+            result[0] = function(first, third)
+            return 0
+
+        self._callback = _CALLBACK(call)
+        self.address = ctypes.cast(self._callback, ctypes.c_void_p).value
 
 
 @intrinsic
@@ -47,7 +66,25 @@ def nth(typingctx: Any, first: StructType, number: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         words = builder.bitcast(args[0], WORD.as_pointer())
-        struct = builder.gep(words, [builder.mul(args[1], WORD(first.struct.WORDS))])
+        struct = builder.gep(words, [builder.mul(args[1], WORD(first.words))])
         return builder.bitcast(struct, cgutils.voidptr_t)
 
     return first(first, types.int64), generate
+
+
+@intrinsic
+def prefetch(typingctx: Any, array: Any, size: Any) -> Any:
+    """Asks the processor to fetch the first `size` bytes of an array, a constant number."""
+    if not isinstance(size, types.IntegerLiteral):
+        return None
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        flag = cgutils.int32_t
+        function_type = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, flag, flag, flag])
+        fetch = cgutils.get_or_insert_function(builder.module, function_type, "llvm.prefetch.p0")
+        data = context.make_array(array)(context, builder, args[0]).data
+        start = builder.bitcast(data, cgutils.voidptr_t)
+        for offset in [*range(0, size.literal_value, CACHE_LINE_BYTES), size.literal_value - 1]:
+            builder.call(fetch, [builder.gep(start, [WORD(offset)]), flag(0), flag(3), flag(1)])
+
+    return types.none(array, size), generate

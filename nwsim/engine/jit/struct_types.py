@@ -4,8 +4,10 @@ A write to a read-only struct is a compile error, so the protection costs nothin
 """
 
 import operator
+from functools import lru_cache
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import from_dtype, types
 from numba.core import cgutils, errors
@@ -31,22 +33,29 @@ WORD = ir.IntType(64)
 
 
 class StructType(types.Type):
+    """Known by its fields, not by its class, so that a plug-in's is found again in the cache."""
+
     def __init__(self, struct: type[Struct], writable: bool = True) -> None:
-        self.struct, self.writable = struct, writable
+        self.fields, self.words, self.writable = struct.FIELDS, struct.WORDS, writable
+        self.layout = struct.__name__, tuple(struct.FIELDS.values())
+        self._hash = hash((struct.WORDS, writable))
         super().__init__(struct.__name__ if writable else f"ReadOnly{struct.__name__}")
 
     @property
-    def key(self) -> tuple[type[Struct], bool]:
-        return self.struct, self.writable
+    def key(self) -> tuple[object, bool]:
+        return self.layout, self.writable
+
+    def __hash__(self) -> int:
+        return self._hash
 
     def can_convert_to(self, typingctx: Any, other: Any) -> Any:
-        if isinstance(other, StructType) and other.struct is self.struct and not other.writable:
+        if isinstance(other, StructType) and other.layout == self.layout and not other.writable:
             return Conversion.safe
         return None
 
 
 class FieldArray(types.Array):
-    """An array field. Indexing it is a bare address calculation, unless bounds are checked."""
+    """An array field. Unless bounds are checked, an index must not be negative."""
 
     def __init__(self, dtype: Any, ndim: int, writable: bool, field: str = "") -> None:
         self.field = field  # empty if the array spans several fields
@@ -66,15 +75,18 @@ def _type_of_field(owner: StructType, field: Field) -> Any:
     kind = field.kind
     if isinstance(kind, Inline | Linked):
         ndim = len(kind.shape) if isinstance(kind, Inline) else kind.ndim
-        return FieldArray(from_dtype(kind.dtype), ndim, owner.writable, field.label)
-    if kind in (int, float):
-        return types.int64 if kind is int else types.float64
-    return StructType(kind, owner.writable)
+        return FieldArray(
+            from_dtype(np.dtype(kind.dtype)), ndim, owner.writable, f"{field.label}[]"
+        )
+    return types.int64 if kind is int else types.float64
+
+
+_type_of_struct: Any = lru_cache(maxsize=64)(StructType)
 
 
 @typeof_impl.register(Struct)
 def _typeof(value: Struct, context: Any) -> StructType:
-    return StructType(type(value), words_of(value).flags.writeable)
+    return _type_of_struct(type(value), words_of(value).flags.writeable)
 
 
 @unbox(StructType)
@@ -96,10 +108,10 @@ class _StructAttributes(AttributeTemplate):
     key = StructType
 
     def generic_resolve(self, owner: StructType, name: str) -> Any:
-        fields = owner.struct.FIELDS
+        fields = owner.fields
         if name not in fields:
             hint = suggestion(name, fields)
-            raise errors.TypingError(f"{owner.struct.__name__} has no field {name!r}.{hint}")
+            raise errors.TypingError(f"{owner.layout[0]} has no field {name!r}.{hint}")
         return _type_of_field(owner, fields[name])
 
 
@@ -140,15 +152,15 @@ def array_over(context: Any, builder: Any, typ: Any, data: Any, shape: list[Any]
 @lower_getattr_generic(StructType)
 def _get_field(context: Any, builder: Any, owner: StructType, struct: Any, name: str) -> Any:
     def word(offset: int, held: Any = WORD) -> Any:
-        label = next(f.label for f in reversed(owner.struct.FIELDS.values()) if f.offset <= offset)
+        label = next(f.label for f in reversed(owner.fields.values()) if f.offset <= offset)
         return _touching(label, builder.load(_word_pointer(builder, struct, offset, held)))
 
-    field = owner.struct.FIELDS[name]
+    field = owner.fields[name]
     typ = _type_of_field(owner, field)
     if isinstance(field.kind, Inline):
         shape = [WORD(length) for length in field.kind.shape]
         if field.kind.used:
-            shape[0] = word(owner.struct.FIELDS[field.kind.used].offset)
+            shape[0] = word(owner.fields[field.kind.used].offset)
         data = _word_pointer(builder, struct, field.offset)
         return array_over(context, builder, typ, data, shape)
     if isinstance(field.kind, Linked):
@@ -160,7 +172,7 @@ def _get_field(context: Any, builder: Any, owner: StructType, struct: Any, name:
 @lower_setattr_generic(StructType)
 def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str) -> None:
     owner, given = signature.args
-    field = owner.struct.FIELDS[name]
+    field = owner.fields[name]
     if not owner.writable or field.kind not in (int, float):
         raise errors.TypingError(f"{name} is read-only")
     value = context.cast(builder, args[1], given, _type_of_field(owner, field))
@@ -169,12 +181,12 @@ def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str)
 
 
 def _item_pointer(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    """Where `array[index]` lies; None if that is more than one item, or must be checked."""
+    """Where `array[index]` lies; None if that is more than one item."""
     typ, index_type = signature.args[:2]
     is_tuple = isinstance(index_type, types.BaseTuple)
     index_types = list(index_type) if is_tuple else [index_type]
     whole = len(index_types) == typ.ndim and all(isinstance(t, types.Integer) for t in index_types)
-    if context.enable_boundscheck or not whole:
+    if not whole:
         return None
     array = arrayobj.make_array(typ)(context, builder, args[0])
     indices = cgutils.unpack_tuple(builder, args[1]) if is_tuple else [args[1]]
@@ -182,7 +194,21 @@ def _item_pointer(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         context.cast(builder, index, kind, types.intp)
         for index, kind in zip(indices, index_types, strict=True)
     ]
-    return cgutils.get_item_pointer(context, builder, typ, array, indices, wraparound=False)
+    shape, strides = (cgutils.unpack_tuple(builder, part) for part in (array.shape, array.strides))
+    if context.enable_boundscheck:
+        indices = [_checked(context, builder, *axis) for axis in zip(indices, shape, strict=True)]
+    return cgutils.get_item_pointer2(context, builder, array.data, shape, strides, "C", indices)
+
+
+def _checked(context: Any, builder: Any, index: Any, length: Any) -> Any:
+    """Counts a negative index from the end, as Python does. The usual one costs one comparison."""
+    checked = cgutils.alloca_once_value(builder, index)
+    with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
+        from_end = builder.add(index, length)
+        with builder.if_then(builder.icmp_unsigned(">=", from_end, length)):
+            context.call_conv.return_user_exc(builder, IndexError, ("index is out of bounds",))
+        builder.store(from_end, checked)
+    return builder.load(checked)
 
 
 def _as_plain_array(context: Any, function: Any, signature: Any) -> Any:
@@ -218,5 +244,5 @@ def _type_words_of(context: Any) -> Any:
 
 @lower_builtin(words_of, StructType)
 def _words_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    length = WORD(signature.args[0].struct.WORDS)
+    length = WORD(signature.args[0].words)
     return array_over(context, builder, signature.return_type, args[0], [length])

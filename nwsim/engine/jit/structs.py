@@ -3,10 +3,11 @@
 Every field computes the same in both: integers are int64 and fractions float64.
 """
 
+import inspect
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self, get_args, get_origin, get_type_hints
+from typing import Any, ClassVar, Self, get_args, get_origin
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,27 +16,35 @@ from numpy.typing import NDArray
 Ints = NDArray[Any]
 Floats = NDArray[Any]
 WORD_BYTES = 8
+CACHE_LINE_BYTES = 64
+_MARGIN = 2 * CACHE_LINE_BYTES // WORD_BYTES  # keeps two threads' structs off one cache line
 
 
+@dataclass(frozen=True, init=False)
 class Inline:
     """Marks an array that lies inside the struct. Only the first `used` rows are shown."""
 
+    shape: tuple[int, ...]
+    used: str
+    dtype: type
+
     def __init__(self, *shape: int, used: str = "", dtype: type = np.int64) -> None:
-        self.shape, self.used, self.dtype = shape, used, np.dtype(dtype)
+        vars(self).update(shape=shape, used=used, dtype=dtype)
 
 
+@dataclass(frozen=True)
 class Linked:
     """Marks an array of any size that lies outside the struct, which holds its address."""
 
-    def __init__(self, ndim: int, dtype: type = np.int64) -> None:
-        self.ndim, self.dtype = ndim, np.dtype(dtype)
+    ndim: int
+    dtype: type = np.int64
 
 
 @dataclass(frozen=True)
 class Field:
     name: str
     label: str  # with the name of the struct that declares it
-    kind: Any  # int, float, a Struct class (held by address), an Inline or a Linked
+    kind: Any  # int, float, an Inline or a Linked
     offset: int  # in words
 
     @property
@@ -49,26 +58,27 @@ class Struct:
     """Subclasses declare their fields as annotations, with a default or else zero."""
 
     FIELDS: ClassVar[dict[str, Field]] = {}
-    DEFAULTS: ClassVar[dict[str, float]] = {}
+    DEFAULTS: ClassVar[dict[str, Any]] = {}
     WORDS: ClassVar[int] = 0
 
     def __init_subclass__(cls) -> None:
         cls.FIELDS, cls.DEFAULTS = dict(cls.FIELDS), dict(cls.DEFAULTS)
-        for name, hint in get_type_hints(cls, include_extras=True).items():
-            if get_origin(hint) is ClassVar:
-                continue
-            if name not in cls.FIELDS:
-                cls.FIELDS[name] = Field(
-                    name, f"{cls.__name__}.{name}", _kind_of(name, hint), cls.WORDS
-                )
-                cls.WORDS += cls.FIELDS[name].words
+        for name, hint in _declared_fields(cls).items():
             if name in vars(cls):
                 cls.DEFAULTS[name] = vars(cls)[name]
+            if name not in cls.FIELDS:
+                kind = _kind_of(name, hint, cls.DEFAULTS.get(name))
+                cls.FIELDS[name] = Field(name, f"{cls.__name__}.{name}", kind, cls.WORDS)
+                cls.WORDS += cls.FIELDS[name].words
             setattr(cls, name, _accessor(cls.FIELDS[name]))
 
     def __init__(self, words: Ints | None = None) -> None:
         """A new struct, or a view of `words`: read-only if they are."""
-        block = np.zeros(self.WORDS, np.int64) if words is None else words
+        block = (
+            np.zeros(self.WORDS + 2 * _MARGIN, np.int64)[_MARGIN:-_MARGIN]
+            if words is None
+            else words
+        )
         vars(self).update(
             _words=block,
             _address=block.ctypes.data,
@@ -123,12 +133,30 @@ def _linked_of(struct: Struct) -> dict[str, Any]:
     }
 
 
-def _kind_of(name: str, hint: Any) -> Any:
-    kind = get_args(hint)[-1] if hasattr(hint, "__metadata__") else hint
-    is_struct = isinstance(kind, type) and issubclass(kind, Struct)
-    if kind in (int, float) or is_struct or isinstance(kind, Inline | Linked):
-        return kind
-    raise TypeError(f"the field {name!r} must be an int or a float, not {hint}")
+def _declared_fields(struct: type) -> dict[str, Any]:
+    """Annotated names, and public numbers and lists that a user left without an annotation."""
+    declared = {
+        name: list[type(sum(value))] if isinstance(value, list) else type(value)  # type: ignore[misc]
+        for name, value in vars(struct).items()
+        if isinstance(value, int | float | list) and name.islower() and not name.startswith("__")
+    }
+    declared.update(inspect.get_annotations(struct, eval_str=True))
+    return {
+        name: hint for name, hint in declared.items() if (get_origin(hint) or hint) is not ClassVar
+    }
+
+
+def _kind_of(name: str, hint: Any, default: Any) -> Any:
+    if hasattr(hint, "__metadata__"):
+        return get_args(hint)[-1]
+    if hint in (int, bool, float):
+        return float if hint is float else int
+    if hint in (list[int], list[float]) and isinstance(default, list):
+        return Inline(len(default), dtype=np.int64 if hint == list[int] else np.float64)
+    raise TypeError(
+        f"the field {name!r} must be an int, a float, a bool, "
+        "or a list[int] or list[float] with a default that gives its length"
+    )
 
 
 def _accessor(field: Field) -> property:
@@ -156,16 +184,16 @@ def _inline_accessor(field: Field) -> property:
             arrays[name] = block.view(kind.dtype).reshape(kind.shape)
         return arrays[name][: getattr(struct, kind.used)] if kind.used else arrays[name]
 
-    return property(read)
+    def write(struct: Struct, values: Any) -> None:
+        read(struct)[:] = values
+
+    return property(read, write)
 
 
 def _link_accessor(field: Field) -> property:
     def write(struct: Struct, target: Any) -> None:
-        if isinstance(target, Struct):
-            link = [address_of(target)]
-        else:
-            target = np.ascontiguousarray(target, field.kind.dtype)
-            link = [target.ctypes.data, *target.shape]
+        target = np.ascontiguousarray(target, field.kind.dtype)
+        link = [target.ctypes.data, *target.shape]
         vars(struct)["_arrays"][field.name] = target  # keeps it alive
         words_of(struct)[field.offset : field.offset + field.words] = link
 

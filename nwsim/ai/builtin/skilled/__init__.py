@@ -3,5 +3,8 @@
 from nwsim.ai.catalogue import team
 
 team(
-    "skilled", "skilled/skilled/skilled", "A tuned script that bides its time and spends with care."
+    "skilled",
+    "skilled/skilled/skilled",
+    "A tuned script that bides its time and spends with care.",
+    rung=3,
 )

@@ -9,6 +9,7 @@ from nwsim.engine.actions import PASS, lay
 from nwsim.engine.jit import each, kernel
 from nwsim.engine.roads import UNREACHABLE
 from nwsim.engine.rules.cards import layout_with
+from nwsim.engine.seats import Memory
 from nwsim.engine.state import CROSSROAD, Game
 from nwsim.engine.tables import Tables
 
@@ -31,6 +32,12 @@ def crossroads(game: Game, box: Tables, memory: Skill) -> int:
     if steps_to_nearest(box, game.layout, space, remaining) == UNREACHABLE:
         return _open_a_way(game, box, space, remaining)
     return PASS
+
+
+@builtin("once", "crossroads")
+def once(game: Game, box: Tables, memory: Memory) -> int:
+    """Lays the shortest roads at set-up, and never turns a tile after that."""
+    return lay_shortest(game, box) if game.phase == state.LAY_TILE else PASS
 
 
 @kernel

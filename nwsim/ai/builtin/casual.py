@@ -1,0 +1,136 @@
+"""The `casual` team: a model of a family at play. It is not fitted to people."""
+
+from typing import ClassVar
+
+from nwsim.ai.builtin.baselines import random_discard
+from nwsim.ai.builtin.skilled.judgement import cards_finish
+from nwsim.ai.catalogue import builtin, team
+from nwsim.ai.chance import random_fraction, random_member
+from nwsim.ai.hands import fullest_payer, weakest_heroes
+from nwsim.ai.policy import forgoes
+from nwsim.ai.routes import steps_to_nearest, turn_that_shortens, ways_toward
+from nwsim.engine import state
+from nwsim.engine.actions import (
+    FIGHT,
+    PASS,
+    ROLL,
+    SEND,
+    STOP,
+    WAIT,
+    discard,
+    heal,
+    jump,
+    step,
+    strike,
+)
+from nwsim.engine.jit import bit, each, has, kernel, lowest_bit
+from nwsim.engine.rules import options
+from nwsim.engine.rules.walking import may_stop
+from nwsim.engine.seats import Memory
+from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, VEGA, Game
+from nwsim.engine.tables import Tables
+
+team(
+    "casual",
+    "casual/casual/casual",
+    "A model of a family: sensible, short-sighted, with slips.",
+    rung=2,
+)
+
+GAMES = 100_000
+FAIR_CHANCE = 0.5
+THIN_PILE = 5
+FAR_IN_ROLLS = 2.5
+
+
+class Habits(Memory):
+    slips: float = 0.1  # the share of decisions that are made without a thought
+
+    RANGES: ClassVar = {"slips": (0.0, 1.0)}
+
+
+@kernel
+def _slips(habits: Habits) -> bool:
+    return random_fraction(habits) < habits.slips
+
+
+@kernel
+def _targets(game: Game, box: Tables) -> int:
+    """Face-down cards, and monsters with fair odds or a card to match. In the end, any."""
+    hero = game.active
+    out_of_time = game.pile_size <= THIN_PILE or box.draw_chance == 0
+    targets = game.face_down | (game.can_hit[hero] if out_of_time else 0)
+    for location in each(game.face_up):
+        fair = box.hit_chances[hero, game.powers_at[location]] >= FAIR_CHANCE
+        if fair or options.cards_against(game, location):
+            targets |= bit(location)
+    return targets
+
+
+@builtin("casual", "movement", games=GAMES)
+@forgoes(WAIT)
+def movement(game: Game, box: Tables, memory: Habits) -> int:
+    """Heads for the nearest fair fight, and jumps if that is far. It counts no spaces ahead."""
+    if game.lives[game.active] == 0:
+        return ROLL
+    targets, slipped = _targets(game, box), _slips(memory)
+    if game.phase == state.NEXT_STEP:
+        if slipped:
+            return step(random_member(memory, game.ways))
+        if may_stop(game) and options.stands_on(game, targets):
+            return STOP
+        return step(random_member(memory, ways_toward(game, box, targets)))
+    if game.phase == state.BEGIN_TURN and options.can_fight(game):
+        if slipped or options.stands_on(game, targets):
+            return FIGHT
+    elif options.can_jump(game, box) and targets != 0 and not slipped:
+        steps = steps_to_nearest(box, game.layout, game.position[game.active], targets)
+        if steps > FAR_IN_ROLLS * box.mean_roll:
+            return jump(random_member(memory, targets))
+    return ROLL if game.phase == state.BEGIN_TURN else PASS
+
+
+@builtin("casual", "crossroads", games=GAMES)
+def crossroads(game: Game, box: Tables, memory: Habits) -> int:
+    """Lays the tiles as listed, and turns the one in its way if that saves a roll."""
+    if game.moment != state.MID_WALK or _slips(memory):
+        return PASS
+    beside = box.crossroads_near[game.position[game.active]]
+    return turn_that_shortens(game, box, beside, _targets(game, box), max(box.mean_roll, 1.0))
+
+
+@builtin("casual", "sharing", games=GAMES)
+@forgoes(SEND)
+def sharing(game: Game, box: Tables, memory: Habits) -> int:
+    """Heals whoever is down to a life, answers a miss, and finishes a monster when it can."""
+    if game.phase == state.PAY:
+        return fullest_payer(game)
+    if game.phase == state.DISCARD:
+        return random_discard(game, memory) if _slips(memory) else _obvious_discard(game)
+    if _slips(memory):
+        return PASS
+    for location in each(options.strikable(game, box)):
+        cards = options.cards_against(game, location)
+        powers = cards & ~bit(NIGHTWATCH)
+        missed = game.phase == state.HELP_FIGHT and game.tokens_removed == 0
+        if powers and (missed or cards_finish(game, location)):
+            return strike(random_member(memory, powers), location)
+        if cards and missed:
+            return strike(NIGHTWATCH, location)
+    weakest = lowest_bit(weakest_heroes(game))
+    pressed = game.lives[weakest] <= 1 or game.hand_size[game.active] > box.hand_limit
+    return heal(weakest) if pressed and has(options.healable(game), weakest) else PASS
+
+
+@kernel
+def _obvious_discard(game: Game) -> int:
+    """Tiles and Vega go first, then the power that the team holds most of."""
+    hand = options.cards_in_hand(game, game.active)
+    for card in (CROSSROAD, VEGA):
+        if has(hand, card):
+            return discard(card)
+    choice, most = BANDAGE, 0
+    for power in each(hand & bit(NIGHTWATCH) - 1):
+        if game.held[power] > most:
+            choice, most = power, game.held[power]
+    return discard(choice)

@@ -1,0 +1,110 @@
+"""The helpers that `nwsim.policy` offers to plug-ins. Each works compiled and in plain Python."""
+
+from nwsim.ai.hands import weakest_heroes
+from nwsim.ai.routes import steps_to_nearest, ways_toward
+from nwsim.engine import jit, state
+from nwsim.engine.actions import LAY, kind_of, step, subject_of, target_of
+from nwsim.engine.jit import Ints, each, kernel, lowest_bit
+from nwsim.engine.jit.kernels import array_kernel
+from nwsim.engine.legality import answers, list_legal
+from nwsim.engine.rules import options
+from nwsim.engine.rules.cards import card_for, layout_with
+from nwsim.engine.seats import Memory
+from nwsim.engine.state import Game
+from nwsim.engine.tables import Tables
+
+SET_BITS = 63
+
+
+@array_kernel
+def legal_actions(game: Game, box: Tables, memory: Memory) -> Ints:
+    """The legal answers to the current question. There are always at least two."""
+    return memory._listed[: list_legal(game, box, memory._listed)]
+
+
+@kernel
+def is_legal(game: Game, box: Tables, action: int) -> bool:
+    """Whether an action answers the current question."""
+    return answers(game, box, game.phase, action)
+
+
+@kernel
+def has(members: int, member: int) -> bool:
+    """Whether a set has a member. Any space can be asked for, location or not."""
+    return 0 <= member < SET_BITS and jit.has(members, member)
+
+
+@kernel
+def only(member: int) -> int:
+    """The set with this one member. Sets combine with |, & and ~."""
+    return jit.bit(member) if 0 <= member < SET_BITS else 0
+
+
+@kernel
+def distance(game: Game, box: Tables, space: int, location: int) -> int:
+    """The fewest steps over the roads that are open now, or UNREACHABLE."""
+    return int(box.distances[game.layout, space, location])
+
+
+@kernel
+def distance_if(game: Game, box: Tables, laying: int, space: int, location: int) -> int:
+    """The distance as it would be after an action, of which only `lay` changes it."""
+    if kind_of(laying) != LAY:
+        return distance(game, box, space, location)
+    layout = layout_with(game, box, subject_of(laying), target_of(laying))
+    return int(box.distances[layout, space, location])
+
+
+@kernel
+def nearest(game: Game, box: Tables, space: int, locations: int) -> int:
+    """The nearest of a set of locations, or -1 if the set is empty."""
+    locations &= jit.bit(box.locations) - 1
+    steps = steps_to_nearest(box, game.layout, space, locations)
+    for location in each(locations):
+        if box.distances[game.layout, space, location] == steps:
+            return location
+    return -1
+
+
+@kernel
+def step_toward(game: Game, box: Tables, locations: int) -> int:
+    """At NEXT_STEP: a legal step that leads closest to any of a set of locations."""
+    if game.phase != state.NEXT_STEP:
+        raise ValueError("step_toward works only at NEXT_STEP")
+    return step(lowest_bit(ways_toward(game, box, locations & jit.bit(box.locations) - 1)))
+
+
+@kernel
+def leads_to(game: Game, box: Tables, action: int) -> int:
+    """The space that a step leads to."""
+    return box.neighbours[game.position[game.active], subject_of(action)]
+
+
+@kernel
+def hit_chance(game: Game, box: Tables, hero: int, location: int) -> float:
+    """The chance that a hero's throw removes a token there. It is 0 if no monster shows."""
+    return box.hit_chances[hero, game.powers_at[location]] if has(game.face_up, location) else 0.0
+
+
+@kernel
+def cards_against(game: Game, location: int) -> int:
+    """The set of cards that the team holds, and may play, against the monster there."""
+    return options.cards_against(game, location) if has(game.face_up, location) else 0
+
+
+@kernel
+def draw_chance(game: Game, card: int) -> float:
+    """The chance that the next card from the pile is of this kind."""
+    return game.pile[card] / max(game.pile_size, 1)
+
+
+@kernel
+def weakest_hero(game: Game) -> int:
+    """The first of the heroes with the fewest lives."""
+    return lowest_bit(weakest_heroes(game))
+
+
+@kernel
+def card_due(game: Game) -> int:
+    """At PAY: the card that is asked for. Otherwise -1."""
+    return card_for(game.unpaid) if game.phase == state.PAY else -1

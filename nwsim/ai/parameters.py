@@ -1,0 +1,49 @@
+"""Setting a policy's parameters, as in `casual:slips=0.2`."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+
+from nwsim.ai.policy import Policy, Team
+from nwsim.errors import InputError, quote, unknown
+from nwsim.quantities import read_count, read_number
+
+WIDEST_COUNT = 2**53
+
+
+def split_parameters(text: str) -> dict[str, object]:
+    parameters: dict[str, object] = {}
+    for pair in filter(str.strip, text.split(",")):
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise InputError(
+                f"--policy: {quote(pair)} must be NAME=VALUE, as in casual:slips=0.2. "
+                "Commas separate parameters, so write decimals with a point."
+            )
+        parameters[name.strip()] = value.strip()
+    return parameters
+
+
+def with_parameters(team: Team, given: Mapping[str, object]) -> Team:
+    """Each goes to every policy that has it; one that a plug-in has goes to the plug-in alone."""
+    known = {name: None for _, policy in team.seated() for name in policy.defaults}
+    own = {name for policy in team.policies if policy.is_plugin for name in policy.defaults}
+    for name in given:
+        if name not in known:
+            raise InputError(f"--policy {team.name}: {unknown('parameter', name, known)}")
+
+    def set_on(policy: Policy) -> Policy:
+        names = [n for n in given if n in policy.defaults and (policy.is_plugin or n not in own)]
+        values = dict(policy.parameters) | {n: _read(policy, n, given[n]) for n in names}
+        return replace(policy, parameters=tuple(values.items()))
+
+    return team.with_each(set_on)
+
+
+def _read(policy: Policy, name: str, value: object) -> float:
+    option = f"--policy: {name}"
+    value = {"true": 1, "false": 0}.get(str(value).lower(), value)
+    least, most = policy.memory.RANGES.get(name, (-math.inf, math.inf))
+    if policy.memory.FIELDS[name].kind is float:
+        return read_number(option, value, least, most)
+    return read_count(option, value, int(max(least, -WIDEST_COUNT)), int(min(most, WIDEST_COUNT)))

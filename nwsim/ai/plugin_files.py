@@ -1,0 +1,59 @@
+"""Running a plug-in's file."""
+
+import hashlib
+import sys
+import traceback
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any, Self
+
+from nwsim.box.files import read_bytes
+from nwsim.errors import InputError
+
+
+@dataclass(frozen=True)
+class PluginFile:
+    path: Path
+    source: bytes  # read once, so that an edit during a run changes nothing
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        return cls(path.absolute(), read_bytes(path))
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.source).hexdigest()
+
+    def run(self) -> dict[str, Any]:
+        """What the file defines. As a script would, it can import the files beside it."""
+        module = ModuleType(f"nwsim_plugin_{self.digest[:16]}")
+        module.__file__ = str(self.path)
+        sys.modules[module.__name__] = module  # dataclasses look their module up
+        sys.path.insert(0, str(self.path.parent))
+        try:
+            exec(compile(self.source, self.path, "exec", dont_inherit=True), vars(module))
+        except (Exception, SystemExit) as error:
+            raise InputError(f"{self.path.name} does not load: {blame_line(error)}") from error
+        finally:
+            sys.path.remove(str(self.path.parent))
+        return vars(module)
+
+    def run_once(self) -> dict[str, Any]:
+        return _run_once(self)
+
+
+_run_once = lru_cache(maxsize=32)(PluginFile.run)
+
+
+def blame_line(error: BaseException) -> str:
+    """An exception in one line, with the last place in the user's own code that it came through."""
+    text = f"{type(error).__name__}: {error}"
+    package = str(Path(__file__).parents[1])
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [frame for frame in frames if not frame.filename.startswith(package)]
+    if not theirs:
+        return text
+    frame = [frame for frame in theirs if frame.filename == theirs[0].filename][-1]
+    return f"{text} ({Path(frame.filename).name}, line {frame.lineno})"

@@ -1,0 +1,1 @@
+"""From played games to answers."""

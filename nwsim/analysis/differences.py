@@ -1,0 +1,76 @@
+"""The paired difference between two rows that played the same seeds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nwsim.engine.loop import OUTCOME
+from nwsim.engine.state import WIN
+from nwsim.runs.results import Row
+from nwsim.runs.simulation import chunk_of
+from nwsim.runs.workers import Workers
+from nwsim.stats import ALPHA, paired_interval
+
+EXAMPLES_KEPT = 3
+MOST_GAMES_HELD = 20_000_000  # of all rows together, a byte each
+
+BETTER, WORSE, EQUAL, UNDECIDED = "better", "worse", "equal", "undecided"
+
+
+@dataclass
+class Disagreements:
+    """The games that one side won and the other did not."""
+
+    count: int = 0
+    examples: list[int] = field(default_factory=list)
+
+    def add(self, happened: NDArray[np.bool_], first: int) -> None:
+        numbers = first + np.flatnonzero(happened)
+        self.count += len(numbers)
+        self.examples += numbers[: EXAMPLES_KEPT - len(self.examples)].tolist()
+
+
+@dataclass
+class Difference:
+    row: Row
+    baseline: Row
+    alpha: float = ALPHA  # the chance that the interval may miss
+    gains: Disagreements = field(default_factory=Disagreements)
+    losses: Disagreements = field(default_factory=Disagreements)
+
+    @property
+    def games(self) -> int:
+        return self.row.tally.games
+
+    @property
+    def value(self) -> float:
+        return (self.gains.count - self.losses.count) / self.games
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return paired_interval(self.gains.count, self.losses.count, self.games, self.alpha)
+
+    def verdict(self, margin: float) -> str:
+        low, high = self.interval
+        if low > 0 or high < 0:
+            return BETTER if low > 0 else WORSE
+        return EQUAL if max(-low, high) < margin else UNDECIDED
+
+
+def play_paired(differences: Sequence[Difference], seed: int, goal: int, workers: Workers) -> None:
+    """Plays on until each has `goal` games. All must have played equally many so far."""
+    rows = list(dict.fromkeys(row for each in differences for row in (each.baseline, each.row)))
+    workers.progress.expect(sum(goal - row.tally.games for row in rows))
+    stride = max(MOST_GAMES_HELD // len(rows), 1)
+    for first in range(rows[0].tally.games, goal, stride):
+        requests = [chunk_of(row.setup, seed, first, min(first + stride, goal)) for row in rows]
+        parts: dict[Row, list[NDArray[np.bool_]]] = {row: [] for row in rows}
+        for number, records in workers.play(requests):
+            rows[number].add(records)
+            parts[rows[number]].append(records[:, OUTCOME] == WIN)
+        won = {row: np.concatenate(parts.pop(row)) for row in rows}
+        for each in differences:
+            each.gains.add(won[each.row] & ~won[each.baseline], first)
+            each.losses.add(won[each.baseline] & ~won[each.row], first)

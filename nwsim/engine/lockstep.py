@@ -1,0 +1,126 @@
+"""The loop that moves many games on by one decision each."""
+
+from typing import Annotated
+
+import numpy as np
+from numba import types
+
+from nwsim.engine import state
+from nwsim.engine.action_table import number_of
+from nwsim.engine.driver import Driver, role_for
+from nwsim.engine.jit import Entry, Ints, Linked, Struct, StructType, kernel, words_of
+from nwsim.engine.jit.pointers import nth, prefetch
+from nwsim.engine.jit.structs import WORD_BYTES
+from nwsim.engine.legality import list_legal
+from nwsim.engine.loop import start_game
+from nwsim.engine.luck import below, game_key, leap, stream_of
+from nwsim.engine.machine import run
+from nwsim.engine.observation import observe_pieces, observe_turn, pieces_stamp
+from nwsim.engine.state import Game
+from nwsim.engine.tables import TABLES, Tables
+
+# The columns of `report`.
+GAME, ROLE, ENDED, SUGGESTION = range(4)
+NOT_ENDED = NO_ROLE = -1
+SUGGESTION_STREAM = 99
+BUSY_GAME_BYTES = WORD_BYTES * Game.FIELDS["hands"].offset  # what every step reads
+BUSY_DRIVER_BYTES = WORD_BYTES * Driver.FIELDS["memory"].offset
+
+
+class Lanes(Struct):
+    """A lane plays one game after another: of n lanes, lane i plays games i, i + n, and so on.
+
+    This is one thread's share of them.
+    """
+
+    first: int
+    lane: int  # the one under way
+    end: int
+    seed: int
+    restart: int  # start every lane's first game, in place of a step
+    actions: Annotated[Ints, Linked(1)]  # these two are the ActionTable
+    blocks: Annotated[Ints, Linked(2)]
+    listed: Annotated[Ints, Linked(1)]
+    game_numbers: Annotated[Ints, Linked(1)]
+    streams: Annotated[Ints, Linked(1)]  # for the suggestions
+    observed: Annotated[Ints, Linked(2, np.int16)]  # kept, since a step changes little of it
+    stamps: Annotated[Ints, Linked(1)]
+
+    chosen: Annotated[Ints, Linked(1)]
+    observations: Annotated[Ints, Linked(2, np.int16)]
+    masks: Annotated[Ints, Linked(2, np.uint8)]
+    report: Annotated[Ints, Linked(2)]
+
+
+def _step_lanes(games: Game, box: Tables, drivers: Driver, lanes: Lanes) -> None:
+    for lane in range(lanes.first, lanes.end):
+        lanes.lane = lane
+        game, driver = nth(games, lane - lanes.first), nth(drivers, lane - lanes.first)
+        if lane + 1 < lanes.end:
+            _fetch_ahead(game, box, driver)
+        lanes.report[lane, ENDED] = NOT_ENDED
+        is_new = lanes.restart != 0
+        if not is_new:
+            driver.move, driver.has_move = lanes.actions[lanes.chosen[lane]], True
+        while True:
+            if is_new:
+                _begin(game, box, driver, lanes, lane)
+            driver.paused = False
+            run(game, box, driver)
+            if driver.illegal:
+                return
+            # A game that is over before its first question waits for one step, to be reported.
+            if is_new or game.phase != state.OVER:
+                break
+            lanes.report[lane, ENDED] = game.outcome
+            is_new = True
+        _show(game, box, lanes, lane)
+
+
+@kernel
+def _fetch_ahead(game: Game, box: Tables, driver: Driver) -> None:
+    """Thousands of games do not fit the processor's cache."""
+    prefetch(words_of(nth(game, 3)), BUSY_GAME_BYTES)
+    prefetch(words_of(nth(driver, 3)), BUSY_DRIVER_BYTES)
+    coming = nth(game, 1)
+    prefetch(box.distances[coming.layout, coming.position[coming.active]], 32)
+    prefetch(box.exits[coming.layout, coming.position[coming.active] :], 1)
+
+
+@kernel
+def _begin(game: Game, box: Tables, driver: Driver, lanes: Lanes, lane: int) -> None:
+    number = lane if lanes.restart else lanes.game_numbers[lane] + len(lanes.game_numbers)
+    lanes.game_numbers[lane] = number
+    lanes.streams[lane] = stream_of(game_key(lanes.seed, number), SUGGESTION_STREAM)
+    lanes.stamps[lane] = -1
+    driver.has_move = driver.illegal = False
+    start_game(game, box, driver, lanes.seed, number)
+
+
+@kernel
+def _show(game: Game, box: Tables, lanes: Lanes, lane: int) -> None:
+    pieces_column = observe_turn(game, box, lanes.observed, lane)
+    if lanes.stamps[lane] != pieces_stamp(game):
+        lanes.stamps[lane] = pieces_stamp(game)
+        observe_pieces(game, box, lanes.observed, lane, pieces_column)
+    for column in range(lanes.observed.shape[1]):
+        lanes.observations[lane, column] = lanes.observed[lane, column]
+    for column in range(lanes.masks.shape[1]):
+        lanes.masks[lane, column] = 0
+    if game.phase == state.OVER:
+        count, lanes.listed[0] = 1, lanes.actions[0]
+        lanes.report[lane, ROLE] = NO_ROLE
+    else:
+        count = list_legal(game, box, lanes.listed)
+        lanes.report[lane, ROLE] = role_for(game.phase)
+    for item in range(count):
+        lanes.masks[lane, number_of(lanes.blocks, lanes.listed[item])] = 1
+    lanes.streams[lane] = leap(lanes.streams[lane], 1)
+    suggestion = lanes.listed[below(lanes.streams[lane], count)]
+    lanes.report[lane, SUGGESTION] = number_of(lanes.blocks, suggestion)
+    lanes.report[lane, GAME] = lanes.game_numbers[lane]
+
+
+step_lanes = Entry(
+    _step_lanes, types.none(StructType(Game), TABLES, StructType(Driver), StructType(Lanes))
+)

@@ -1,0 +1,93 @@
+"""A position as one row of small integers, for agents that learn."""
+
+from collections.abc import Sequence
+
+from nwsim.box.board import Board
+from nwsim.box.components import CARDS, POWERS
+from nwsim.engine import state
+from nwsim.engine.jit import Ints, each, has, kernel
+from nwsim.engine.rules.cards import card_for
+from nwsim.engine.state import CARD_KINDS, POWER_KINDS, Game
+from nwsim.engine.tables import Tables
+
+_HEADER = ("question", "moment", "active", "turns", "steps_left", "tokens_removed", "card_due")
+HEADER_SIZE = len(_HEADER)
+FACE_DOWN, FACE_UP = 1, 2  # a cleared location is 0
+
+
+def observation_names(board: Board, heroes: Sequence[str]) -> tuple[str, ...]:
+    return (
+        # Written by `observe_turn`.
+        *_HEADER,
+        *(f"{what}.{hero}" for what in ("lives", "position") for hero in heroes),
+        *(f"tile.{crossroad}" for crossroad in board.crossroads),
+        *(f"way.{way}" for way in range(max(map(len, board.neighbours)))),
+        *(f"distance.{location}" for location in board.locations),
+        # Written by `observe_pieces`.
+        *("unseen_monsters", "unseen_blanks"),
+        *(f"pile.{card}" for card in CARDS),
+        *(f"unseen_tokens.{power}" for power in POWERS),
+        *(f"hand.{hero}.{card}" for hero in heroes for card in CARDS),
+        *(f"card.{location}" for location in board.locations),
+        *(f"tokens.{location}.{power}" for location in board.locations for power in POWERS),
+    )
+
+
+@kernel
+def observe_turn(game: Game, box: Tables, rows: Ints, row: int) -> int:
+    """Writes what changes at most steps, and returns the column that follows."""
+    rows[row, 0], rows[row, 1], rows[row, 2] = game.phase, game.moment, game.active
+    rows[row, 3], rows[row, 4], rows[row, 5] = game.turns, game.steps_left, game.tokens_removed
+    rows[row, 6] = card_for(game.unpaid) if game.phase == state.PAY else -1
+    at = _copy(rows, row, HEADER_SIZE, game.lives, game.heroes)
+    at = _copy(rows, row, at, game.position, game.heroes)
+    at = _copy(rows, row, at, game.tile_turn, box.crossroads)
+    space = game.position[game.active]
+    at = _copy_line(rows, row, at, box.neighbours, space, box.neighbours.shape[1])
+    for location in range(box.locations):
+        rows[row, at + location] = box.distances[game.layout, space, location]
+    return at + box.locations
+
+
+@kernel
+def pieces_stamp(game: Game) -> int:
+    """Within one game, this changes whenever anything that `observe_pieces` writes does."""
+    held = 0
+    for hero in range(game.heroes):
+        held += game.hand_size[hero]
+    return ((game.face_down << 8 | game.pile_size) << 8 | held) << 8 | game.tokens_showing
+
+
+@kernel
+def observe_pieces(game: Game, box: Tables, rows: Ints, row: int, at: int) -> None:
+    rows[row, at], rows[row, at + 1] = game.unseen_monsters, game.unseen_blanks
+    at = _copy(rows, row, at + 2, game.pile, CARD_KINDS)
+    at = _copy(rows, row, at, game.unseen_tokens, POWER_KINDS)
+    for hero in range(game.heroes):
+        at = _copy_line(rows, row, at, game.hands, hero, CARD_KINDS)
+    for location in range(box.locations):
+        rows[row, at + location] = FACE_DOWN * has(game.face_down, location) + FACE_UP * has(
+            game.face_up, location
+        )
+    at += box.locations
+    for column in range(at, rows.shape[1]):
+        rows[row, column] = 0
+    for location in each(game.face_up):
+        _copy_line(rows, row, at + location * POWER_KINDS, game.tokens, location, POWER_KINDS)
+
+
+# These take whole fields, not slices: only then does the compiler know that nothing overlaps.
+
+
+@kernel
+def _copy(rows: Ints, row: int, at: int, values: Ints, count: int) -> int:
+    for item in range(count):
+        rows[row, at + item] = values[item]
+    return at + count
+
+
+@kernel
+def _copy_line(rows: Ints, row: int, at: int, table: Ints, line: int, count: int) -> int:
+    for item in range(count):
+        rows[row, at + item] = table[line, item]
+    return at + count

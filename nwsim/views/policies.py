@@ -1,0 +1,49 @@
+"""The list of built-in policies, and the result of checking one."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from nwsim.ai.catalogue import catalogue
+from nwsim.ai.policy import Team
+from nwsim.engine.state import ROLES
+from nwsim.runs.contract import Finding
+from nwsim.views.sheet import Footnote, Sheet
+
+
+def catalogue_json() -> dict[str, Any]:
+    return {
+        "teams": [{"name": name, **team._asdict()} for name, team in catalogue().teams.items()],
+        "policies": [
+            {"role": role, "name": name, "summary": policy.summary, "parameters": policy.defaults}
+            for role, policies in catalogue().policies.items()
+            for name, policy in policies.items()
+        ],
+    }
+
+
+def catalogue_sheet() -> Sheet:
+    sections: dict[str, Mapping[str, Any]] = {"teams": catalogue().teams, **catalogue().policies}
+    lines = []
+    for heading, entries in sections.items():
+        listed = (f"  {name:<9} {entry.summary}" for name, entry in entries.items())
+        lines += [heading.capitalize(), *listed, ""]
+    return [
+        *lines,
+        Footnote("Mix them as movement/crossroads/sharing, as in --policy skilled/never/generous."),
+        Footnote("Set parameters as in --policy casual:slips=0.2; --json lists them all."),
+    ]
+
+
+def contract_sheet(team: Team, findings: Sequence[Finding]) -> Sheet:
+    lines = []
+    for role, policy in zip(ROLES, team.policies, strict=True):
+        how = (
+            f"plain Python, since Numba says: {policy.why_plain}"
+            if policy.why_plain
+            else "compiled"
+        )
+        lines.append(f"{role:<11} {policy.name} ({how if policy.is_plugin else 'built in'})")
+    lines.append("")
+    for promise, breach in findings:
+        lines += [f"FAILED  {promise}.", f"        {breach}"] if breach else [f"ok      {promise}."]
+    return lines
