@@ -94,9 +94,7 @@ class VectorGames:
             3 if players is None and not heroes else players, heroes, policy, box, set
         )
         if len(setups) != 1:
-            raise InputError(
-                "VectorGames plays one player count, one set of heroes and one policy."
-            )
+            raise InputError("VectorGames plays one player count, one party and one policy.")
         (setup,) = setups
         tables = tables_for(setup.box, setup.heroes)
         table = action_table(tables)
