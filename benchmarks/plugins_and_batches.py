@@ -26,7 +26,7 @@ LANES, STEPS = 8192, 100
 
 def games_a_second(team: Team, games: int) -> Callable[[], float]:
     chunk = replace(chunk_of(plan_setups(players=3)[0], 0, 0, games), team=team)
-    return partial(rate, lambda: len(play_chunk(chunk)))
+    return partial(rate, lambda: len(play_chunk(chunk).records))
 
 
 def plugin_figures() -> Iterator[Figure]:

@@ -32,7 +32,9 @@ FIRST_SEED = 1_000_000  # far from the seeds that figures are measured on
 
 def wins(box: Box, heroes: tuple[str, ...], seed: int, games: int, vector: np.ndarray) -> int:
     team = nwsim.team("skilled", parameters=dict(zip(NAMES, vector, strict=True)))
-    return int((play_chunk(Chunk(box, heroes, team, seed, 0, games))[:, OUTCOME] == WIN).sum())
+    return int(
+        (play_chunk(Chunk(box, heroes, team, seed, 0, games)).records[:, OUTCOME] == WIN).sum()
+    )
 
 
 def write_weights(vector: np.ndarray) -> None:

@@ -224,7 +224,7 @@ def test_a_policy_cannot_tell_two_futures_apart():
         3, policy=nwsim.team("novice", movement=movement), settings={"rules.opening_cards": 0}
     )
     box = replace(setup.box, values={**setup.box.values, "rules.step_die": (2, 2)})
-    records = play_chunk(replace(chunk_of(setup, 0, 0, 20), box=box))
+    records = play_chunk(replace(chunk_of(setup, 0, 0, 20), box=box)).records
     assert len(np.unique(records, axis=0)) > 5
     assert len(shown) <= 1 + 4  # the start, and one for each first step that it may have taken
 

@@ -32,8 +32,8 @@ def test_jobs_and_chunk_size_change_no_game(policy, monkeypatch):
 @pytest.mark.parametrize("policy", TEAMS)
 def test_nothing_is_left_over_from_the_game_before(policy):
     (setup,) = plan_setups(players=2, policy=policy, settings={"readings.rescue_self": False})
-    alone = [play_chunk(chunk_of(setup, 5, number, number + 1)) for number in range(150)]
-    assert (np.concatenate(alone) == play_chunk(chunk_of(setup, 5, 0, 150))).all()
+    alone = [play_chunk(chunk_of(setup, 5, number, number + 1)).records for number in range(150)]
+    assert (np.concatenate(alone) == play_chunk(chunk_of(setup, 5, 0, 150)).records).all()
 
 
 @pytest.mark.parametrize("games", [1, 49, 50, 51, 301])
@@ -62,7 +62,7 @@ def test_neighbouring_seeds_share_no_games():
 def test_game_numbers_and_seeds_do_not_wrap_at_32_bits():
     (setup,) = plan_setups(players=3, policy="random")
     starts = [(0, 0), (0, 2**32), (2**32, 0), (2**63 - 1, 0)]
-    played = {play_chunk(chunk_of(setup, seed, n, n + 20)).tobytes() for seed, n in starts}
+    played = {play_chunk(chunk_of(setup, seed, n, n + 20)).records.tobytes() for seed, n in starts}
     assert len(played) == len(starts)
 
 

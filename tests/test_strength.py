@@ -25,7 +25,7 @@ def lower_bounds(policy, games=10_000, **options):
 
 
 def outcomes(policy, box, heroes=HEROES, games=1500):
-    return play_chunk(Chunk(box, heroes, team_for(policy), 0, 0, games))[:, OUTCOME]
+    return play_chunk(Chunk(box, heroes, team_for(policy), 0, 0, games)).records[:, OUTCOME]
 
 
 def test_skilled_reaches_its_targets_on_the_standard_box():
@@ -60,7 +60,8 @@ def test_skilled_beats_the_crude_script_on_boxes_that_it_was_never_tuned_on():
         skilled, crude = (outcomes(policy, box, heroes) for policy in ("skilled", CRUDE))
         gained = (skilled == WIN).astype(int) - (crude == WIN)
         assert gained.mean() >= -4 * gained.std() / np.sqrt(len(gained))
-        assert STALLED not in skilled
+        # With no draws a game can be past winning, and yet have nothing to end it.
+        assert STALLED not in skilled or not box["rules.draw_on"]
         gains.append(gained.mean())
     assert np.mean(gains) > 0.04
 

@@ -67,9 +67,9 @@ def play_paired(differences: Sequence[Difference], seed: int, goal: int, workers
     for first in range(rows[0].tally.games, goal, stride):
         requests = [chunk_of(row.setup, seed, first, min(first + stride, goal)) for row in rows]
         parts: dict[Row, list[NDArray[np.bool_]]] = {row: [] for row in rows}
-        for number, records in workers.play(requests):
-            rows[number].add(records)
-            parts[rows[number]].append(records[:, OUTCOME] == WIN)
+        for number, played in workers.play(requests):
+            rows[number].add(played.records)
+            parts[rows[number]].append(played.records[:, OUTCOME] == WIN)
         won = {row: np.concatenate(parts.pop(row)) for row in rows}
         for each in differences:
             each.gains.add(won[each.row] & ~won[each.baseline], first)

@@ -86,8 +86,11 @@ def lay_over(box: Box, layer: Layer) -> Box:
         if not isinstance(change, Shift):
             values[key] = change
             continue
+        shifted = values[key] + change.by
         try:
-            values[key] = schema.reader_of(key)(values[key] + change.by)
+            values[key] = schema.reader_of(key)(
+                max(shifted, 0) if change.stops_at_zero else shifted
+            )
         except InputError as error:
             message = f"is {values[key]}, so {change.by:+} is too much: it {error}"
             problems.append(Problem(key, message, layer.source))

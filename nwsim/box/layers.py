@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ class Shift:
     """A change to a count, relative to the box below."""
 
     by: int
+    stops_at_zero: bool = False
 
 
 @dataclass(frozen=True)
@@ -28,15 +29,17 @@ class Layer:
     source: str
     changes: tuple[tuple[str, Any], ...]  # in order: a key may be shifted more than once
     name: str = ""
-    assumed: tuple[str, ...] = field(default=())
+    assumed: tuple[str, ...] = ()
     replaces_board: bool = False
 
 
 def file_layer(path: Path) -> Layer:
-    document = read_toml(path)
-    source = str(path)
+    return document_layer(read_toml(path), str(path), path.stem)
+
+
+def document_layer(document: Mapping[str, object], source: str, name: str) -> Layer:
+    document = dict(document)
     problems = Problems()
-    name: str = path.stem
     assumed: tuple[str, ...] = ()
     with problems.noting("format", source):
         _check_format(document.pop("format", FORMAT))
@@ -50,7 +53,7 @@ def file_layer(path: Path) -> Layer:
     return Layer(source, changes, name, assumed, "board.roads" in dict(changes))
 
 
-def settings_layer(settings: Settings) -> Layer:
+def settings_layer(settings: Settings, source: str = "--set") -> Layer:
     """From `KEY=VALUE` texts, or from a mapping in which "+=N" and "-=N" are relative."""
     if isinstance(settings, Mapping):
         pairs = list(_flatten(settings))
@@ -58,9 +61,9 @@ def settings_layer(settings: Settings) -> Layer:
         texts = [settings] if isinstance(settings, str) else settings
         pairs = [pair for text in texts for pair in _flatten(_split_setting(text))]
     problems = Problems()
-    changes = _read_changes(pairs, "--set", problems)
+    changes = _read_changes(pairs, source, problems)
     problems.raise_any()
-    return Layer("--set", changes)
+    return Layer(source, changes)
 
 
 def _split_setting(text: str) -> dict[str, object]:

@@ -2,12 +2,13 @@
 
 from typing import Annotated
 
-from nwsim.engine import state
+from nwsim.engine import events, state
 from nwsim.engine.actions import DEFER
-from nwsim.engine.jit import Inline, Ints, Struct, kernel, rare_kernel
+from nwsim.engine.events import tell
+from nwsim.engine.jit import Inline, Ints, Struct, kernel
 from nwsim.engine.jit.pointers import call_at, words_at
-from nwsim.engine.luck import LUCK_STREAMS, draw_luck
-from nwsim.engine.seats import SEATS, STREAM_WORD
+from nwsim.engine.luck import LUCK_STREAMS, STREAMS, draw_luck
+from nwsim.engine.seats import ROLE_COUNT, SEATS, STREAM_WORD
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
 
@@ -21,7 +22,7 @@ class Driver(Struct):
     illegal: int  # it paused because `move` is illegal
 
     has_luck: int
-    streams: Annotated[Ints, Inline(LUCK_STREAMS)]
+    streams: Annotated[Ints, Inline(STREAMS)]
 
     forgone: int  # see Game.forgone
     # Addresses, by seat. A role without code is left to the caller.
@@ -46,16 +47,13 @@ def _take_given_move(driver: Driver) -> bool:
     return given
 
 
-@rare_kernel
-def _defer(game: Game, box: Tables, driver: Driver, role: int) -> None:
-    """The two share the role's random stream, so a policy that always defers changes no game."""
-    seat = role + len(state.ROLES)
-    if driver.code[seat] != 0:
-        own = words_at(driver.memory[role], STREAM_WORD + 1)
-        base = words_at(driver.memory[seat], STREAM_WORD + 1)
-        base[STREAM_WORD] = own[STREAM_WORD]
-        driver.move = call_at(driver.code[seat], game, box, driver.memory[seat])
-        own[STREAM_WORD] = base[STREAM_WORD]
+@kernel
+def _ask(game: Game, box: Tables, driver: Driver, role: int, seat: int) -> None:
+    """The random stream goes with the role, so a policy that always defers changes no game."""
+    memory = words_at(driver.memory[seat], STREAM_WORD + 1)
+    memory[STREAM_WORD] = driver.streams[LUCK_STREAMS + role]
+    driver.move = call_at(driver.code[seat], game, box, driver.memory[seat])
+    driver.streams[LUCK_STREAMS + role] = memory[STREAM_WORD]
 
 
 @kernel
@@ -64,9 +62,10 @@ def next_action(game: Game, box: Tables, driver: Driver, question: int) -> bool:
     role = role_for(question)
     if driver.code[role] == 0:
         return _take_given_move(driver)
-    driver.move = call_at(driver.code[role], game, box, driver.memory[role])
-    if driver.move == DEFER:
-        _defer(game, box, driver, role)
+    _ask(game, box, driver, role, role)
+    if driver.move == DEFER and driver.code[role + ROLE_COUNT] != 0:
+        _ask(game, box, driver, role, role + ROLE_COUNT)
+    tell(game, events.MOVED, question, driver.move)
     return True
 
 
@@ -78,4 +77,5 @@ def next_luck(game: Game, box: Tables, driver: Driver, phase: int) -> bool:
     if not driver.has_luck:
         return _take_given_move(driver)
     driver.move = draw_luck(game, box, driver.streams, phase)
+    tell(game, events.MOVED, phase, driver.move)
     return True

@@ -6,10 +6,10 @@ from numba import types
 from nwsim.engine.driver import Driver
 from nwsim.engine.jit import Entry, Ints, Struct, StructType, kernel
 from nwsim.engine.jit.pointers import words_at
-from nwsim.engine.luck import LUCK_STREAMS, game_key, seed_luck, stream_of
+from nwsim.engine.luck import game_key, seed_luck
 from nwsim.engine.machine import run
 from nwsim.engine.rules.setup import set_table
-from nwsim.engine.seats import SEATS, STREAM_WORD
+from nwsim.engine.seats import SEATS
 from nwsim.engine.state import Game
 from nwsim.engine.tables import TABLES, Tables
 
@@ -31,29 +31,35 @@ class Batch(Struct):
 @kernel
 def start_game(game: Game, box: Tables, driver: Driver, seed: int, number: int) -> None:
     """Leaves nothing of the game before: not on the table, in the luck or in a policy's memory."""
-    key = game_key(seed, number)
-    seed_luck(driver.streams, key)
+    seed_luck(driver.streams, game_key(seed, number))
     for seat in range(SEATS):
         words = driver.memory_words[seat]
         memory = words_at(driver.memory[seat], words)
         fresh = words_at(driver.fresh_memory[seat], words)
         for word in range(words):
             memory[word] = fresh[word]
-        if words:
-            memory[STREAM_WORD] = stream_of(key, LUCK_STREAMS + seat)
     set_table(game, box, driver.forgone)
 
 
+@kernel
+def play_next(game: Game, box: Tables, driver: Driver, batch: Batch, kept: Ints) -> bool:
+    """Plays and records the batch's next game. False if there is none, or it was not finished."""
+    if batch.played == len(kept) or batch.cancelled:
+        return False
+    start_game(game, box, driver, batch.seed, batch.first + batch.played)
+    run(game, box, driver)
+    if driver.paused:
+        return False
+    kept[batch.played, OUTCOME] = game.outcome
+    kept[batch.played, TURNS] = game.turns
+    kept[batch.played, MONSTERS_DEFEATED] = game.monsters_defeated
+    batch.played += 1
+    return True
+
+
 def _play_games(game: Game, box: Tables, driver: Driver, batch: Batch, kept: Ints) -> None:
-    while batch.played < len(kept) and not batch.cancelled:
-        start_game(game, box, driver, batch.seed, batch.first + batch.played)
-        run(game, box, driver)
-        if driver.paused:
-            return
-        kept[batch.played, OUTCOME] = game.outcome
-        kept[batch.played, TURNS] = game.turns
-        kept[batch.played, MONSTERS_DEFEATED] = game.monsters_defeated
-        batch.played += 1
+    while play_next(game, box, driver, batch, kept):
+        pass
 
 
 play_games = Entry(

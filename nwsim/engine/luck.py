@@ -6,7 +6,8 @@ from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
 
 STEP_DIE, DECK, MONSTER_CARDS, TOKENS, POWER_DICE = range(5)
-LUCK_STREAMS = POWER_DICE + 1  # the policies' own are numbered on from here
+LUCK_STREAMS = POWER_DICE + 1
+STREAMS = LUCK_STREAMS + len(state.ROLES)  # each role has one too
 GOLDEN = 0x9E3779B97F4A7C15
 FRACTION_BITS = 56
 THROWS_A_MONSTER = state.MAX_TURNS + 1
@@ -47,7 +48,7 @@ def stream_of(key: int, source: int) -> int:
 
 @kernel
 def seed_luck(streams: Ints, key: int) -> None:
-    for source in range(LUCK_STREAMS):
+    for source in range(STREAMS):
         streams[source] = stream_of(key, source)
 
 

@@ -8,7 +8,8 @@ from nwsim.engine.jit import Ints, Linked, Struct, StructType
 from nwsim.engine.state import ROLES, Game
 from nwsim.engine.tables import TABLES
 
-SEATS = 2 * len(ROLES)  # each role, and then whoever it defers to
+ROLE_COUNT = len(ROLES)
+SEATS = 2 * ROLE_COUNT  # each role, and then whoever it defers to
 
 
 class Memory(Struct):

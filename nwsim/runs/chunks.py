@@ -1,6 +1,7 @@
 """A chunk: consecutive games of one set-up. It is the unit of work, and can be pickled."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,10 +9,14 @@ from nwsim.ai.policy import Team
 from nwsim.ai.seating import Seating
 from nwsim.box.contents import Box
 from nwsim.engine.driver import Driver
-from nwsim.engine.jit import Ints, signed
+from nwsim.engine.events import LOG_COLUMNS, WatchedGame
+from nwsim.engine.jit import Entry, Ints, signed, words_of
 from nwsim.engine.loop import COLUMNS, RECORD_TYPE, Batch, play_games
 from nwsim.engine.state import Game
 from nwsim.engine.tables import tables_for
+from nwsim.engine.watching import Counts, watch_games
+
+USUAL_LOG_ROWS = 1 << 14
 
 
 @dataclass(frozen=True)
@@ -22,20 +27,43 @@ class Chunk:
     seed: int
     first: int
     count: int
+    watched: bool = False
+
+    @property
+    def loop(self) -> Entry:
+        return watch_games if self.watched else play_games
 
 
-def play_chunk(chunk: Chunk, batch: Batch | None = None) -> Ints:
-    """One row of `loop.COLUMNS` for each game. Another thread can cancel through `batch`."""
+class Played(NamedTuple):
+    records: Ints  # one row of `loop.COLUMNS` for each game
+    counts: Ints | None = None  # if watched: the words of a `watching.Counts`
+    log: Ints | None = None  # if watched: the last game's
+
+
+def play_chunk(chunk: Chunk, batch: Batch | None = None) -> Played:
+    """Another thread can cancel it through `batch`."""
     batch = batch or Batch()
-    play_games.load()  # or a failure to compile would be blamed on a policy
+    chunk.loop.load()  # or a failure to compile would be blamed on a policy
     batch.seed, batch.first = signed(chunk.seed), chunk.first
     records = np.zeros((chunk.count, len(COLUMNS)), RECORD_TYPE)
-    game, tables = Game(), tables_for(chunk.box, chunk.heroes)
+    tables = tables_for(chunk.box, chunk.heroes)
     seating = Seating(chunk.team, tables)
+    game = WatchedGame() if chunk.watched else Game()
+
+    def play(*more: object) -> None:
+        with seating.blame(where):
+            chunk.loop(game, tables, seating.driver, batch, records, *more)
 
     def where() -> tuple[Game, Driver, str]:
         return game, seating.driver, f"seed {chunk.seed}, game {chunk.first + batch.played}"
 
-    with seating.blame(where):
-        play_games(game, tables, seating.driver, batch, records)
-    return records[: batch.played]
+    if not isinstance(game, WatchedGame):
+        play()
+        return Played(records[: batch.played])
+    counts = Counts()
+    game.log = np.empty((USUAL_LOG_ROWS, LOG_COLUMNS), np.int64)
+    play(counts)
+    while game.logged > len(game.log):
+        game.log = np.empty((2 * game.logged, LOG_COLUMNS), np.int64)
+        play(counts)
+    return Played(records[: batch.played], words_of(counts), game.log[: game.logged].copy())

@@ -77,9 +77,9 @@ def _plays_legally(chunk: Chunk) -> str:
 
 
 def _repeats_itself(chunk: Chunk) -> str:
-    together = play_chunk(replace(chunk, count=COMPARED_GAMES))
+    together = play_chunk(replace(chunk, count=COMPARED_GAMES)).records
     for number in reversed(range(COMPARED_GAMES)):
-        if (play_chunk(replace(chunk, first=number, count=1)) != together[number]).any():
+        if (play_chunk(replace(chunk, first=number, count=1)).records != together[number]).any():
             return (
                 f"game {number} went differently when played again. Keep state in `memory`, and "
                 "take random numbers from random_below and the like."
@@ -101,7 +101,9 @@ def _as_plain(team: Team) -> Team:
 
 def _agrees_with_plain_python(chunk: Chunk) -> str:
     chunk = replace(chunk, count=COMPARED_GAMES)
-    if np.array_equal(play_chunk(chunk), play_chunk(replace(chunk, team=_as_plain(chunk.team)))):
+    if np.array_equal(
+        play_chunk(chunk).records, play_chunk(replace(chunk, team=_as_plain(chunk.team))).records
+    ):
         return ""
     return "the games differ. Compiled integers wrap at 64 bits, and globals are frozen."
 

@@ -68,8 +68,8 @@ def _play_up_to(results: Results, goals: Sequence[int], workers: Workers) -> Non
         for row, goal in zip(rows, goals, strict=True)
     ]
     workers.progress.expect(sum(request.count for request in requests))
-    for number, records in workers.play(requests):
-        rows[number].add(records)
+    for number, played in workers.play(requests):
+        rows[number].add(played.records)
 
 
 def chunk_of(setup: Setup, seed: int, first: int, end: int) -> Chunk:

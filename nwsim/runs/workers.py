@@ -18,11 +18,10 @@ from loky import ProcessPoolExecutor, cpu_count
 
 from nwsim.ai.compiling import machine_code
 from nwsim.ai.policy import Team
-from nwsim.engine.jit import Ints
-from nwsim.engine.loop import Batch, play_games
+from nwsim.engine.loop import Batch
 from nwsim.engine.state import ROLES
 from nwsim.quantities import read_count
-from nwsim.runs.chunks import Chunk, play_chunk
+from nwsim.runs.chunks import Chunk, Played, play_chunk
 from nwsim.runs.progress import Progress
 
 MAX_JOBS = 1024
@@ -36,14 +35,14 @@ class _Task(NamedTuple):
     request: int
     team: Team
     batch: Batch
-    future: Future[tuple[Ints, float]]
+    future: Future[tuple[Played, float]]
 
 
 def read_jobs(jobs: object) -> int:
     return cpu_count() if jobs is None else read_count("--jobs", jobs, 1, MAX_JOBS)
 
 
-def _timed(chunk: Chunk, batch: Batch | None = None) -> tuple[Ints, float]:
+def _timed(chunk: Chunk, batch: Batch | None = None) -> tuple[Played, float]:
     start = time.perf_counter()
     return play_chunk(chunk, batch), time.perf_counter() - start
 
@@ -75,8 +74,8 @@ class Workers:
         if self._processes:
             self._processes.shutdown(kill_workers=True)
 
-    def play(self, requests: Sequence[Chunk]) -> Iterator[tuple[int, Ints]]:
-        """Yields the number of a request and some of its games' records, all in order."""
+    def play(self, requests: Sequence[Chunk]) -> Iterator[tuple[int, Played]]:
+        """Yields the number of a request and some of its games, all in order."""
         for request in requests:
             self._prepare(request)
         for number, request in enumerate(requests):
@@ -90,9 +89,9 @@ class Workers:
     def _prepare(self, request: Chunk) -> None:
         """Compiles in the main thread, where Ctrl-C can reach it, and before any process starts."""
         team = request.team
+        request.loop.load()
         if team in self._needs_process:
             return
-        play_games.load()
         for _, policy in team.seated():
             if not policy.why_plain:
                 machine_code(policy)
@@ -135,13 +134,14 @@ class Workers:
             yield replace(request, first=first, count=count)
             first += count
 
-    def _collect(self) -> tuple[int, Ints]:
+    def _collect(self) -> tuple[int, Played]:
         task = self._in_flight[0]
         while not task.future.done():  # on Windows, Ctrl-C does not end a wait with no limit
             wait([task.future], timeout=0.2)
-        records, seconds = task.future.result()
+        played, seconds = task.future.result()
+        records = played.records
         self._in_flight.popleft()
         fitting = int(len(records) * CHUNK_SECONDS / max(seconds, 1e-6))
         self._chunk_games[task.team] = max(1, min(fitting, MOST_CHUNK_GAMES))
         self.progress.advance(len(records))
-        return task.request, records
+        return task.request, played

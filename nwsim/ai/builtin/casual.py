@@ -71,7 +71,9 @@ def _targets(game: Game, box: Tables) -> int:
 @forgoes(WAIT)
 def movement(game: Game, box: Tables, memory: Habits) -> int:
     """Heads for the nearest fair fight, and jumps if that is far. It counts no spaces ahead."""
-    if game.lives[game.active] == 0:
+    if game.phase == state.BEGIN_TURN and not (
+        options.can_fight(game) or options.can_jump(game, box)
+    ):
         return ROLL
     targets, slipped = _targets(game, box), _slips(memory)
     if game.phase == state.NEXT_STEP:
@@ -107,8 +109,12 @@ def sharing(game: Game, box: Tables, memory: Habits) -> int:
         return fullest_payer(game)
     if game.phase == state.DISCARD:
         return random_discard(game, memory) if _slips(memory) else _obvious_discard(game)
-    if _slips(memory):
-        return PASS
+    action = _obvious_card(game, box, memory)
+    return PASS if action == PASS or _slips(memory) else action
+
+
+@kernel
+def _obvious_card(game: Game, box: Tables, memory: Habits) -> int:
     for location in each(options.strikable(game, box)):
         cards = options.cards_against(game, location)
         powers = cards & ~bit(NIGHTWATCH)

@@ -8,8 +8,8 @@ allocate, and does not check for division by zero.
 
 import inspect
 from collections.abc import Callable
-from functools import cache
-from typing import Any, TypeVar
+from functools import cache, wraps
+from typing import Any, TypeVar, cast
 
 from numba import types
 from numba.core import compiler
@@ -43,6 +43,27 @@ def array_kernel(function: Function) -> Function:
     """For a function that returns an array, whose type only Numba's inference can give."""
     register_jitable(function)
     return function
+
+
+def hook(struct: Any, listener: Callable[..., None]) -> Callable[[Function], Function]:
+    """Makes a function call `listener` if its first argument is this struct, and else vanish."""
+    call_listener = _linked_call(listener, inline=False)
+
+    def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
+        if call.args[0].fields == struct.FIELDS:
+            return call_listener(context, builder, call, args)
+        return context.get_dummy_value()
+
+    def register(function: Function) -> Function:
+        @wraps(function)
+        def plain(first: object, *others: object) -> None:
+            if isinstance(first, struct):
+                listener(first, *others)
+
+        _register(plain, lower)
+        return cast(Function, plain)
+
+    return register
 
 
 def instruction(generate: Callable[..., Any], result: Any = None) -> Callable[[Function], Function]:

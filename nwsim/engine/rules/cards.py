@@ -1,7 +1,8 @@
 """Playing a card: who pays for it, and what it does."""
 
-from nwsim.engine import state
+from nwsim.engine import events, state
 from nwsim.engine.actions import HEAL, JUMP, LAY, PASS, SEND, STRIKE, kind_of, subject_of, target_of
+from nwsim.engine.events import tell
 from nwsim.engine.jit import bit, count_bits, each, kernel, lowest_bit
 from nwsim.engine.rules.ending import set_lives
 from nwsim.engine.rules.fights import finish_fight, remove_tokens, settle_monster
@@ -84,6 +85,7 @@ def charge(game: Game) -> None:
 @kernel
 def answer_payment(game: Game, action: int) -> None:
     if action == PASS:
+        tell(game, events.REFUSED, game.unpaid, 0)
         for_tile = kind_of(game.unpaid) == LAY
         game.refused |= bit(state.TURNING_TILES if for_tile else state.JUMPING)
         game.phase = state.OFFERING_TILES if for_tile else state.OFFERING_MOVE
@@ -107,6 +109,7 @@ def lay_tile(game: Game, box: Tables, crossroad: int, turn: int) -> None:
 @kernel
 def play_card(game: Game, box: Tables) -> None:
     kind, subject, target = kind_of(game.unpaid), subject_of(game.unpaid), target_of(game.unpaid)
+    tell(game, events.PLAYED, game.payer, game.unpaid)
     give_up_card(game, game.payer, card_for(game.unpaid))
     game.phase = state.OFFERING_HELP if game.moment == state.AFTER_THROW else state.OFFERING_CARDS
     if kind == HEAL:

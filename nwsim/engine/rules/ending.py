@@ -1,7 +1,9 @@
 """Lives, and the ways in which a game ends."""
 
+from nwsim.engine import events
+from nwsim.engine.events import tell
 from nwsim.engine.jit import bit, kernel
-from nwsim.engine.state import ALL_DEAD, OVER, WIN, Game
+from nwsim.engine.state import AFTER_THROW, ALL_DEAD, OVER, WIN, Game
 from nwsim.engine.tables import Tables
 
 
@@ -9,6 +11,7 @@ from nwsim.engine.tables import Tables
 def end_game(game: Game, outcome: int) -> None:
     game.phase = OVER
     game.outcome = outcome
+    tell(game, events.ENDED, outcome, 0)
 
 
 @kernel
@@ -27,5 +30,6 @@ def set_lives(game: Game, box: Tables, hero: int, lives: int) -> None:
 @kernel
 def lose_life(game: Game, box: Tables) -> None:
     set_lives(game, box, game.active, game.lives[game.active] - 1)
+    tell(game, events.LOST_LIFE, game.lives[game.active], game.moment == AFTER_THROW)
     if game.alive == 0:
         end_game(game, ALL_DEAD)

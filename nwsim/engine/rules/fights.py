@@ -1,6 +1,7 @@
 """Monsters, their tokens, and fights."""
 
-from nwsim.engine import state
+from nwsim.engine import events, state
+from nwsim.engine.events import tell
 from nwsim.engine.jit import bit, kernel
 from nwsim.engine.rules.ending import end_if_cleared, lose_life
 from nwsim.engine.rules.options import can_help
@@ -25,6 +26,7 @@ def _note_who_can_hit(game: Game, box: Tables, location: int) -> None:
 @kernel
 def show_token(game: Game, box: Tables, power: int) -> None:
     location = game.position[game.active]
+    tell(game, events.TOKEN_SHOWN, location, power)
     game.unseen_tokens[power] -= 1
     game.unseen_token_total -= 1
     game.tokens[location, power] += 1
@@ -38,6 +40,7 @@ def show_token(game: Game, box: Tables, power: int) -> None:
 
 @kernel
 def defeat_monster(game: Game, location: int) -> None:
+    tell(game, events.DEFEATED, location, 0)
     game.face_up &= ~bit(location)
     game.monsters_defeated += 1
     end_if_cleared(game)
@@ -47,6 +50,8 @@ def defeat_monster(game: Game, location: int) -> None:
 def remove_tokens(game: Game, location: int, power: int, most: int) -> None:
     """Call `settle_monster` next."""
     count = min(most, game.tokens[location, power])
+    for _ in range(count):
+        tell(game, events.REMOVED, location, power)
     game.tokens[location, power] -= count
     game.tokens_left[location] -= count
     game.tokens_showing -= count
@@ -69,6 +74,7 @@ def power_on(throw: int, die: int) -> int:
 @kernel
 def throw_dice(game: Game, box: Tables, throw: int) -> None:
     location = game.position[game.active]
+    tell(game, events.THREW, location, throw)
     game.throws_at[location] += 1
     game.phase = state.OFFERING_HELP
     shown = 0

@@ -1,7 +1,8 @@
 """Drawing cards, holding them and discarding them."""
 
-from nwsim.engine import state
+from nwsim.engine import events, state
 from nwsim.engine.actions import subject_of
+from nwsim.engine.events import tell
 from nwsim.engine.jit import bit, kernel
 from nwsim.engine.rules.ending import end_game, lose_life
 from nwsim.engine.state import SKULL, Game
@@ -27,6 +28,7 @@ def give_up_card(game: Game, hero: int, card: int) -> None:
 
 @kernel
 def draw_card(game: Game, box: Tables, card: int) -> None:
+    tell(game, events.DREW, card, 0)
     game.pile[card] -= 1
     game.pile_size -= 1
     game.pile_kinds &= ~((game.pile[card] == 0) << card)
@@ -51,12 +53,17 @@ def check_hand(game: Game, box: Tables) -> None:
     game.phase = state.DISCARD
     for card in range(state.CARD_KINDS):
         if game.hands[hero, card] == game.hand_size[hero]:  # all alike, so there is no choice
-            give_up_card(game, hero, card)
-            game.phase = state.CHECKING_HAND
+            _discard(game, card)
             return
 
 
 @kernel
 def answer_discard(game: Game, action: int) -> None:
-    give_up_card(game, game.active, subject_of(action))
+    _discard(game, subject_of(action))
+
+
+@kernel
+def _discard(game: Game, card: int) -> None:
+    tell(game, events.DISCARDED, card, 0)
+    give_up_card(game, game.active, card)
     game.phase = state.CHECKING_HAND

@@ -1,18 +1,21 @@
 """Setting up: the table, the opening hands and the tiles."""
 
-from nwsim.engine import state
+from nwsim.engine import events, state
 from nwsim.engine.actions import PASS, subject_of, target_of
+from nwsim.engine.events import tell
 from nwsim.engine.jit import bit, has, kernel, words_of
 from nwsim.engine.rules.cards import lay_tile
 from nwsim.engine.rules.ending import end_game, set_lives
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
 
+GAME_WORDS = Game.WORDS
+
 
 @kernel
 def set_table(game: Game, box: Tables, forgone: int) -> None:
     words = words_of(game)
-    for word in range(len(words)):
+    for word in range(GAME_WORDS):
         words[word] = 0
     game.heroes = box.heroes
     game.forgone = forgone if box.turnable_tiles else forgone | bit(state.TURNING_TILES)
@@ -63,5 +66,6 @@ def offer_next_tile(game: Game, box: Tables) -> None:
 def answer_laying(game: Game, box: Tables, action: int) -> None:
     if action != PASS:
         lay_tile(game, box, subject_of(action), target_of(action))
+        tell(game, events.LAID, subject_of(action), target_of(action))
     game.tile_to_lay += 1
     game.phase = state.LAYING

@@ -1,7 +1,8 @@
 """A turn, up to the walk."""
 
-from nwsim.engine import state
+from nwsim.engine import events, state
 from nwsim.engine.actions import FIGHT, PASS, ROLL, WAIT
+from nwsim.engine.events import tell
 from nwsim.engine.jit import kernel
 from nwsim.engine.rules.cards import ask_for_card
 from nwsim.engine.rules.ending import end_game
@@ -17,6 +18,7 @@ def start_turn(game: Game, box: Tables) -> None:
         return
     game.turns += 1
     game.active = game.active + 1 if game.active + 1 < box.heroes else 0
+    tell(game, events.TURN_BEGAN, 0, 0)
     game.may_move = True
     game.moment = state.TURN_START
     game.refused = game.forgone
@@ -42,6 +44,7 @@ def answer_move(game: Game, action: int) -> None:
     elif action == FIGHT:
         game.phase = state.ARRIVING
     elif action == WAIT:
+        tell(game, events.WAITED, 0, 0)
         game.phase = state.STARTING_TURN
     elif action == PASS:
         game.phase = state.CHECKING_HAND
@@ -51,6 +54,7 @@ def answer_move(game: Game, action: int) -> None:
 
 @kernel
 def roll(game: Game, box: Tables, face: int) -> None:
+    tell(game, events.ROLLED, box.step_die[face], 0)
     game.may_move = game.lives[game.active] > 0
     game.steps_left = box.step_die[face] if game.may_move else 0
     game.way_back = 0

@@ -1,7 +1,8 @@
 """Walking and arriving."""
 
-from nwsim.engine import state
+from nwsim.engine import events, state
 from nwsim.engine.actions import STOP, subject_of
+from nwsim.engine.events import tell
 from nwsim.engine.jit import bit, kernel, lowest_bit
 from nwsim.engine.rules.ending import end_if_cleared
 from nwsim.engine.rules.fights import defeat_monster, start_fight
@@ -34,6 +35,7 @@ def may_stop(game: Game) -> bool:
 def take_step(game: Game, box: Tables, way: int) -> None:
     space = game.position[game.active]
     game.position[game.active] = box.neighbours[space, way]
+    tell(game, events.STEPPED, game.position[game.active], 0)
     game.way_back = box.way_back[space, way]
     game.steps_left -= 1
     if game.position[game.active] < box.locations and stands_on(game, blocking(game, box)):
@@ -86,6 +88,7 @@ def arrive(game: Game) -> None:
 @kernel
 def turn_up(game: Game, box: Tables, is_monster: int) -> None:
     location = game.position[game.active]
+    tell(game, events.TURNED_UP, location, is_monster)
     game.face_down &= ~bit(location)
     game.phase = state.STARTING_TURN
     if not is_monster:

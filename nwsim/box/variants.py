@@ -1,0 +1,92 @@
+"""Variants: named changes to a box, built in or from a file."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from nwsim.box import values
+from nwsim.box.contents import Box, lay_over
+from nwsim.box.files import read_toml
+from nwsim.box.layers import Layer, Shift, document_layer
+from nwsim.box.problems import Problems
+from nwsim.errors import InputError, quote, unknown
+
+VariantSource = str | os.PathLike[str]
+ALL_COUNTS = (1, 2, 3)
+
+
+@dataclass(frozen=True)
+class Change:
+    """One variant, before it is combined with others."""
+
+    layer: Layer
+    description: str
+    players: tuple[int, ...]
+
+    def applies_to(self, heroes: Sequence[str]) -> bool:
+        """One player and three play the same game, so what is for one is for both."""
+        return any((count == 2) == (len(heroes) == 2) for count in self.players)
+
+
+@dataclass(frozen=True)
+class Variant:
+    changes: tuple[Change, ...]
+
+    @property
+    def name(self) -> str:
+        return "+".join(change.layer.name for change in self.changes)
+
+    def applied(self, box: Box, heroes: Sequence[str]) -> Box:
+        for change in self.changes:
+            if change.applies_to(heroes):
+                assumed = tuple(dict.fromkeys((*box.assumed, *change.layer.assumed)))
+                box = replace(lay_over(box, change.layer), assumed=assumed)
+        return box
+
+
+def variant_for(source: VariantSource, folder: Path = Path()) -> Variant:
+    """`a+b` is b laid over a. A file is looked for from `folder`."""
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"--variant: {quote(source)} is neither a name nor a file.")
+    text = os.fspath(source).strip()
+    parts = [text] if os.path.isfile(folder / text) else text.split("+")  # noqa: PTH113
+    return Variant(tuple(_change_for(part.strip(), folder) for part in parts))
+
+
+def _change_for(text: str, folder: Path) -> Change:
+    if text in builtin_changes():
+        return builtin_changes()[text]
+    path = folder / text
+    if text and (Path(text).suffix or len(Path(text).parts) > 1 or os.path.isfile(path)):  # noqa: PTH113
+        return _read_change(read_toml(path), str(path), path.stem)
+    raise InputError(f"--variant: {unknown('variant', text, builtin_changes())} Or give a file.")
+
+
+def _read_change(document: Mapping[str, Any], source: str, name: str) -> Change:
+    document, problems = dict(document), Problems()
+    description, players = document.pop("description", ""), document.pop("players", ALL_COUNTS)
+    with problems.noting("description", source):
+        if not isinstance(description, str):
+            raise InputError(f"must be text in quotes, not {quote(description)}.")
+    with problems.noting("players", source):
+        counts = players if isinstance(players, list | tuple) else [players]
+        players = values.list_of("player counts", values.Count(3, 1), 1, 3)(counts)
+    problems.raise_any()
+    return Change(document_layer(document, source, name), description, players)
+
+
+@cache
+def builtin_changes() -> dict[str, Change]:
+    """They must suit any box, so taking out more than there is takes out all."""
+    changes = {}
+    for name, document in read_toml(Path(__file__).with_name("variants.toml")).items():
+        change = _read_change(document, f"variant {name}", name)
+        lenient = tuple(
+            (key, replace(value, stops_at_zero=True) if isinstance(value, Shift) else value)
+            for key, value in change.layer.changes
+        )
+        changes[name] = replace(change, layer=replace(change.layer, changes=lenient))
+    return changes

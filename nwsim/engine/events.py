@@ -1,0 +1,49 @@
+"""What the rules tell as they happen. For a plain `Game`, telling compiles to nothing."""
+
+from typing import Annotated
+
+from nwsim.engine.jit import Ints, Linked, kernel
+from nwsim.engine.jit.kernels import hook
+from nwsim.engine.state import Game
+
+# Each comes with the hero in turn, and with up to two numbers.
+MOVED = 0  # phase, move: enough to play the game again
+TURN_BEGAN = 1
+ROLLED = 2  # pips
+DREW = 3  # card
+WAITED = 4
+STEPPED = 5  # space
+TURNED_UP = 6  # location, 1 for a monster
+TOKEN_SHOWN = 7  # location, power
+THREW = 8  # location, throw
+REMOVED = 9  # location, power: once for each token
+DEFEATED = 10  # location
+LOST_LIFE = 11  # lives left, 1 in a fight
+LAID = 12  # crossroad, turn: at set-up
+PLAYED = 13  # payer, action
+REFUSED = 14  # action
+DISCARDED = 15  # card
+ENDED = 16  # outcome
+
+LOG_COLUMNS = 4  # event, hero, and the two numbers
+
+
+class WatchedGame(Game):
+    """A game that keeps a log. The rules are compiled once more for it."""
+
+    log: Annotated[Ints, Linked(2)]
+    logged: int  # runs on past the end of a log that is too short
+
+
+@kernel
+def _log(game: WatchedGame, event: int, first: int, second: int) -> None:
+    row = game.logged
+    game.logged += 1
+    if row < len(game.log):
+        game.log[row, 0], game.log[row, 1] = event, game.active
+        game.log[row, 2], game.log[row, 3] = first, second
+
+
+@hook(WatchedGame, _log)
+def tell(game: Game, event: int, first: int, second: int) -> None:
+    """Logs an event if the game is watched."""
