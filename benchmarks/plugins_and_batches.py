@@ -19,7 +19,7 @@ from nwsim.ai.policy import Team
 from nwsim.engine.state import ROLES
 from nwsim.runs.chunks import play_chunk
 from nwsim.runs.plan import plan_setups
-from nwsim.runs.simulation import chunk_of
+from nwsim.runs.study import chunk_of
 
 LANES, STEPS = 8192, 100
 

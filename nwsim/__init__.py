@@ -5,41 +5,54 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from nwsim.ai.teams import team
-    from nwsim.analysis.comparison import Comparison
-    from nwsim.api import compare, simulate
+    from nwsim.api import (
+        balance,
+        compare,
+        estimate,
+        experiment,
+        report,
+        sensitivity,
+        simulate,
+        sweep,
+    )
     from nwsim.errors import InputError, PolicyError
     from nwsim.runs.results import Results
+    from nwsim.runs.storage import load
     from nwsim.runs.vector import VectorGames
 
 __version__ = "0.1.0"
 __all__ = [
-    "Comparison",
     "InputError",
     "PolicyError",
     "Results",
     "VectorGames",
+    "balance",
     "compare",
+    "estimate",
+    "experiment",
+    "load",
+    "report",
+    "sensitivity",
     "simulate",
+    "sweep",
     "team",
 ]
 
-# Loaded at first use, so that `nwsim --help` need not wait for Numba.
+# Loaded at first use, so that `nwsim --help` need not wait for Numba. The rest live in `api`.
 _HOMES = {
-    "Comparison": "analysis.comparison",
     "InputError": "errors",
     "PolicyError": "errors",
     "Results": "runs.results",
     "VectorGames": "runs.vector",
-    "compare": "api",
-    "simulate": "api",
+    "load": "runs.storage",
     "team": "ai.teams",
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in __all__:
         raise AttributeError(f"module 'nwsim' has no attribute {name!r}")
-    return getattr(import_module(f"nwsim.{_HOMES[name]}"), name)
+    return getattr(import_module(f"nwsim.{_HOMES.get(name, 'api')}"), name)
 
 
 def __dir__() -> list[str]:

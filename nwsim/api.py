@@ -1,85 +1,171 @@
 """The Python twins of the commands."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any, Unpack
+
 from nwsim.ai.teams import TeamSource
-from nwsim.analysis.comparison import Comparison, compare_setups
-from nwsim.box.layers import Settings
-from nwsim.runs.plan import BoxSource, Heroes, Players, Policies, plan_setups
+from nwsim.analysis import balance as balancing
+from nwsim.analysis import sensitivity as nudging
+from nwsim.analysis import sweep as sweeping
+from nwsim.analysis.axes import Vary
+from nwsim.analysis.comparison import comparison
+from nwsim.analysis.experiments import read_experiment
+from nwsim.analysis.robustness import robustness
+from nwsim.analysis.win_rates import win_rates
+from nwsim.errors import InputError, suggestion
+from nwsim.runs.options import Options, PathLike, command_line, shell_word
+from nwsim.runs.plan import listed
 from nwsim.runs.results import Results
-from nwsim.runs.simulation import run_setups
+from nwsim.runs.storage import load, read_manifest
+from nwsim.runs.study import Study
 from nwsim.runs.workers import Workers
 from nwsim.views.progress import shown_progress
+from nwsim.views.variant_files import check_free, save_proposal
+
+Rate = float | str | None
 
 
-def simulate(
-    *,
-    players: Players = None,
-    heroes: Heroes = None,
-    games: int | str | None = None,
-    precision: float | str | None = None,
-    seed: int | str | None = None,
-    jobs: int | str | None = None,
-    policy: Policies = None,
-    box: BoxSource = None,
-    set: Settings | None = None,
-    keep_games: bool = True,
-) -> Results:
+@contextmanager
+def _study(command: str, options: Options, asked: Any = None, **own: Any) -> Iterator[Study]:
+    for name in options:
+        if name not in Options.__annotations__:
+            raise TypeError(
+                f"unknown option {name!r}.{suggestion(name, [*Options.__annotations__, *own])}"
+            )
+    line = command_line(command, {**own, **(options if asked is None else asked)})
+    with shown_progress() as progress, Workers(options.get("jobs"), progress) as workers:
+        yield Study(line, options, workers)
+
+
+def simulate(*, precision: Rate = None, **options: Unpack[Options]) -> Results:
     """Plays games, as `nwsim run` does, and returns their figures.
 
     Args:
+        precision: In place of `games`: play until the 95% interval is at most this wide.
+
+    Options, which every function that plays takes:
         players: A player count or a list of them. By default 2 and 3.
         heroes: Who plays, in turn order, or "all" for every pair.
         games: How many games each row plays. By default a few seconds' worth.
-        precision: In place of `games`: play until the 95% interval is at most this wide.
         seed: Fixes every game. By default 0.
         jobs: How many cores to use. By default all.
         policy: A team such as "casual" or "nearest/never/selfish", a plug-in file, a function,
             what `nwsim.team` returns, or a list of those.
         box: A box file, laid over the standard box.
+        variant: A built-in variant or a file, or a list. Each gets rows after the plain box's.
         set: Box values by dotted key, such as `{"cards.skull": 2, "cards.vega": "+=1"}`.
+        out: A folder in which to store the study.
+        details: Also gather what lies beyond the win rate. `out` always does.
         keep_games: False keeps only the summary, in constant memory.
 
     Raises:
         InputError: An option or the box is not valid. Nothing has been played.
         PolicyError: A policy raised an exception or chose an illegal action.
     """
-    with shown_progress() as progress, Workers(jobs, progress) as workers:
-        setups = plan_setups(players, heroes, policy, box, set)
-        return run_setups(
-            setups, workers, games=games, precision=precision, seed=seed, keep_games=keep_games
-        )
+    with _study("run", options, precision=precision) as study:
+        return win_rates(study, study.plan(), precision)
 
 
 def compare(
     *policies: TeamSource,
+    by: str | None = None,
     until_decided: bool = False,
-    margin: float | str | None = None,
-    players: Players = None,
-    heroes: Heroes = None,
-    games: int | str | None = None,
-    seed: int | str | None = None,
-    jobs: int | str | None = None,
-    box: BoxSource = None,
-    set: Settings | None = None,
-    keep_games: bool = True,
-) -> Comparison:
-    """Sets each policy against the first on the same seeds, as `nwsim compare` does.
+    margin: Rate = None,
+    **options: Unpack[Options],
+) -> Results:
+    """Sets rows against the first on the same seeds. See `differences` in the results.
 
     Args:
-        policies: Two or more, each as `simulate` takes one.
+        policies: Each as `simulate` takes one.
+        by: What to set against each other: "policy" (the default), "players" or "variant".
         until_decided: Play until each difference has a known sign, or is known to be under the
             margin. `games` is then the most to play.
         margin: A difference in win rate that is too small to matter. By default 0.005.
-
-    The other arguments and the errors are those of `simulate`.
     """
-    with shown_progress() as progress, Workers(jobs, progress) as workers:
-        setups = plan_setups(players, heroes, policies, box, set)
-        return compare_setups(
-            setups,
-            workers,
-            games=games,
-            seed=seed,
-            until_decided=until_decided,
-            margin=margin,
-            keep_games=keep_games,
-        )
+    options["policy"] = [
+        each for given in (*policies, options.get("policy")) for each in listed(given)
+    ]
+    with _study("compare", options, by=by, until_decided=until_decided, margin=margin) as study:
+        return comparison(study, study.plan(), by or "policy", until_decided, margin)
+
+
+def sweep(vary: Vary, **options: Unpack[Options]) -> Results:
+    """Plays every value of one key, or of two. See `impossible` in the results.
+
+    Args:
+        vary: As "cards.skull=0..6" or `{"cards.skull": range(7)}`, for one key or two.
+    """
+    with _study("sweep", options, vary=vary) as study:
+        return sweeping.sweep(study, vary)
+
+
+def experiment(file: PathLike, **options: Unpack[Options]) -> Results:
+    """Runs an experiment file. Options given here replace the file's."""
+    planned = read_experiment(Path(file), options)
+    with _study(f"experiment {shell_word(str(file))}", planned.options, options) as study:
+        return planned.run(study)
+
+
+def estimate(file: PathLike, **options: Unpack[Options]) -> dict[str, Any]:
+    """Checks an experiment file, and returns its `rows`, `games` and estimated `seconds`."""
+    planned = read_experiment(Path(file), options)
+    with _study("experiment", planned.options) as study:
+        return planned.estimate(study)
+
+
+def balance(
+    target: Rate = None,
+    *,
+    equal: bool = False,
+    vary: Vary | None = None,
+    tolerance: Rate = None,
+    save: PathLike | None = None,
+    **options: Unpack[Options],
+) -> Results:
+    """Searches for the smallest changes that reach a win rate. See `candidates` in the results.
+
+    Args:
+        target: The win rate wanted for every player count, as 0.7 or "70%".
+        equal: In place of a target: close the gap between two and three players.
+        vary: The keys and values to try, as for `sweep`. By default what a family can change
+            with the pieces in the box, and the policy is then `casual` unless another is given.
+        tolerance: How near is near enough. By default 0.01.
+        save: A new file for the best proposal, as a variant.
+    """
+    if save is not None:
+        check_free(Path(save))
+    own = {"target": target, "equal": equal, "vary": vary, "tolerance": tolerance}
+    with _study("balance", options, None, **own) as study:
+        results = balancing.balance(study, target, equal, vary, tolerance)
+    if save is not None:
+        save_proposal(results.as_json(), Path(save))
+    return results
+
+
+def sensitivity(
+    *, assumed: bool = False, boxes: int | str | None = None, **options: Unpack[Options]
+) -> Results:
+    """The worth of one more and one fewer of each piece. See `sensitivities` in the results.
+
+    Args:
+        assumed: Instead, draw plausible boxes around the guessed values. See `conclusions` and
+            `components` in the results. The policies are then `skilled` and `casual` by default.
+        boxes: How many to draw. By default 100.
+    """
+    if boxes is not None and not assumed:
+        raise InputError("--boxes goes with --assumed.")
+    with _study("sensitivity", options, assumed=assumed, boxes=boxes) as study:
+        if not assumed:
+            return nudging.sensitivity(study, study.plan())
+        policies = options.get("policy") or ["skilled", "casual"]
+        return robustness(study, partial(study.plan, policy=policies), boxes)
+
+
+def report(folder: PathLike) -> Path:
+    """Writes `report.html` and the charts into a stored study's folder, and returns the page."""
+    from nwsim.views.report import write_report
+
+    return write_report(load(Path(folder)), read_manifest(Path(folder)), Path(folder))

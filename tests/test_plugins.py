@@ -13,7 +13,7 @@ from nwsim.ai.compiling import compiled
 from nwsim.policy import *
 from nwsim.runs.chunks import play_chunk
 from nwsim.runs.plan import plan_setups
-from nwsim.runs.simulation import chunk_of
+from nwsim.runs.study import chunk_of
 
 HEADER = "from nwsim.policy import *\nbase = 'novice'\n"
 HEALER = """

@@ -9,7 +9,7 @@ from nwsim.engine.state import MAX_TURNS, STALLED
 from nwsim.runs import workers
 from nwsim.runs.chunks import play_chunk
 from nwsim.runs.plan import plan_setups
-from nwsim.runs.simulation import chunk_of
+from nwsim.runs.study import chunk_of
 from nwsim.runs.tally import Tally
 
 FIGURES = ["outcome", "turns", "monsters_defeated"]

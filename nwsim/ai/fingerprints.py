@@ -79,3 +79,9 @@ def _is_library(value: Any) -> bool:
     home = getattr(value, "__module__", None) or type(value).__module__
     ours_or_numbas = home.partition(".")[0] in ("nwsim", "numpy", "math", "builtins", "numba")
     return ours_or_numbas and callable(value) and is_known_to_numba(value)
+
+
+def code_digest(function: Any) -> str:
+    """Of a function's own code alone, for one whose globals have no fingerprint."""
+    code = getattr(function, "__code__", None) or type(function).__qualname__
+    return hashlib.sha256(repr([*_describe(code, (), ())]).encode()).hexdigest()[:24]

@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 
 from nwsim.engine.loop import OUTCOME
 from nwsim.engine.state import WIN
-from nwsim.runs.results import Row
-from nwsim.runs.simulation import chunk_of
-from nwsim.runs.workers import Workers
+from nwsim.runs.rows import Row
+from nwsim.runs.study import Study
 from nwsim.stats import ALPHA, paired_interval
 
 EXAMPLES_KEPT = 3
@@ -52,6 +51,10 @@ class Difference:
     def interval(self) -> tuple[float, float]:
         return paired_interval(self.gains.count, self.losses.count, self.games, self.alpha)
 
+    def figures(self) -> dict[str, float]:
+        low, high = self.interval
+        return {"games": self.games, "difference": self.value, "ci_low": low, "ci_high": high}
+
     def verdict(self, margin: float) -> str:
         low, high = self.interval
         if low > 0 or high < 0:
@@ -59,17 +62,15 @@ class Difference:
         return EQUAL if max(-low, high) < margin else UNDECIDED
 
 
-def play_paired(differences: Sequence[Difference], seed: int, goal: int, workers: Workers) -> None:
+def play_paired(study: Study, differences: Sequence[Difference], goal: int) -> None:
     """Plays on until each has `goal` games. All must have played equally many so far."""
     rows = list(dict.fromkeys(row for each in differences for row in (each.baseline, each.row)))
-    workers.progress.expect(sum(goal - row.tally.games for row in rows))
+    study.expect(rows, [goal] * len(rows))
     stride = max(MOST_GAMES_HELD // len(rows), 1)
     for first in range(rows[0].tally.games, goal, stride):
-        requests = [chunk_of(row.setup, seed, first, min(first + stride, goal)) for row in rows]
         parts: dict[Row, list[NDArray[np.bool_]]] = {row: [] for row in rows}
-        for number, played in workers.play(requests):
-            rows[number].add(played.records)
-            parts[rows[number]].append(played.records[:, OUTCOME] == WIN)
+        for row, played in study.stream(rows, [min(first + stride, goal)] * len(rows)):
+            parts[row].append(played.records[:, OUTCOME] == WIN)
         won = {row: np.concatenate(parts.pop(row)) for row in rows}
         for each in differences:
             each.gains.add(won[each.row] & ~won[each.baseline], first)

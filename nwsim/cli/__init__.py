@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from nwsim import __version__
-from nwsim.cli import compare, policies, run
+from nwsim.cli import analyses, policies, studies
 from nwsim.cli.output import EXIT_BAD_INPUT, EXIT_FAILED, print_error
 from nwsim.errors import InputError, PolicyError
 
@@ -18,8 +18,16 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-app.command()(run.run)
-app.command()(compare.compare)
+for command in (
+    analyses.run,
+    analyses.compare,
+    analyses.sweep,
+    analyses.balance,
+    analyses.sensitivity,
+):
+    app.command()(command)
+for command in (studies.experiment, studies.report, studies.variants):
+    app.command()(command)
 app.add_typer(policies.app, name="policies")
 
 
@@ -43,6 +51,7 @@ def _root(
       nwsim run
       nwsim run --players 2 --games 100000
       nwsim compare casual skilled
+      nwsim balance --target 70%
       nwsim run --help
     """
 

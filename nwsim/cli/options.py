@@ -50,4 +50,26 @@ Settings = Annotated[
         "One box value, as in cards.skull=2. KEY+=N and KEY-=N are relative. Repeatable.",
     ),
 ]
+Variants = Annotated[
+    list[str] | None,
+    option(
+        "--variant",
+        "V",
+        "A built-in variant (see nwsim variants) or a file; a+b combines them. Repeatable, "
+        "each with its own rows after those of the plain box.",
+    ),
+]
+Out = Annotated[str | None, option("--out", "DIR", "Store the study here, for nwsim report.")]
+ChartFile = Annotated[
+    str | None, option("--chart", "FILE", "Save the main chart as .png, .svg or .pdf.")
+]
+Details = Annotated[
+    bool, typer.Option("--details", help="Also show game lengths, and what heroes and cards do.")
+]
+Vary = Annotated[
+    list[str] | None,
+    option(
+        "--vary", "KEY=VALUES", "A key and its values, as in cards.skull=0..6 or cards.skull=0,2,4."
+    ),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]

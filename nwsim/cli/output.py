@@ -2,16 +2,12 @@
 
 import json
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import AbstractContextManager, redirect_stdout
-from typing import TYPE_CHECKING
 
 from rich.console import Console
 
-from nwsim.views.terminal import literal, print_sheet
-
-if TYPE_CHECKING:
-    from nwsim.runs.results import Results
+from nwsim.views.terminal import literal
 
 EXIT_FAILED, EXIT_BAD_INPUT = 1, 2
 
@@ -21,17 +17,12 @@ def prints_aside() -> AbstractContextManager[object]:
     return redirect_stdout(sys.stderr)
 
 
-def show(play: Callable[[], "Results"], as_json: bool) -> None:
-    with prints_aside():
-        results = play()
-    if as_json:
-        print_json(results.as_json())
-    else:
-        print_sheet(results._sheet())
-
-
 def print_json(document: Mapping[str, object]) -> None:
     print(json.dumps(document, indent=2, allow_nan=False))
+
+
+def print_notice(text: str) -> None:
+    Console(stderr=True).print(literal(text), soft_wrap=True)
 
 
 def print_error(message: str) -> None:

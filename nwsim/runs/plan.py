@@ -1,8 +1,8 @@
 """From a user's options to the checked set-ups that a run plays, one for each row."""
 
 import os
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
@@ -11,8 +11,9 @@ from nwsim.ai.compiling import compiled
 from nwsim.ai.policy import Team
 from nwsim.ai.teams import TeamSource, team_for
 from nwsim.box.components import HEROES
-from nwsim.box.contents import Box, check_playable, lay_over, open_box
-from nwsim.box.layers import Settings, settings_layer
+from nwsim.box.contents import STANDARD, Box, check_playable, lay_over, open_box
+from nwsim.box.layers import Layer, Settings, settings_layer
+from nwsim.box.variants import Variant, VariantSource, variant_for
 from nwsim.errors import InputError, quote, unknown
 from nwsim.quantities import read_count
 
@@ -21,17 +22,26 @@ DEFAULT_PLAYERS = (2, 3)
 Players = int | str | Iterable[int] | None
 Heroes = str | Iterable[str] | None
 Policies = TeamSource | Iterable[TeamSource] | None
-BoxSource = str | os.PathLike[str] | None
+BoxSource = Box | str | os.PathLike[str] | None
+Variants = VariantSource | Iterable[VariantSource] | None
+Party = tuple[int, tuple[str, ...]]  # a player count, and its heroes
 
 
 @dataclass(frozen=True)
 class Setup:
     players: int
     heroes: tuple[str, ...]
-    variant: str
+    variant: str  # for the plain box, its name
     settings: Mapping[str, Any]  # the values that --set led to
     team: Team
     box: Box
+    sources: tuple[str, ...] = ()  # the --box and --variant arguments that give the box
+
+    def with_settings(self, settings: Settings) -> "Setup":
+        """Raises InputError if the box can then not be played."""
+        changed = _laid_over(self, settings_layer(settings, ""))
+        check_playable(changed.box, self.heroes)
+        return changed
 
 
 def plan_setups(
@@ -40,34 +50,59 @@ def plan_setups(
     policy: Policies = None,
     box: BoxSource = None,
     settings: Settings | None = None,
+    variant: Variants = None,
+    *,
+    parties: Sequence[Party] = (),
+    checked: bool = True,
 ) -> list[Setup]:
     """Everything is checked here, so that no run fails halfway on bad input."""
-    parties = _parties(players, heroes)
-    teams = [team_for(each) for each in _listed(policy) or [DEFAULT_TEAM]]
-    layer = settings_layer(settings or {})
-    played = lay_over(open_box(box), layer)
-    resolved = {key: played[key] for key, _ in layer.changes}
-    for _, party in parties:
-        check_playable(played, party)
+    parties = parties or parties_for(players, heroes)
+    teams = [team_for(each) for each in listed(policy) or [DEFAULT_TEAM]]
+    layer, plain = settings_layer(settings or {}), open_box(box)
+    box_source = () if box is None or isinstance(box, Box) else ("--box", os.fspath(box))
+    variants = [(Variant(()), box_source)]
+    for source in listed(variant):
+        if source not in (STANDARD, plain.name):
+            variants.append((variant_for(source), (*box_source, "--variant", os.fspath(source))))
+    setups = []
+    for each, sources in variants:
+        for count, party in parties:
+            name, varied = each.name or plain.name, each.applied(plain, party)
+            setups.append(
+                _laid_over(Setup(count, party, name, {}, teams[0], varied, sources), layer)
+            )
+            if checked:
+                _check(setups[-1], each)
     teams = [compiled(team) for team in teams]  # last, since it can take seconds
-    return [
-        Setup(count, party, played.name, resolved, team, played)
-        for count, party in parties
-        for team in teams
-    ]
+    return [replace(setup, team=team) for setup in setups for team in teams]
 
 
-def _listed(given: Any) -> list[Any]:
+def _laid_over(setup: Setup, layer: Layer) -> Setup:
+    box = lay_over(setup.box, layer)
+    settings = {**setup.settings, **{key: box[key] for key, _ in layer.changes}}
+    return replace(setup, box=box, settings=settings)
+
+
+def _check(setup: Setup, variant: Variant) -> None:
+    try:
+        check_playable(setup.box, setup.heroes)
+    except InputError as error:
+        if not variant.changes:
+            raise
+        raise InputError(f"with the variant {quote(variant.name)}: {error}") from None
+
+
+def listed(given: Any) -> list[Any]:
     if given is None:
         return []
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
 def _comma_separated(given: Any) -> list[Any]:
-    return [part.strip() for part in given.split(",")] if isinstance(given, str) else _listed(given)
+    return [part.strip() for part in given.split(",")] if isinstance(given, str) else listed(given)
 
 
-def _parties(players: Players, heroes: Heroes) -> list[tuple[int, tuple[str, ...]]]:
+def parties_for(players: Players, heroes: Heroes) -> list[Party]:
     """Each player count with its heroes. One player plays all three."""
     given = [read_count("--players", count, 1, len(HEROES)) for count in _comma_separated(players)]
     counts = list(dict.fromkeys(given))

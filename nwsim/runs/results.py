@@ -1,138 +1,125 @@
-"""What a run found."""
+"""What a command found. It holds only data, so a stored study is the same as a fresh one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from copy import deepcopy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from nwsim.engine.jit import Ints
-from nwsim.engine.loop import COLUMNS
 from nwsim.engine.state import OUTCOMES
-from nwsim.runs.plan import Setup
-from nwsim.runs.tally import Tally
+from nwsim.errors import InputError
+from nwsim.runs.details import Details, Record
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from nwsim.views.sheet import Sheet
-
-
-class Row:
-    """One set-up and its games, from game 0 on."""
-
-    def __init__(self, setup: Setup, keeps_games: bool) -> None:
-        self.setup, self.keeps_games = setup, keeps_games
-        self.tally = Tally()
-        self._records: list[Ints] = []
-
-    def add(self, records: Ints) -> None:
-        self.tally.add(records)
-        if self.keeps_games:
-            self._records.append(records)
-
-    def records(self) -> Ints:
-        return np.concatenate(self._records)
-
-    def labels(self) -> dict[str, Any]:
-        """What tells this row from the others, in a form that suits a table."""
-        setup = self.setup
-        return {
-            "players": setup.players,
-            "heroes": ",".join(setup.heroes),
-            "variant": setup.variant,
-            "policy": setup.team.name,
-        }
-
-    def figures(self) -> dict[str, Any]:
-        tally = self.tally
-        return {
-            "games": tally.games,
-            "wins": tally.wins,
-            "win_rate": tally.win_rate,
-            "ci_low": tally.interval[0],
-            "ci_high": tally.interval[1],
-            "mean_turns": tally.turns / tally.games,
-            "mean_monsters_defeated": tally.monsters_defeated / tally.games,
-        }
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            **self.labels(),
-            "heroes": list(self.setup.heroes),
-            "set": dict(self.setup.settings),
-            **self.figures(),
-            "outcomes": dict(zip(OUTCOMES, self.tally.outcomes, strict=True)),
-        }
+    from matplotlib.figure import Figure
 
 
 class Results:
-    """The figures of a run: `summary`, `games`, `seed` and `assumed`."""
+    """The figures of any command that plays. A notebook shows them as the terminal does."""
 
-    def __init__(self, rows: Sequence[Row], seed: int) -> None:
-        self.rows, self.seed = tuple(rows), seed
+    def __init__(
+        self, document: Record, details: Sequence[Record], read_games: Callable[[], "pd.DataFrame"]
+    ) -> None:
+        self._document, self._details, self._read_games = document, details, read_games
+
+    @property
+    def seed(self) -> int:
+        return self._document["seed"]
 
     @property
     def assumed(self) -> tuple[str, ...]:
         """The keys of the box whose values are guesses, not facts about the real game."""
-        return tuple(dict.fromkeys(key for row in self.rows for key in row.setup.box.assumed))
+        return tuple(self._document["assumed"])
 
     @cached_property
     def summary(self) -> "pd.DataFrame":
         """One row for each set-up. Rates are fractions, and the last three columns are counts."""
-        import pandas as pd
-
-        return self._marked(
-            pd.DataFrame(
-                {
-                    **row.labels(),
-                    "set": dict(row.setup.settings),
-                    **row.figures(),
-                    **dict(zip(OUTCOMES[1:], row.tally.outcomes[1:], strict=True)),
-                }
-                for row in self.rows
-            )
-        )
+        return self._frame([flat_row(row) for row in self._document["results"]])
 
     @cached_property
     def games(self) -> "pd.DataFrame":
         """One row for each game. `row` is its set-up's index in `summary`."""
+        return self._marked(self._read_games())
+
+    @property
+    def details(self) -> Details:
+        """`cards`, `heroes`, `course`, `lengths` and `endings`."""
+        if not self._details:
+            raise InputError("no details were gathered: run again with details=True.")
+        return Details(self._details)
+
+    @property
+    def differences(self) -> "pd.DataFrame":
+        """From `compare`: each row minus its baseline. The intervals all hold together at 95%."""
+        return self._table("differences", "compare")
+
+    @property
+    def impossible(self) -> "pd.DataFrame":
+        """From `sweep` and `sensitivity`: what could not be played, and why."""
+        return self._table("impossible", "sweep")
+
+    @property
+    def candidates(self) -> "pd.DataFrame":
+        """From `balance`: the proposals, best first."""
+        return self._table("candidates", "balance")
+
+    @property
+    def sensitivities(self) -> "pd.DataFrame":
+        """From `sensitivity`: what each small change is worth."""
+        return self._table("sensitivities", "sensitivity")
+
+    @property
+    def conclusions(self) -> "pd.DataFrame":
+        """From `sensitivity(assumed=True)`: on what share of the plausible boxes each holds."""
+        return self._table("conclusions", "sensitivity(assumed=True)")
+
+    @property
+    def components(self) -> "pd.DataFrame":
+        """From `sensitivity(assumed=True)`: how far each guess moves the win rate, most first."""
+        return self._table("components", "sensitivity(assumed=True)")
+
+    def as_json(self) -> Record:
+        """What `--json` prints."""
+        return deepcopy(self._document)
+
+    def plot(self, chart: str | None = None) -> "Figure":
+        """The command's main chart, or the one with this name. An unknown name lists them."""
+        from nwsim.views.charts import draw_chart
+
+        return draw_chart(self._document, self._details, chart)
+
+    def _table(self, key: str, origin: str) -> "pd.DataFrame":
+        if key not in self._document:
+            raise AttributeError(f"these results have no {key}: those come from {origin}")
+        return self._frame([flat_row(row) for row in self._document[key]])
+
+    def _frame(self, rows: Sequence[Record]) -> "pd.DataFrame":
         import pandas as pd
 
-        if not all(row.keeps_games for row in self.rows):
-            raise ValueError("the games were not kept: run again with keep_games=True")
-        counts = [row.tally.games for row in self.rows]
-        row_numbers = np.repeat(np.arange(len(counts)), counts)
-        labels = pd.DataFrame(row.labels() for row in self.rows)
-        labels = labels.astype({name: "category" for name in labels if name != "players"})
-        games = labels.iloc[row_numbers].reset_index(names="row")
-        games["game"] = np.concatenate([np.arange(count) for count in counts])
-        records = np.concatenate([row.records() for row in self.rows])
-        for column, name in enumerate(COLUMNS):
-            games[name] = records[:, column].astype(np.int64)  # a user's sums must not overflow
-        games["outcome"] = pd.Categorical.from_codes(games["outcome"], pd.Index(OUTCOMES))
-        return self._marked(games)
-
-    def as_json(self) -> dict[str, Any]:
-        """What `--json` prints."""
-        rows = [row.as_json() for row in self.rows]
-        return {"results": rows, "seed": self.seed, "assumed": list(self.assumed)}
+        return self._marked(pd.DataFrame(deepcopy(rows)))
 
     def _marked(self, frame: "pd.DataFrame") -> "pd.DataFrame":
         frame.attrs.update(seed=self.seed, assumed=self.assumed)
         return frame
 
-    def _sheet(self) -> "Sheet":
-        from nwsim.views.win_rates import win_rate_sheet
-
-        return win_rate_sheet(self)
-
     def __repr__(self) -> str:
+        from nwsim.views.sheets import sheet_for
         from nwsim.views.terminal import as_text
 
-        return as_text(self._sheet())
+        return as_text(sheet_for(self._document))
 
     def _repr_html_(self) -> str:
         from nwsim.views.notebook import as_html
+        from nwsim.views.sheets import sheet_for
 
-        return as_html(self._sheet())
+        return as_html(sheet_for(self._document))
+
+
+def flat_row(row: Record) -> dict[str, Any]:
+    """A row of the JSON as a row of a table."""
+    flat = {key: value for key, value in row.items() if key not in ("outcomes", "options")}
+    if "heroes" in flat:
+        flat["heroes"] = ",".join(flat["heroes"])
+    return flat | {
+        outcome: row["outcomes"][outcome] for outcome in OUTCOMES[1:] if "outcomes" in row
+    }

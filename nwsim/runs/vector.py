@@ -27,7 +27,7 @@ from nwsim.engine.tables import Tables, tables_for
 from nwsim.errors import InputError, unknown
 from nwsim.quantities import read_count
 from nwsim.runs.plan import BoxSource, Heroes, plan_setups
-from nwsim.runs.simulation import read_seed
+from nwsim.runs.study import read_seed
 from nwsim.runs.workers import read_jobs
 
 MAX_LANES = 1_000_000

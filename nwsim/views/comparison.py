@@ -1,57 +1,87 @@
 """A comparison, with its verdicts in plain words."""
 
-from nwsim.analysis.comparison import Comparison
-from nwsim.analysis.differences import BETTER, EQUAL, UNDECIDED, Difference, Disagreements
+from nwsim.analysis.differences import BETTER, EQUAL, UNDECIDED
+from nwsim.views.labels import Record, party_text, short_names
 from nwsim.views.sheet import Footnote, Sheet
-from nwsim.views.win_rates import footnotes, has_usual_heroes, win_rate_table
-from nwsim.views.wording import decimals_for, listing
+from nwsim.views.win_rates import win_rate_table
+from nwsim.views.wording import listing, points_with_interval, replay_command
+
+TRAITS_OF = {"policy": ("policy",), "variant": ("variant", "set"), "players": ("players", "heroes")}
 
 
-def comparison_sheet(comparison: Comparison) -> Sheet:
-    sheet = [*win_rate_table(comparison.rows)]
-    for pair in comparison.pairs:
-        sheet += [f"{_party(pair)}: {_verdict(pair, comparison)}", *_examples(pair), ""]
-    return [*sheet, Footnote(_method(comparison)), *footnotes(comparison)]
+def comparison_sheet(document: Record) -> Sheet:
+    sheet = [*win_rate_table(document, document["results"])]
+    for pair, sentence in zip(document["differences"], verdicts(document), strict=True):
+        sheet += [sentence, *_examples(document, pair), ""]
+    return [*sheet, Footnote(method(document))]
 
 
-def _party(pair: Difference) -> str:
-    setup = pair.row.setup
-    players = f"{setup.players} player{'s' * (setup.players > 1)}"
-    return players if has_usual_heroes(pair.row) else f"{players} ({', '.join(setup.heroes)})"
+def name_by(row: Record, by: str) -> str:
+    return party_text(row) if by == "players" else row[by]
 
 
-def _verdict(pair: Difference, comparison: Comparison) -> str:
-    policy, baseline = pair.row.setup.team.name, pair.baseline.setup.team.name
-    low, high = pair.interval
-    decimals = decimals_for(high - low)
-    value, least, most = (f"{100 * rate:+.{decimals}f}" for rate in (pair.value, low, high))
-    figures = f"{value} points of win rate ({least} to {most})"
-    margin = f"{100 * comparison.margin:g} points"
-    verdict = pair.verdict(comparison.margin)
-    if verdict == UNDECIDED:
-        advice = "Allow more --games." if comparison.until_decided else "Try --until-decided."
-        return f"too few games to tell {policy} from {baseline}: {figures}. {advice}"
-    if verdict == EQUAL:
-        return f"{policy} and {baseline} are equal to within {margin}: {figures}."
-    slightly = f", though by less than {margin}" if max(-low, high) < comparison.margin else ""
-    side = "better" if verdict == BETTER else "worse"
-    return f"{policy} is {side} than {baseline}{slightly}: {figures}."
+def sides(document: Record, pair: Record, by: str) -> tuple[str, str]:
+    rows = document["results"]
+    return name_by(rows[pair["row"]], by), name_by(rows[pair["baseline_row"]], by)
 
 
-def _examples(pair: Difference) -> Sheet:
-    def won_alone(name: str, games: Disagreements) -> Footnote:
-        numbers = listing(map(str, games.examples))
-        if games.count > len(games.examples):
-            return Footnote(f"  Only {name} won {games.count:,} games, such as numbers {numbers}.")
-        return Footnote(f"  Only {name} won game{'s' * (games.count > 1)} {numbers}.")
-
-    sides = ((pair.row, pair.gains), (pair.baseline, pair.losses))
-    lines = [won_alone(row.setup.team.name, games) for row, games in sides if games.count]
-    return lines or [Footnote("  Neither won a game that the other lost.")]
+def contexts(document: Record, by: str) -> list[str]:
+    """For each row, what stays the same in a comparison by this trait."""
+    return short_names(document["results"], TRAITS_OF[by])
 
 
-def _method(comparison: Comparison) -> str:
-    count = len(comparison.pairs)
-    allowed = [f"{count} comparisons"] * (count > 1) + ["stopping early"] * comparison.until_decided
+def verdicts(document: Record) -> list[str]:
+    context = contexts(document, document["by"])
+    return [f"{context[p['row']]}: {_verdict(document, p)}" for p in document["differences"]]
+
+
+def _verdict(document: Record, pair: Record) -> str:
+    one, baseline = sides(document, pair, document["by"])
+    if any({pair["row"], pair["baseline_row"]} <= set(group) for group in document["equal_rows"]):
+        return f"{one} and {baseline} are equal by construction."
+    figures, margin = points_with_interval(pair), f"{100 * document['margin']:g} points"
+    if pair["verdict"] == UNDECIDED:
+        advice = "Allow more --games." if document["until_decided"] else "Try --until-decided."
+        return f"too few games to tell {one} from {baseline}: {figures}. {advice}"
+    if pair["verdict"] == EQUAL:
+        return f"{one} and {baseline} are equal to within {margin}: {figures}."
+    is_slight = max(-pair["ci_low"], pair["ci_high"]) < document["margin"]
+    more, less = {
+        "policy": ("is better", "is worse"),
+        "variant": ("is easier", "is harder"),
+        "players": ("win more often", "win less often"),
+    }[document["by"]]
+    side = more if pair["verdict"] == BETTER else less
+    return (
+        f"{one} {side} than {baseline}{f', though by less than {margin}' * is_slight}: {figures}."
+    )
+
+
+def games_to_watch(document: Record, pair: Record) -> list[str]:
+    """The commands for both sides of a game that went differently."""
+    game = [*pair["lost_games"], *pair["gained_games"]][:1]
+    rows = [document["results"][pair[side]] for side in ("row", "baseline_row")]
+    return [replay_command(document, row, f"--game {number}") for number in game for row in rows]
+
+
+def _examples(document: Record, pair: Record) -> Sheet:
+    def won_alone(name: str, count: int, games: list[int]) -> str:
+        numbers = listing(map(str, games))
+        if count > len(games):
+            return f"  Only {name} won {count:,} games, such as numbers {numbers}."
+        return f"  Only {name} won game{'s' * (count > 1)} {numbers}."
+
+    counts, examples = (pair["gains"], pair["losses"]), (pair["gained_games"], pair["lost_games"])
+    both = zip(sides(document, pair, document["by"]), counts, examples, strict=True)
+    lines = [won_alone(*side) for side in both if side[1]]
+    lines += [f"  To watch one: {command}" for command in games_to_watch(document, pair)[:1]]
+    return [Footnote(line) for line in lines or ["  Neither won a game that the other lost."]]
+
+
+def method(document: Record) -> str:
+    count = len(document["differences"])
+    allowed = [f"{count} comparisons"] * (count > 1) + ["stopping early"] * document[
+        "until_decided"
+    ]
     widened = f", widened to allow for {listing(allowed)}" if allowed else ""
     return f"The differences are paired game by game, with 95% intervals{widened}."

@@ -8,14 +8,14 @@ from rich.console import Console
 from rich.text import Text
 
 from nwsim.views.sheet import Footnote, Sheet, Table
+from nwsim.views.wording import printable
 
 UNLIMITED_WIDTH = 10_000
 
 
 def literal(text: str, style: str = "") -> Text:
     """A user's text, with neither markup nor escape sequences left to act."""
-    shown = (c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
-    return Text("".join(shown), style)
+    return Text(printable(text), style)
 
 
 def print_sheet(sheet: Sheet, console: Console | None = None) -> None:

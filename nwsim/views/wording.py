@@ -23,8 +23,42 @@ def percent(rate: float, decimals: int = 1) -> str:
     return f"{rate:.{decimals}%}"
 
 
+def span(low: float, high: float, decimals: int = 1) -> str:
+    return f"{low * 100:.{decimals}f}-{high:.{decimals}%}"
+
+
+def points_with_interval(difference: Mapping[str, Any]) -> str:
+    decimals = decimals_for(difference["ci_high"] - difference["ci_low"])
+    value, low, high = (
+        f"{100 * difference[k]:+.{decimals}f}" for k in ("difference", "ci_low", "ci_high")
+    )
+    return f"{value} points of win rate ({low} to {high})"
+
+
+def duration(seconds: float) -> str:
+    unit, name = next(
+        pair
+        for pair in ((3600, "hours"), (60, "minutes"), (1, "seconds"))
+        if seconds >= 2 * pair[0] or pair[0] == 1
+    )
+    return f"{max(seconds / unit, 2):.0f} {name}"
+
+
+def value_text(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
 def settings_text(settings: Mapping[str, Any]) -> str:
-    return ", ".join(f"{k}={json.dumps(v, ensure_ascii=False)}" for k, v in settings.items())
+    return ", ".join(f"{key}={value_text(value)}" for key, value in settings.items())
+
+
+def replay_command(document: Mapping[str, Any], row: Mapping[str, Any], which: str) -> str:
+    return f"nwsim replay --seed {document['seed']} {which} {row['options']}"
+
+
+def printable(text: str) -> str:
+    """With control characters spelt out, so that they cannot act."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 
 def listing(words: Iterable[str]) -> str:

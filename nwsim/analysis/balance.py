@@ -1,0 +1,131 @@
+"""The smallest changes that bring the game to a wanted difficulty."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from nwsim.ai.catalogue import catalogue
+from nwsim.ai.teams import team_for
+from nwsim.analysis.axes import Axis, Vary, read_axes
+from nwsim.analysis.search import Candidate, Choice, Goal, Option, Search
+from nwsim.box.contents import Box
+from nwsim.errors import InputError
+from nwsim.quantities import read_rate
+from nwsim.runs.details import Record
+from nwsim.runs.plan import Setup, listed
+from nwsim.runs.results import Results
+from nwsim.runs.rows import Row
+from nwsim.runs.study import Study
+
+FAMILY_TEAM = "casual"
+DEFAULT_TOLERANCE = 0.01
+PROPOSALS = 5
+SEARCH_GAMES, OTHER_RUNG_GAMES = 20_000, 4_000
+SEARCH_SEED_BIT = 1 << 62
+
+
+def balance(
+    study: Study, target: object, equal: bool, vary: Vary | None, tolerance: object
+) -> Results:
+    goal, axes = _read_goal(target, equal, tolerance), read_axes(vary)
+    bases = _bases(study, FAMILY_TEAM if not axes else None, equal)
+    box = bases[0].box
+    dials = [_dial(axis, box) for axis in axes] if axes else _family_dials(bases)
+    study.begin("balance", bases, target=goal.target, tolerance=goal.tolerance, vary=axes)
+
+    games = study.games or min(SEARCH_GAMES, bases[0].team.default_games)
+    search = Search(study, bases, dials, goal)
+    unchanged: list[Choice] = [frozenset()]
+    found = search.run(unchanged, games, study.seed ^ SEARCH_SEED_BIT)[:PROPOSALS]
+
+    # The search picked these partly for their luck, so their figures come from games it never saw.
+    proposals = [replace(c, rows=[study.row(row.setup) for row in c.rows]) for c in found]
+    before = [study.row(base) for base in bases]
+    study.play([*before, *(row for c in proposals for row in c.rows)], games)
+    proposals.sort(key=lambda candidate: candidate.rank(goal))
+    others = [_other_rungs(candidate) for candidate in proposals]
+    study.play([row for rows in others for row in rows], min(games, OTHER_RUNG_GAMES))
+
+    tried = [sum(row.tally.win_rate for row in c.rows) / len(c.rows) for c in search.tried]
+    extras = {
+        "candidates": [_as_json(*pair, box, goal) for pair in zip(proposals, others, strict=True)],
+        "unchanged": [row.as_json() for row in before],
+        "target": goal.target,
+        "tolerance": goal.tolerance,
+        "reached": goal.miss(proposals[0].rows) <= goal.tolerance,
+        "policy": bases[0].team.name,
+        "tried": {"candidates": len(tried), "lowest": min(tried), "highest": max(tried)},
+    }
+    return study.finish([row for candidate in proposals for row in candidate.rows], extras)
+
+
+def _read_goal(target: object, equal: bool, tolerance: object) -> Goal:
+    if equal == (target is not None):
+        raise InputError("give either a --target, such as --target 70%, or --equal.")
+    return Goal(
+        None if equal else read_rate("--target", target),
+        DEFAULT_TOLERANCE if tolerance is None else read_rate("--tolerance", tolerance),
+    )
+
+
+def _bases(study: Study, usual_team: str | None, equal: bool) -> list[Setup]:
+    """With a variant, the search starts from that variant."""
+    policies, variants = (listed(study.options.get(key)) for key in ("policy", "variant"))
+    if len(policies) > 1 or len(variants) > 1:
+        raise InputError("balance takes one --policy and one --variant; combine variants as a+b.")
+    setups = study.plan(policy=policies or usual_team)
+    bases = [setup for setup in setups if setup.sources == setups[-1].sources]
+    if equal and len({len(base.heroes) for base in bases}) < 2:
+        raise InputError("--equal needs both two and three players: leave --players out.")
+    return bases
+
+
+def _dial(axis: Axis, box: Box) -> list[Option]:
+    now = box.values.get(axis.key)
+    return [
+        Option({axis.key: value}, abs(value - now) if isinstance(now, int) else 1)
+        for value in axis.values
+        if value != now
+    ]
+
+
+def _family_dials(bases: Sequence[Setup]) -> list[list[Option]]:
+    """What can be changed with nothing but the pieces in the box."""
+    box = bases[0].box
+    ranges = {
+        "cards.skull": range(box["cards.skull"]),
+        "cards.bandage": range(box["cards.bandage"]),
+        "monsters.tokens_each": range(1, box["monsters.tokens_each"]),
+        "rules.lives": range(1, box["rules.max_lives"] + 1),
+        "rules.hand_limit": range(box["rules.opening_cards"], box["rules.hand_limit"] + 3),
+    }
+    if any(len(base.heroes) == 2 for base in bases):
+        ranges["monsters.blanks_per_absent_hero"] = range(box["monsters.blanks_per_absent_hero"])
+    monsters, blanks = box["monsters.cards"], box["monsters.blanks"]
+    fewer_monsters = [
+        Option({"monsters.cards": monsters - count, "monsters.blanks": blanks + count}, count)
+        for count in range(1, monsters * 2 // 3 + 1)
+    ]
+    return [
+        *(_dial(Axis(key, tuple(values)), box) for key, values in ranges.items()),
+        fewer_monsters,
+    ]
+
+
+def _other_rungs(candidate: Candidate) -> list[Row]:
+    own = candidate.rows[0].setup.team.name
+    teams = [team_for(name) for name in catalogue().teams if name != own]
+    return [Row(replace(row.setup, team=team)) for team in teams for row in candidate.rows]
+
+
+def _as_json(candidate: Candidate, others: Sequence[Row], box: Box, goal: Goal) -> Record:
+    rows = candidate.rows
+    return {
+        "set": candidate.settings,
+        "was": {key: box.values.get(key) for key in candidate.settings},
+        "changes": candidate.size[0],
+        "win_rate": sum(row.tally.win_rate for row in rows) / len(rows),
+        "miss": goal.miss(rows),
+        "within_tolerance": goal.miss(rows) <= goal.tolerance,
+        "results": [row.as_json() for row in rows],
+        "other_policies": [row.as_json() for row in others],
+    }

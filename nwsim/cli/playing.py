@@ -1,0 +1,83 @@
+"""What all commands that play games have in common."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from nwsim.cli import options
+from nwsim.cli.output import print_json, print_notice, prints_aside
+from nwsim.views.terminal import print_sheet
+
+if TYPE_CHECKING:
+    from nwsim.runs.results import Results
+
+_SHARED = {
+    "players": (options.Players, None),
+    "heroes": (options.Heroes, None),
+    "games": (options.Games, None),
+    "seed": (options.Seed, None),
+    "jobs": (options.Jobs, None),
+    "policy": (options.Policies, None),
+    "box": (options.BoxFile, None),
+    "variant": (options.Variants, None),
+    "set": (options.Settings, None),
+    "out": (options.Out, None),
+    "details": (options.Details, False),
+    "chart": (options.ChartFile, None),
+    "as_json": (options.Json, False),
+}
+
+
+@dataclass(frozen=True)
+class Shared:
+    options: dict[str, Any]  # for the command's Python twin
+    chart: str | None
+    as_json: bool
+
+    def play(self, twin: str, *args: Any, **own: Any) -> Any:
+        from nwsim import api
+
+        if self.chart is not None:
+            from nwsim.views.charts.style import check_format
+
+            check_format(Path(self.chart))
+        with prints_aside():
+            return getattr(api, twin)(*args, **own, **self.options, keep_games=False)
+
+    def show(self, results: "Results", language: str = "en", **extras: object) -> None:
+        from nwsim.runs.options import shell_word
+        from nwsim.views.sheets import sheet_for
+
+        document = {**results.as_json(), **extras}
+        if self.as_json:
+            print_json(document)
+        else:
+            print_sheet(sheet_for(document, language))
+        if self.chart is not None:
+            from nwsim.views.charts.style import save_chart
+
+            save_chart(results.plot(), Path(self.chart))
+        if (out := self.options["out"]) is not None and not self.as_json:
+            print_notice(
+                f"Stored in {out}. For findings and charts: nwsim report {shell_word(out)}"
+            )
+
+
+def plays(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the shared options, which it gets as its first argument."""
+
+    def with_shared(**given: Any) -> None:
+        shared = {name: given.pop(name) for name in _SHARED}
+        chart, as_json = shared.pop("chart"), shared.pop("as_json")
+        command(Shared(shared, chart, as_json), **given)
+
+    parameters = list(inspect.signature(command).parameters.values())[1:] + [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=kind)
+        for name, (kind, default) in _SHARED.items()
+    ]
+    vars(with_shared)["__signature__"] = inspect.Signature(parameters)
+    with_shared.__annotations__ = {each.name: each.annotation for each in parameters}
+    with_shared.__name__, with_shared.__doc__ = command.__name__, command.__doc__
+    return with_shared

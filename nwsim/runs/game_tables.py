@@ -1,0 +1,77 @@
+"""The table with a row for each game."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from nwsim.engine.jit import Ints
+from nwsim.engine.loop import MONSTERS_DEFEATED, OUTCOME, TURNS
+from nwsim.engine.state import OUTCOMES
+from nwsim.runs.results import flat_row
+from nwsim.runs.rows import Row
+
+_WORD = pa.dictionary(pa.int32(), pa.string())
+_LABELS = ("heroes", "variant", "policy")
+# Every number is 64 bits wide, so that a user's sums do not overflow.
+SCHEMA = pa.schema(
+    {
+        **dict.fromkeys(("row", "players"), pa.int64()),
+        **dict.fromkeys(_LABELS, _WORD),
+        "game": pa.int64(),
+        "outcome": _WORD,
+        **dict.fromkeys(("turns", "monsters_defeated"), pa.int64()),
+    }
+)
+GAMES_A_GROUP = 250_000
+
+
+def games_frame(rows: Sequence[Row]) -> pd.DataFrame:
+    return _as_frame(pa.Table.from_batches(_batches(rows), SCHEMA))
+
+
+def write_games(rows: Sequence[Row], path: Path) -> None:
+    with path.open("wb") as file, pq.ParquetWriter(file, SCHEMA, compression="zstd") as writer:
+        for batch in _batches(rows):
+            writer.write_batch(batch)
+
+
+def read_games(path: Path) -> pd.DataFrame:
+    with path.open("rb") as file:
+        return _as_frame(pq.read_table(file))
+
+
+def _as_frame(table: pa.Table) -> pd.DataFrame:
+    frame: pd.DataFrame = table.to_pandas()
+    frame["outcome"] = frame["outcome"].cat.set_categories(OUTCOMES)
+    return frame
+
+
+def _batches(rows: Sequence[Row]) -> Iterator[pa.RecordBatch]:
+    for number, row in enumerate(rows):
+        labels, first = flat_row(row.labels()), 0
+        for records in _regrouped(row.records()):
+            same = np.zeros(len(records), np.int32)
+            columns = [
+                *(same + np.int64(value) for value in (number, labels["players"])),
+                *(pa.DictionaryArray.from_arrays(same, [labels[name]]) for name in _LABELS),
+                np.arange(first, first + len(records)),
+                pa.DictionaryArray.from_arrays(same + records[:, OUTCOME], OUTCOMES),
+                *(records[:, column].astype(np.int64) for column in (TURNS, MONSTERS_DEFEATED)),
+            ]
+            yield pa.record_batch(columns, schema=SCHEMA)
+            first += len(records)
+
+
+def _regrouped(pieces: Iterator[Ints]) -> Iterator[Ints]:
+    waiting: list[Ints] = []
+    for piece in pieces:
+        waiting.append(piece)
+        if sum(map(len, waiting)) >= GAMES_A_GROUP:
+            yield np.concatenate(waiting)
+            waiting = []
+    if waiting:
+        yield np.concatenate(waiting)

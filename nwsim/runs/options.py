@@ -1,0 +1,88 @@
+"""The options that all commands that play games share, and the command line that gives them."""
+
+import json
+import os
+import re
+import shlex
+from collections.abc import Mapping
+from typing import Any, TypedDict
+
+from nwsim.ai.policy import Team
+from nwsim.box.components import HEROES
+from nwsim.box.contents import Box
+from nwsim.box.layers import Settings
+from nwsim.runs.plan import BoxSource, Heroes, Players, Policies, Setup, Variants, listed
+
+PathLike = str | os.PathLike[str]
+
+
+class Options(TypedDict, total=False):
+    players: Players
+    heroes: Heroes
+    games: int | str | None
+    seed: int | str | None
+    jobs: int | str | None
+    policy: Policies
+    box: BoxSource
+    variant: Variants
+    set: Settings | None
+    out: PathLike | None
+    keep_games: bool
+    details: bool
+
+
+_CHANGE_NO_FIGURE = ("jobs", "out", "keep_games", "details")
+
+
+def command_line(command: str, options: Mapping[str, Any]) -> str:
+    """The command that does what a Python call with these keywords does."""
+    words = []
+    for name, value in options.items():
+        flag = "--" + name.replace("_", "-")
+        if name in _CHANGE_NO_FIGURE or value is None or value is False:
+            continue
+        if value is True:
+            words.append(flag)
+        elif name in ("players", "heroes"):
+            words += [flag, ",".join(map(str, listed(value)))]
+        else:
+            items = assignments(value, name) if isinstance(value, Mapping) else listed(value)
+            words += [word for item in items for word in (flag, _word(item))]
+    return " ".join(["nwsim", command, *map(shell_word, words)])
+
+
+def arguments_of(setup: Setup) -> str:
+    """The options that give just this row."""
+    words = ["--players", str(setup.players)]
+    if setup.heroes != HEROES[: len(setup.heroes)]:
+        words += ["--heroes", ",".join(setup.heroes)]
+    words += ["--policy", setup.team.name, *setup.sources]
+    words += [word for text in assignments(setup.settings) for word in ("--set", text)]
+    return " ".join(map(shell_word, words))
+
+
+def shell_word(word: str) -> str:
+    return word if re.fullmatch(r"[\w%+=:,./-]+", word) else shlex.quote(word)
+
+
+def assignments(settings: Mapping[str, Any], option: str = "set", prefix: str = "") -> list[str]:
+    texts = []
+    for key, value in settings.items():
+        if isinstance(value, Mapping):
+            texts += assignments(value, option, f"{prefix}{key}.")
+        elif isinstance(value, str):
+            texts.append(f"{prefix}{key}{'' if value.startswith(('+=', '-=')) else '='}{value}")
+        else:
+            text = json.dumps(value, separators=(",", ":"), ensure_ascii=False, default=_plain)
+            texts.append(f"{prefix}{key}={text[1:-1] if option == 'vary' else text}")
+    return texts
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else list(value)
+
+
+def _word(value: Any) -> str:
+    if isinstance(value, Team | Box):
+        return value.name
+    return getattr(value, "__name__", None) or str(value)

@@ -1,0 +1,101 @@
+"""A row: one set-up, and what is kept of its games."""
+
+import tempfile
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from nwsim.box.components import HEROES, POWERS
+from nwsim.engine.jit import Ints
+from nwsim.engine.loop import COLUMNS, RECORD_TYPE
+from nwsim.engine.state import OUTCOMES
+from nwsim.runs.chunks import Played
+from nwsim.runs.options import arguments_of
+from nwsim.runs.plan import Setup
+from nwsim.runs.tally import Tally
+
+SHELF_BYTES_IN_MEMORY = 32_000_000
+
+
+class Shelf:
+    """Holds the records of games, in a temporary file once there are many."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.SpooledTemporaryFile(SHELF_BYTES_IN_MEMORY)  # noqa: SIM115
+
+    def put(self, records: Ints) -> tuple[int, int]:
+        return self._file.seek(0, 2), self._file.write(records.tobytes())
+
+    def get(self, start: int, size: int) -> Ints:
+        self._file.seek(start)
+        return np.frombuffer(self._file.read(size), RECORD_TYPE).reshape(-1, len(COLUMNS))
+
+    def __del__(self) -> None:
+        self._file.close()
+
+
+class Row:
+    def __init__(self, setup: Setup, shelf: Shelf | None = None, watched: bool = False) -> None:
+        self.setup, self.watched = setup, watched
+        self.tally = Tally()
+        self.counts: Ints | None = None  # if watched: the words of a `watching.Counts`
+        self._shelf = shelf
+        self._places: list[tuple[int, int]] = []
+
+    def add(self, played: Played) -> None:
+        self.tally.add(played.records)
+        if played.counts is not None:
+            self.counts = played.counts + (0 if self.counts is None else self.counts)
+        if self._shelf:
+            self._places.append(self._shelf.put(played.records))
+
+    def records(self) -> Iterator[Ints]:
+        """Those of all its games, in order and in pieces."""
+        if self._shelf:
+            yield from (self._shelf.get(*place) for place in self._places)
+
+    def labels(self) -> dict[str, Any]:
+        setup = self.setup
+        return {
+            "players": setup.players,
+            "heroes": list(setup.heroes),
+            "variant": setup.variant,
+            "set": dict(setup.settings),
+            "policy": setup.team.name,
+        }
+
+    def as_json(self) -> dict[str, Any]:
+        tally = self.tally
+        return {
+            **self.labels(),
+            "games": tally.games,
+            "wins": tally.wins,
+            "win_rate": tally.win_rate,
+            "ci_low": tally.interval[0],
+            "ci_high": tally.interval[1],
+            "mean_turns": tally.turns / tally.games,
+            "mean_monsters_defeated": tally.monsters_defeated / tally.games,
+            "outcomes": dict(zip(OUTCOMES, tally.outcomes, strict=True)),
+            "options": arguments_of(self.setup),
+        }
+
+
+def essence(setup: Setup) -> object:
+    """Equal for two set-ups that are the same game, but for the names of heroes and powers."""
+    values = dict(setup.box.values)
+    absent = [hero for hero in HEROES if hero not in setup.heroes]
+    own = [values.pop(f"heroes.{hero}.power") for hero in (*setup.heroes, *absent)]
+    order = list(dict.fromkeys([*own, *POWERS, "blank"]))
+    dice = {hero: values.pop(f"heroes.{hero}.dice") for hero in HEROES}
+    if not absent:
+        del values["monsters.blanks_per_absent_hero"]
+    return (
+        setup.team,
+        tuple(order.index(power) for power in own),
+        tuple(tuple(tuple(map(order.index, die)) for die in dice[hero]) for hero in setup.heroes),
+        tuple(
+            values.pop(f"{table}.{power}") for table in ("tokens", "cards") for power in order[:-1]
+        ),
+        tuple(sorted(values.items())),
+    )

@@ -1,0 +1,63 @@
+"""The charts that results can give, by name."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from matplotlib import rc_context
+
+from nwsim.errors import InputError, unknown
+from nwsim.views.charts import course, rates, style, sweeps
+from nwsim.views.charts.style import Chart
+from nwsim.views.labels import Record, base_rows, shared_text
+
+_OWN_CHARTS: dict[str, list[Callable[[Record], Chart]]] = {
+    "compare": [rates.differences],
+    "sweep": [sweeps.sweep],
+    "balance": [rates.proposals],
+    "sensitivity": [rates.tornado],
+    "assumed": [rates.components, rates.conclusions],
+}
+_DETAILED = (
+    course.losses,
+    course.lengths,
+    course.course,
+    course.margins,
+    course.heroes,
+    course.cards,
+)
+
+
+def charts_for(document: Record, details: Sequence[Record]) -> dict[str, Callable[[], Chart]]:
+    """The command's own come first. The functions' names are the charts' names."""
+    general = [*_OWN_CHARTS.get(document["analysis"], []), rates.win_rates]
+    charts: dict[str, Callable[[], Chart]] = {
+        each.__name__: partial(each, document) for each in general
+    }
+    if not document.get("conclusions"):
+        charts.pop("conclusions", None)
+    if shown := course.featured(document, details):
+        charts |= {each.__name__: partial(each, shown) for each in _DETAILED}
+    return charts
+
+
+def draw_chart(document: Record, details: Sequence[Record], name: str | None = None) -> Chart:
+    charts = charts_for(document, details)
+    if name is not None and name not in charts:
+        more = "" if details else " Run with details=True for more."
+        raise InputError(unknown("chart", name, charts) + more)
+    with rc_context(style.STYLE):
+        chart = charts[name or next(iter(charts))]()
+        chart.supxlabel(_caption(document), x=0.01, ha="left", fontsize=8, color=style.GREY)
+    return chart
+
+
+def _caption(document: Record) -> str:
+    """A chart travels alone, so it carries its own caveat."""
+    caption = f"Box: {document['box']}."
+    if shared := shared_text(base_rows(document)).replace(f"{document['box']}, ", ""):
+        caption += "" if shared == document["box"] else f" With {shared}."
+    count = len(document["assumed"])
+    caveat = f"\nNot facts about the real game: {count} of the box's values are assumed." * bool(
+        count
+    )
+    return style.words(f"{caption} Seed {document['seed']}.", 130, 2) + caveat

@@ -1,0 +1,132 @@
+"""Changes to a box as a family would say them, in English and in the rulebook's Dutch."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from nwsim.errors import InputError, unknown
+from nwsim.views.wording import value_text
+
+LANGUAGES = ("en", "nl")
+
+_NUMBERS = (
+    ("no", "geen"), ("one", "één"), ("two", "twee"), ("three", "drie"), ("four", "vier"),
+    ("five", "vijf"), ("six", "zes"), ("seven", "zeven"), ("eight", "acht"), ("nine", "negen"),
+)  # fmt: skip
+_DUTCH_POWERS = {
+    "feather": "veer", "blood": "bloed", "fang": "tand", "potion": "toverdrank", "book": "boek",
+    "torch": "fakkel", "sword": "zwaard",
+}  # fmt: skip
+# In each language, the singular and the plural.
+_CARD = ("card", "cards"), ("kanskaart", "kanskaarten")
+_LIFE = ("life", "lives"), ("leven", "levens")
+_BLANK = ("blank", "blanks"), ("blanco monsterkaart", "blanco monsterkaarten")
+_TOKEN = ("token", "tokens"), ("krachtkaartje", "krachtkaartjes")
+_PIECES = {
+    "cards.skull": (("skull", "skulls"), ("doodshoofd", "doodshoofden")),
+    "cards.bandage": (("bandage", "bandages"), ("verbandkist", "verbandkisten")),
+    "cards.vega": (("Vega card", "Vega cards"), ("Vegakaart", "Vegakaarten")),
+    "cards.crossroad": (
+        ("crossroad card", "crossroad cards"),
+        ("kruispuntkaart", "kruispuntkaarten"),
+    ),
+    "cards.nightwatch": (
+        ("nightwatch card", "nightwatch cards"),
+        ("Nachtwachtsymbool", "Nachtwachtsymbolen"),
+    ),
+    "monsters.cards": (("monster card", "monster cards"), ("monsterkaart", "monsterkaarten")),
+    "monsters.blanks": _BLANK,
+    **{
+        f"{table}.{power}": (
+            tuple(f"{power} {noun}" for noun in nouns[0]),
+            tuple(f"{noun} met {dutch}" for noun in nouns[1]),
+        )
+        for table, nouns in (("cards", _CARD), ("tokens", _TOKEN))
+        for power, dutch in _DUTCH_POWERS.items()
+    },
+}
+_RULES = {
+    "rules.lives": (_LIFE, "start with {} each", "begin elk met {}"),
+    "rules.max_lives": (_LIFE, "heal up to {}", "genees tot hoogstens {}"),
+    "rules.hand_limit": (_CARD, "hold at most {} each", "houd elk hoogstens {}"),
+    "rules.opening_cards": (_CARD, "start with {} each", "begin elk met {}"),
+    "monsters.tokens_each": (_TOKEN, "lay {} at each monster", "leg {} bij elke monsterkaart"),
+    "monsters.blanks_per_absent_hero": (
+        _BLANK, "with two players, shuffle in {}", "schud met twee spelers {} mee",
+    ),
+}  # fmt: skip
+_LOCATION = ("location", "locations"), ("locatie", "locaties")
+_EMPTY = (
+    "leave {} without a monster (use blanks, or any cards that look alike from the back)",
+    "laat {} zonder monster (gebruik blanco monsterkaarten, of kaartjes met dezelfde achterkant)",
+)
+# When a reading is true, and when it is false.
+_READINGS = {
+    "die_clears_all": (
+        ("a die removes all tokens of its power", "een krachtsteen haalt alle gelijke krachtkaartjes weg"),
+        ("a die removes one token", "een krachtsteen haalt één krachtkaartje weg"),
+    ),
+    "monsters_block": (
+        ("stop at every monster", "stop bij elk monster"),
+        ("you may walk past a face-up monster", "je mag voorbij een omgedraaid monster stappen"),
+    ),
+    "turn_back": (
+        ("you may turn back during a walk", "je mag omkeren tijdens het stappen"),
+        ("never turn back during a walk", "keer niet om tijdens het stappen"),
+    ),
+    "may_wait": (
+        ("a living hero may skip a turn", "een levende speler mag een beurt overslaan"),
+        ("a living hero may not skip a turn", "een levende speler mag geen beurt overslaan"),
+    ),
+    "dead_must_roll": (
+        ("a dead hero must roll", "een dode speler moet met de stapsteen gooien"),
+        ("a dead hero may skip a turn", "een dode speler mag een beurt overslaan"),
+    ),
+    "cards_outside_fights": (
+        ("power cards also work outside a fight", "krachtsymbolen werken ook buiten een gevecht"),
+        ("power cards work only in a fight", "krachtsymbolen werken alleen in een gevecht"),
+    ),
+    "rescue_self": (
+        ("your own cards count after a miss", "na een misser tellen je eigen kanskaarten ook"),
+        ("only others' cards count after a miss", "na een misser tellen alleen andermans kanskaarten"),
+    ),
+    "win_after_last_card": (
+        ("play on after the last card", "speel door na de laatste kanskaart"),
+        ("you lose when the pile is empty", "je verliest zodra de kanskaarten op zijn"),
+    ),
+}  # fmt: skip
+
+
+def read_language(code: str | None) -> str:
+    language = (code or "en").lower()
+    if language not in LANGUAGES:
+        raise InputError(f"--lang: {unknown('language', code, LANGUAGES)}")
+    return language
+
+
+def house_rules(new: Mapping[str, Any], old: Mapping[str, Any], language: str = "en") -> str:
+    side, changed, phrases = LANGUAGES.index(language), dict(new), []
+    if {"monsters.cards", "monsters.blanks"} <= set(new):
+        fewer = old["monsters.cards"] - new["monsters.cards"]
+        if 0 < fewer == new["monsters.blanks"] - old["monsters.blanks"]:
+            phrases.append(_EMPTY[side].format(_counted(fewer, _LOCATION, side)))
+            del changed["monsters.cards"], changed["monsters.blanks"]
+    phrases[:0] = [_phrase(key, value, old[key], side) for key, value in changed.items()]
+    return "; ".join(phrases) or ("change nothing", "verander niets")[side]
+
+
+def _phrase(key: str, new: Any, old: Any, side: int) -> str:
+    if key in _PIECES:
+        sentences = (
+            ("add {}", "voeg {} toe") if new > old else ("take out {}", "haal {} uit het spel")
+        )
+        return sentences[side].format(_counted(abs(new - old), _PIECES[key], side))
+    if key in _RULES:
+        nouns, *wordings = _RULES[key]
+        return str(wordings[side]).format(_counted(new, nouns, side))
+    if key.startswith("readings."):
+        return _READINGS[key.removeprefix("readings.")][not new][side]
+    return ("set {} to {}", "zet {} op {}")[side].format(key, value_text(new))
+
+
+def _counted(count: int, nouns: Any, side: int) -> str:
+    return f"{_NUMBERS[count][side] if count < len(_NUMBERS) else count} {nouns[side][count != 1]}"

@@ -1,0 +1,50 @@
+"""Writing a proposal as a variant file."""
+
+import json
+from itertools import count
+from pathlib import Path
+
+from nwsim.box.layers import FORMAT
+from nwsim.errors import InputError
+from nwsim.runs.storage import writing
+from nwsim.views.balance import proposal_text
+from nwsim.views.labels import Record
+
+
+def variant_text(document: Record, language: str = "en") -> str:
+    best = document["candidates"][0]
+    description = proposal_text(best, language)
+    values = {"format": FORMAT, "description": description[0].upper() + description[1:] + "."}
+    lines = [f"{_key(key)} = {_value(value)}" for key, value in (values | best["set"]).items()]
+    return (
+        "# A variant from nwsim balance. Play it with --variant and this file's name.\n"
+        + "\n".join(lines)
+        + "\n"
+    )
+
+
+def _key(key: str) -> str:
+    return ".".join(
+        part if part.isidentifier() and part.isascii() else _value(part)
+        for part in key.split(".", 2)
+    )
+
+
+def _value(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)  # for numbers, words and lists, JSON is TOML
+
+
+def check_free(path: Path) -> None:
+    if path.exists():
+        raise InputError(f"--save: {path} exists, and is left as it is. Choose another name.")
+
+
+def save_proposal(document: Record, path: Path, language: str = "en") -> Path:
+    """Takes the next free name if another variant has this one, and returns the name."""
+    content = variant_text(document, language).encode()
+    names = (path if n == 1 else path.with_stem(f"{path.stem}-{n}") for n in count(1))
+    with writing(path):
+        free = next(name for name in names if not name.exists() or name.read_bytes() == content)
+        free.parent.mkdir(parents=True, exist_ok=True)
+        free.write_bytes(content)
+    return free
