@@ -69,7 +69,7 @@ def _builtin_team(text: str) -> Team:
             f"--policy: {quote(text)} must be one team, a file ending in .py, or three names as "
             "movement/crossroads/sharing, such as nearest/never/generous."
         )
-    name, _, parameters = text.partition(":")
+    name, _, parameters = text.lower().partition(":")
     if name not in catalogue().teams:
         raise InputError(
             f"--policy: {unknown('team', name, catalogue().teams)} "
@@ -80,7 +80,7 @@ def _builtin_team(text: str) -> Team:
 
 
 def _builtin(role: str, text: str) -> Policy:
-    name, _, parameters = text.strip().partition(":")
+    name, _, parameters = text.strip().lower().partition(":")
     policies, teams = catalogue().policies[role], catalogue().teams
     if name in teams:
         name = teams[name].members.split("/")[ROLES.index(role)]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from nwsim.ai.catalogue import catalogue
 from nwsim.ai.teams import team_for
 from nwsim.analysis.axes import Axis, Vary, read_axes
-from nwsim.analysis.search import Candidate, Choice, Goal, Option, Search
+from nwsim.analysis.search import Candidate, Goal, Option, Search
 from nwsim.box.contents import Box
 from nwsim.errors import InputError
 from nwsim.quantities import read_rate
@@ -33,19 +33,21 @@ def balance(
     study.begin("balance", bases, target=goal.target, tolerance=goal.tolerance, vary=axes)
 
     games = study.games or min(SEARCH_GAMES, bases[0].team.default_games)
+    before = [Row(base) for base in bases]
+    study.play(before, games)
+    if equal and not axes:  # a game that nobody wins is equal too, and is not what is meant
+        goal = replace(goal, anchor=_mean_rate(before))
     search = Search(study, bases, dials, goal)
-    unchanged: list[Choice] = [frozenset()]
-    found = search.run(unchanged, games, study.seed ^ SEARCH_SEED_BIT)[:PROPOSALS]
+    found = search.run(games, study.seed ^ SEARCH_SEED_BIT)[:PROPOSALS]
 
     # The search picked these partly for their luck, so their figures come from games it never saw.
     proposals = [replace(c, rows=[study.row(row.setup) for row in c.rows]) for c in found]
-    before = [study.row(base) for base in bases]
-    study.play([*before, *(row for c in proposals for row in c.rows)], games)
+    study.play([row for candidate in proposals for row in candidate.rows], games)
     proposals.sort(key=lambda candidate: candidate.rank(goal))
     others = [_other_rungs(candidate) for candidate in proposals]
     study.play([row for rows in others for row in rows], min(games, OTHER_RUNG_GAMES))
 
-    tried = [sum(row.tally.win_rate for row in c.rows) / len(c.rows) for c in search.tried]
+    tried = [_mean_rate(c.rows) for c in search.tried]
     extras = {
         "candidates": [_as_json(*pair, box, goal) for pair in zip(proposals, others, strict=True)],
         "unchanged": [row.as_json() for row in before],
@@ -56,6 +58,10 @@ def balance(
         "tried": {"candidates": len(tried), "lowest": min(tried), "highest": max(tried)},
     }
     return study.finish([row for candidate in proposals for row in candidate.rows], extras)
+
+
+def _mean_rate(rows: Sequence[Row]) -> float:
+    return sum(row.tally.win_rate for row in rows) / len(rows)
 
 
 def _read_goal(target: object, equal: bool, tolerance: object) -> Goal:
@@ -123,7 +129,7 @@ def _as_json(candidate: Candidate, others: Sequence[Row], box: Box, goal: Goal) 
         "set": candidate.settings,
         "was": {key: box.values.get(key) for key in candidate.settings},
         "changes": candidate.size[0],
-        "win_rate": sum(row.tally.win_rate for row in rows) / len(rows),
+        "win_rate": _mean_rate(rows),
         "miss": goal.miss(rows),
         "within_tolerance": goal.miss(rows) <= goal.tolerance,
         "results": [row.as_json() for row in rows],

@@ -11,7 +11,7 @@ from typing import Any
 from nwsim.analysis import robustness, sensitivity
 from nwsim.analysis.comparison import comparison
 from nwsim.analysis.win_rates import win_rates
-from nwsim.box.files import read_toml
+from nwsim.box.files import line_of, plain_key, read_toml
 from nwsim.box.layers import FORMAT, settings_layer
 from nwsim.errors import InputError, quote, unknown
 from nwsim.runs.chunks import play_chunk
@@ -86,7 +86,10 @@ def _seconds_a_game(setup: Setup) -> float:
 
 
 def read_experiment(path: Path, overrides: Options) -> Experiment:
-    document = read_toml(path)
+    document = {plain_key(key): value for key, value in read_toml(path).items()}
+    for key in document:
+        if key not in KEYS:
+            raise InputError(f"{path}, line {line_of(path, key)}: {unknown('key', key, KEYS)}")
     try:
         return _experiment(document, path, overrides)
     except InputError as error:
@@ -94,12 +97,9 @@ def read_experiment(path: Path, overrides: Options) -> Experiment:
 
 
 def _experiment(document: dict[str, Any], path: Path, overrides: Options) -> Experiment:
-    for key in document:
-        if key not in KEYS:
-            raise InputError(unknown("key", key, KEYS))
-    if document.get("format", FORMAT) != FORMAT:
+    if str(document.get("format", FORMAT)).removesuffix(".0") != str(FORMAT):
         raise InputError(f"this nwsim reads format {FORMAT}, not {quote(document['format'])}.")
-    analysis = _text(document, "analysis", "run")
+    analysis = plain_key(_text(document, "analysis", "run"))
     if analysis not in ANALYSES:
         raise InputError(unknown("analysis", analysis, ANALYSES))
     if not isinstance(settings := document.get("set", {}), dict):

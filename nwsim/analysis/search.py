@@ -15,6 +15,7 @@ FIRST_ROUND_GAMES = 150
 MOST_AT_ONCE = 600  # candidates with one number of changes; beyond it, only those near the best
 FEWEST_RACING = 12
 STEPPING_STONES = 6
+LEEWAY = 0.15
 DOUBT = 3.0  # in standard errors
 
 
@@ -32,12 +33,14 @@ Choice = frozenset[tuple[int, int]]  # of (dial, option); the dials left out sta
 class Goal:
     target: float | None  # None asks for equal win rates
     tolerance: float
+    anchor: float | None = None  # equal win rates must then stay within LEEWAY of this one
 
     def miss(self, rows: Sequence[Row]) -> float:
         """How far off the worst player count is."""
         rates = [row.tally.win_rate for row in rows]
         if self.target is None:
-            return max(rates) - min(rates)
+            drift = 0.0 if self.anchor is None else abs(sum(rates) / len(rates) - self.anchor)
+            return max(max(rates) - min(rates), drift - LEEWAY)
         return max(abs(rate - self.target) for rate in rates)
 
     def doubt(self, rows: Sequence[Row]) -> float:
@@ -52,10 +55,10 @@ class Candidate:
     size: tuple[int, int]  # how many changes, and how large together
     rows: list[Row]
 
-    def rank(self, goal: Goal, leeway: float = 0.0) -> tuple[object, ...]:
+    def rank(self, goal: Goal) -> tuple[object, ...]:
         """The smallest of those within the tolerance come first, and then the nearest."""
         miss = goal.miss(self.rows)
-        return (0, self.size, miss) if miss - leeway <= goal.tolerance else (1, miss, self.size)
+        return (0, self.size, miss) if miss <= goal.tolerance else (1, miss, self.size)
 
 
 class Search:
@@ -66,16 +69,16 @@ class Search:
         self._seen: set[Choice] = set()
         self.tried: list[Candidate] = []
 
-    def run(self, start: Iterable[Choice], games: int, seed: int) -> list[Candidate]:
+    def run(self, games: int, seed: int) -> list[Candidate]:
         """The candidates that lasted, best first. It assumes no direction for any dial."""
-        goal, best = self._goal, list[Candidate]()
-        for changes in range(1, len(self._dials) + 2):
+        goal, best, miss = self._goal, self._candidates([frozenset()]), math.inf
+        for changes in range(1, len(self._dials) + 1):
             choices = list(islice(self._with_changes(changes), MOST_AT_ONCE + 1))
-            if len(choices) > MOST_AT_ONCE or not choices:
+            if is_local := len(choices) > MOST_AT_ONCE:
                 choices = list(self._near(best[:STEPPING_STONES]))
-            fresh = self._candidates([*start, *choices])
-            best = self._race([*best, *fresh], games, seed)
-            if best and goal.miss(best[0].rows) <= goal.tolerance:
+            best = self._race([*best, *self._candidates(choices)], games, seed)
+            before, miss = miss, goal.miss(best[0].rows)
+            if miss <= goal.tolerance or (is_local and before - miss < goal.doubt(best[0].rows)):
                 break
         return best
 
@@ -85,7 +88,7 @@ class Search:
                 yield frozenset(zip(dials, options, strict=True))
 
     def _near(self, candidates: Sequence[Candidate]) -> Iterator[Choice]:
-        for kept in [candidate.choice for candidate in candidates] or [frozenset()]:
+        for kept in (candidate.choice for candidate in candidates):
             for dial, options in enumerate(self._dials):
                 rest = frozenset(pair for pair in kept if pair[0] != dial)
                 yield from (rest | {(dial, option)} for option in range(len(options)))

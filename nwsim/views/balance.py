@@ -7,6 +7,12 @@ from nwsim.views.labels import Record, party_text
 from nwsim.views.sheet import Footnote, Sheet, Table
 from nwsim.views.wording import listing, percent, span
 
+PROPOSALS_SHOWN = 3
+GAP_ADVICE = (
+    "To balance each count on its own, give --players.",
+    "Extra blanks for two players may do it: --vary monsters.blanks_per_absent_hero=0..12.",
+)
+
 
 def proposal_text(candidate: Record, language: str = "en") -> str:
     return house_rules(candidate["set"], candidate["was"], language)
@@ -26,10 +32,10 @@ def balance_findings(document: Record, language: str = "en") -> list[str]:
     proposal = f"{proposal_text(best, language)}. That gives {_rates(best['results'])}."
     if document["reached"]:
         outcome = f"To reach {goal}, {within}: {proposal}"
-    elif target is not None and abs(best["win_rate"] - target) <= document["tolerance"]:
+    elif target is None or abs(best["win_rate"] - target) <= best["miss"] / 2:
         outcome = (
-            f"The target, {goal} {within}, is out of reach for all player counts at once: give "
-            f"one with --players. The nearest: {proposal}"
+            f"The target, {goal} {within}, is out of reach for all player counts at once. "
+            f"The nearest: {proposal} {GAP_ADVICE[target is None]}"
         )
     else:
         outcome = (
@@ -44,7 +50,7 @@ def balance_findings(document: Record, language: str = "en") -> list[str]:
 
 def balance_sheet(document: Record, language: str = "en") -> Sheet:
     sheet: list[Table | Footnote | str] = [*balance_findings(document, language), ""]
-    for number, candidate in enumerate(document["candidates"], 1):
+    for number, candidate in enumerate(document["candidates"][:PROPOSALS_SHOWN], 1):
         lines: dict[str, dict[str, str]] = {}
         for row in (*candidate["results"], *candidate["other_policies"]):
             rate = percent(row["win_rate"])

@@ -54,10 +54,9 @@ _RULES = {
         _BLANK, "with two players, shuffle in {}", "schud met twee spelers {} mee",
     ),
 }  # fmt: skip
-_LOCATION = ("location", "locations"), ("locatie", "locaties")
-_EMPTY = (
-    "leave {} without a monster (use blanks, or any cards that look alike from the back)",
-    "laat {} zonder monster (gebruik blanco monsterkaarten, of kaartjes met dezelfde achterkant)",
+_AS_BLANKS = (
+    "count {} as blank (agree beforehand which)",
+    "tel {} als blanco (spreek vooraf af welke)",
 )
 # When a reading is true, and when it is false.
 _READINGS = {
@@ -108,7 +107,9 @@ def house_rules(new: Mapping[str, Any], old: Mapping[str, Any], language: str = 
     if {"monsters.cards", "monsters.blanks"} <= set(new):
         fewer = old["monsters.cards"] - new["monsters.cards"]
         if 0 < fewer == new["monsters.blanks"] - old["monsters.blanks"]:
-            phrases.append(_EMPTY[side].format(_counted(fewer, _LOCATION, side)))
+            phrases.append(
+                _AS_BLANKS[side].format(_counted(fewer, _PIECES["monsters.cards"], side))
+            )
             del changed["monsters.cards"], changed["monsters.blanks"]
     phrases[:0] = [_phrase(key, value, old[key], side) for key, value in changed.items()]
     return "; ".join(phrases) or ("change nothing", "verander niets")[side]

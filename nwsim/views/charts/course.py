@@ -26,11 +26,17 @@ class Featured(NamedTuple):
 
 
 def featured(document: Record, details: Sequence[Record]) -> list[Featured]:
-    """More lines than a handful cannot be told apart, so these are spread over the rows."""
-    repeats = {number for group in document["equal_rows"] for number in group[1:]}
-    distinct = [detail for detail in details if detail["row"] not in repeats]
-    if len(distinct) > MOST_FEATURED:
+    """More lines than a handful cannot be told apart: the first rows, or a spread of a sweep."""
+    equal = {number: group for group in document["equal_rows"] for number in group}
+    results, chosen = document["results"], dict[int, Record]()
+    for detail in sorted(details, key=lambda detail: results[detail["row"]]["players"] == 1):
+        chosen.setdefault(equal.get(detail["row"], [detail["row"]])[0], detail)
+    distinct = sorted(chosen.values(), key=lambda detail: detail["row"])
+    if document["analysis"] == "sweep" and len(distinct) > MOST_FEATURED:
         distinct = [distinct[round(n)] for n in np.linspace(0, len(distinct) - 1, MOST_FEATURED)]
+    distinct = distinct[
+        : len(document.get("unchanged", [])) or MOST_FEATURED
+    ]  # the best proposal's
     rows = [document["results"][detail["row"]] for detail in distinct]
     return (
         [Featured(*each) for each in zip(short_names(rows), rows, distinct, strict=True)]

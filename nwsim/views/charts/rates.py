@@ -148,5 +148,5 @@ def tornado(document: Record) -> Chart:
         style.list_down(axes, names)
         axes.set_title(style.words(name, 60 // len(bases)))
         axes.set_xlabel(POINTS)
-    panels[-1].legend(handles, changes.values(), loc="lower right", fontsize=8, handlelength=1.2)
+    panels[-1].legend(handles, changes.values(), loc="best", fontsize=8, handlelength=1.2)
     return chart

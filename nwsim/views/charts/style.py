@@ -4,12 +4,11 @@ import io
 import textwrap
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
 from nwsim.errors import InputError
 from nwsim.runs.storage import writing
@@ -49,7 +48,7 @@ class Chart(Figure):
         return picture.getvalue()
 
 
-def words(text: str, width: int = 36, lines: int = 3) -> str:
+def words(text: str, width: int = 36, lines: int = 4) -> str:
     """A user's text: wrapped, cut in the middle if very long, and never read as mathematics."""
     text, room = printable(text), width * lines - width // 3
     if len(text) > room:
@@ -78,7 +77,7 @@ def list_down(axes: Axes, names: Sequence[str]) -> None:
 
 
 def as_percent(axis: Any) -> None:
-    axis.set_major_formatter(PercentFormatter(1))
+    axis.set_major_formatter(lambda rate, _: f"{100 * rate:.6g}%")
 
 
 def look(number: int) -> dict[str, Any]:
@@ -113,8 +112,11 @@ def add_legend(axes: Axes, handles: Sequence[Any], names: Sequence[str]) -> None
     """Above the panel, in as many columns as fit."""
     if len(handles) > 1:
         longest = min(max(map(len, names)), 30)
-        columns = min(len(names), max(1, 56 // (longest + 6)))
+        columns = min(len(names), max(1, 72 // (longest + 6)))
         texts = [" " + words(name, 30) for name in names]  # a leading _ would hide an entry
+        lines = -(-len(texts) // columns) * max(text.count("\n") + 1 for text in texts)
+        chart = cast(Figure, axes.figure)
+        chart.set_figheight(chart.get_figheight() + 0.17 * (lines - 1))
         axes.legend(
             handles,
             texts,

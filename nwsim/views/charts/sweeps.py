@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
 
 from nwsim.views.charts import style
@@ -77,9 +76,13 @@ def _heat_maps(document: Record, title: str, found: list[Panel]) -> Chart:
         _heat_map(axes, document, panel, scale)
     for axes in grid[len(found) :]:
         axes.set_visible(False)
-    label = "win rate; hatched cells are impossible" if document["impossible"] else "win rate"
+    label = "win rate; × is impossible" if document["impossible"] else "win rate"
     chart.colorbar(
-        grid[0].images[0], ax=grid, format=PercentFormatter(1), label=label, aspect=25 * rows
+        grid[0].images[0],
+        ax=grid,
+        format=PercentFormatter(1, 0 if scale[1] - scale[0] > 0.2 else 1),
+        label=label,
+        aspect=25 * rows,
     )
     return chart
 
@@ -90,11 +93,7 @@ def _heat_map(axes: Axes, document: Record, panel: Panel, scale: tuple[float, fl
     axes.imshow(rates, "cividis", vmin=scale[0], vmax=scale[1], origin="lower", aspect="auto")
     for (y, x), rate in np.ndenumerate(rates):
         if np.isnan(rate):
-            axes.add_patch(
-                Rectangle(
-                    (x - 0.5, y - 0.5), 1, 1, fill=False, hatch="xx", edgecolor="#999999", lw=0
-                )
-            )
+            axes.text(x, y, "×", ha="center", va="center", color=style.GREY)
         elif max(rates.shape) <= MOST_CELLS_ANNOTATED:
             ink = "black" if rate > sum(scale) / 2 else "white"
             axes.text(x, y, f"{100 * rate:.0f}", ha="center", va="center", color=ink, size=8)

@@ -1,7 +1,7 @@
 """How `skilled` sizes up a position: how pressed it is, and which fights are worth having."""
 
 from nwsim.ai.builtin.skilled.weights import Skill
-from nwsim.engine.jit import count_bits, each, has, kernel, rare_kernel
+from nwsim.engine.jit import bit, count_bits, each, has, kernel, rare_kernel
 from nwsim.engine.state import BANDAGE, MAX_TURNS, NIGHTWATCH, NO_POWER, Game
 from nwsim.engine.tables import Tables
 
@@ -19,7 +19,10 @@ def hurry_of(game: Game, box: Tables, skill: Skill) -> float:
     """Near 0 with time to spare, and above 1 when the pile is likely to run out first."""
     if box.draw_chance == 0:  # no card will come, so waiting gains nothing
         return MOST_HURRY
-    draws_left = min(game.pile_size + 1, (MAX_TURNS - game.turns) * box.draw_chance * 0.25 + 0.1)
+    draws_left = min(
+        game.pile_size + box.win_after_last_card,
+        (MAX_TURNS - game.turns) * box.draw_chance * 0.25 + 0.1,
+    )
     face_down = count_bits(game.face_down)
     trips = (
         skill.work_base
@@ -64,12 +67,18 @@ def cards_finish(game: Game, location: int) -> bool:
 
 @kernel
 def _monster_appeal(
-    game: Game, box: Tables, skill: Skill, hero: int, location: int, hurry: float, life: float
+    game: Game,
+    box: Tables,
+    skill: Skill,
+    hero: int,
+    location: int,
+    hurry: float,
+    life: float,
+    rescuers: int,
 ) -> float:
     powers = game.powers_at[location]
     hit = box.hit_chances[hero, powers]
-    cover = powers & game.held_kinds
-    nightwatch = has(game.held_kinds, NIGHTWATCH)
+    cover, nightwatch = powers & rescuers, has(rescuers, NIGHTWATCH)
     if hit == 0 and cover == 0 and not nightwatch:
         return USELESS
     best_hit = hit
@@ -90,6 +99,16 @@ def _monster_appeal(
     no_card_coming = powers & game.pile_kinds == 0
     appeal += skill.fight_no_card_coming * no_card_coming + skill.fight_nightwatch * nightwatch
     return appeal - life * (1.0 - hit)
+
+
+@kernel
+def _cards_after_a_miss(game: Game, box: Tables, hero: int) -> int:
+    cards = game.held_kinds
+    if not box.rescue_self:
+        for card in each(cards):
+            if game.held[card] == game.hands[hero, card]:
+                cards &= ~bit(card)
+    return cards
 
 
 @kernel
@@ -125,9 +144,10 @@ def note_appeals(game: Game, box: Tables, skill: Skill, hero: int) -> None:
 @rare_kernel
 def _score_locations(game: Game, box: Tables, skill: Skill, hero: int) -> None:
     hurry, life = hurry_of(game, box, skill), life_price(game, skill, hero)
+    rescuers = _cards_after_a_miss(game, box, hero)
     for location in each(game.face_up):
         skill._appeal[hero, location] = _monster_appeal(
-            game, box, skill, hero, location, hurry, life
+            game, box, skill, hero, location, hurry, life, rescuers
         )
     if game.face_down == 0:
         return

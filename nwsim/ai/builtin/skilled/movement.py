@@ -26,7 +26,7 @@ def movement(game: Game, box: Tables, memory: Skill) -> int:
         return _choose_step(game, box, memory)
     hero, hurry = game.active, hurry_of(game, box, memory)
     if game.lives[hero] == 0:
-        spare_the_pile = hurry > memory.dead_roll or game.pile_size == 0
+        spare_the_pile = hurry > memory.dead_roll or game.pile_size + box.win_after_last_card <= 1
         return _wait_or_roll(game, box, spare_the_pile)
     if game.phase == state.BEGIN_TURN and options.can_fight(game):
         judgement.note_appeals(game, box, memory, hero)

@@ -92,6 +92,12 @@ def _strike_score(game: Game, box: Tables, skill: Skill, card: int, location: in
     if finishes and game.face_down | game.face_up == bit(location):
         return CERTAIN
     hurry = hurry_of(game, box, skill)
+    if (
+        not in_fight
+    ):  # a card that waits for a miss saves a life too, so it needs a reason to go now
+        if has_spare(game, box, card) and _discard_cheapest(game, box, skill) == discard(card):
+            return CERTAIN
+        return hurry - skill.play_remote_hurry if finishes and card != NIGHTWATCH else 0.0
     score = CERTAIN * (_facing_defeat(game) and not _can_heal(game, game.active))
     if card == NIGHTWATCH:
         return (
@@ -107,8 +113,7 @@ def _strike_score(game: Game, box: Tables, skill: Skill, card: int, location: in
             game, skill, game.active
         )
     else:
-        score += skill.play_on_hit if in_fight else skill.play_remote
-        score += skill.play_finish_on_hit * finishes + CERTAIN * has_spare(game, box, card)
+        score += skill.play_on_hit + skill.play_finish_on_hit * finishes
     return (
         score
         + skill.play_hurry * hurry
@@ -141,7 +146,7 @@ def _power_worth(game: Game, box: Tables, skill: Skill, power: int) -> float:
     )
 
 
-@kernel
+@rare_kernel
 def _discard_cheapest(game: Game, box: Tables, skill: Skill) -> int:
     cut_off = False
     for location in each(game.face_down | game.face_up):

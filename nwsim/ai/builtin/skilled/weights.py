@@ -71,7 +71,7 @@ class Skill(Memory):
     # Playing a card on a monster.
     play_on_miss: float = -0.53
     play_on_hit: float = -2.61
-    play_remote: float = -0.80
+    play_remote_hurry: float = 1.00
     play_life: float = 2.58
     play_hurry: float = 0.89
     play_finish: float = 2.06
