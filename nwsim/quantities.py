@@ -9,17 +9,24 @@ from nwsim.errors import InputError, quote
 
 def read_count(option: str, given: object, least: int, most: int) -> int:
     """Takes 100000, 100_000 and 1e5."""
-    if isinstance(given, str) and re.fullmatch(r"\s*[1-9]\d{0,2}([.,]\d{3})+\s*", given):
+    try:
+        return whole_number(given, least, most)
+    except InputError as error:
+        raise InputError(f"{option}: {error}") from None
+
+
+def whole_number(given: object, least: int, most: int) -> int:
+    """As `read_count`, for a caller that names the place itself."""
+    if isinstance(given, str) and re.fullmatch(r"\s*[1-9]\d{0,2}([.,]\d{3}){1,9}\s*", given):
         plain = re.sub(r"\D", "", given)
         raise InputError(
-            f"{option}: in {quote(given)} the mark may be a decimal one or not. "
+            f"in {quote(given)} the mark may be a decimal one or not. "
             f"Write it without, as in {plain}."
         )
-    number = _decimal(given)
+    # A comma is a decimal one only before a nought: 2,3 is more likely a list.
+    number = _decimal(re.sub(r",00?\s*$", "", given) if isinstance(given, str) else given)
     if number is None or not least <= number <= most or number != number.to_integral_value():
-        raise InputError(
-            f"{option}: must be a whole number from {least:,} to {most:,}, not {quote(given)}."
-        )
+        raise InputError(f"must be a whole number from {least:,} to {most:,}, not {quote(given)}.")
     return int(number)
 
 
@@ -28,7 +35,7 @@ def read_rate(option: str, given: object, least: float = 0.0, most: float = 1.0)
     rate = _fraction(given)
     if rate is not None and least <= rate <= most:
         return rate
-    forgot_sign = "%" not in str(given) and rate is not None and least <= rate / 100 <= most
+    forgot_sign = rate is not None and "%" not in str(given) and least <= rate / 100 <= most
     raise InputError(
         f"{option}: must be a percentage or a fraction from {least * 100:g}% to {most * 100:g}%, "
         f"not {quote(given)}." + (f" Did you mean {rate:g}%?" if forgot_sign else "")

@@ -144,14 +144,14 @@ def test_a_bad_board_is_refused_with_its_cause(board, message):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("[card]\nskull = 1", r"mine.toml: card: unknown key. Did you mean 'cards'\?"),
+        ("[card]\nskull = 1", r"mine.toml, line 1: card: unknown key. Did you mean 'cards'\?"),
         ("[rules]\nskull = 1", r"Did you mean 'cards.skull'\? Allowed in \[rules\]: lives,"),
         ("[heroes.kelin]\npower = 'book'", r"Did you mean 'heroes.keelin'\?"),
         ("cards = 3", r"cards: is a table"),
         ("[cards.skull]", r"cards.skull: must be a whole number"),
         ("assumed = ['cards.skul']", r"assumed: item 1: unknown key. Did you mean 'cards.skull'"),
         ("format = 2\nnew = 1", r"reads format 1, not 2.$"),
-        ("[cards\n", r"not valid TOML: .*line 1"),
+        ("[cards\n", r"mine.toml, line 1: not valid TOML: a heading needs its closing \]"),
         ("name = 3\n[cards]\nskull = -1\nvega = true", r"name: .*\n.*skull.*\n.*vega.* not true"),
     ],
 )

@@ -5,14 +5,15 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from nwsim.box import components as parts
 from nwsim.box.components import SIDES
-from nwsim.box.problems import Problem, Problems
+from nwsim.box.problems import MOST_PROBLEMS_SOUGHT, Problem, Problems
 from nwsim.box.schema import POSITIONS, TILES
-from nwsim.errors import quote, unknown
+from nwsim.box.spelling import plain_key
+from nwsim.errors import quote, suggestion
 
 
 class Gate(NamedTuple):
@@ -136,34 +137,68 @@ class Board:
 
 def board_of(values: Mapping[str, Any]) -> Board:
     """The checked board among a box's values."""
-    problems = Problems(
-        Problem(key, "is missing: a [board] that gives roads replaces the whole board.")
+    board = _listed_board(values)
+    Problems([*_problems(board), *_position_problems(board, values)]).raise_any()
+    return board
+
+
+def naming_problems(values: Mapping[str, Any]) -> list[Problem]:
+    """What can be said of a board even when some of its roads are missing."""
+    board = _listed_board(values)
+    return [*_sought(_name_problems(board)), *_position_problems(board, values)]
+
+
+def _listed_board(values: Mapping[str, Any]) -> Board:
+    message = "is missing: a [board] that gives roads replaces the whole board."
+    Problems(
+        Problem(key, message, related=("board.roads",))
         for key in ("board.start", "board.locations")
         if key not in values
-    )
-    problems.raise_any()
-    board = _checked(
+    ).raise_any()
+    return _shared(
         Board(
             values["board.start"],
             values["board.locations"],
             values.get("board.junctions", ()),
             tuple((k.removeprefix(TILES), v) for k, v in values.items() if k.startswith(TILES)),
-            values["board.roads"],
+            values.get("board.roads", ()),
         )
     )
-    for key in values:
-        if key.startswith(POSITIONS) and (place := key.removeprefix(POSITIONS)) not in board.places:
-            problems.append(Problem(key, unknown("place", place, board.places)))
-    problems.raise_any()
+
+
+@lru_cache(maxsize=16)
+def _shared(board: Board) -> Board:
+    """Equal boards are one object, so that its properties are worked out once."""
     return board
 
 
 @lru_cache(maxsize=16)
-def _checked(board: Board) -> Board:
+def _problems(board: Board) -> list[Problem]:
     # Each check relies on the ones before it.
-    for check in (_size_problems, _name_problems, _road_problems, _reach_problems):
-        Problems(check(board)).raise_any()
-    return board
+    return (
+        [*_size_problems(board), *_sought(_name_problems(board))]
+        or _sought(_road_problems(board))
+        or _sought(_reach_problems(board))
+    )
+
+
+def _sought(problems: Iterator[Problem]) -> list[Problem]:
+    return list(islice(problems, MOST_PROBLEMS_SOUGHT))
+
+
+def _position_problems(board: Board, values: Mapping[str, Any]) -> list[Problem]:
+    return _sought(
+        Problem(key, _unknown_place(place, board))
+        for key in values
+        if key.startswith(POSITIONS) and (place := key.removeprefix(POSITIONS)) not in board.places
+    )
+
+
+def _unknown_place(name: str, board: Board) -> str:
+    """The nearest spelling helps more than a list of all places, which can be long."""
+    known = islice(board.road_ends if "." in name else board.places, parts.MAX_SPACES)
+    hint = suggestion(name, known) or " It is not the start, a location, a junction or a crossroad."
+    return f"unknown place {quote(name)}.{hint}"
 
 
 def _size_problems(board: Board) -> Iterator[Problem]:
@@ -177,27 +212,38 @@ def _size_problems(board: Board) -> Iterator[Problem]:
 
 def _name_problems(board: Board) -> Iterator[Problem]:
     sides = (f"{name}.{side}" for name in board.crossroads for side in SIDES)
-    for name, times in Counter((*board.places, *sides)).items():
-        if times > 1:
+    names = (*board.places, *sides)
+    times = Counter(map(plain_key, names))
+    for plain, name in {plain_key(name): name for name in names}.items():
+        if times[plain] > 1:
             key = "board.junctions" if name in board.junctions else "board.locations"
-            yield Problem(key, f"{quote(name)} names {times} places; each needs its own name.")
-    for end in dict.fromkeys(end for road in board.roads for end in road[:2]):
+            message = f"{quote(name)} names {times[plain]} places; each needs its own name."
+            yield Problem(key, message, related=("board",))
+    for item, end in _road_ends(board):
         if end in board.crossroads:
-            yield Problem(
-                "board.roads", f"{quote(end)} is a crossroad: name a side, as {quote(end + '.n')}."
-            )
+            message = f"{quote(end)} is a crossroad: name a side, as {quote(end + '.n')}."
+            yield Problem("board.roads", message, item=item)
         elif end not in board.road_ends:
-            yield Problem("board.roads", unknown("place", end, board.road_ends))
+            message = _unknown_place(end, board)
+            yield Problem("board.roads", message, item=item, related=("board",))
+
+
+def _road_ends(board: Board) -> Iterator[tuple[int, str]]:
+    """Each with the number of its road, from 1."""
+    return ((item, end) for item, road in enumerate(board.roads, start=1) for end in road[:2])
 
 
 def _road_problems(board: Board) -> Iterator[Problem]:
-    for end, times in Counter(end for road in board.roads for end in road[:2]).items():
+    last = {end: item for item, end in _road_ends(board)}
+    for end, times in Counter(end for _, end in _road_ends(board)).items():
         if times > 1 and board.road_ends[end][1]:
-            yield Problem("board.roads", f"{times} roads end on {quote(end)}; a side takes one.")
-    for one, other, _ in board.links:
-        if one == other:
-            place = quote(board.places[one])
-            yield Problem("board.roads", f"a road from {place} to itself needs a space in between.")
+            message = f"{times} roads end on {quote(end)}; a side takes one."
+            yield Problem("board.roads", message, item=last[end])
+    for item, path in enumerate(board.road_spaces, start=1):
+        if path[0] == path[1]:
+            place = quote(board.places[path[0]])
+            message = f"a road from {place} to itself needs a space in between."
+            yield Problem("board.roads", message, item=item)
     for place, neighbours in zip(board.places, board.neighbours, strict=False):
         if len(neighbours) > parts.MAX_WAYS:
             yield Problem(
@@ -234,4 +280,5 @@ def _reach_problems(board: Board) -> Iterator[Problem]:
             "board.roads",
             f"no laying of the tiles can reach {', '.join(cut_off)} from {quote(board.start)}. "
             "Every location needs a way from the start.",
+            related=("board",),
         )

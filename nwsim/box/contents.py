@@ -1,8 +1,8 @@
 """`Box`: every value of the game, and where each came from."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,8 +10,10 @@ from typing import Any
 from nwsim.box import components as parts
 from nwsim.box import schema
 from nwsim.box.board import Board, board_of
-from nwsim.box.layers import Layer, Shift, file_layer
+from nwsim.box.layers import Layer, Shift, file_layer, line_at
+from nwsim.box.places import matching_key, places_of, position_key, respelt_roads
 from nwsim.box.problems import BoxError, Problem, Problems
+from nwsim.box.tidying import Lines
 from nwsim.errors import InputError
 
 STANDARD = "standard"
@@ -25,8 +27,11 @@ class Box:
     values: Mapping[str, Any]
     assumed: tuple[str, ...]  # the keys, or whole tables, whose values are guesses
     sources: Mapping[str, str]
+    lines: Lines = field(default_factory=dict, compare=False)  # each in its key's source
 
     def __getitem__(self, key: str) -> Any:
+        if key not in self.values:
+            key = matching_key(schema.proper_key(key), self.values)
         return self.values[key]
 
     def __repr__(self) -> str:
@@ -64,66 +69,123 @@ def open_box(source: Box | str | os.PathLike[str] | None) -> Box:
     """The standard box, with a user's file laid over it. Later layers may still mend it."""
     if source is None or isinstance(source, Box):
         return source or standard_box()
-    layer = file_layer(Path(source))
+    box, problems = own_box(file_layer(Path(source)))
+    problems.raise_any()
+    return box
+
+
+def own_box(layer: Layer) -> tuple[Box, Problems]:
+    """The box that a box file describes, without the changes that could not be made."""
     given = {key for key, value in layer.changes if not isinstance(value, Shift)}
     if layer.replaces_board:
         given.add("board")
     still_assumed = [key for key in standard_box().assumed if key not in given]
     assumed = tuple(dict.fromkeys([*still_assumed, *layer.assumed]))
-    return replace(lay_over(standard_box(), layer), name=layer.name, assumed=assumed)
+    box, problems = _laid_over(standard_box(), layer)
+    return replace(box, name=layer.name, assumed=assumed), problems
 
 
 def lay_over(box: Box, layer: Layer) -> Box:
+    box, problems = _laid_over(box, layer)
+    problems.raise_any()
+    return box
+
+
+def _laid_over(box: Box, layer: Layer) -> tuple[Box, Problems]:
     values = {
         key: value
         for key, value in box.values.items()
         if not (layer.replaces_board and key.startswith("board."))
     }
     sources = {key: box.sources[key] for key in values}
+    lines = {key: found for key, found in box.lines.items() if key in values}
     problems = Problems()
-    for key, change in layer.changes:
-        sources[key] = layer.source
-        if not isinstance(change, Shift):
-            values[key] = change
-            continue
-        shifted = values[key] + change.by
+    below = tuple(values)
+    for given, change in layer.changes:
+        key = matching_key(given, below)
         try:
-            values[key] = schema.reader_of(key)(
-                max(shifted, 0) if change.stops_at_zero else shifted
-            )
+            values[key] = _changed(key, values.get(key), change)
         except InputError as error:
-            message = f"is {values[key]}, so {change.by:+} is too much: it {error}"
-            problems.append(Problem(key, message, layer.source))
-    problems.raise_any()
-    return replace(box, values=values, sources=sources)
+            problems.append(Problem(key, str(error), layer.source, line_at(layer.lines, given)))
+        sources[key], lines[key] = layer.source, layer.lines.get(given, ())
+    laid = replace(box, values=values, sources=sources, lines=lines)
+    touches_board = any(key.startswith("board.") for key, _ in layer.changes)
+    return (_with_one_spelling(laid) if touches_board else laid), problems
+
+
+def _with_one_spelling(box: Box) -> Box:
+    """Roads and positions call each place what the board's lists call it."""
+    places = places_of(box.values)
+    keys = {key: position_key(key, places) for key in box.values}
+    # A second position for one place keeps its spelling, and is then reported as unknown.
+    keys = {key: key if new in box.values else new for key, new in keys.items()}
+    values = {keys[key]: value for key, value in box.values.items()}
+    if roads := values.get("board.roads"):
+        values["board.roads"] = respelt_roads(roads, places)
+    return replace(
+        box,
+        values=values,
+        sources={keys[key]: source for key, source in box.sources.items()},
+        lines={keys[key]: found for key, found in box.lines.items()},
+    )
+
+
+def _changed(key: str, value: Any, change: Any) -> Any:
+    if not isinstance(change, Shift):
+        return change
+    shifted = value + change.by
+    try:
+        return schema.reader_of(key)(max(shifted, 0) if change.stops_at_zero else shifted)
+    except InputError as error:
+        raise InputError(f"is {value}, so {change.by:+} is too much: it {error}") from None
 
 
 def check_playable(box: Box, heroes: Sequence[str]) -> Board:
     """Raises a BoxError unless these heroes can set the box up."""
-    problems = Problems(_count_problems(box))
+    problems = Problems(count_problems(box, heroes))
     try:
         board = board_of(box.values)
     except BoxError as error:
         problems.extend(error.problems)
-    else:
-        problems.extend(_supply_problems(box, heroes, len(board.locations)))
     if problems:
-        raise BoxError([_with_source(problem, box) for problem in problems])
+        raise BoxError(all_located(problems, box))
     return board
 
 
-def _with_source(problem: Problem, box: Box) -> Problem:
-    source = box.sources.get(problem.key, STANDARD)
-    return problem if source == STANDARD else replace(problem, source=source)
+def all_located(problems: Iterable[Problem], box: Box) -> list[Problem]:
+    """New names on the standard board break every road and position, but that is one problem."""
+
+    def is_stranded(problem: Problem) -> bool:
+        names_a_place = problem.item or problem.key.startswith(schema.POSITIONS)
+        return bool(names_a_place) and box.sources.get(problem.key) == STANDARD
+
+    message = "the standard roads lead to places that this board lacks. Give your own roads too."
+    stranded = Problem("board.roads", message, related=("board",))
+    distinct = dict.fromkeys(stranded if is_stranded(each) else each for each in problems)
+    return [located(problem, box) for problem in distinct]
 
 
-def _count_problems(box: Box) -> Iterator[Problem]:
+def located(problem: Problem, box: Box) -> Problem:
+    """Points at the user's own value: that of the key itself, or else of a related one."""
+    given = [key for key, source in box.sources.items() if source != STANDARD]
+    if problem.key in given:
+        key, item = problem.key, problem.item
+    else:
+        key, item = next(filter(problem.concerns, given), ""), 0
+    return replace(problem, source=box.sources.get(key, ""), line=line_at(box.lines, key, item))
+
+
+def count_problems(box: Box, heroes: Sequence[str]) -> Iterator[Problem]:
+    yield from _limit_problems(box)
+    yield from _supply_problems(box, heroes, len(box.values.get("board.locations", ())))
+
+
+def _limit_problems(box: Box) -> Iterator[Problem]:
     for key, limit in (("lives", "max_lives"), ("opening_cards", "hand_limit")):
         value, most = box[f"rules.{key}"], box[f"rules.{limit}"]
         if value > most:
-            yield Problem(
-                f"rules.{key}", f"is {value}, but may not be above rules.{limit}, {most}."
-            )
+            message = f"is {value}, but may not be above rules.{limit}, {most}."
+            yield Problem(f"rules.{key}", message, related=(f"rules.{limit}",))
     everything = supply_for(box, parts.HEROES)
     for table, total, most in (
         ("cards", sum(everything.cards), parts.MAX_CARDS),
@@ -141,6 +203,7 @@ def _supply_problems(box: Box, heroes: Sequence[str], locations: int) -> Iterato
             "monsters.cards",
             f"too few monster cards {team}: {locations} locations need {locations}, "
             f"and there are {cards}, monsters.blanks included.",
+            related=("monsters.blanks", "board.locations"),
         )
     each = box["monsters.tokens_each"]
     if sum(supply.tokens) < locations * each:
@@ -148,6 +211,7 @@ def _supply_problems(box: Box, heroes: Sequence[str], locations: int) -> Iterato
             "tokens",
             f"too few tokens {team}: {locations} locations × monsters.tokens_each {each} "
             f"need {locations * each}, and {sum(supply.tokens)} are in play.",
+            related=("monsters.tokens_each", "board.locations"),
         )
     opening = box["rules.opening_cards"]
     if sum(supply.cards) < len(heroes) * opening:
@@ -155,4 +219,5 @@ def _supply_problems(box: Box, heroes: Sequence[str], locations: int) -> Iterato
             "cards",
             f"too few cards {team}: rules.opening_cards {opening} each "
             f"need {len(heroes) * opening}, and {sum(supply.cards)} are in play.",
+            related=("rules.opening_cards",),
         )

@@ -1,12 +1,36 @@
-"""Reading TOML, from a file or from the command line."""
+"""Reading TOML as people save and type it, from a file or from the command line."""
 
+import os
+import re
 import tomllib
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from nwsim.errors import InputError, suggestion
+from nwsim.box.decoding import decode
+from nwsim.box.problems import Problem, Problems, origin, twice
+from nwsim.box.spelling import plain_key as plain_key
+from nwsim.box.tidying import LineError, Lines, tidy
+from nwsim.errors import InputError, quote, suggestion
 
 MAX_FILE_BYTES = 1_000_000
+
+# What `tomllib` says, for those who do not know TOML.
+_PLAINER = {
+    "Cannot declare": "this heading is there twice; put its keys under the first",
+    "Cannot overwrite": "this key already has a value",
+    "Expected newline": "something follows the value; a comment needs # before it",
+    "Invalid value": "a value is missing, or lacks its quotes",
+    "Unescaped": "between double quotes, write / or \\\\ for a backslash",
+    "Invalid hex": "between double quotes, write / or \\\\ for a backslash",
+    "Exceeds the limit": "a number has thousands of digits",
+}
+
+
+class Document(NamedTuple):
+    table: dict[str, Any]  # with the keys as they were typed
+    lines: Lines
 
 
 def read_bytes(path: Path) -> bytes:
@@ -14,30 +38,100 @@ def read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)
     except FileNotFoundError:
-        beside = [str(other) for other in path.parent.glob(f"*{path.suffix}") if other.is_file()]
-        raise InputError(f"{path}: no such file.{suggestion(path, beside)}") from None
+        raise InputError(f"{path}: no such file.{suggestion(path, _files_like(path))}") from None
     except OSError as error:
-        reason = "it is a folder" if path.is_dir() else error.strerror
+        reason = "it is a folder" if os.path.isdir(path) else error.strerror  # noqa: PTH112
         raise InputError(f"{path}: cannot be read: {reason}.") from None
     if len(content) > MAX_FILE_BYTES:
         raise InputError(f"{path}: the file is over 1 MB, far more than any box needs.")
     return content
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def _files_like(path: Path) -> list[str]:
+    """Notepad may have added .txt to the name."""
+    with suppress(OSError):
+        beside = path.parent.iterdir()
+        return [str(other) for other in beside if path.suffix in other.name and other.is_file()]
+    return []
+
+
+def write_new(path: Path, text: str) -> None:
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError:
+        raise InputError(f"{path}: already exists, and stays as it is. Give a new name.") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}.") from None
+
+
+def read_document(path: Path) -> Document:
     content = read_bytes(path)
     try:
-        return tomllib.loads(content.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: not UTF-8 text. Save it again as UTF-8.") from None
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: not valid TOML: {error}.") from None
+        return _parse(decode(content))
+    except LineError as error:
+        raise InputError(f"{origin(str(path), error.line)}: not valid TOML: {error}") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """The keys are as typed, and no two of one table have the same `plain_key`."""
+    table, lines = read_document(path)
+    Problems(_keys_spelt_twice(table, "", lines, str(path))).raise_any()
+    return table
+
+
+def line_of(path: Path, dotted_key: str) -> int | None:
+    """The first line that gives this key or opens this table, however it is spelt there."""
+    wanted = plain_key(dotted_key)
+    with suppress(InputError):
+        lines = read_document(path).lines
+        return next((lines[key][0] for key in lines if plain_key(key) == wanted), None)
+    return None
 
 
 def parse_value(text: str) -> object:
     """A TOML value. Anything else stays text, since shells eat the quotes around a word."""
     try:
-        document = tomllib.loads(f"value = {text}")
-    except (ValueError, RecursionError):
+        table = _parse(f"value = {text}").table
+    except InputError:
         return text
-    return document["value"] if len(document) == 1 else text
+    return table["value"] if len(table) == 1 else text
+
+
+def _parse(text: str) -> Document:
+    try:
+        strict, lines = tidy(text)
+        return Document(_strict_table(strict), lines)
+    except LineError as error:
+        typed = text.split("\n")[error.line - 1].strip()
+        curly = ' Use straight quotes ("), not curly ones.' if re.search("[“”„‘’]", typed) else ""
+        shown = f" The line reads {quote(typed)}." if typed else ""
+        raise LineError(error.line, f"{error}{curly}{shown}") from None
+
+
+def _strict_table(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except ValueError as error:
+        cause, _, place = str(error).partition(" (at ")
+        cause = next((new for old, new in _PLAINER.items() if cause.startswith(old)), cause[:200])
+        if not place:
+            raise InputError(f"not valid TOML: {cause}.") from None
+        found = re.search(r"line (\d+), column \d+\)$", place)
+        line = int(found[1]) if found else text.rstrip().count("\n") + 1
+        raise LineError(line, f"{cause}.") from None
+
+
+def _keys_spelt_twice(value: object, prefix: str, lines: Lines, source: str) -> Iterator[Problem]:
+    if isinstance(value, list):
+        for item in value:
+            yield from _keys_spelt_twice(item, prefix, lines, source)
+    elif isinstance(value, dict):
+        seen: dict[str, str] = {}
+        for key, item in value.items():
+            if (first := seen.setdefault(plain_key(key), key)) != key:
+                first_line, line = (lines.get(prefix + each, (0,))[0] for each in (first, key))
+                yield Problem(prefix + key, twice(prefix + first, first_line), source, line)
+            yield from _keys_spelt_twice(item, f"{prefix}{key}.", lines, source)

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from nwsim.box import schema, values
-from nwsim.box.files import parse_value, read_toml
-from nwsim.box.problems import Problem, Problems
+from nwsim.box.files import Document, parse_value, read_document
+from nwsim.box.problems import MOST_PROBLEMS_SOUGHT, Problem, Problems, twice
+from nwsim.box.spelling import plain_key
+from nwsim.box.tidying import Lines
 from nwsim.errors import InputError, quote
 
 FORMAT = 1
@@ -31,39 +33,122 @@ class Layer:
     name: str = ""
     assumed: tuple[str, ...] = ()
     replaces_board: bool = False
+    lines: Lines = field(default_factory=dict, compare=False)
+
+
+class Reading(NamedTuple):
+    """As much of a document as could be read, and what is wrong with the rest."""
+
+    layer: Layer
+    about: Mapping[str, Any]  # the keys that describe the file, and are no values of a box
+    problems: Problems
 
 
 def file_layer(path: Path) -> Layer:
-    return document_layer(read_toml(path), str(path), path.stem)
+    layer, _, problems = read_layer(read_document(path), str(path), path.stem)
+    problems.raise_any()
+    return layer
 
 
 def document_layer(document: Mapping[str, object], source: str, name: str) -> Layer:
-    document = dict(document)
-    problems = Problems()
-    assumed: tuple[str, ...] = ()
-    with problems.noting("format", source):
-        _check_format(document.pop("format", FORMAT))
-    problems.raise_any()  # the keys of another format would only add noise
-    with problems.noting("name", source):
-        name = values.name(document.pop("name", name))
-    with problems.noting("assumed", source):
-        assumed = values.list_of("keys", _assumed_key, 0, 1000)(document.pop("assumed", []))
-    changes = _read_changes(_flatten(document), source, problems)
+    layer, _, problems = read_layer(Document(dict(document), {}), source, name)
     problems.raise_any()
-    return Layer(source, changes, name, assumed, "board.roads" in dict(changes))
+    return layer
+
+
+def read_layer(
+    document: Document, source: str, name: str, more: Mapping[str, values.Reader] | None = None
+) -> Reading:
+    """`more` has the readers of any further keys that this kind of file has at its top."""
+    top = {"format": _format, "name": values.name, "assumed": _assumed, **(more or {})}
+    pairs = list(_flatten(document.table))
+    reader = _PairReader(source, document.lines, top)
+    reader.read(_once_each(pairs, reader))
+    # The keys of another format would only add noise.
+    Problems(problem for problem in reader.problems if problem.key == "format").raise_any()
+    about = {key: value for key, value in reader.changes if key in top}
+    layer = Layer(
+        source,
+        tuple(change for change in reader.changes if change[0] not in top),
+        about.get("name", name),
+        about.get("assumed", ()),
+        any(schema.proper_key(typed) == "board.roads" for typed, _ in pairs),
+        reader.lines,
+    )
+    return Reading(layer, about, reader.problems)
 
 
 def settings_layer(settings: Settings, source: str = "--set") -> Layer:
     """From `KEY=VALUE` texts, or from a mapping in which "+=N" and "-=N" are relative."""
+    reader = _PairReader(source, {}, {})
     if isinstance(settings, Mapping):
-        pairs = list(_flatten(settings))
+        reader.read(_once_each(dict(_flatten(settings)).items(), reader))
     else:
         texts = [settings] if isinstance(settings, str) else settings
-        pairs = [pair for text in texts for pair in _flatten(_split_setting(text))]
-    problems = Problems()
-    changes = _read_changes(pairs, source, problems)
-    problems.raise_any()
-    return Layer(source, changes)
+        reader.read(pair for text in texts for pair in _flatten(_split_setting(text)))
+    reader.problems.raise_any()
+    return Layer(source, tuple(reader.changes))
+
+
+@dataclass
+class _PairReader:
+    """Reads keys as typed with their values, and goes on past a bad one."""
+
+    source: str
+    typed_lines: Lines
+    top: Mapping[str, values.Reader]
+    changes: list[tuple[str, Any]] = field(default_factory=list)
+    lines: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    problems: Problems = field(default_factory=Problems)
+
+    def read(self, pairs: Iterable[tuple[str, object]]) -> None:
+        for typed, value in pairs:
+            if len(self.problems) >= MOST_PROBLEMS_SOUGHT:
+                return
+            key = schema.proper_key(typed)
+            self.lines[key] = self.typed_lines.get(typed, ())
+            try:
+                read = self.top[key](value) if key in self.top else _read_change(key, value)
+                self.changes.append((key, read))
+            except values.ItemError as error:
+                self.note_items(typed, key, error)
+            except InputError as error:
+                self.note(typed, str(error))
+
+    def note_items(self, typed: str, key: str, error: values.ItemError) -> None:
+        for item, message in error.messages.items():
+            self.note(typed, message, item)
+        if key == "board.roads":  # the other roads can still be searched for misspelt places
+            self.changes.append((key, error.readable))
+            lines = enumerate(self.lines[key])
+            self.lines[key] = tuple(line for item, line in lines if item not in error.messages)
+
+    def note(self, typed: str, message: str, item: int = 0) -> None:
+        key = schema.proper_key(typed)
+        shown = key if key == "format" else typed  # the user must find it in the file
+        problem = Problem(shown, message, self.source, self.line(typed, item), item, (key,))
+        self.problems.append(problem)
+
+    def line(self, typed: str, item: int = 0) -> int:
+        return line_at(self.typed_lines, typed, item)
+
+
+def line_at(lines: Lines, key: str, item: int = 0) -> int:
+    found = lines.get(key) or (0,)
+    return found[item] if item < len(found) else found[0]
+
+
+def _once_each(
+    pairs: Iterable[tuple[str, object]], reader: _PairReader
+) -> Iterator[tuple[str, object]]:
+    seen: dict[str, str] = {}
+    for typed, value in pairs:
+        key = plain_key(schema.proper_key(typed))
+        if key in seen:
+            reader.note(typed, twice(seen[key], reader.line(seen[key])))
+        else:
+            seen[key] = typed
+            yield typed, value
 
 
 def _split_setting(text: str) -> dict[str, object]:
@@ -78,41 +163,36 @@ def _split_setting(text: str) -> dict[str, object]:
 
 def _flatten(table: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
     for key, value in table.items():
-        if isinstance(value, Mapping) and f"{prefix}{key}" in schema.TABLES:
+        if isinstance(value, Mapping) and schema.proper_key(f"{prefix}{key}") in schema.TABLES:
             yield from _flatten(value, f"{prefix}{key}.")
         else:
             yield f"{prefix}{key}", value
 
 
-def _read_changes(
-    pairs: Iterable[tuple[str, object]], source: str, problems: Problems
-) -> tuple[tuple[str, Any], ...]:
-    changes = []
-    for key, value in pairs:
-        try:
-            changes.append((key, _read_change(key, value)))
-        except InputError as error:
-            problems.append(Problem(key, str(error), source))
-    return tuple(changes)
-
-
 def _read_change(key: str, value: object) -> Any:
     reader = schema.reader_of(key)
-    if not (isinstance(value, str) and value.startswith(("+=", "-="))):
+    if not (isinstance(value, str) and value.strip().startswith(("+=", "-="))):
         return reader(value)
     if not isinstance(reader, values.Count):
         raise InputError("is not a count, so it takes = and not += or -=.")
-    amount = reader(parse_value(value[2:]))
-    return Shift(amount if value[0] == "+" else -amount)
+    sign, _, number = value.strip().partition("=")
+    amount = reader(parse_value(number))
+    return Shift(amount if sign == "+" else -amount)
 
 
-def _check_format(number: object) -> None:
-    if number != FORMAT or isinstance(number, bool):
-        raise InputError(f"this nwsim reads format {FORMAT}, not {quote(number)}.")
+def _format(number: object) -> int:
+    try:
+        return values.Count(FORMAT, FORMAT)(number)
+    except InputError:
+        raise InputError(f"this nwsim reads format {FORMAT}, not {quote(number)}.") from None
+
+
+def _assumed(keys: object) -> tuple[str, ...]:
+    return values.list_of("keys", _assumed_key, 0, 1000)(keys)
 
 
 def _assumed_key(value: object) -> str:
-    key = values.name(value)
+    key = schema.proper_key(values.name(value))
     if key not in schema.TABLES:
         schema.reader_of(key)
     return key

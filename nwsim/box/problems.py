@@ -4,9 +4,20 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from nwsim.errors import InputError
+from nwsim.errors import InputError, quote
 
 MOST_PROBLEMS_SHOWN = 20
+MOST_PROBLEMS_SOUGHT = 100  # finding the nearest spelling takes time
+
+
+def origin(source: str, line: int) -> str:
+    return f"{source}, line {line}" if line else source
+
+
+def twice(first: str, line: int) -> str:
+    """The message for a key that was given before, perhaps in another spelling."""
+    where = f" on line {line}" if line else ""
+    return f"is given twice: it is the same key as {quote(first)}{where}. Keep one."
 
 
 @dataclass(frozen=True)
@@ -14,9 +25,16 @@ class Problem:
     key: str
     message: str
     source: str = ""  # the file or option that gave the value
+    line: int = 0  # in that file, if known
+    item: int = 0  # of the key's list, counted from 1, if one item is at fault
+    related: tuple[str, ...] = ()  # other keys or tables that could mend it
 
     def __str__(self) -> str:
-        return ": ".join(part for part in (self.source, self.key[:100], self.message) if part)
+        parts = (origin(self.source, self.line), self.key[:100], self.message)
+        return ": ".join(part for part in parts if part)
+
+    def concerns(self, key: str) -> bool:
+        return any(f"{key}.".startswith(f"{own}.") for own in (self.key, *self.related))
 
 
 class BoxError(InputError):

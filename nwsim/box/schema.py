@@ -1,7 +1,10 @@
 """Every dotted key of a box, with the reader of its value."""
 
+import unicodedata
+
 from nwsim.box import components as parts
 from nwsim.box import values
+from nwsim.box.spelling import DUTCH, plain_word
 from nwsim.box.values import Count, Reader, list_of, one_of
 from nwsim.errors import InputError, quote, suggestion
 
@@ -46,6 +49,21 @@ _NAMED_READERS: dict[str, Reader] = {
 }
 _ALL_KEYS = [*READERS, *(prefix + "NAME" for prefix in _NAMED_READERS)]
 TABLES = {key[:end] for key in _ALL_KEYS for end, char in enumerate(key) if char == "."}
+_DUTCH_KEYS = [
+    f"{table}.{dutch}"
+    for table in ("cards", "tokens")
+    for word, dutch in DUTCH.items()
+    if f"{table}.{word}" in READERS
+]
+
+
+def proper_key(typed: str) -> str:
+    """A key in this table's spelling. The name of a place in it stays the user's own."""
+    words = typed.split(".", 2)
+    table = "".join(f"{plain_word(word)}." for word in words[:2])
+    if table in _NAMED_READERS and len(words) == 3:
+        return table + unicodedata.normalize("NFC", words[2].strip())
+    return ".".join(map(plain_word, typed.split(".")))
 
 
 def reader_of(key: str) -> Reader:
@@ -72,6 +90,6 @@ def _unknown_key(key: str) -> str:
     if len(misplaced) == 1:
         hint = f" Did you mean {quote(misplaced[0])}?"
     else:
-        hint = suggestion(key, [*READERS, *sorted(TABLES)])
+        hint = suggestion(key, [*READERS, *sorted(TABLES), *_DUTCH_KEYS])
     place = f"in [{table}]" if table else "tables"
     return f"unknown key.{hint} Allowed {place}: {_keys_in(table)}."

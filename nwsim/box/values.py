@@ -1,15 +1,31 @@
 """Readers for single values. Each returns the clean value or says what is allowed."""
 
 import math
-from collections.abc import Callable, Sequence
+import re
+import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from nwsim.box.components import BLANK_FACE, MAX_ROLL, MAX_SPACES, SIDES
-from nwsim.errors import InputError, quote, unknown
+from nwsim.box.spelling import plain_key, plain_side, plain_word, with_dutch
+from nwsim.errors import InputError, quote, suggestion
+from nwsim.quantities import whole_number
 
 Reader = Callable[[object], Any]
 MAX_NAME_LENGTH = 100
+
+
+class ItemError(InputError):
+    """A list with bad items. It reads as the first, and holds them all."""
+
+    def __init__(self, messages: dict[int, str], readable: tuple[Any, ...]) -> None:
+        super().__init__(messages, readable)
+        self.messages = messages  # by the item's number, from 1
+        self.readable = readable
+
+    def __str__(self) -> str:
+        return next(iter(self.messages.values()))
 
 
 @dataclass(frozen=True)
@@ -20,17 +36,22 @@ class Count:
     least: int = 0
 
     def __call__(self, value: object) -> int:
-        number = value.__index__() if hasattr(value, "__index__") else None
-        if number is None or isinstance(value, bool) or not self.least <= number <= self.most:
-            raise InputError(
-                f"must be a whole number from {self.least:,} to {self.most:,}, not {quote(value)}."
-            )
-        return int(number)
+        if isinstance(value, str) and value.strip().startswith("+"):
+            raise InputError(f'must be a plain number, or relative as "+=1", not {quote(value)}.')
+        return whole_number(value, self.least, self.most)
 
 
 def switch(value: object) -> bool:
+    if isinstance(value, str) and plain_key(value) in ("true", "false"):
+        return plain_key(value) == "true"
     if not isinstance(value, bool):
         raise InputError(f"must be true or false, not {quote(value)}.")
+    return value
+
+
+def text(value: object) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"must be text in quotes, not {quote(value)}.")
     return value
 
 
@@ -39,14 +60,15 @@ def name(value: object) -> str:
         raise InputError(
             f"must be a name in quotes, of 1 to {MAX_NAME_LENGTH} characters, not {quote(value)}."
         )
-    return value.strip()
+    return unicodedata.normalize("NFC", value.strip())
 
 
-def one_of(what: str, known: Sequence[str]) -> Reader:
+def one_of(what: str, known: tuple[str, ...], plain: Callable[[str], str] = plain_word) -> Reader:
     def read(value: object) -> str:
-        if not isinstance(value, str) or value not in known:
-            raise InputError(unknown(what, value, known))
-        return value
+        if isinstance(value, str) and plain(value) in known:
+            return plain(value)
+        hint = suggestion(value, with_dutch(known)) if isinstance(value, str) else ""
+        raise InputError(f"unknown {what} {quote(value)}.{hint} Allowed: {', '.join(known)}.")
 
     return read
 
@@ -58,19 +80,22 @@ def list_of(what: str, read_item: Reader, least: int, most: int) -> Reader:
             raise InputError(f"must be a list of {size} {what} in [brackets], not {quote(value)}.")
         if not least <= len(value) <= most:
             raise InputError(f"must have {size} {what}, not {len(value)}.")
-        items = []
+        items, messages = [], {}
         for number, item in enumerate(value, start=1):
             try:
                 items.append(read_item(item))
             except InputError as error:
-                raise InputError(f"item {number}: {error}") from None
+                messages[number] = f"item {number}: {error}"
+        if messages:
+            raise ItemError(messages, tuple(items))
         return tuple(items)
 
     return read
 
 
 def step_face(value: object) -> int:
-    return 0 if value == BLANK_FACE else Count(MAX_ROLL)(value)
+    is_blank = isinstance(value, str) and plain_word(value) == BLANK_FACE
+    return 0 if is_blank else Count(MAX_ROLL)(value)
 
 
 def road(value: object) -> tuple[str, str, int]:
@@ -80,13 +105,16 @@ def road(value: object) -> tuple[str, str, int]:
 
 
 def tile(value: object) -> tuple[str, ...]:
-    sides: tuple[str, ...] = list_of("open sides", one_of("side", SIDES), 1, len(SIDES))(value)
+    side = one_of("side", SIDES, plain_side)
+    sides: tuple[str, ...] = list_of("open sides", side, 1, len(SIDES))(value)
     if len(set(sides)) < len(sides):
         raise InputError(f"lists a side twice: {quote(list(sides))}.")
     return sides
 
 
 def coordinate(value: object) -> float:
+    if isinstance(value, str) and re.fullmatch(r"\s*[+-]?[0-9]+([.,][0-9]+)?\s*", value):
+        value = float(value.replace(",", "."))
     if isinstance(value, bool) or not isinstance(value, int | float):
         raise InputError(f"must be a number, not {quote(value)}.")
     if abs(value) > 1e6 or math.isnan(value):

@@ -1,17 +1,15 @@
 """Variants: named changes to a box, built in or from a file."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from nwsim.box import values
 from nwsim.box.contents import Box, lay_over
-from nwsim.box.files import read_toml
-from nwsim.box.layers import Layer, Shift, document_layer
-from nwsim.box.problems import Problems
+from nwsim.box.files import Document, plain_key, read_document, read_toml
+from nwsim.box.layers import Layer, Shift, read_layer
 from nwsim.errors import InputError, quote, unknown
 
 VariantSource = str | os.PathLike[str]
@@ -57,25 +55,25 @@ def variant_for(source: VariantSource, folder: Path = Path()) -> Variant:
 
 
 def _change_for(text: str, folder: Path) -> Change:
-    if text in builtin_changes():
-        return builtin_changes()[text]
+    if plain_key(text) in builtin_changes():
+        return builtin_changes()[plain_key(text)]
     path = folder / text
     if text and (Path(text).suffix or len(Path(text).parts) > 1 or os.path.isfile(path)):  # noqa: PTH113
-        return _read_change(read_toml(path), str(path), path.stem)
+        return _read_change(read_document(path), str(path), path.stem)
     raise InputError(f"--variant: {unknown('variant', text, builtin_changes())} Or give a file.")
 
 
-def _read_change(document: Mapping[str, Any], source: str, name: str) -> Change:
-    document, problems = dict(document), Problems()
-    description, players = document.pop("description", ""), document.pop("players", ALL_COUNTS)
-    with problems.noting("description", source):
-        if not isinstance(description, str):
-            raise InputError(f"must be text in quotes, not {quote(description)}.")
-    with problems.noting("players", source):
-        counts = players if isinstance(players, list | tuple) else [players]
-        players = values.list_of("player counts", values.Count(3, 1), 1, 3)(counts)
+def _read_change(document: Document, source: str, name: str) -> Change:
+    more = {"description": values.text, "players": _player_counts}
+    layer, about, problems = read_layer(document, source, name, more)
     problems.raise_any()
-    return Change(document_layer(document, source, name), description, players)
+    return Change(layer, about.get("description", ""), about.get("players", ALL_COUNTS))
+
+
+def _player_counts(given: object) -> tuple[int, ...]:
+    counts = given.split(",") if isinstance(given, str) else given
+    listed = counts if isinstance(counts, list | tuple) else [counts]
+    return values.list_of("player counts", values.Count(3, 1), 1, 3)(listed)
 
 
 @cache
@@ -83,7 +81,7 @@ def builtin_changes() -> dict[str, Change]:
     """They must suit any box, so taking out more than there is takes out all."""
     changes = {}
     for name, document in read_toml(Path(__file__).with_name("variants.toml")).items():
-        change = _read_change(document, f"variant {name}", name)
+        change = _read_change(Document(document, {}), f"variant {name}", name)
         lenient = tuple(
             (key, replace(value, stops_at_zero=True) if isinstance(value, Shift) else value)
             for key, value in change.layer.changes
