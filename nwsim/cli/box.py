@@ -1,0 +1,132 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.console import Console
+
+from nwsim.cli import options
+from nwsim.cli.output import EXIT_BAD_INPUT, print_json
+from nwsim.errors import InputError, unknown
+from nwsim.views.terminal import print_sheet
+
+if TYPE_CHECKING:
+    from nwsim.box.variants import Variant
+
+LANGUAGES = ("en", "nl")
+
+File = Annotated[str, typer.Argument(metavar="FILE", help="A box file.", show_default=False)]
+OptionalFile = Annotated[
+    str | None, typer.Argument(metavar="[FILE]", help="The same as --box.", show_default=False)
+]
+Language = Annotated[str, options.option("--lang", "en|nl", "English, the default, or Dutch.")]
+Variants = Annotated[
+    list[str] | None,
+    options.option("--variant", "V", "A built-in name or a file, laid over the box; or A+B."),
+]
+Players = Annotated[
+    str, options.option("--players", "N", "For a variant that depends on it. By default 3.")
+]
+
+app = typer.Typer(rich_markup_mode=None, no_args_is_help=True)
+
+
+@app.callback()
+def box() -> None:
+    """Enter the components of your own copy of the game.
+
+    \b
+    Examples:
+      nwsim box new my_box.toml
+      nwsim box check my_box.toml
+      nwsim box show my_box.toml
+    """
+
+
+@app.command()
+def new(file: File, lang: Language = "en") -> None:
+    """Write a box file that says what to count. It never overwrites.
+
+    \b
+    Examples:
+      nwsim box new my_box.toml
+      nwsim box new doos.toml --lang nl
+    """
+    from nwsim.box.files import write_new
+    from nwsim.views.box_template import next_steps, template
+
+    language = _language(lang)
+    write_new(Path(file), template(language))
+    print_sheet(next_steps(file, language))
+
+
+@app.command()
+def check(file: File, lang: Language = "en") -> None:
+    """Report every problem in a box file, and where it contradicts the rulebook.
+
+    Exits with 2 if the box cannot be played. A warning alone does not stop it.
+
+    \b
+    Examples:
+      nwsim box check my_box.toml
+    """
+    from nwsim.box.checking import check_file
+    from nwsim.views.box_check import findings_sheet, summary_sheet
+
+    language = _language(lang)
+    verdict = check_file(Path(file))
+    print_sheet(findings_sheet(verdict, language), Console(stderr=True))
+    if verdict.problems:
+        raise typer.Exit(EXIT_BAD_INPUT)
+    print_sheet(summary_sheet(verdict.box, file, language))
+
+
+@app.command()
+def show(
+    file: OptionalFile = None,
+    box: options.BoxFile = None,
+    variants: Variants = None,
+    settings: options.Settings = None,
+    players: Players = "3",
+    as_json: options.Json = False,
+) -> None:
+    """Print the box in effect, and where each value came from.
+
+    \b
+    Examples:
+      nwsim box show
+      nwsim box show my_box.toml --variant easy --set cards.skull=2
+    """
+    from nwsim.box.components import HEROES
+    from nwsim.box.contents import check_playable, lay_over, open_box
+    from nwsim.box.layers import settings_layer
+    from nwsim.quantities import read_count
+    from nwsim.views.box_listing import box_json, box_sheet
+
+    if file is not None and box is not None:
+        raise InputError("give the box once: as FILE or with --box.")
+    heroes = HEROES[:2] if read_count("--players", players, 1, len(HEROES)) == 2 else HEROES
+    variant = _one_variant(variants or [])
+    varied = variant.applied(open_box(box if file is None else file), heroes)
+    shown = lay_over(varied, settings_layer(settings or []))
+    check_playable(shown, heroes)
+    idle = [change.layer.name for change in variant.changes if not change.applies_to(heroes)]
+    notices = [f"Variant {name} is not for {len(heroes)} heroes; see --players." for name in idle]
+    print_sheet(notices, Console(stderr=True))
+    if as_json:
+        print_json(box_json(shown))
+    else:
+        print_sheet(box_sheet(shown))
+
+
+def _one_variant(given: list[str]) -> "Variant":
+    from nwsim.box.variants import Variant, variant_for
+
+    if len(given) > 1:
+        raise InputError("--variant: one box is shown, so give one, or combine them as A+B.")
+    return variant_for(given[0]) if given else Variant(())
+
+
+def _language(given: str) -> str:
+    if (language := given.strip().lower()) not in LANGUAGES:
+        raise InputError(f"--lang: {unknown('language', given, LANGUAGES)}")
+    return language

@@ -1,0 +1,78 @@
+"""The file that an owner fills in: the standard box's values as comments, with directions."""
+
+import textwrap
+from collections.abc import Iterator
+
+from nwsim.box.components import HEROES, POWERS
+from nwsim.box.contents import standard_box
+from nwsim.box.layers import FORMAT
+from nwsim.box.rulebook import is_stated
+from nwsim.views.box_directions import DIRECTIONS
+from nwsim.views.box_values import item_lines, toml_value, word
+from nwsim.views.sheet import Sheet
+
+WIDTH = 88
+
+
+def template(language: str) -> str:
+    """Directions start with ## and values with #, so taking one # off any line is safe."""
+    lines = [*_directions("intro", language), "", f"format = {FORMAT}"]
+    table = ""
+    for topic, keys in _topics():
+        lines += ["", *_directions(topic, language)]
+        for key in keys:
+            heading, _, name = key.rpartition(".")
+            if heading != table:
+                table = heading
+                lines.append(f"[{table}]")
+            lines += [f"# {line}" for line in _entry(name, key, language)]
+    return "\n".join(lines) + "\n"
+
+
+def next_steps(file: str, language: str) -> Sheet:
+    typed = f'"{file}"' if " " in file else file
+    return [DIRECTIONS[language]["written"].format(file=typed)]
+
+
+def _topics() -> Iterator[tuple[str, list[str]]]:
+    """What moves the win rate most comes first."""
+    yield "cards", _guessed("cards")
+    yield "stated", _stated("cards")
+    yield "dice", [f"heroes.{hero}.dice" for hero in HEROES]
+    yield "step_die", ["rules.step_die"]
+    yield "max_lives", ["rules.max_lives"]
+    yield "tokens", _guessed("tokens")
+    yield "stated", _stated("tokens")
+    yield "board", ["board.start", "board.locations", "board.junctions"]
+    yield "roads", ["board.roads"]
+    yield "crossroads", _guessed("board.crossroads")
+    yield "positions", _guessed("board.positions")
+
+
+def _guessed(table: str) -> list[str]:
+    keys = [key for key in standard_box().values if key.startswith(f"{table}.")]
+    return [key for key in keys if not is_stated(key)]
+
+
+def _stated(table: str) -> list[str]:
+    return [key for key in standard_box().values if key.startswith(f"{table}.") and is_stated(key)]
+
+
+def _entry(name: str, key: str, language: str) -> list[str]:
+    value, name = standard_box()[key], word(name, language)
+    if items := item_lines(value, language):
+        return [f"{name} = [", *(f"  {item}" for item in items), "]"]
+    return [f"{name} = {toml_value(value, language)}"]
+
+
+def _directions(topic: str, language: str) -> list[str]:
+    box = standard_box()
+    text = DIRECTIONS[language][topic].format(
+        powers=", ".join(word(power, language) for power in POWERS),
+        tokens=sum(box[f"tokens.{power}"] for power in POWERS),
+        lives=box["rules.lives"],
+        locations=len(box["board.locations"]),
+        crossroads=len(_guessed("board.crossroads")),
+    )
+    lines = (line for part in text.split("\n") for line in textwrap.wrap(part, WIDTH) or [""])
+    return [f"## {line}".rstrip() for line in lines]
