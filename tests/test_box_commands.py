@@ -77,7 +77,9 @@ roads = [
   ["home", "a", "far"],
   ["a", "b"],
   ["hme", "c", 1],
+  ["X.n", "d", 1],
 ]
+crossroads.x = ["up"]
 """
 
 
@@ -91,6 +93,7 @@ def test_check_reports_every_problem_with_its_line(command, path):
         ("10", "board.roads"),
         ("11", "board.roads"),
         ("12", "board.roads"),
+        ("15", "board.crossroads.x"),
     ]
     assert "too few tokens with 2 heroes" in done.stderr
 
@@ -108,6 +111,17 @@ def test_check_warns_where_the_rulebook_says_otherwise(command, path):
     assert "cards.feather: is 4, but the rulebook has 3." in done.stderr
     assert "50 cards, 43 tokens" in done.stdout
     assert "cards.veer: is 4, maar volgens" in command("box", "check", path, "--lang", "nl").stderr
+
+
+def test_check_notices_a_count_that_is_still_a_comment(command, path):
+    command("box", "new", path, "--lang", "nl")
+    assert command("box", "check", path).stderr == ""
+    text = path.read_text(encoding="utf-8").replace("doodshoofd = 4", "doodshoofd = 6")
+    done = command("box", "check", write(path, text.replace('"tand", "tand"', '"tand"')))
+    assert re.findall(r"line \d+: (\S+): .*until the # is gone", done.stderr) == [
+        "cards.skull",
+        "heroes.wilko.dice",
+    ]
 
 
 def test_show_says_where_each_value_came_from(command, path):

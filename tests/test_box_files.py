@@ -68,6 +68,7 @@ def test_any_encoding_and_line_ending_gives_the_same_box(saved, encoding, ending
     ("clean", "typed"),
     [
         ("name =", "Name ="),
+        ("name =", "```toml\nname ="),
         ("[rules]", "[ RULES ]"),
         ("hand_limit", "Hand-Limit"),
         ("hand_limit", "hand limit"),

@@ -219,13 +219,22 @@ def _name_problems(board: Board) -> Iterator[Problem]:
             key = "board.junctions" if name in board.junctions else "board.locations"
             message = f"{quote(name)} names {times[plain]} places; each needs its own name."
             yield Problem(key, message, related=("board",))
+    yield from _road_end_problems(board)
+
+
+def _road_end_problems(board: Board) -> Iterator[Problem]:
+    taken = Counter[str]()
     for item, end in _road_ends(board):
+        taken[end] += 1
         if end in board.crossroads:
             message = f"{quote(end)} is a crossroad: name a side, as {quote(end + '.n')}."
             yield Problem("board.roads", message, item=item)
         elif end not in board.road_ends:
             message = _unknown_place(end, board)
             yield Problem("board.roads", message, item=item, related=("board",))
+        elif taken[end] > 1 and board.road_ends[end][1]:
+            message = f"{taken[end]} roads end on {quote(end)}; a side takes one."
+            yield Problem("board.roads", message, item=item)
 
 
 def _road_ends(board: Board) -> Iterator[tuple[int, str]]:
@@ -234,11 +243,6 @@ def _road_ends(board: Board) -> Iterator[tuple[int, str]]:
 
 
 def _road_problems(board: Board) -> Iterator[Problem]:
-    last = {end: item for item, end in _road_ends(board)}
-    for end, times in Counter(end for _, end in _road_ends(board)).items():
-        if times > 1 and board.road_ends[end][1]:
-            message = f"{times} roads end on {quote(end)}; a side takes one."
-            yield Problem("board.roads", message, item=last[end])
     for item, path in enumerate(board.road_spaces, start=1):
         if path[0] == path[1]:
             place = quote(board.places[path[0]])

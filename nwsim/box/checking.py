@@ -1,17 +1,19 @@
 """Everything that is wrong with a box file, found in one go."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 
 from nwsim.box.board import board_of, naming_problems
-from nwsim.box.components import HEROES
-from nwsim.box.contents import Box, all_located, count_problems, own_box
+from nwsim.box.comments import forgotten_values
+from nwsim.box.components import HEROES, SIDES
+from nwsim.box.contents import Box, all_located, count_problems, lay_over, own_box
 from nwsim.box.files import read_document
-from nwsim.box.layers import read_layer
+from nwsim.box.layers import NAMING_KEYS, Layer, read_layer
 from nwsim.box.problems import BoxError, Problem
 from nwsim.box.rulebook import Contradiction, contradictions
-from nwsim.box.schema import POSITIONS
+from nwsim.box.schema import TILES
 
 
 @dataclass(frozen=True)
@@ -19,36 +21,46 @@ class Verdict:
     box: Box  # as much of it as could be read
     problems: Sequence[Problem]
     contradictions: Sequence[Contradiction]
+    forgotten: Sequence[tuple[str, int]]  # the key and line of each value left behind a #
 
 
 def check_file(path: Path) -> Verdict:
     """Raises an InputError only if the file cannot be read at all."""
-    layer, _, unread = read_layer(read_document(path), str(path), path.stem)
+    document = read_document(path)
+    layer, _, unread = read_layer(document, str(path), path.stem)
     box, unmade = own_box(layer)
     # A bad value leaves a gap or the standard one. What follows from that is not the user's doing.
     broken = [key for problem in unread for key in problem.related]
-    counts = (problem for party in (HEROES, HEROES[:2]) for problem in count_problems(box, party))
-    found = [
-        *(problem for problem in counts if not any(map(problem.concerns, broken))),
-        *_board_problems(box, broken),
-    ]
-    problems = [*unread, *unmade, *all_located(found, box)]
+    counts = (each for each in _count_problems(box) if not any(map(each.concerns, broken)))
+    found = all_located([*counts, *_board_problems(box, unread)], box)
     return Verdict(
         box,
-        sorted(problems, key=lambda problem: problem.line),
-        [
-            each
-            for each in contradictions(box)
-            if not any(key.startswith(each.key) for key in broken)
-        ],
+        sorted([*unread, *unmade, *found], key=lambda problem: problem.line),
+        [each for each in contradictions(box) if not any(k.startswith(each.key) for k in broken)],
+        list(forgotten_values(document.text, box)),
     )
 
 
-def _board_problems(box: Box, broken: Iterable[str]) -> Sequence[Problem]:
-    gaps = {key for key in broken if key.startswith("board.") and not key.startswith(POSITIONS)}
+def _count_problems(box: Box) -> Iterator[Problem]:
+    """For three heroes, and for the first pair that runs short of each thing."""
+    yield from count_problems(box, HEROES)
+    for_two: dict[str, Problem] = {}
+    for pair in combinations(HEROES, 2):
+        for problem in count_problems(box, pair):
+            for_two.setdefault(problem.key, problem)
+    yield from for_two.values()
+
+
+def _board_problems(box: Box, unread: Sequence[Problem]) -> Sequence[Problem]:
+    """Of a board with unreadable parts only the names are checked, and those only if all are in."""
+    keys = {key for problem in unread for key in problem.related}
+    lost = {key for problem in unread if not problem.item for key in problem.related}
+    if lost & {"board.start", "board.locations", "board.junctions", "board.crossroads"}:
+        return []
+    stand_ins = tuple((key, SIDES) for key in keys if key.startswith(TILES))
     try:
-        if gaps:
-            return naming_problems(box.values) if gaps == {"board.roads"} else []
+        if stand_ins or keys.intersection(NAMING_KEYS):
+            return naming_problems(lay_over(box, Layer("", stand_ins)).values)
         board_of(box.values)
     except BoxError as error:
         return error.problems

@@ -31,6 +31,7 @@ _PLAINER = {
 class Document(NamedTuple):
     table: dict[str, Any]  # with the keys as they were typed
     lines: Lines
+    text: str = ""
 
 
 def read_bytes(path: Path) -> bytes:
@@ -77,7 +78,7 @@ def read_document(path: Path) -> Document:
 
 def read_toml(path: Path) -> dict[str, Any]:
     """The keys are as typed, and no two of one table have the same `plain_key`."""
-    table, lines = read_document(path)
+    table, lines, _ = read_document(path)
     Problems(_keys_spelt_twice(table, "", lines, str(path))).raise_any()
     return table
 
@@ -103,7 +104,7 @@ def parse_value(text: str) -> object:
 def _parse(text: str) -> Document:
     try:
         strict, lines = tidy(text)
-        return Document(_strict_table(strict), lines)
+        return Document(_strict_table(strict), lines, text)
     except LineError as error:
         typed = text.split("\n")[error.line - 1].strip()
         curly = ' Use straight quotes ("), not curly ones.' if re.search("[“”„‘’]", typed) else ""

@@ -14,6 +14,7 @@ from nwsim.box.tidying import Lines
 from nwsim.errors import InputError, quote
 
 FORMAT = 1
+NAMING_KEYS = ("board.locations", "board.junctions", "board.roads")
 
 Settings = Mapping[str, object] | Iterable[str] | str
 
@@ -118,7 +119,7 @@ class _PairReader:
     def note_items(self, typed: str, key: str, error: values.ItemError) -> None:
         for item, message in error.messages.items():
             self.note(typed, message, item)
-        if key == "board.roads":  # the other roads can still be searched for misspelt places
+        if key in NAMING_KEYS:  # what is left can still be searched for misspelt places
             self.changes.append((key, error.readable))
             lines = enumerate(self.lines[key])
             self.lines[key] = tuple(line for item, line in lines if item not in error.messages)

@@ -20,7 +20,7 @@ MAX_KEY_LENGTH = 200
 MAX_KEYS = 2_000
 
 _SPACE = re.compile(r"[^\S\n]*+")
-_COMMENT = re.compile(r"#[^\n]*+")
+_COMMENT = re.compile(r"#[^\n]*+|```\w*+")  # the fence comes along with a pasted example
 _GAP = re.compile(r"\s*+")
 _REST_OF_LINE = re.compile(r"[^\n]*+")
 _STRING = re.compile(

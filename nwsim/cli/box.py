@@ -61,9 +61,9 @@ def new(file: File, lang: Language = "en") -> None:
 
 @app.command()
 def check(file: File, lang: Language = "en") -> None:
-    """Report every problem in a box file, and where it contradicts the rulebook.
+    """Report every problem in a box file.
 
-    Exits with 2 if the box cannot be played. A warning alone does not stop it.
+    Exits with 2 if the box cannot be played. Where it contradicts the rulebook, it only warns.
 
     \b
     Examples:
@@ -74,7 +74,7 @@ def check(file: File, lang: Language = "en") -> None:
 
     language = _language(lang)
     verdict = check_file(Path(file))
-    print_sheet(findings_sheet(verdict, language), Console(stderr=True))
+    print_sheet(findings_sheet(verdict, file, language), Console(stderr=True))
     if verdict.problems:
         raise typer.Exit(EXIT_BAD_INPUT)
     print_sheet(summary_sheet(verdict.box, file, language))

@@ -22,6 +22,7 @@ _WORDS = {
         "dice": "the rulebook gives a hero {stated} dice, not {found}.",
         "own power": "no face shows this hero's own power, but by the rulebook one does.",
         "other powers": "a face shows another hero's own power, but by the rulebook none does.",
+        "forgotten": "this differs from the standard value, but has no effect until the # is gone.",
         "refused": "This box cannot be played yet. Problems: {problems}.",
         "playable": "{file} can be played, with two heroes and with three.",
         "totals": "It has {cards} cards, {tokens} tokens, {locations} locations, "
@@ -39,6 +40,7 @@ _WORDS = {
         "dice": "volgens de spelregels heeft een held {stated} krachtstenen, niet {found}.",
         "own power": "de eigen kracht van deze held ontbreekt, anders dan in de spelregels.",
         "other powers": "hier staat de kracht van een andere held, anders dan in de spelregels.",
+        "forgotten": "dit wijkt af van de standaardwaarde, maar telt pas als je het # weghaalt.",
         "refused": "Met deze doos kan nog niet gespeeld worden. Fouten: {problems}.",
         "playable": "{file} is speelbaar, met twee helden en met drie.",
         "totals": "De doos heeft {cards} kanskaarten, {tokens} krachtkaartjes, "
@@ -49,9 +51,13 @@ _WORDS = {
 }
 
 
-def findings_sheet(verdict: Verdict, language: str) -> Sheet:
+def findings_sheet(verdict: Verdict, file: str, language: str) -> Sheet:
     words = _WORDS[language]
-    warnings = (_warning(each, verdict.box, language) for each in verdict.contradictions)
+    warnings = [
+        *(_warning(each, verdict.box, language) for each in verdict.contradictions),
+        *(Problem(_key(k, language), words["forgotten"], file, n) for k, n in verdict.forgotten),
+    ]
+    warnings.sort(key=lambda warning: warning.line)
     return [
         *(f"{words['error']}: {problem}" for problem in verdict.problems),
         *(f"{words['warning']}: {warning}" for warning in warnings),
