@@ -18,6 +18,7 @@ KeyPath = tuple[str, ...]
 MAX_DEPTH = 12
 MAX_KEY_LENGTH = 200
 MAX_KEYS = 2_000
+MAX_PIECES = 100_000  # keys, values and marks
 
 _SPACE = re.compile(r"[^\S\n]*+")
 _COMMENT = re.compile(r"#[^\n]*+|```\w*+")  # the fence comes along with a pasted example
@@ -168,8 +169,8 @@ class _Tidier:
     def check_size(self, depth: int) -> None:
         if depth > MAX_DEPTH:
             raise LineError(self.line, f"nested more than {MAX_DEPTH} deep.")
-        if len(self.lines) > MAX_KEYS:
-            raise LineError(self.line, f"over {MAX_KEYS:,} keys, far more than any box needs.")
+        if len(self.lines) > MAX_KEYS or len(self.output) > MAX_PIECES:
+            raise LineError(self.line, "far more keys or values than any box needs.")
 
 
 def _quoted(word: str) -> str:
