@@ -119,7 +119,7 @@ class VectorGames:
         self._latest: tuple[NDArray[np.bool_], NDArray[np.int64]] | None = None
 
     def reset(self, seed: int | None = None) -> Step:
-        """Starts games 0 to `count` - 1 anew, with this seed or else the one before."""
+        """Starts games 0 to `count` - 1 anew, with this seed or the one before."""
         self._seed = self._seed if seed is None else read_seed(seed)
         return self._advance(np.zeros(self.count, np.int64), restart=True)
 
