@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from nwsim.ai.teams import team
     from nwsim.analysis.comparison import Comparison
     from nwsim.api import compare, simulate
+    from nwsim.api_replay import open_box, replay
     from nwsim.errors import InputError, PolicyError
     from nwsim.runs.results import Results
     from nwsim.runs.vector import VectorGames
@@ -19,6 +20,8 @@ __all__ = [
     "Results",
     "VectorGames",
     "compare",
+    "open_box",
+    "replay",
     "simulate",
     "team",
 ]
@@ -31,6 +34,8 @@ _HOMES = {
     "Results": "runs.results",
     "VectorGames": "runs.vector",
     "compare": "api",
+    "open_box": "api_replay",
+    "replay": "api_replay",
     "simulate": "api",
     "team": "ai.teams",
 }

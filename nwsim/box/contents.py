@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from nwsim.box import components as parts
 from nwsim.box import schema
@@ -13,6 +13,9 @@ from nwsim.box.board import Board, board_of
 from nwsim.box.layers import Layer, Shift, file_layer
 from nwsim.box.problems import BoxError, Problem, Problems
 from nwsim.errors import InputError
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 STANDARD = "standard"
 
@@ -31,6 +34,17 @@ class Box:
 
     def __repr__(self) -> str:
         return f"<Box {self.name!r}, {len(self.assumed)} values assumed>"
+
+    def draw(self) -> "Figure":
+        """The board, with every space, name and tile."""
+        from nwsim.views.picture import board_figure
+
+        return board_figure(self)
+
+    def _repr_png_(self) -> bytes:
+        from nwsim.views.picture import as_image
+
+        return as_image(self.draw(), "png")
 
 
 @dataclass(frozen=True)

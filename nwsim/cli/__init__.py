@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from nwsim import __version__
-from nwsim.cli import compare, policies, run
+from nwsim.cli import compare, policies, replay, run
 from nwsim.cli.output import EXIT_BAD_INPUT, EXIT_FAILED, print_error
 from nwsim.errors import InputError, PolicyError
 
@@ -20,6 +20,7 @@ app = typer.Typer(
 )
 app.command()(run.run)
 app.command()(compare.compare)
+app.command()(replay.replay)
 app.add_typer(policies.app, name="policies")
 
 

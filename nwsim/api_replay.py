@@ -1,0 +1,74 @@
+"""The Python twins of `nwsim replay` and `nwsim box draw`."""
+
+from collections.abc import Iterable, Sequence
+
+from nwsim.box import contents
+from nwsim.box.components import HEROES
+from nwsim.box.layers import Settings
+from nwsim.errors import InputError
+from nwsim.runs.plan import BoxSource, Heroes, Players, Policies, Setup, plan_setups
+from nwsim.runs.replay import Replay, find_game, read_game, read_outcome
+from nwsim.runs.simulation import read_games, read_seed
+from nwsim.runs.workers import Workers
+from nwsim.views.progress import shown_progress
+from nwsim.views.story import first_row_notice
+
+
+def replay(
+    game: int | str = 0,
+    *,
+    find: str | None = None,
+    seed: int | str | None = None,
+    players: Players = None,
+    heroes: Heroes = None,
+    policy: Policies = None,
+    box: BoxSource = None,
+    variant: str | Iterable[str] | None = None,
+    set: Settings | None = None,
+    games: int | str | None = None,
+    jobs: int | str | None = None,
+) -> Replay:
+    """Plays one game of a run again, as `nwsim replay` does.
+
+    Args:
+        game: Its number in the run, from 0.
+        find: "win", "all_dead", "out_of_cards" or "stalled": take the first game from `game` on
+            that ends so.
+        games: The length of the run, which bounds `game` and `find`.
+
+    The other arguments and the errors are those of `simulate`. If they give several rows, this
+    replays the first and says so.
+
+    Raises:
+        LookupError: `find` found no such game.
+    """
+    count, run_seed = read_games(games), read_seed(seed)
+    number, outcome = read_game(game, count), None if find is None else read_outcome(find)
+    with shown_progress() as progress:
+        with Workers(jobs, progress) as workers:
+            if variant:
+                raise InputError("--variant: runs take no variants.")
+            setups = plan_setups(players, heroes, policy, box, set)
+            setup, *others = _with_variants(setups) if variant else setups
+            if others:
+                progress.notice(first_row_notice(setup, others))
+            if outcome:
+                searched = range(number, count or number + setup.team.default_games)
+                number = find_game(setup, workers, run_seed, outcome, searched)
+        return Replay(setup, run_seed, number)
+
+
+def _with_variants(setups: Sequence[Setup]) -> Sequence[Setup]:
+    """A run starts with the rows of the plain box, but whoever names a variant wants to see it."""
+    return [setup for setup in setups if setup.variant != setups[0].variant] or setups
+
+
+def open_box(path: BoxSource = None) -> contents.Box:
+    """The standard box, or a box file laid over it. In a notebook it draws its board.
+
+    Raises:
+        InputError: The file is not valid, or the game cannot be set up with it.
+    """
+    box = contents.open_box(path)
+    contents.check_playable(box, HEROES)
+    return box

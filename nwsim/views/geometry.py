@@ -1,0 +1,187 @@
+"""Where every space, road and name of a board goes, for the picture and for the page alike."""
+
+import textwrap
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from nwsim.box.board import Board, board_of
+from nwsim.box.contents import Box
+from nwsim.box.schema import POSITIONS
+from nwsim.views.ground import Ground, evenly, length_of, patch
+from nwsim.views.naming import shown
+from nwsim.views.placing import DIRECTIONS, Array, place_points
+
+# Half the width of each kind of space.
+CARD, START, TILE, JUNCTION, PLAIN = 1.0, 0.85, 0.8, 0.36, 0.22
+PAWN = 0.42
+LEAST_STEP = 0.52
+NAME_SIZE, LINE_HEIGHT, NAME_COLUMNS = 0.5, 0.6, 18
+MARGIN = 0.7
+
+_ALONG = np.linspace(0, 1, 49)
+_BENDS = (0, *(side * bend for bend in (0.9, 1.7, 2.6, 3.8, 5.5) for side in (1, -1)))
+_NAME_SIDES = (-1j, 1j, 1, -1, 1 - 1j, -1 - 1j, 1 + 1j, -1 + 1j)
+
+
+class Label(NamedTuple):
+    lines: tuple[str, ...]
+    centre: complex
+    half: complex  # of its width and its height
+    leader: tuple[complex, ...]  # a line from its place, if it could not stand beside it
+
+
+@dataclass(frozen=True)
+class Geometry:
+    board: Board
+    points: tuple[complex, ...]  # by space
+    roads: tuple[Array, ...]  # each a line of points
+    labels: tuple[Label, ...]  # by place
+    low: complex  # two corners of all that is drawn
+    high: complex
+
+    def point_of(self, place: str) -> complex:
+        return self.points[self.board.places.index(place)]
+
+
+def geometry_of(box: Box) -> Geometry:
+    given = ((k, v) for k, v in box.values.items() if k.startswith(POSITIONS))
+    positions = tuple((key.removeprefix(POSITIONS), complex(*xy)) for key, xy in given)
+    return _geometry(board_of(box.values), positions)
+
+
+def radius_of(board: Board, space: int) -> float:
+    if space <= len(board.locations):
+        return CARD if space < len(board.locations) else START
+    if space >= len(board.places):
+        return PLAIN
+    return TILE if space >= len(board.places) - len(board.tiles) else JUNCTION
+
+
+@lru_cache(maxsize=8)
+def _geometry(board: Board, positions: tuple[tuple[str, complex], ...]) -> Geometry:
+    draft = _Draft(board, place_points(board, dict(positions)))
+    # Short roads go first, since a long one has more room to bend round the others.
+    order = sorted(range(len(board.roads)), key=lambda road: board.roads[road][2])
+    lines = {road: draft.add_road(road) for road in order}
+    roads = tuple(lines[road] for road in sorted(lines))
+    labels = tuple(draft.add_label(place) for place in range(len(board.places)))
+    corners = [label.centre + side * label.half for label in labels for side in (1, -1)]
+    corners += [point + side * (1 + 1j) for point in draft.points for side in (CARD, -CARD)]
+    extent = np.concatenate([*roads, corners])
+    low = complex(extent.real.min() - MARGIN, extent.imag.min() - MARGIN)
+    high = complex(extent.real.max() + MARGIN, extent.imag.max() + MARGIN)
+    return Geometry(board, tuple(draft.points.tolist()), roads, labels, low, high)
+
+
+class _Draft:
+    """Adds one thing at a time, each where it is least in the way."""
+
+    def __init__(self, board: Board, places: Array) -> None:
+        self._board, self._ground = board, Ground()
+        self.points = np.full(board.spaces, np.inf, complex)
+        self.points[: len(places)] = places
+        for place, point in enumerate(places):
+            self._ground.cover(patch(point, (radius_of(board, place) + 0.1) * (1 + 1j)), 20)
+
+    def add_road(self, road: int) -> Array:
+        one, *plain, other = self._board.road_spaces[road]
+        line = min(
+            self._lines(road), key=lambda line: self._road_cost(line, one, other, len(plain))
+        )
+        self._ground.cover(evenly(line), 1)
+        free = self._between(line, one, other)
+        for number, space in enumerate(plain, start=1):
+            self.points[space] = self._spot(free, number, len(plain))
+            self._ground.cover(patch(self.points[space], 0.1 + 0.1j), 4)
+        return line
+
+    def _lines(self, road: int) -> Iterator[Array]:
+        """The curves that a road could follow, the plainest first."""
+        *ends, plain = self._board.roads[road]
+        (start, out), (end, back) = map(self._road_end, ends)
+        needed = LEAST_STEP * (plain + 1) + 2 * CARD
+        if start == end:
+            reach = max(0.9 * needed, 4.5)
+            for turn in np.exp(2j * np.pi * np.arange(12) / 12):
+                yield _curve(start, reach * turn * (0.7 - 0.7j), reach * turn * (0.7 + 0.7j), end)
+            return
+        chord, gated = end - start, bool(out or back)
+        reach = abs(chord) / 3 if abs(chord) > 2 * TILE else needed
+        arch = np.sin(np.pi * _ALONG) ** (2 if gated else 1) * 1j * chord / abs(chord)
+        wide = (needed / 3, -needed / 3, needed / 2, -needed / 2) if needed > abs(chord) else ()
+        for stretch in (reach, 2 * reach + 2) if gated else (reach,):
+            line = _curve(start, out * stretch or chord / 3, back * stretch or -chord / 3, end)
+            yield from (line + bend * arch for bend in (*_BENDS, *wide))
+
+    def _road_end(self, name: str) -> tuple[complex, complex]:
+        """Where a road ends, and the direction in which it must leave, if any."""
+        space, gates = self._board.road_ends[name]
+        direction = DIRECTIONS[gates[0].side] if gates else 0j
+        return self.points[space] + direction * TILE, direction
+
+    def _between(self, line: Array, one: int, other: int) -> Array:
+        """The part of a road that its two ends leave in sight."""
+        points = evenly(line, 0.1)
+        first, last = (np.flatnonzero(self._outside(points, end, 0)) for end in (one, other))
+        seen = points[first[0] : last[-1] + 1] if first.size and last.size else points
+        return seen if len(seen) > 1 else points
+
+    def _outside(self, points: Array, place: int, margin: float) -> Array:
+        offset = points - self.points[place]
+        reach = np.maximum(np.abs(offset.real), np.abs(offset.imag))
+        return reach > radius_of(self._board, place) + margin
+
+    def _road_cost(self, line: Array, one: int, other: int, plain: int) -> float:
+        free = self._between(line, one, other)
+        cramped = max(LEAST_STEP * (plain + 1) - length_of(free), 0)
+        points = evenly(line)
+        away = self._outside(points, one, 0.65) & self._outside(points, other, 0.65)
+        hidden = 0.1 * len(free) - 0.1 * np.count_nonzero(
+            self._outside(free, one, 0) & self._outside(free, other, 0)
+        )
+        # A road that runs back under its own tile would seem to leave by another side.
+        return 50 * (cramped + hidden) + self._ground.cost(points[away]) + 2 * length_of(line)
+
+    def _spot(self, free: Array, number: int, plain: int) -> complex:
+        """An even share along the road, or a little off it where two roads cross."""
+        shares = (number + np.array([0, 0.15, -0.15, 0.3, -0.3, 0.45, -0.45])) / (plain + 1)
+        spots = np.interp(shares, np.linspace(0, 1, len(free)), free)
+        room = np.abs(spots[:, None] - self.points).min(axis=1)
+        return complex(spots[np.minimum(room, 2 * PLAIN + 0.05).argmax()])
+
+    def add_label(self, place: int) -> Label:
+        lines = tuple(textwrap.wrap(shown(self._board.places[place]), NAME_COLUMNS))
+        half = complex(max(map(_width, lines)), LINE_HEIGHT * len(lines)) / 2
+        point, radius = self.points[place], radius_of(self._board, place)
+        if radius == CARD:  # pawns stand on its top edge
+            self._ground.cover(patch(point + CARD * 1j, complex(CARD, PAWN)), 3)
+
+        def beside(gap: float, side: complex) -> complex:
+            reach = half + (radius + gap) * (1 + 1j) * (0.85 if side.real and side.imag else 1)
+            return complex(point + complex(side.real * reach.real, side.imag * reach.imag))
+
+        def cost(choice: tuple[float, complex]) -> float:
+            return self._ground.cost(patch(beside(*choice), half - 0.15 - 0.15j)) + 8 * choice[0]
+
+        gap, side = min(((g, s) for g in (0.3, 0.65, 1.5, 2.5) for s in _NAME_SIDES), key=cost)
+        centre = beside(gap, side)
+        self._ground.cover(patch(centre, half), 20)
+        edge = centre - complex(side.real * half.real, side.imag * half.imag)
+        return Label(lines, centre, half, (complex(point), edge) if gap > 1 else ())
+
+
+def _curve(start: complex, out: complex, back: complex, end: complex) -> Array:
+    t, rest = _ALONG, 1 - _ALONG
+    pulls = 3 * rest * t * (rest * (start + out) + t * (end + back))
+    return rest**3 * start + pulls + t**3 * end
+
+
+def _width(text: str) -> float:
+    """A guess that suits any font."""
+    wide = (c in "mwMW@" or unicodedata.east_asian_width(c) in "WF" for c in text)
+    return NAME_SIZE * (0.6 * len(text) + 0.4 * sum(wide) + 0.1 * sum(map(str.isupper, text)))

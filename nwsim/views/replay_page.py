@@ -1,0 +1,135 @@
+"""A replay as one offline page.
+
+The page knows no rules. It has a *frame* for each sentence of the story, and for each *slot* in its
+markup a track: the frames at which that slot changes, and to what.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import partial
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from nwsim.runs.pieces import Pieces
+from nwsim.views import shapes
+from nwsim.views.geometry import Geometry, geometry_of
+from nwsim.views.naming import board_is_assumed, counted, lives_text, shown, things
+from nwsim.views.narrator import Narrator, Sentence
+from nwsim.views.story import closing_lines, row_text
+from nwsim.views.svg import PIXELS, as_svg, xy
+
+if TYPE_CHECKING:
+    from nwsim.runs.replay import Replay
+
+LEAST_PIXELS = 21  # to a unit: a narrower window scrolls the board, so that names stay legible
+MOST_HEARTS = 6
+_CARD = Markup('<li style="background:{}">{}</li>')
+_ITEM = Markup("<li>{}</li>")
+
+# Its name, what it shows in short, and the markup for that.
+Slot = tuple[str, Hashable, Callable[[], Markup | str]]
+
+
+def replay_page(replay: "Replay") -> str:
+    setup = replay._setup
+    geometry, pieces = geometry_of(setup.box), Pieces(setup.box, setup.heroes)
+    environment = Environment(
+        loader=PackageLoader("nwsim.views"), autoescape=True, undefined=StrictUndefined
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    size = geometry.high - geometry.low
+    return environment.get_template("replay.html").render(
+        title=f"Game {replay.game} of seed {replay.seed}",
+        row=row_text(setup),
+        closing=closing_lines(replay),
+        board_is_assumed=board_is_assumed(setup.box),
+        corner=xy(complex(geometry.low.real, geometry.high.imag)),
+        size=(round(size.real * PIXELS), round(size.imag * PIXELS)),
+        least_width=round(size.real * LEAST_PIXELS),
+        roads=as_svg(shapes.board_shapes(geometry)),
+        names=as_svg(shapes.name_shapes(geometry)),
+        board=geometry.board,
+        heroes={hero: shapes.HERO_COLOURS[hero] for hero in setup.heroes},
+        powers=[(p, shapes.initials(p), colour) for p, colour in shapes.POWER_COLOURS.items()],
+        film=_film(replay, geometry, pieces),
+    )
+
+
+def _film(replay: "Replay", geometry: Geometry, pieces: Pieces) -> dict[str, Any]:
+    narrator = Narrator(pieces)
+    sentences, turn_starts = [], []
+    tracks: dict[str, tuple[list[int], list[int]]] = {}
+    showing: dict[str, Hashable] = {}
+    numbers: dict[tuple[str, Hashable], int] = {}
+    markup: list[Markup] = []
+    for frame, sentence in enumerate(chain([narrator.opening()], narrator.tell(replay.events))):
+        sentences.append(sentence.text)
+        turn_starts += [frame] if sentence.is_heading else []
+        for slot, key, render in _slots(geometry, pieces, narrator, sentence):
+            if slot in showing and showing[slot] == key:
+                continue
+            showing[slot] = key
+            if (slot, key) not in numbers:
+                numbers[slot, key] = len(markup)
+                markup.append(Markup.escape(render()))
+            frames, values = tracks.setdefault(slot, ([], []))
+            frames.append(frame)
+            values.append(numbers[slot, key])
+    return {"sentences": sentences, "turnStarts": turn_starts, "tracks": tracks, "markup": markup}
+
+
+def _slots(
+    geometry: Geometry, pieces: Pieces, narrator: Narrator, sentence: Sentence
+) -> Iterator[Slot]:
+    yield from _board_slots(geometry, pieces)
+    trail = [geometry.points[space] for space in sentence.walk]
+    yield "trail", tuple(sentence.walk), lambda: as_svg(shapes.trail_shapes(trail, pieces.active))
+    yield "pile", pieces.pile, lambda: counted(pieces.pile, "card")
+    yield "face-down", len(pieces.face_down), lambda: counted(len(pieces.face_down), "card")
+    yield "tiles", tuple(pieces.tiles.values()), narrator.tiles
+    monsters = tuple((name, tuple(tokens)) for name, tokens in pieces.monsters.items())
+    yield "monsters", monsters, lambda: _monster_list(pieces)
+    points = shapes.pawn_points(geometry, list(pieces.spaces.values()))
+    for hero, point in zip(pieces.lives, points, strict=True):
+        yield from _hero_slots(pieces, narrator, hero, point)
+
+
+def _board_slots(geometry: Geometry, pieces: Pieces) -> Iterator[Slot]:
+    for number, name in enumerate(geometry.board.locations):
+        tokens = tuple(pieces.monsters[name]) if name in pieces.monsters else None
+        card = (geometry.points[number], name in pieces.face_down, tokens)
+        yield f"location-{number}", card, partial(_drawn, shapes.location_shapes, *card)
+    for number, (name, sides) in enumerate(pieces.tiles.items()):
+        tile = (geometry.point_of(name), sides)
+        yield f"tile-{number}", tile, partial(_drawn, shapes.tile_shapes, *tile)
+
+
+def _drawn(shapes_of: Callable[..., Iterable[shapes.Shape]], *what: object) -> Markup:
+    return as_svg(shapes_of(*what))
+
+
+def _hero_slots(pieces: Pieces, narrator: Narrator, hero: str, point: complex) -> Iterator[Slot]:
+    lives, hand, space = pieces.lives[hero], tuple(pieces.hands[hero]), pieces.spaces[hero]
+    pawn = (point, hero, lives > 0)
+    yield f"pawn-{hero}", pawn, partial(_drawn, shapes.pawn_shapes, *pawn)
+    yield f"lives-{hero}", lives, lambda: _lives(lives)
+    yield f"place-{hero}", space, lambda: narrator.spaces[space]
+    yield f"hand-{hero}", hand, lambda: _hand(hand)
+    yield f"active-{hero}", hero == pieces.active, lambda: "in turn" * (hero == pieces.active)
+
+
+def _lives(lives: int) -> Markup:
+    hearts = "♥" * lives if lives <= MOST_HEARTS else "♥"
+    return Markup('<span aria-hidden="true">{}</span> {}').format(hearts, lives_text(lives))
+
+
+def _hand(cards: tuple[str, ...]) -> Markup:
+    items = (_CARD.format(shapes.POWER_COLOURS.get(card, shapes.FAINT), card) for card in cards)
+    return Markup("").join(items) or Markup('<li class="none">no cards</li>')
+
+
+def _monster_list(pieces: Pieces) -> Markup:
+    items = (f"{shown(name)}: {things(tokens)}" for name, tokens in pieces.monsters.items())
+    return Markup("").join(map(_ITEM.format, items)) or _ITEM.format("none")

@@ -1,0 +1,141 @@
+"""How the board and the pieces look, as plain shapes that matplotlib and SVG can both draw.
+
+The colours are Okabe and Ito's, and none carries a meaning that a letter or a form does not repeat.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from nwsim.box.components import POWERS
+from nwsim.views import geometry as sizes
+from nwsim.views.geometry import CARD, PAWN, TILE, Geometry, radius_of
+from nwsim.views.placing import DIRECTIONS
+
+INK, PAPER, ROAD, FAINT, NIGHT = "#1a1a1a", "#ffffff", "#9a9a9a", "#efefef", "#3b4558"
+ORANGE, SKY, GREEN, YELLOW = "#e69f00", "#56b4e9", "#009e73", "#f0e442"
+BLUE, VERMILION, PINK = "#0072b2", "#d55e00", "#cc79a7"
+POWER_COLOURS = dict(zip(POWERS, (SKY, VERMILION, PAPER, GREEN, ORANGE, YELLOW, PINK), strict=True))
+HERO_COLOURS = {"keelin": SKY, "vladimir": ORANGE, "wilko": PINK}
+CLOSED, MONSTER = VERMILION, "#fbe6d5"
+
+
+class Line(NamedTuple):
+    points: Sequence[complex]
+    colour: str
+    width: float
+
+
+class Plate(NamedTuple):
+    """A square with rounded corners. Fully rounded, it is a disc."""
+
+    centre: complex
+    radius: float
+    fill: str
+    rounding: float = 1.0  # as a share of the radius
+    edge: str = INK
+    width: float = 0.05
+
+
+class Words(NamedTuple):
+    centre: complex
+    text: str
+    size: float
+    colour: str = INK
+    bold: bool = False
+    halo: bool = False  # keeps it legible over a road
+
+
+Shape = Line | Plate | Words
+
+
+def board_shapes(geometry: Geometry) -> Iterator[Shape]:
+    """All that never changes, but for the names."""
+    board = geometry.board
+    for road in geometry.roads:
+        yield Line(road.tolist(), PAPER, 0.3)  # so that a crossing looks like a bridge
+        yield Line(road.tolist(), ROAD, 0.14)
+    yield from (Line(label.leader, INK, 0.03) for label in geometry.labels if label.leader)
+    for space, point in enumerate(geometry.points):
+        radius = radius_of(board, space)
+        if radius == sizes.START:
+            yield Plate(point, radius, YELLOW)
+            yield Words(point, "start", 0.45, bold=True)
+        elif radius < TILE:
+            yield Plate(point, radius, PAPER if radius == sizes.PLAIN else ROAD)
+
+
+def name_shapes(geometry: Geometry) -> Iterator[Shape]:
+    for place, label in enumerate(geometry.labels):
+        colour = INK if place <= len(geometry.board.locations) else "#555555"
+        for number, line in enumerate(label.lines):
+            up = ((len(label.lines) - 1) / 2 - number) * sizes.LINE_HEIGHT
+            yield Words(label.centre + up * 1j, line, sizes.NAME_SIZE, colour, halo=True)
+
+
+def tile_shapes(point: complex, sides: Sequence[str]) -> Iterator[Shape]:
+    yield Plate(point, TILE, FAINT, rounding=0.1)
+    for side, out in DIRECTIONS.items():
+        if side in sides:
+            yield Line([point, point + out * TILE], BLUE, 0.34)
+        else:
+            edge = point + out * TILE
+            yield Line([edge + out * 0.45j, edge - out * 0.45j], CLOSED, 0.2)
+
+
+def face_down_shapes(point: complex) -> Iterator[Shape]:
+    yield Plate(point, CARD, NIGHT, rounding=0.2)
+    yield Words(point, "?", 1.0, PAPER, bold=True)
+
+
+def cleared_shapes(point: complex) -> Iterator[Shape]:
+    yield Plate(point, CARD, PAPER, rounding=0.2, edge=ROAD)
+    yield Line([point - 0.35, point - 0.1 - 0.28j, point + 0.38 + 0.3j], GREEN, 0.14)
+
+
+def monster_shapes(point: complex, tokens: Sequence[str]) -> Iterator[Shape]:
+    yield Plate(point, CARD, MONSTER, rounding=0.2, edge=VERMILION, width=0.12)
+    chips = [(power, 1) for power in tokens] if len(tokens) <= 4 else list(Counter(tokens).items())
+    columns = math.ceil(math.sqrt(len(chips)))
+    for number, (power, count) in enumerate(chips):
+        pitch, rows = 1.76 * CARD / max(columns, 2), math.ceil(len(chips) / columns)
+        row, column = divmod(number, columns)
+        in_row = min(columns, len(chips) - row * columns)
+        centre = point + pitch * complex(column - (in_row - 1) / 2, (rows - 1) / 2 - row)
+        text = initials(power) + (str(count) if count > 1 else "")
+        yield Plate(centre, pitch * 0.48, POWER_COLOURS[power], rounding=0.3, width=0.03)
+        yield Words(centre, text, pitch * 1.04 / len(text), "#000000", bold=True)
+
+
+def location_shapes(point: complex, face_down: bool, tokens: Sequence[str] | None) -> list[Shape]:
+    if face_down:
+        return list(face_down_shapes(point))
+    return list(cleared_shapes(point) if tokens is None else monster_shapes(point, tokens))
+
+
+def initials(power: str) -> str:
+    return power[:2].title()
+
+
+def pawn_shapes(point: complex, hero: str, alive: bool) -> Iterator[Shape]:
+    yield Plate(point, PAWN, HERO_COLOURS[hero] if alive else FAINT, width=0.08)
+    yield Words(point, hero[0].upper(), 0.52, bold=True)
+    if not alive:
+        yield Line([point - 0.38 - 0.38j, point + 0.38 + 0.38j], VERMILION, 0.09)
+
+
+def pawn_points(geometry: Geometry, spaces: Sequence[int]) -> list[complex]:
+    """Pawns that share a space stand side by side, and clear of a card's tokens."""
+    points = []
+    for hero, space in enumerate(spaces):
+        across = spaces[:hero].count(space) - (spaces.count(space) - 1) / 2
+        up = CARD + 0.22 if space < len(geometry.board.locations) else 0
+        points.append(geometry.points[space] + complex(across * 1.75 * PAWN, up))
+    return points
+
+
+def trail_shapes(walk: Sequence[complex], hero: str) -> Iterator[Shape]:
+    """The spaces of a walk, which go under the board."""
+    if walk:
+        yield Line(walk, HERO_COLOURS[hero], 0.85)

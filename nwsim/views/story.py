@@ -1,0 +1,114 @@
+"""A replay, a position and a policy's plan as plain text."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from nwsim.engine import state
+from nwsim.engine.actions import PASS, STOP
+from nwsim.runs.asking import Plan
+from nwsim.runs.pieces import Pieces
+from nwsim.runs.plan import Setup
+from nwsim.views.naming import counted, shown, things
+from nwsim.views.narrator import Narrator
+from nwsim.views.wording import assumed_line, settings_text
+
+if TYPE_CHECKING:
+    from nwsim.runs.replay import Replay
+
+_RESULTS = {
+    "win": "won",
+    "all_dead": "lost with all heroes dead",
+    "out_of_cards": "lost with the pile empty",
+    "stalled": "stalled",
+}
+_DECLINED = {
+    (state.LAY_TILE, PASS): "lay a tile another way",
+    (state.TURN_TILE, PASS): "turn a tile",
+    (state.PLAY_CARDS, PASS): "play a card",
+    (state.HELP_FIGHT, PASS): "play a card",
+    (state.WALK_OR_JUMP, PASS): "jump",
+    (state.NEXT_STEP, STOP): "walk on",
+}
+_LUCK = {
+    state.ROLLING: "rolls the step die",
+    state.DRAWING: "draws a card",
+    state.TURNING_UP: "turns up the face-down card",
+    state.THROWING: "fights the monster, and throws the power dice",
+}
+
+
+def row_text(setup: Setup) -> str:
+    settings = f" with {settings_text(setup.settings)}" if setup.settings else ""
+    return shown(
+        f"{counted(setup.players, 'player')} ({', '.join(setup.heroes)}), "
+        f"policy {setup.team.name}, box {setup.variant}{settings}"
+    )
+
+
+def first_row_notice(first: Setup, others: Sequence[Setup]) -> str:
+    differs = {
+        "--players": any(other.players != first.players for other in others),
+        "--heroes": any(o.heroes != first.heroes and o.players == first.players for o in others),
+        "--variant": any(other.variant != first.variant for other in others),
+        "--policy": any(other.team.name != first.team.name for other in others),
+    }
+    choices = " and ".join(f"one {option}" for option in differs if differs[option])
+    return f"These options give {len(others) + 1} rows. This is the first: {row_text(first)}." + (
+        f" To pick another, give {choices}." if choices else ""
+    )
+
+
+def result_text(replay: "Replay") -> str:
+    defeated = sum(event["type"] == "defeat" for event in replay.events)
+    return (
+        f"{_RESULTS[replay.outcome]} after {counted(replay.events[-1]['turn'], 'turn')}, "
+        f"{counted(defeated, 'monster')} defeated"
+    )
+
+
+def closing_lines(replay: "Replay") -> list[str]:
+    return [
+        f"Seed {replay.seed}, game {replay.game}: {result_text(replay)}.",
+        shown(assumed_line(replay.assumed)),
+    ]
+
+
+def story_text(replay: "Replay") -> str:
+    setup = replay._setup
+    narrator = Narrator(Pieces(setup.box, setup.heroes))
+    lines = [f"Game {replay.game}: {row_text(setup)}.", "", narrator.opening().text]
+    if tiles := narrator.tiles():
+        lines.append(f"  The tiles lie open as the box lists them: {tiles}.")
+    for sentence in narrator.tell(replay.events):
+        lines.append(("\n" if sentence.is_heading else "  ") + sentence.text)
+    return "\n".join([*lines, "", *closing_lines(replay)])
+
+
+def position_text(pieces: Pieces) -> str:
+    narrator = Narrator(pieces)
+    face_down = [shown(name) for name in pieces.board.locations if name in pieces.face_down]
+    lines = [
+        *map(narrator.standing, pieces.lives),
+        *(f"Monster at {shown(at)}: {things(left)}." for at, left in pieces.monsters.items()),
+        f"Face down: {', '.join(face_down) or 'none'}.",
+        f"Tiles open: {narrator.tiles() or 'none'}.",
+        f"Pile: {counted(pieces.pile, 'card')}.",
+    ]
+    heading = f"Turn {pieces.turn:,}, {pieces.active.title()}'s" if pieces.turn else "Set-up"
+    return "\n  ".join([f"{heading}:", *lines])
+
+
+def plan_text(team: str, plan: Plan, pieces: Pieces) -> str:
+    """`pieces` are those of the position, and get moved."""
+    sentences = [sentence.text for sentence in Narrator(pieces).tell(plan.events)]
+    declined = dict.fromkeys(_DECLINED[each] for each in plan.decisions if each in _DECLINED)
+    if declined:
+        more = " further" if any(event["type"] in ("play", "lay") for event in plan.events) else ""
+        sentences.append(f"The team takes no{more} chance to {' or '.join(declined)}.")
+    if plan.luck is not None:
+        hero = pieces.active.title() or "A hero"
+        sentences.append(f"{hero} {_LUCK[plan.luck]}.")
+    if not plan.decisions:
+        told = " ".join(sentences) or "The game is over."
+        return f"There is no choice here for {shown(team)}. {told}"
+    return f"Asked with a fresh memory, {shown(team)} would play so: {' '.join(sentences)}"
