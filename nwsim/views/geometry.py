@@ -25,6 +25,7 @@ MARGIN = 0.7
 
 _ALONG = np.linspace(0, 1, 49)
 _BENDS = (0, *(side * bend for bend in (0.9, 1.7, 2.6, 3.8, 5.5) for side in (1, -1)))
+_POINTS_NEAR_ENDS = 9  # as many as a straight road can have
 _NAME_SIDES = (-1j, 1j, 1, -1, 1 - 1j, -1 - 1j, 1 + 1j, -1 + 1j)
 
 
@@ -82,22 +83,23 @@ class _Draft:
     """Adds one thing at a time, each where it is least in the way."""
 
     def __init__(self, board: Board, places: Array) -> None:
-        self._board, self._ground = board, Ground()
+        self._board, self._ground, self._paved = board, Ground(), Ground()
         self.points = np.full(board.spaces, np.inf, complex)
         self.points[: len(places)] = places
         for place, point in enumerate(places):
-            self._ground.cover(patch(point, (radius_of(board, place) + 0.1) * (1 + 1j)), 20)
+            self._ground.cover(patch(point, radius_of(board, place) * (1 + 1j)), 20)
 
     def add_road(self, road: int) -> Array:
         one, *plain, other = self._board.road_spaces[road]
         line = min(
             self._lines(road), key=lambda line: self._road_cost(line, one, other, len(plain))
         )
-        self._ground.cover(evenly(line), 1)
         free = self._between(line, one, other)
         for number, space in enumerate(plain, start=1):
             self.points[space] = self._spot(free, number, len(plain))
-            self._ground.cover(patch(self.points[space], 0.1 + 0.1j), 4)
+            self._ground.cover(patch(self.points[space], 0.1 + 0.1j), 6)
+        self._ground.cover(evenly(line), 2)
+        self._paved.cover(evenly(free), 1)
         return line
 
     def _lines(self, road: int) -> Iterator[Array]:
@@ -111,7 +113,7 @@ class _Draft:
                 yield _curve(start, reach * turn * (0.7 - 0.7j), reach * turn * (0.7 + 0.7j), end)
             return
         chord, gated = end - start, bool(out or back)
-        reach = abs(chord) / 3 if abs(chord) > 2 * TILE else needed
+        reach = abs(chord) / 3 if abs(chord) > 2.1 * TILE else max(needed * 0.7, 3.5)
         arch = np.sin(np.pi * _ALONG) ** (2 if gated else 1) * 1j * chord / abs(chord)
         wide = (needed / 3, -needed / 3, needed / 2, -needed / 2) if needed > abs(chord) else ()
         for stretch in (reach, 2 * reach + 2) if gated else (reach,):
@@ -139,36 +141,43 @@ class _Draft:
     def _road_cost(self, line: Array, one: int, other: int, plain: int) -> float:
         free = self._between(line, one, other)
         cramped = max(LEAST_STEP * (plain + 1) - length_of(free), 0)
-        points = evenly(line)
-        away = self._outside(points, one, 0.65) & self._outside(points, other, 0.65)
-        hidden = 0.1 * len(free) - 0.1 * np.count_nonzero(
-            self._outside(free, one, 0) & self._outside(free, other, 0)
+        points = evenly(free)
+        away, in_sight = (
+            self._outside(points, one, margin) & self._outside(points, other, margin)
+            for margin in (0.5, -0.05)
         )
-        # A road that runs back under its own tile would seem to leave by another side.
-        return 50 * (cramped + hidden) + self._ground.cost(points[away]) + 2 * length_of(line)
+        # A road that hugs its own tile, or runs under it, would seem to leave by another side.
+        hugging = max(int(np.count_nonzero(~away)) - _POINTS_NEAR_ENDS, 0)
+        hugging += 4 * int(np.count_nonzero(~in_sight))
+        in_the_way = self._ground.cost(points[away]) + self._paved.cost(points[1:-1])
+        return float(50 * cramped + 8 * hugging + in_the_way + 6 * length_of(line))
 
     def _spot(self, free: Array, number: int, plain: int) -> complex:
         """An even share along the road, or a little off it where two roads cross."""
         shares = (number + np.array([0, 0.15, -0.15, 0.3, -0.3, 0.45, -0.45])) / (plain + 1)
         spots = np.interp(shares, np.linspace(0, 1, len(free)), free)
         room = np.abs(spots[:, None] - self.points).min(axis=1)
-        return complex(spots[np.minimum(room, 2 * PLAIN + 0.05).argmax()])
+        paved = np.array([self._paved.cost(spot) for spot in spots[:, None]])
+        return complex(spots[(np.minimum(room, 2 * PLAIN + 0.05) - 0.01 * paved).argmax()])
 
     def add_label(self, place: int) -> Label:
         lines = tuple(textwrap.wrap(shown(self._board.places[place]), NAME_COLUMNS))
         half = complex(max(map(_width, lines)), LINE_HEIGHT * len(lines)) / 2
         point, radius = self.points[place], radius_of(self._board, place)
-        if radius == CARD:  # pawns stand on its top edge
-            self._ground.cover(patch(point + CARD * 1j, complex(CARD, PAWN)), 3)
+        if radius > TILE:  # pawns stand on its top edge
+            self._ground.cover(patch(point + radius * 1j, complex(CARD, PAWN)), 10)
 
         def beside(gap: float, side: complex) -> complex:
-            reach = half + (radius + gap) * (1 + 1j) * (0.85 if side.real and side.imag else 1)
+            reach = half + (radius + gap) * (1 + 1j) * (0.8 if side.real and side.imag else 1)
             return complex(point + complex(side.real * reach.real, side.imag * reach.imag))
 
         def cost(choice: tuple[float, complex]) -> float:
-            return self._ground.cost(patch(beside(*choice), half - 0.15 - 0.15j)) + 8 * choice[0]
+            gap, side = choice  # a corner is further off than a side
+            return self._ground.cost(patch(beside(gap, side), half * 0.85)) + 12 * (gap + abs(side))
 
-        gap, side = min(((g, s) for g in (0.3, 0.65, 1.5, 2.5) for s in _NAME_SIDES), key=cost)
+        gap, side = min(
+            ((g, s) for g in (0.25, 0.45, 0.75, 1.5, 2.5) for s in _NAME_SIDES), key=cost
+        )
         centre = beside(gap, side)
         self._ground.cover(patch(centre, half), 20)
         edge = centre - complex(side.real * half.real, side.imag * half.imag)

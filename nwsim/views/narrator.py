@@ -30,6 +30,7 @@ class Narrator:
     def __init__(self, pieces: Pieces) -> None:
         self._pieces, self.spaces = pieces, space_texts(pieces.board)
         self._steps_left = 0
+        self._must_move = False
         self._by_dice = True
 
     def opening(self) -> Sentence:
@@ -55,20 +56,32 @@ class Narrator:
 
     def tell(self, events: Sequence[Event]) -> Iterator[Sentence]:
         for kind, run in groupby(events, lambda event: event["type"]):
+            if self._must_move and kind in ("turn", "throw", "turn_up"):
+                self._must_move = False
+                yield Sentence(f"{self._pieces.active.title()} is shut in, and stays put.")
             if kind == "step":
                 yield self._walk(list(run))
             elif kind == "remove":
                 yield self._removal(list(run))
             else:
                 for event in run:
-                    self._pieces.apply(event)
+                    self._follow(event)
                     yield Sentence(self._text(event), is_heading=kind == "turn")
+
+    def _follow(self, event: Event) -> None:
+        pieces = self._pieces
+        pieces.apply(event)
+        if event["type"] == "roll":
+            self._steps_left, self._must_move = event["pips"], event["pips"] > 0
+        jumped = event["type"] == "play" and event["card"] == "vega"
+        if (jumped and event["hero"] == pieces.active) or not pieces.lives.get(pieces.active):
+            self._must_move = False
 
     def _walk(self, steps: Sequence[Event]) -> Sentence:
         pieces, hero = self._pieces, steps[0]["hero"]
         walk = [pieces.spaces[hero], *(pieces.space_of(step["space"]) for step in steps)]
         pieces.apply(steps[-1])
-        self._steps_left -= len(steps)
+        self._steps_left, self._must_move = self._steps_left - len(steps), False
         passed = [self.spaces[space] for space in walk[1:-1] if space < len(pieces.board.places)]
         by = f", by way of {listing(passed)}" if passed else ""
         turns = any(before == after for before, after in zip(walk, walk[2:], strict=False))
@@ -82,20 +95,17 @@ class Narrator:
     def _removal(self, removals: Sequence[Event]) -> Sentence:
         for event in removals:
             self._pieces.apply(event)
-        left = self._pieces.monsters[removals[0]["location"]]
-        return Sentence(
-            f"{'The dice take' if self._by_dice else 'The card takes'} "
-            f"{things([event['power'] for event in removals])}; the monster has {things(left)} left."
-        )
+        taken = things([event["power"] for event in removals])
+        left = things(self._pieces.monsters[removals[0]["location"]], "no tokens")
+        means = "The dice take" if self._by_dice else "The card takes"
+        return Sentence(f"{means} {taken}; the monster has {left} left.")
 
     def _text(self, event: Event) -> str:
         hero, location = event.get("hero", "").title(), shown(event.get("location", ""))
         match event["type"]:
             case "turn":
-                self._steps_left = 0
                 return f"Turn {event['turn']:,}: {self.standing(event['hero'])}"
             case "roll":
-                self._steps_left = event["pips"]
                 dead = "" if self._pieces.lives[event["hero"]] else ", and being dead stays put"
                 return f"{hero} rolls {event['pips'] or 'a blank'}{dead}."
             case "draw":
@@ -140,7 +150,7 @@ class Narrator:
         miss = "" if set(tokens) & set(event["faces"]) else ": no die matches"
         return (
             f"{event['hero'].title()} fights the monster at {shown(event['location'])} "
-            f"({', '.join(tokens)}), and throws {things(event['faces'])}{miss}."
+            f"({things(tokens)}), and throws {things(event['faces'])}{miss}."
         )
 
     def _tile(self, event: Event) -> str:

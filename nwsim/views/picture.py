@@ -50,13 +50,13 @@ def board_figure(box: Box) -> Figure:
     ]
     if board_is_assumed(box):
         notes.append("This board is assumed: a guess, not the real one. Enter yours in a box file.")
-    title = f"The board of {shown(box.name)}{' (assumed)' if board_is_assumed(box) else ''}"
+    title = f"Board: {shown(box.name)}{' (assumed)' if board_is_assumed(box) else ''}"
     return _figure(geometry, [*drawn, *shapes.name_shapes(geometry)], title, notes)
 
 
 def position_figure(pieces: "Pieces", game: str) -> Figure:
     geometry = geometry_of(pieces.box)
-    moment = f"turn {pieces.turn:,}, {pieces.active.title()}'s" if pieces.turn else "set-up"
+    moment = f"turn {pieces.turn:,} ({pieces.active.title()})" if pieces.turn else "set-up"
     tokens = ", ".join(f"{shapes.initials(power)} {power}" for power in POWERS)
     notes = [
         *(
@@ -66,7 +66,8 @@ def position_figure(pieces: "Pieces", game: str) -> Figure:
         ),
         f"Pile: {counted(pieces.pile, 'card')}.",
         "",
-        f"A question mark is a face-down card, and a tick a cleared location. Tokens: {tokens}.",
+        "A question mark is a face-down card, a tick a cleared location, and a cross a dead hero.",
+        f"Tokens: {tokens}.",
         *([TILE_KEY] if pieces.tiles else []),
         shown(assumed_line(pieces.box.assumed)),
     ]
@@ -127,7 +128,7 @@ def _draw(axes: Axes, shape: Shape, layer: int) -> None:
     pad = shape.radius * shape.rounding
     core = max(shape.radius - pad, 1e-6)
     corner = (shape.centre.real - core, shape.centre.imag - core)
-    style = BoxStyle("circle" if shape.rounding == 1 else "round", pad=pad)
+    style = BoxStyle.Circle(pad) if shape.rounding == 1 else BoxStyle.Round(pad)
     plate = FancyBboxPatch(corner, 2 * core, 2 * core, style, linewidth=width, zorder=layer)
     plate.set(facecolor=shape.fill, edgecolor=shape.edge)
     axes.add_artist(plate)

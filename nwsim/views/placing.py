@@ -25,7 +25,9 @@ GOLDEN_ANGLE = 2.399963
 def place_points(board: Board, positions: Mapping[str, complex]) -> Array:
     """One point for each of `board.places`. The same board always gives the same points."""
     distances = _distances(board)
-    given = np.array([place in positions for place in board.places])
+    # Of places that share a position, only one can keep it.
+    pinned = {point: place for place, point in reversed(list(positions.items()))}.values()
+    given = np.array([place in pinned for place in board.places])
     points = np.array([positions.get(place, 0j) for place in board.places], complex)
     if given.any():
         points[given] -= points[given].mean()
@@ -33,7 +35,8 @@ def place_points(board: Board, positions: Mapping[str, complex]) -> Array:
     if not given.all():
         stress = _Stress(board, distances, given)
         tries = (stress.settle(np.where(given, points, start)) for start in _starts(distances))
-        points = min(tries, key=stress.ugliness)
+        best = min(tries, key=stress.ugliness)
+        return _pushed_apart(best) * _roominess(board, best)
     return _pushed_apart(points)
 
 
@@ -51,6 +54,8 @@ def _distances(board: Board) -> Array:
     distances = np.full((count, count), np.inf)
     for one, other, span in _spans(board):
         distances[one, other] = distances[other, one] = min(span, distances[one, other])
+    for one, other, span in _spans(board):  # a longer road beside a short one needs some room too
+        distances[one, other] = distances[other, one] = max(distances[one, other], min(span, 6))
     np.fill_diagonal(distances, 0)
     for by in range(count):
         distances = np.minimum(distances, distances[:, by, None] + distances[by])
@@ -67,6 +72,15 @@ def _scale(board: Board, points: Array, given: Array, distances: Array) -> float
     needs = [distances[a, b] / apart[a, b] for a, b, _ in _spans(board) if known[a, b]]
     usual = np.median(needs) if needs else 0.85 * np.median(distances[known] / apart[known])
     return float(min(max(needs, default=usual), 1.5 * usual, WIDEST / apart[known].max()))
+
+
+def _roominess(board: Board, points: Array) -> float:
+    """How much to enlarge a layout in which roads cross, or came out too short."""
+    segments = points[np.array([(one, other) for one, other, _ in _spans(board)])]
+    roads = ((min(span, 6), abs(points[a] - points[b])) for a, b, span in _spans(board) if a != b)
+    needs = (span / max(drawn, LEAST_APART) for span, drawn in roads)
+    wanted = max(0.95 * max(needs, default=0), 1 + 0.15 * _crossings(segments))
+    return float(min(wanted, 2.0))
 
 
 def _starts(distances: Array) -> Iterator[Array]:
@@ -103,7 +117,7 @@ class _Stress:
         for _ in range(ROUNDS):
             between = points[:, None] - points
             push = (wanted * between / np.maximum(np.abs(between), 1e-9)).sum(axis=1) + self._pull
-            # Not `@`: on matrices this small, starting the threads of BLAS costs more than it saves.
+            # Not `@`: on matrices this small, the threads of BLAS cost more than they save.
             load = push[self._free] - (self._to_given * points).sum(axis=1)
             points[self._free] = (self._inverse * load).sum(axis=1)
         return points

@@ -19,6 +19,7 @@ BLUE, VERMILION, PINK = "#0072b2", "#d55e00", "#cc79a7"
 POWER_COLOURS = dict(zip(POWERS, (SKY, VERMILION, PAPER, GREEN, ORANGE, YELLOW, PINK), strict=True))
 HERO_COLOURS = {"keelin": SKY, "vladimir": ORANGE, "wilko": PINK}
 CLOSED, MONSTER = VERMILION, "#fbe6d5"
+_PAWN_HEIGHTS = {CARD: CARD + 0.22, sizes.START: 0.68}  # above the middle of a space of this size
 
 
 class Line(NamedTuple):
@@ -122,15 +123,18 @@ def pawn_shapes(point: complex, hero: str, alive: bool) -> Iterator[Shape]:
     yield Plate(point, PAWN, HERO_COLOURS[hero] if alive else FAINT, width=0.08)
     yield Words(point, hero[0].upper(), 0.52, bold=True)
     if not alive:
-        yield Line([point - 0.38 - 0.38j, point + 0.38 + 0.38j], VERMILION, 0.09)
+        badge = point + 0.3 + 0.38j
+        yield Plate(badge, 0.2, INK)
+        for arm in (0.08 + 0.08j, 0.08 - 0.08j):
+            yield Line([badge - arm, badge + arm], PAPER, 0.06)
 
 
 def pawn_points(geometry: Geometry, spaces: Sequence[int]) -> list[complex]:
-    """Pawns that share a space stand side by side, and clear of a card's tokens."""
+    """Pawns that share a space stand side by side, and clear of what a card or the start shows."""
     points = []
     for hero, space in enumerate(spaces):
         across = spaces[:hero].count(space) - (spaces.count(space) - 1) / 2
-        up = CARD + 0.22 if space < len(geometry.board.locations) else 0
+        up = _PAWN_HEIGHTS.get(radius_of(geometry.board, space), 0)
         points.append(geometry.points[space] + complex(across * 1.75 * PAWN, up))
     return points
 

@@ -22,12 +22,12 @@ _RESULTS = {
     "stalled": "stalled",
 }
 _DECLINED = {
-    (state.LAY_TILE, PASS): "lay a tile another way",
-    (state.TURN_TILE, PASS): "turn a tile",
-    (state.PLAY_CARDS, PASS): "play a card",
-    (state.HELP_FIGHT, PASS): "play a card",
-    (state.WALK_OR_JUMP, PASS): "jump",
-    (state.NEXT_STEP, STOP): "walk on",
+    (state.LAY_TILE, PASS): "laying a tile another way",
+    (state.TURN_TILE, PASS): "turning a tile",
+    (state.PLAY_CARDS, PASS): "playing a card",
+    (state.HELP_FIGHT, PASS): "playing a card",
+    (state.WALK_OR_JUMP, PASS): "jumping",
+    (state.NEXT_STEP, STOP): "walking on",
 }
 _LUCK = {
     state.ROLLING: "rolls the step die",
@@ -94,21 +94,18 @@ def position_text(pieces: Pieces) -> str:
         f"Tiles open: {narrator.tiles() or 'none'}.",
         f"Pile: {counted(pieces.pile, 'card')}.",
     ]
-    heading = f"Turn {pieces.turn:,}, {pieces.active.title()}'s" if pieces.turn else "Set-up"
+    heading = f"Turn {pieces.turn:,} ({pieces.active.title()})" if pieces.turn else "Set-up"
     return "\n  ".join([f"{heading}:", *lines])
 
 
 def plan_text(team: str, plan: Plan, pieces: Pieces) -> str:
     """`pieces` are those of the position, and get moved."""
     sentences = [sentence.text for sentence in Narrator(pieces).tell(plan.events)]
-    declined = dict.fromkeys(_DECLINED[each] for each in plan.decisions if each in _DECLINED)
-    if declined:
-        more = " further" if any(event["type"] in ("play", "lay") for event in plan.events) else ""
-        sentences.append(f"The team takes no{more} chance to {' or '.join(declined)}.")
     if plan.luck is not None:
-        hero = pieces.active.title() or "A hero"
-        sentences.append(f"{hero} {_LUCK[plan.luck]}.")
+        hero = pieces.active.title()
+        sentences.append(f"{hero} {_LUCK[plan.luck]}." if hero else "The opening cards are dealt.")
     if not plan.decisions:
-        told = " ".join(sentences) or "The game is over."
-        return f"There is no choice here for {shown(team)}. {told}"
+        return f"There is no choice here. {' '.join(sentences) or 'The game is over.'}"
+    if declined := dict.fromkeys(_DECLINED[each] for each in plan.decisions if each in _DECLINED):
+        sentences.append(f"Options left unused: {', '.join(declined)}.")
     return f"Asked with a fresh memory, {shown(team)} would play so: {' '.join(sentences)}"

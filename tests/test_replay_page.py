@@ -1,0 +1,122 @@
+"""The replay page, in a real browser."""
+# ruff: noqa: F811
+
+import pytest
+from boards import HOSTILE_NAMES, hostile_file
+from browsing import browser, open_page  # noqa: F401
+
+import nwsim
+from nwsim.views.naming import shown
+
+
+@pytest.fixture(scope="module")
+def replay():
+    return nwsim.replay(players=3, find="win")
+
+
+@pytest.fixture
+def show(open_page, tmp_path):
+    def show_replay(replay, **window):
+        replay.save_html(tmp_path / "game.html")
+        return open_page(tmp_path / "game.html", **window)
+
+    return show_replay
+
+
+def frame_of(page):
+    return int(page.input_value("#slider"))
+
+
+def test_the_buttons_and_the_slider_move_through_the_game(show, replay):
+    page = show(replay)
+    assert page.inner_text("#now").startswith("Set-up")
+    assert "Assumed, not from the rulebook" in page.inner_text("footer")
+    for button, frame in (("Step", 1), ("Step", 2), ("Back", 1), ("Start", 0), ("Back", 0)):
+        page.get_by_role("button", name=button, exact=True).click()
+        assert frame_of(page) == frame
+    page.click("#slider")
+    assert frame_of(page) == pytest.approx(int(page.get_attribute("#slider", "max")) / 2, rel=0.1)
+    assert page.inner_text("#now") in repr(replay)
+    page.click("#last")
+    assert page.inner_text("#now").startswith("The heroes win")
+
+
+def test_the_keys_move_through_the_game_wherever_the_focus_is(show, replay):
+    page = show(replay)
+    for focus in ("body", "#slider", "#step"):
+        page.focus(focus)
+        for key in ("Home", "ArrowRight", "ArrowRight", "ArrowLeft"):
+            page.keyboard.press(key)
+        assert frame_of(page) == 1
+        for key in ("PageDown", "PageDown", "PageDown", "PageUp"):
+            page.keyboard.press(key)
+        assert page.inner_text("#now").startswith("Turn 2:")
+
+
+def test_play_runs_until_paused_or_the_end(show, replay):
+    page = show(replay)
+    page.clock.install()
+    page.keyboard.press("Space")
+    page.clock.run_for(3500)
+    page.get_by_role("button", name="Pause").click()
+    paused = frame_of(page)
+    page.clock.run_for(3500)
+    assert frame_of(page) == paused >= 4
+    for key in ("End", "ArrowLeft", "ArrowLeft", "Space"):
+        page.keyboard.press(key)
+    page.clock.run_for(3500)
+    assert page.inner_text("#play") == "Play"
+    assert page.inner_text("#now").startswith("The heroes win")
+
+
+def test_the_page_shows_the_position(show, replay):
+    page, turn = show(replay), 12
+    for key in ["PageDown"] * (turn + 4) + ["PageUp"] * 4:
+        page.keyboard.press(key)
+    pieces = replay.position(turn)._pieces()
+    assert page.inner_text("#pile") == f"{pieces.pile} cards"
+    assert pieces.monsters
+    for hero, lives in pieces.lives.items():
+        assert page.inner_text(f"#lives-{hero}").count("♥") == lives
+        assert page.locator(f"#hand-{hero} li:not(.none)").all_inner_texts() == pieces.hands[hero]
+    for number, name in enumerate(pieces.board.locations):
+        tokens = "".join(power[:2].title() for power in pieces.monsters.get(name, ()))
+        card = page.text_content(f"#location-{number}")
+        assert card == ("?" if name in pieces.face_down else tokens)
+
+
+def test_a_narrow_window_scrolls_only_the_board_and_follows_the_pawn(show, replay):
+    page = show(replay, width=340, height=700)
+    for _ in range(12):
+        page.keyboard.press("PageDown")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 340
+    assert 0 < page.locator("#pawn-wilko").bounding_box()["x"] < 320
+
+
+def test_names_stay_text(show, tmp_path):
+    page = show(nwsim.replay(players=3, policy="novice", find="win", box=hostile_file(tmp_path)))
+    assert "</title><b>$^$[/b]" in page.inner_text("header")
+    assert "board is assumed" not in page.inner_text("header")
+    board = page.text_content("svg").replace(" ", "")
+    assert all(shown(name).replace(" ", "") in board for name in HOSTILE_NAMES)
+    seen, elements = page.evaluate(
+        """() => {
+            let seen = "", elements = 0;
+            for (let frame = 0; frame <= lastFrame; frame++) {
+                show(frame);
+                seen += document.querySelector(".panels").textContent;
+                elements += document.querySelectorAll("img, main b, nav b").length;
+            }
+            return [seen, elements];
+        }"""
+    )
+    assert all(shown(name) in seen for name in HOSTILE_NAMES)
+    assert elements == 0
+
+
+def test_a_stalled_game_can_be_watched(show):
+    stalling = {"rules.step_die": [0, 0], "cards.skull": 0}
+    page = show(nwsim.replay(players=2, policy="novice", set=stalling))
+    page.keyboard.press("End")
+    assert page.inner_text("#moment") == "Turn 10000 of 10000"
+    assert "stalled" in page.inner_text("#now")
