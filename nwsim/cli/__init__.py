@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from nwsim import __version__
-from nwsim.cli import analyses, box, policies, studies
+from nwsim.cli import analyses, box, policies, replay, studies
 from nwsim.cli.output import EXIT_BAD_INPUT, EXIT_FAILED, print_error
 from nwsim.errors import InputError, PolicyError
 
@@ -26,7 +26,7 @@ for command in (
     analyses.sensitivity,
 ):
     app.command()(command)
-for command in (studies.experiment, studies.report, studies.variants):
+for command in (studies.experiment, studies.report, replay.replay, studies.variants):
     app.command()(command)
 app.add_typer(box.app, name="box")
 app.add_typer(policies.app, name="policies")
