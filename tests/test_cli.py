@@ -12,7 +12,7 @@ import nwsim
 
 ROW_KEYS = {
     *("players", "heroes", "variant", "set", "policy", "games", "wins", "win_rate"),
-    *("ci_low", "ci_high", "mean_turns", "mean_monsters_defeated", "outcomes"),
+    *("ci_low", "ci_high", "mean_turns", "mean_monsters_defeated", "outcomes", "options"),
 }
 
 

@@ -10,7 +10,6 @@ from nwsim.policy import DEFER, Memory, random_below
 from nwsim.stats import paired_interval
 
 EASY = {"monsters.blanks": 13, "monsters.tokens_each": 2}  # novice wins 61%, in short games
-TRIALS = 400
 
 
 class Salt(Memory):
@@ -53,23 +52,26 @@ def test_the_paired_interval_covers(gain, loss, games):
 
 
 def test_intervals_from_real_games_cover_the_true_difference():
-    options = {"players": 3, "set": EASY, "jobs": 1, "keep_games": False}
-    policies = ("novice", "nearest/never/selfish")
-    truth = nwsim.compare(*policies, games=300_000, seed=10**6, **options).pairs[0].value
-    pairs = [nwsim.compare(*policies, games=200, seed=s, **options).pairs[0] for s in range(TRIALS)]
-    missed = np.mean([not pair.interval[0] <= truth <= pair.interval[1] for pair in pairs])
-    assert 0.01 < missed < at_most(0.05, TRIALS)
+    trials, games = 3000, 200
+    played = nwsim.compare(
+        "novice", "nearest/never/selfish", players=3, set=EASY, games=trials * games
+    )
+    baseline, policy = (played.games.outcome == "win").to_numpy().reshape(2, trials, games)
+    counts = zip((policy & ~baseline).sum(axis=1), (baseline & ~policy).sum(axis=1), strict=True)
+    low, high = np.transpose([paired_interval(*pair, games) for pair in counts])
+    truth = played.differences.difference[0]
+    assert 0.03 < np.mean((truth < low) | (truth > high)) < at_most(0.05, trials)
 
 
 @pytest.mark.parametrize("until_decided", [False, True])
 def test_equal_policies_with_different_luck_are_rarely_called_different(until_decided):
-    teams, alarms, trials = [twin(skips) for skips in (1, 2, 3)], 0, TRIALS // 2
+    teams, alarms, trials = [twin(skips) for skips in (1, 2, 3)], 0, 200
     options = {"players": 3, "set": EASY, "keep_games": False, "until_decided": until_decided}
     for seed in range(trials):
         games = 4000 if until_decided else 500
-        pairs = nwsim.compare(*teams, games=games, seed=seed, **options).pairs
-        assert all(pair.gains.count and pair.losses.count for pair in pairs)
-        alarms += any(pair.verdict(0.005) in ("better", "worse") for pair in pairs)
+        pairs = nwsim.compare(*teams, games=games, seed=seed, **options).as_json()["differences"]
+        assert all(pair["gains"] and pair["losses"] for pair in pairs)
+        alarms += any(pair["verdict"] in ("better", "worse") for pair in pairs)
     assert alarms / trials < at_most(0.05, trials)
 
 

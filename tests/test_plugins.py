@@ -148,8 +148,8 @@ def test_a_later_process_loads_a_plug_in_from_the_cache_until_anything_it_reads_
     script = (
         "import nwsim, sys; from numba.core import event\n"
         "with event.install_recorder('numba:compile') as compiles:\n"
-        "    row = nwsim.simulate(policy=sys.argv[1], players=3, games=150).as_json()['results'][0]\n"
-        "print(row['mean_turns'], bool(compiles.buffer))"
+        "    results = nwsim.simulate(policy=sys.argv[1], players=3, games=150)\n"
+        "print(results.summary.mean_turns[0], bool(compiles.buffer))"
     )
     novice = str(games_of("novice").turns.mean())
     assert python("-B", "-c", script, path).stdout.split()[0] == novice

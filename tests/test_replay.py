@@ -18,7 +18,7 @@ from nwsim.engine.jit import has
 from nwsim.policy import PASS, legal_actions
 from nwsim.runs.asking import _Table, plan_of
 from nwsim.views.naming import shown
-from nwsim.views.replay_page import replay_page
+from nwsim.views.replay.page import replay_page
 
 POLICIES = Path(__file__).parents[1] / "policies"
 PLUGINS = [str(POLICIES / "heal_early.py"), str(POLICIES / "plain_wanderer.py")]

@@ -31,13 +31,13 @@ class PlainAdapter:
             if not memory._has_notes:  # the loop clears this flag at the start of a game
                 memory._has_notes = True
                 vars(memory)["notes"] = {}
-            return _as_action(self._function(self._view, self._box, memory))
+            return as_action(self._function(self._view, self._box, memory))
         except BaseException as error:  # it cannot cross the compiled loop
             self.error = error
             return NO_ACTION
 
 
-def _as_action(answer: int) -> int:
+def as_action(answer: int) -> int:
     try:
         action = operator.index(answer)
     except TypeError:

@@ -93,7 +93,7 @@ def read_experiment(path: Path, overrides: Options) -> Experiment:
     try:
         return _experiment(document, path, overrides)
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise InputError(f"{path}: {str(error).removeprefix('--')}") from None
 
 
 def _experiment(document: dict[str, Any], path: Path, overrides: Options) -> Experiment:

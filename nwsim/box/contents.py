@@ -42,12 +42,12 @@ class Box:
 
     def draw(self) -> "Figure":
         """The board, with every space, name and tile."""
-        from nwsim.views.picture import board_figure
+        from nwsim.views.board.picture import board_figure
 
         return board_figure(self)
 
     def _repr_png_(self) -> bytes:
-        from nwsim.views.picture import as_image
+        from nwsim.views.board.picture import as_image
 
         return as_image(self.draw(), "png")
 

@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from nwsim.cli.options import Vary, option
+from nwsim.cli.options import Language, Vary, option
 from nwsim.cli.output import print_notice
 from nwsim.cli.playing import Shared, plays
+from nwsim.views.wording import read_language
 
 USUAL_VARIANT_FILE = "balanced.toml"
 
@@ -54,9 +55,6 @@ Save = Annotated[
         "FILE",
         f"The variant file to write. By default {USUAL_VARIANT_FILE}, in --out if given.",
     ),
-]
-Language = Annotated[
-    str | None, option("--lang", "CODE", "The language of the house rules: en or nl.")
 ]
 Assumed = Annotated[
     bool, typer.Option("--assumed", help="Instead, draw plausible boxes around the guessed values.")
@@ -123,7 +121,7 @@ def balance(
     vary: Vary = None,
     tolerance: Tolerance = None,
     save: Save = None,
-    language: Language = None,
+    language: Language = "en",
 ) -> None:
     """Find the smallest changes that give the difficulty that you want.
 
@@ -136,7 +134,6 @@ def balance(
       nwsim balance --equal --policy casual
     """
     from nwsim.runs.options import shell_word
-    from nwsim.views.house_rules import read_language
     from nwsim.views.variant_files import check_free, save_proposal
 
     language = read_language(language)

@@ -4,21 +4,19 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.console import Console
 
-from nwsim.cli import options
+from nwsim.cli import box_draw, options
 from nwsim.cli.output import EXIT_BAD_INPUT, print_json
-from nwsim.errors import InputError, unknown
+from nwsim.errors import InputError
 from nwsim.views.terminal import print_sheet
+from nwsim.views.wording import read_language
 
 if TYPE_CHECKING:
     from nwsim.box.variants import Variant
-
-LANGUAGES = ("en", "nl")
 
 File = Annotated[str, typer.Argument(metavar="FILE", help="A box file.", show_default=False)]
 OptionalFile = Annotated[
     str | None, typer.Argument(metavar="[FILE]", help="The same as --box.", show_default=False)
 ]
-Language = Annotated[str, options.option("--lang", "en|nl", "English, the default, or Dutch.")]
 Variants = Annotated[
     list[str] | None,
     options.option("--variant", "V", "A built-in name or a file, laid over the box; or A+B."),
@@ -39,11 +37,12 @@ def box() -> None:
       nwsim box new my_box.toml
       nwsim box check my_box.toml
       nwsim box show my_box.toml
+      nwsim box draw my_box.toml
     """
 
 
 @app.command()
-def new(file: File, lang: Language = "en") -> None:
+def new(file: File, lang: options.Language = "en") -> None:
     """Write a box file that says what to count. It never overwrites.
 
     \b
@@ -52,15 +51,15 @@ def new(file: File, lang: Language = "en") -> None:
       nwsim box new doos.toml --lang nl
     """
     from nwsim.box.files import write_new
-    from nwsim.views.box_template import next_steps, template
+    from nwsim.views.box.template import next_steps, template
 
-    language = _language(lang)
+    language = read_language(lang)
     write_new(Path(file), template(language))
     print_sheet(next_steps(file, language))
 
 
 @app.command()
-def check(file: File, lang: Language = "en") -> None:
+def check(file: File, lang: options.Language = "en") -> None:
     """Report every problem in a box file.
 
     Exits with 2 if the box cannot be played. Where it contradicts the rulebook, it only warns.
@@ -70,9 +69,9 @@ def check(file: File, lang: Language = "en") -> None:
       nwsim box check my_box.toml
     """
     from nwsim.box.checking import check_file
-    from nwsim.views.box_check import findings_sheet, summary_sheet
+    from nwsim.views.box.check import findings_sheet, summary_sheet
 
-    language = _language(lang)
+    language = read_language(lang)
     verdict = check_file(Path(file))
     print_sheet(findings_sheet(verdict, file, language), Console(stderr=True))
     if verdict.problems:
@@ -100,7 +99,7 @@ def show(
     from nwsim.box.contents import check_playable, lay_over, open_box
     from nwsim.box.layers import settings_layer
     from nwsim.quantities import read_count
-    from nwsim.views.box_listing import box_json, box_sheet
+    from nwsim.views.box.listing import box_json, box_sheet
 
     if file is not None and box is not None:
         raise InputError("give the box once: as FILE or with --box.")
@@ -118,15 +117,12 @@ def show(
         print_sheet(box_sheet(shown))
 
 
+app.command()(box_draw.draw)
+
+
 def _one_variant(given: list[str]) -> "Variant":
     from nwsim.box.variants import Variant, variant_for
 
     if len(given) > 1:
         raise InputError("--variant: one box is shown, so give one, or combine them as A+B.")
     return variant_for(given[0]) if given else Variant(())
-
-
-def _language(given: str) -> str:
-    if (language := given.strip().lower()) not in LANGUAGES:
-        raise InputError(f"--lang: {unknown('language', given, LANGUAGES)}")
-    return language

@@ -26,7 +26,7 @@ def draw(file: File = None, out: Out = "board.png") -> None:
     """
     from nwsim.box.components import HEROES
     from nwsim.box.contents import check_playable, open_box
-    from nwsim.views.picture import as_image, image_format
+    from nwsim.views.board.picture import as_image, image_format
     from nwsim.views.saving import save
 
     kind = image_format(out)

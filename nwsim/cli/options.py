@@ -72,4 +72,5 @@ Vary = Annotated[
         "--vary", "KEY=VALUES", "A key and its values, as in cards.skull=0..6 or cards.skull=0,2,4."
     ),
 ]
+Language = Annotated[str, option("--lang", "en|nl", "English, the default, or Dutch.")]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]

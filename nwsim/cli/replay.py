@@ -57,13 +57,13 @@ def replay(
       nwsim replay --players 2 --policy casual --find win
       nwsim replay --players 3 --box my_box.toml --html game.html
     """
-    from nwsim import api_replay
+    from nwsim import api
     from nwsim.runs.replay import NoSuchGame
-    from nwsim.views.story import closing_lines
+    from nwsim.views.replay.story import closing_lines
 
     try:
         with prints_aside():
-            played = api_replay.replay(
+            played = api.replay(
                 game,
                 find=find,
                 seed=seed,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nwsim.ai.plain import _as_action
+from nwsim.ai.plain import as_action
 from nwsim.ai.plugin_files import blame_line
 from nwsim.ai.policy import Team
 from nwsim.ai.seating import fresh_memory
@@ -125,7 +125,7 @@ class _Seats:
 
     def _ask(self, seat: int, game: Game) -> int:
         view = read_only(Game(words_of(game)[: Game.WORDS].copy()))
-        return _as_action(self._policies[seat].function(view, self._box, self._memories[seat]))
+        return as_action(self._policies[seat].function(view, self._box, self._memories[seat]))
 
     def _failure(self, game: Game, fault: str) -> PolicyError:
         role = role_for(game.phase)

@@ -16,7 +16,7 @@ from nwsim.runs.chunks import play_chunk
 from nwsim.runs.events import Event, named_events
 from nwsim.runs.pieces import Pieces
 from nwsim.runs.plan import Setup
-from nwsim.runs.simulation import MAX_GAMES, chunk_of
+from nwsim.runs.study import MAX_GAMES, chunk_of
 from nwsim.runs.workers import Workers
 
 if TYPE_CHECKING:
@@ -102,13 +102,13 @@ class Replay:
 
     def save_html(self, path: str | os.PathLike[str]) -> None:
         """Writes one page that steps through the game, and needs no network."""
-        from nwsim.views.replay_page import replay_page
+        from nwsim.views.replay.page import replay_page
         from nwsim.views.saving import save
 
         save(path, replay_page(self).encode())
 
     def __repr__(self) -> str:
-        from nwsim.views.story import story_text
+        from nwsim.views.replay.story import story_text
 
         return story_text(self)
 
@@ -121,7 +121,7 @@ class Position:
 
     def draw(self) -> "Figure":
         """The board with its pawns, monsters and tiles, and the hands below it."""
-        from nwsim.views.picture import position_figure
+        from nwsim.views.board.picture import position_figure
 
         replay = self._replay
         return position_figure(self._pieces(), f"Game {replay.game} of seed {replay.seed}")
@@ -131,7 +131,7 @@ class Position:
 
         It starts with a fresh memory, so even the team that played may choose otherwise.
         """
-        from nwsim.views.story import plan_text
+        from nwsim.views.replay.story import plan_text
 
         team, replay = team_for(policy), self._replay
         plan = plan_of(team, replay._setup, replay._log, self._past, (replay.seed, replay.game))
@@ -144,11 +144,11 @@ class Position:
         return pieces
 
     def __repr__(self) -> str:
-        from nwsim.views.story import position_text
+        from nwsim.views.replay.story import position_text
 
         return position_text(self._pieces())
 
     def _repr_png_(self) -> bytes:
-        from nwsim.views.picture import as_image
+        from nwsim.views.board.picture import as_image
 
         return as_image(self.draw(), "png")

@@ -3,10 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from nwsim.errors import InputError, unknown
-from nwsim.views.wording import value_text
-
-LANGUAGES = ("en", "nl")
+from nwsim.views.wording import LANGUAGES, value_text
 
 _NUMBERS = (
     ("no", "geen"), ("one", "één"), ("two", "twee"), ("three", "drie"), ("four", "vier"),
@@ -93,13 +90,6 @@ _READINGS = {
         ("you lose when the pile is empty", "je verliest zodra de kanskaarten op zijn"),
     ),
 }  # fmt: skip
-
-
-def read_language(code: str | None) -> str:
-    language = (code or "en").lower()
-    if language not in LANGUAGES:
-        raise InputError(f"--lang: {unknown('language', code, LANGUAGES)}")
-    return language
 
 
 def house_rules(new: Mapping[str, Any], old: Mapping[str, Any], language: str = "en") -> str:

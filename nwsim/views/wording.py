@@ -5,7 +5,16 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from nwsim.errors import InputError, unknown
+
+LANGUAGES = ("en", "nl")
 _PLAIN_NAMES = {"board": "the board", "rules.step_die": "the step die"}
+
+
+def read_language(given: str) -> str:
+    if (language := given.strip().lower()) not in LANGUAGES:
+        raise InputError(f"--lang: {unknown('language', given, LANGUAGES)}")
+    return language
 
 
 def decimals_for(width: float) -> int:

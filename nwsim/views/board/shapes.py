@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from nwsim.box.components import POWERS
 from nwsim.views import geometry as sizes
-from nwsim.views.geometry import CARD, PAWN, TILE, Geometry, radius_of
-from nwsim.views.placing import DIRECTIONS
+from nwsim.views.board.geometry import CARD, PAWN, TILE, Geometry, radius_of
+from nwsim.views.board.placing import DIRECTIONS
 
 INK, PAPER, ROAD, FAINT, NIGHT = "#1a1a1a", "#ffffff", "#9a9a9a", "#efefef", "#3b4558"
 ORANGE, SKY, GREEN, YELLOW = "#e69f00", "#56b4e9", "#009e73", "#f0e442"

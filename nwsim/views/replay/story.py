@@ -9,7 +9,7 @@ from nwsim.runs.asking import Plan
 from nwsim.runs.pieces import Pieces
 from nwsim.runs.plan import Setup
 from nwsim.views.naming import counted, shown, things
-from nwsim.views.narrator import Narrator
+from nwsim.views.replay.narrator import Narrator
 from nwsim.views.wording import assumed_line, settings_text
 
 if TYPE_CHECKING:

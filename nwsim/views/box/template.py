@@ -7,8 +7,8 @@ from nwsim.box.components import HEROES, POWERS
 from nwsim.box.contents import standard_box
 from nwsim.box.layers import FORMAT
 from nwsim.box.rulebook import is_stated
-from nwsim.views.box_directions import DIRECTIONS
-from nwsim.views.box_values import item_lines, toml_value, word
+from nwsim.views.box.directions import DIRECTIONS
+from nwsim.views.box.values import item_lines, toml_value, word
 from nwsim.views.sheet import Sheet
 
 WIDTH = 88

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from markupsafe import Markup
 
-from nwsim.views.shapes import Line, Plate, Shape
+from nwsim.views.board.shapes import Line, Plate, Shape
 
 _LINE = Markup('<polyline points="{}" stroke="{}" stroke-width="{}"/>')
 _PLATE = Markup(

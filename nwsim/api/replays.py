@@ -1,17 +1,16 @@
 """The Python twins of `nwsim replay` and `nwsim box draw`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from nwsim.box import contents
 from nwsim.box.components import HEROES
 from nwsim.box.layers import Settings
-from nwsim.errors import InputError
-from nwsim.runs.plan import BoxSource, Heroes, Players, Policies, Setup, plan_setups
+from nwsim.runs.plan import BoxSource, Heroes, Players, Policies, Setup, Variants, plan_setups
 from nwsim.runs.replay import Replay, find_game, read_game, read_outcome
-from nwsim.runs.simulation import read_games, read_seed
+from nwsim.runs.study import read_games, read_seed
 from nwsim.runs.workers import Workers
 from nwsim.views.progress import shown_progress
-from nwsim.views.story import first_row_notice
+from nwsim.views.replay.story import first_row_notice
 
 
 def replay(
@@ -23,7 +22,7 @@ def replay(
     heroes: Heroes = None,
     policy: Policies = None,
     box: BoxSource = None,
-    variant: str | Iterable[str] | None = None,
+    variant: Variants = None,
     set: Settings | None = None,
     games: int | str | None = None,
     jobs: int | str | None = None,
@@ -46,9 +45,7 @@ def replay(
     number, outcome = read_game(game, count), None if find is None else read_outcome(find)
     with shown_progress() as progress:
         with Workers(jobs, progress) as workers:
-            if variant:
-                raise InputError("--variant: runs take no variants.")
-            setups = plan_setups(players, heroes, policy, box, set)
+            setups = plan_setups(players, heroes, policy, box, set, variant)
             setup, *others = _with_variants(setups) if variant else setups
             if others:
                 progress.notice(first_row_notice(setup, others))
@@ -60,7 +57,7 @@ def replay(
 
 def _with_variants(setups: Sequence[Setup]) -> Sequence[Setup]:
     """A run starts with the rows of the plain box, but whoever names a variant wants to see it."""
-    return [setup for setup in setups if setup.variant != setups[0].variant] or setups
+    return [setup for setup in setups if setup.sources != setups[0].sources] or setups
 
 
 def open_box(path: BoxSource = None) -> contents.Box:

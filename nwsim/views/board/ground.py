@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nwsim.views.placing import Array
+from nwsim.views.board.placing import Array
 
 CELL = 0.25
 _ROW = 1 << 20  # a cell is one number: its column times this, plus its row

@@ -1,4 +1,4 @@
-"""The Python twins of the commands."""
+"""The Python twins of the commands that play many games."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -6,7 +6,7 @@ from nwsim.box.contents import STANDARD, Box
 from nwsim.box.layers import line_at
 from nwsim.box.problems import origin
 from nwsim.box.rulebook import is_assumed, is_stated
-from nwsim.views.box_values import item_lines, toml_value
+from nwsim.views.box.values import item_lines, toml_value
 from nwsim.views.sheet import Footnote, Sheet
 from nwsim.views.wording import assumed_line
 

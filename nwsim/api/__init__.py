@@ -1,0 +1,26 @@
+"""The Python twins of the commands."""
+
+from nwsim.api.replays import open_box, replay
+from nwsim.api.studies import (
+    balance,
+    compare,
+    estimate,
+    experiment,
+    report,
+    sensitivity,
+    simulate,
+    sweep,
+)
+
+__all__ = [
+    "balance",
+    "compare",
+    "estimate",
+    "experiment",
+    "open_box",
+    "replay",
+    "report",
+    "sensitivity",
+    "simulate",
+    "sweep",
+]

@@ -1,0 +1,1 @@
+"""The template of a box file, its check, and its listing."""

@@ -1,0 +1,194 @@
+"""Stored studies, their reports and their charts."""
+
+import csv
+import hashlib
+import json
+import shlex
+import shutil
+from itertools import combinations
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from browsing import browser, open_page  # noqa: F401
+
+import nwsim
+from nwsim.runs import rows
+from nwsim.views.charts import charts_for
+
+SAMPLE = Path(__file__).with_name("samples") / "study-format-1"
+NAMES = ["<b>bold</b>", "$^$", "[/b]", "=1+1", "_" + "a very long name " * 5]
+QUICK = ("--games", 40, "--policy", "casual")
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_a_stored_study_opens_as_it_was_without_its_plug_in(tmp_path, monkeypatch):
+    monkeypatch.setattr(rows, "SHELF_BYTES_IN_MEMORY", 10)
+    plugin = tmp_path / "mix.py"
+    plugin.write_text("from nwsim.policy import *\ndef sharing(game, box, memory): return DEFER")
+    digest, folder = hashlib.sha256(plugin.read_bytes()).hexdigest(), tmp_path / "a" / "b"
+    fresh = nwsim.simulate(policy=[plugin, "novice"], variant="easy", games=120, out=folder)
+    plugin.write_text("raise SystemExit")
+    stored = nwsim.load(folder)
+    assert stored.as_json() == fresh.as_json()
+    pd.testing.assert_frame_equal(stored.games, fresh.games)
+    assert stored.details.cards.equals(fresh.details.cards)
+    assert pd.read_csv(folder / "summary.csv").wins.tolist() == fresh.summary.wins.tolist()
+    manifest = json.loads((folder / "manifest.json").read_text())
+    assert (manifest["format"], manifest["rules_version"], manifest["seed"]) == (1, 1, 0)
+    assert manifest["boxes"][manifest["rows"][-1]["box"]]["values"]["cards.skull"] == 2
+    sharing = manifest["policies"][0]["sharing"]
+    assert (sharing["path"], sharing["sha256"]) == (str(plugin), digest)
+
+
+def test_a_study_of_format_1_keeps_opening(tmp_path):
+    study = nwsim.load(SAMPLE)
+    assert (
+        study.summary.wins.tolist()
+        == study.games.groupby("row")
+        .outcome.agg(lambda outcomes: (outcomes == "win").sum())
+        .tolist()
+    )
+    assert len(study.differences) == 1
+    assert len(study.details.heroes) == 4
+    assert "is better than" in repr(study)
+
+
+@pytest.mark.parametrize(
+    ("options", "differs"),
+    [
+        (("--seed", 1), "seed"),
+        (("--games", 41), "games"),
+        (("--set", "cards.skull=3"), "boxes"),
+        (("--policy", "novice"), "policies"),
+    ],
+)
+def test_a_different_study_is_never_overwritten(command, tmp_path, options, differs):
+    assert command("run", *QUICK, "--out", tmp_path).returncode == 0
+    before = contents(tmp_path)
+    done = command("run", *QUICK, *options, "--out", tmp_path)
+    assert done.returncode == 2
+    assert differs in done.stderr.partition("What differs")[2]
+    assert command("run", *QUICK, "--jobs", 1, "--out", tmp_path).returncode == 0
+    assert contents(tmp_path) == before
+
+
+def test_someone_elses_folder_or_file_is_left_alone(command, tmp_path):
+    (tmp_path / "summary.csv").write_text("mine")
+    for out in (tmp_path, tmp_path / "summary.csv", tmp_path / "summary.csv" / "below"):
+        assert command("run", *QUICK, "--out", out).returncode == 2
+    assert contents(tmp_path) == {"summary.csv": b"mine"}
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "message"),
+    [
+        ("manifest.json", '{"format": 2}', "reads format 1, not 2"),
+        ("manifest.json", "{", "damaged"),
+        ("summary.json", "{}", "it lacks"),
+        ("details.json", "3", "damaged"),
+    ],
+)
+def test_a_damaged_study_is_bad_input(command, tmp_path, file, text, message):
+    assert "no stored study" in command("report", tmp_path).stderr
+    folder = shutil.copytree(SAMPLE, tmp_path / "study")
+    (folder / file).write_text(text)
+    done = command("report", folder)
+    assert done.returncode == 2
+    assert message in done.stderr
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "run --players 3,1 --set rules.draw_on=[1,2] --seed 3",
+        "compare novice",
+        "sweep --vary cards.skull=0,4 --vary rules.lives=3..4",
+        "balance --target 30% --vary cards.skull=2..5",
+        "sensitivity --players 2",
+        "sensitivity --assumed --boxes 5",
+    ],
+)
+def test_every_command_stores_a_study_that_its_own_command_plays_again(
+    command, tmp_path, monkeypatch, line
+):
+    monkeypatch.chdir(tmp_path)
+    assert command(*line.split(), *QUICK, "--out", "one", "--chart", "chart.png").returncode == 0
+    study = nwsim.load("one")
+    again = command(*shlex.split(study.as_json()["command"])[1:], "--json")
+    assert json.loads(again.stdout)["results"] == study.as_json()["results"]
+    assert len(study.games) == study.summary.games.sum()
+    assert len(charts_for(study.as_json(), study._details)) >= 7
+    assert Path("chart.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_python_call_records_the_command_that_does_the_same(command):
+    options = {"set": {"cards": {"skull": "-=1"}, "rules.draw_on": [1, 2]}, "players": [2, 3]}
+    document = nwsim.sweep({"cards.vega": range(2)}, games=5, policy="novice", **options).as_json()
+    again = json.loads(command(*shlex.split(document["command"])[1:], "--json").stdout)
+    assert again["results"] == document["results"]
+    row = document["results"][-1]
+    alone = command("run", *shlex.split(row["options"]), "--games", 5, "--json")
+    assert json.loads(alone.stdout)["results"] == [row]
+
+
+@pytest.fixture(scope="module")
+def odd_study(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("odd")
+    names = NAMES + [f"variant {number}" for number in range(25)]
+    for number, name in enumerate(names):
+        (folder / f"{number}.toml").write_text(f"name = '{name}'\ncards.bandage = {number}")
+    (folder / "box.toml").write_text("name = '</title><i>ours'")
+    variants = [folder / f"{number}.toml" for number in range(len(names))]
+    options = {"policy": "casual", "games": 30, "players": [1, 3], "box": folder / "box.toml"}
+    nwsim.simulate(variant=variants, out=folder / "study", **options)
+    return folder / "study"
+
+
+def test_names_stay_text_in_the_terminal_and_the_csv(odd_study):
+    text = repr(nwsim.load(odd_study))
+    assert all(name.strip() in text for name in NAMES)
+    with (odd_study / "summary.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert {"'=1+1", "$^$"} <= {row["variant"] for row in csv.DictReader(file)}
+
+
+def test_thirty_variants_and_long_names_do_not_overlap(odd_study):
+    chart = nwsim.load(odd_study).plot()
+    chart.draw_without_rendering()
+    labels = [label.get_window_extent() for label in chart.axes[0].get_yticklabels()]
+    assert len(labels) == 31
+    assert not any(one.overlaps(other) for one, other in combinations(labels, 2))
+    assert min(label.x0 for label in labels) >= 0
+    assert chart.axes[0].get_position().width > 0.5
+
+
+@pytest.mark.filterwarnings("error::UserWarning")  # matplotlib's way to say that a layout collapsed
+def test_the_report_in_a_browser(odd_study, open_page, tmp_path, command):  # noqa: F811
+    page_file = nwsim.report(odd_study)
+    page = open_page(shutil.copy(page_file, tmp_path))  # alone, away from its charts
+    text = page.inner_text("body")
+    assert "</title><i>ours" in page.title()
+    assert all(name.strip() in text for name in NAMES)
+    assert page.locator("b, i").count() == 0
+    assert text.index("Findings") < text.index("Charts") < text.index("Assumed values")
+    assert "One player and three are equal by construction" in page.inner_text("#findings")
+    widths = page.eval_on_selector_all("img", "images => images.map(image => image.naturalWidth)")
+    assert len(widths) >= 5
+    assert all(widths)
+    assert (
+        len(list(odd_study.glob("charts/*.png")))
+        == len(list(odd_study.glob("charts/*.svg")))
+        == len(widths)
+    )
+    replay = page.inner_text("pre >> nth=0").splitlines()[0]
+    assert command(*shlex.split(replay)[1:]).returncode == 0
+    page.set_viewport_size({"width": 375, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+def test_an_unknown_chart_lists_those_that_there_are():
+    with pytest.raises(nwsim.InputError, match=r"Allowed: win_rates\. Run with details=True"):
+        nwsim.simulate(games=1).plot("cards")
