@@ -12,10 +12,10 @@ from strategies import boxes
 
 import nwsim
 from nwsim.cli.box_draw import draw
-from nwsim.views import geometry as geometries
+from nwsim.views.board import geometry as geometries
 from nwsim.views.board.geometry import geometry_of, radius_of
+from nwsim.views.board.naming import shown
 from nwsim.views.board.placing import DIRECTIONS
-from nwsim.views.naming import shown
 
 HARD = hard_boxes()
 

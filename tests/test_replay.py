@@ -17,7 +17,7 @@ from nwsim.engine import events, state
 from nwsim.engine.jit import has
 from nwsim.policy import PASS, legal_actions
 from nwsim.runs.asking import _Table, plan_of
-from nwsim.views.naming import shown
+from nwsim.views.board.naming import shown
 from nwsim.views.replay.page import replay_page
 
 POLICIES = Path(__file__).parents[1] / "policies"

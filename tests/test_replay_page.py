@@ -6,7 +6,7 @@ from boards import HOSTILE_NAMES, hostile_file
 from browsing import browser, open_page  # noqa: F401
 
 import nwsim
-from nwsim.views.naming import shown
+from nwsim.views.board.naming import shown
 
 
 @pytest.fixture(scope="module")

@@ -150,7 +150,7 @@ def _policy_in(folder: Path, text: str) -> str:
 
 
 def _parties(players: Any, heroes: Any) -> list[Party]:
-    """Each entry of `heroes` plays with the counts that fit it. Other counts get the usual heroes."""
+    """Each entry of `heroes` plays with the counts that fit it; others get the usual heroes."""
     entries = listed(heroes)
     if len(entries) > 1 and all(
         isinstance(e, str) and "," not in e and e != "all" for e in entries

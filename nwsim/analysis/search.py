@@ -1,4 +1,4 @@
-"""The search behind `balance`: fewest changes first, and most games for the likeliest candidates."""
+"""The search behind `balance`: fewest changes first, most games for the likeliest candidates."""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence

@@ -60,7 +60,7 @@ def plan_setups(
     teams = [team_for(each) for each in listed(policy) or [DEFAULT_TEAM]]
     layer, plain = settings_layer(settings or {}), open_box(box)
     box_source = () if box is None or isinstance(box, Box) else ("--box", os.fspath(box))
-    variants = [(Variant(()), box_source)]
+    variants: list[tuple[Variant, tuple[str, ...]]] = [(Variant(()), box_source)]
     for source in listed(variant):
         if source not in (STANDARD, plain.name):
             variants.append((variant_for(source), (*box_source, "--variant", os.fspath(source))))

@@ -128,7 +128,7 @@ class VectorGames:
         masks, chosen = self._position()[0], np.asarray(actions)
         if chosen.shape != (self.count,) or chosen.dtype.kind not in "iu":
             raise InputError(
-                f"step takes {self.count} whole numbers, not {chosen.dtype} of shape {chosen.shape}."
+                f"step takes {self.count} whole numbers, not {chosen.shape} of {chosen.dtype}."
             )
         width = masks.shape[1]
         inside = chosen.astype(np.uint64) < width

@@ -39,8 +39,8 @@ def balance_findings(document: Record, language: str = "en") -> list[str]:
         )
     else:
         outcome = (
-            f"The target, {goal} {within}, is out of reach: the {tried['candidates']} candidates won "
-            f"from about {tried['lowest']:.0%} to {tried['highest']:.0%}. The nearest: {proposal}"
+            f"The target, {goal} {within}, is out of reach: the {tried['candidates']} candidates "
+            f"won about {tried['lowest']:.0%} to {tried['highest']:.0%}. The nearest: {proposal}"
         )
     return [
         f"Assuming {document['policy']} play, {start} gives {_rates(document['unchanged'])}.",
@@ -65,6 +65,6 @@ def balance_sheet(document: Record, language: str = "en") -> Sheet:
             f"{number}. {proposal_text(candidate, language)}{near}",
             Table([*lines.values()], 1),
         ]
-    games = document["results"][0]["games"]
-    method = f"Of {document['tried']['candidates']} candidates, these played {games:,} fresh games a row."
+    games, tried = document["results"][0]["games"], document["tried"]["candidates"]
+    method = f"Of {tried} candidates, these played {games:,} fresh games a row."
     return [*sheet, Footnote(method)]

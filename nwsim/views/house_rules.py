@@ -58,7 +58,10 @@ _AS_BLANKS = (
 # When a reading is true, and when it is false.
 _READINGS = {
     "die_clears_all": (
-        ("a die removes all tokens of its power", "een krachtsteen haalt alle gelijke krachtkaartjes weg"),
+        (
+            "a die removes all tokens of its power",
+            "een krachtsteen haalt alle gelijke krachtkaartjes weg",
+        ),
         ("a die removes one token", "een krachtsteen haalt één krachtkaartje weg"),
     ),
     "monsters_block": (
@@ -83,7 +86,7 @@ _READINGS = {
     ),
     "rescue_self": (
         ("your own cards count after a miss", "na een misser tellen je eigen kanskaarten ook"),
-        ("only others' cards count after a miss", "na een misser tellen alleen andermans kanskaarten"),
+        ("only others' cards count after a miss", "na een misser tellen alleen andermans kaarten"),
     ),
     "win_after_last_card": (
         ("play on after the last card", "speel door na de laatste kanskaart"),

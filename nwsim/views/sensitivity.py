@@ -8,7 +8,7 @@ from nwsim.views.labels import Record, base_rows, short_names
 from nwsim.views.sheet import Footnote, Sheet, Table
 from nwsim.views.sweep import impossible_lines
 from nwsim.views.win_rates import win_rate_table
-from nwsim.views.wording import listing, percent, points_with_interval
+from nwsim.views.wording import listing, points_with_interval
 
 _COMPONENTS = {
     "tokens": "the split of the tokens",
@@ -102,7 +102,7 @@ def robustness_findings(document: Record) -> list[str]:
         short_names(document["results"]), np.quantile(rates, [0.05, 0.95], axis=0).T, strict=True
     ):
         sentences.append(
-            f"{name}: 9 in 10 of {count} plausible boxes give {percent(low, 0)} to {percent(high, 0)}."
+            f"{name}: 9 in 10 of {count} plausible boxes give {low:.0%} to {high:.0%}."
         )
     for each in sorted(document["conclusions"], key=lambda each: -each["share"]):
         status = "Holds" if each["holds"] else "Depends on the box"

@@ -53,8 +53,8 @@ def impossible_lines(document: Record) -> list[str]:
     for cell in document["impossible"]:
         places.setdefault(cell["reason"], {})[settings_text(cell["set"])] = None
     lines = [
-        f"Impossible: {next(iter(cells))}{f' and {len(cells) - 1} more' * (len(cells) > 1)}: {reason}"
-        for reason, cells in places.items()
+        f"Impossible: {first}{f' and {len(others)} more' * bool(others)}: {reason}"
+        for reason, (first, *others) in places.items()
     ]
     more = len(lines) - MOST_REASONS_SHOWN
     return lines[:MOST_REASONS_SHOWN] + [f"... and {more} more reasons; see --json."] * (more > 0)

@@ -45,12 +45,9 @@ def points_with_interval(difference: Mapping[str, Any]) -> str:
 
 
 def duration(seconds: float) -> str:
-    unit, name = next(
-        pair
-        for pair in ((3600, "hours"), (60, "minutes"), (1, "seconds"))
-        if seconds >= 2 * pair[0] or pair[0] == 1
-    )
-    return f"{max(seconds / unit, 2):.0f} {name}"
+    if seconds >= 2 * 3600:
+        return f"{seconds / 3600:.0f} hours"
+    return f"{seconds / 60:.0f} minutes" if seconds >= 120 else f"{max(seconds, 2):.0f} seconds"
 
 
 def value_text(value: object) -> str:

@@ -13,8 +13,8 @@ from nwsim.box.board import Board, board_of
 from nwsim.box.contents import Box
 from nwsim.box.schema import POSITIONS
 from nwsim.views.board.ground import Ground, evenly, length_of, patch
+from nwsim.views.board.naming import shown
 from nwsim.views.board.placing import DIRECTIONS, Array, place_points
-from nwsim.views.naming import shown
 
 # Half the width of each kind of space.
 CARD, START, TILE, JUNCTION, PLAIN = 1.0, 0.85, 0.8, 0.36, 0.22

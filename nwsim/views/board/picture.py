@@ -16,10 +16,10 @@ from matplotlib.patches import BoxStyle, FancyBboxPatch
 from nwsim.box.components import POWERS
 from nwsim.box.contents import Box
 from nwsim.errors import InputError, quote
-from nwsim.views import shapes
+from nwsim.views.board import shapes
 from nwsim.views.board.geometry import CARD, Geometry, geometry_of
+from nwsim.views.board.naming import board_is_assumed, counted, lives_text, shown, things
 from nwsim.views.board.shapes import Line, Plate, Shape, Words
-from nwsim.views.naming import board_is_assumed, counted, lives_text, shown, things
 from nwsim.views.wording import assumed_line
 
 if TYPE_CHECKING:

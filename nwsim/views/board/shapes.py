@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from nwsim.box.components import POWERS
-from nwsim.views import geometry as sizes
+from nwsim.views.board import geometry as sizes
 from nwsim.views.board.geometry import CARD, PAWN, TILE, Geometry, radius_of
 from nwsim.views.board.placing import DIRECTIONS
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -45,11 +45,9 @@ def featured(document: Record, details: Sequence[Record]) -> list[Featured]:
     )
 
 
-def _grouped_bars(
-    axes: Axes, names: Sequence[str], series: Sequence[Sequence[float]]
-) -> list[object]:
+def _grouped_bars(axes: Axes, names: Sequence[str], series: Sequence[Sequence[float]]) -> list[Any]:
     height = 0.8 / len(series)
-    handles: list[object] = [
+    handles: list[Any] = [
         axes.barh(np.arange(len(names)) - 0.4 + (n + 0.5) * height, values, height, **style.fill(n))
         for n, values in enumerate(series)
     ]
@@ -173,7 +171,7 @@ def heroes(shown: Sequence[Featured]) -> Chart:
         style.as_percent(axes.xaxis)
     panels[0].legend(
         handles, everyone, loc="lower left", bbox_to_anchor=(0, 1), ncols=3
-    ).set_in_layout(False)  # type: ignore[arg-type]
+    ).set_in_layout(False)
     panels[0].set_title(" \n ")  # room for the legend, which spans both panels
     return chart
 
@@ -189,5 +187,5 @@ def cards(shown: Sequence[Featured]) -> Chart:
         handles = _grouped_bars(axes, names, series)
         axes.set(title=style.words(name), xlabel="mean a game")
     labels = ["drawn", "played", "played for another", "discarded"]
-    panels[-1].legend(handles, labels, loc="upper right", fontsize=8, handlelength=1.2)  # type: ignore[arg-type]
+    panels[-1].legend(handles, labels, loc="upper right", fontsize=8, handlelength=1.2)
     return chart

@@ -64,7 +64,7 @@ def new_chart(
     return chart, list(chart.subplots(rows, columns, squeeze=False, **sharing).flat)
 
 
-def height_for(names: Sequence[str], series: int = 1) -> float:
+def height_for(names: Sequence[str], series: float = 1) -> float:
     lines = max(words(name).count("\n") + 1 for name in names)
     return 1.0 + len(names) * max(0.17 * lines + 0.08, 0.11 * series + 0.1)
 

@@ -40,7 +40,8 @@ def _lines(document: Record, title: str, found: list[Panel]) -> Chart:
             np.array([panel.cells[text,].get(key, np.nan) for text in texts])[order]
             for key in ("ci_low", "win_rate", "ci_high")
         )
-        look = style.look(number) | {"marker": style.MARKERS[number % len(style.MARKERS)]}
+        look = style.look(number)
+        look["marker"] = style.MARKERS[number % len(style.MARKERS)]
         errors = np.abs([rate - low, high - rate])
         handles.append(axes.errorbar(places[order], rate, errors, markersize=4, capsize=2, **look))
         for place in places[order][np.isnan(rate)]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from nwsim.engine.state import MAX_TURNS
 from nwsim.runs.events import Event
 from nwsim.runs.pieces import Pieces
-from nwsim.views.naming import counted, lives_text, shown, sides_text, space_texts, things
+from nwsim.views.board.naming import counted, lives_text, shown, sides_text, space_texts, things
 from nwsim.views.wording import listing
 
 ENDINGS = {

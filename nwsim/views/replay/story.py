@@ -8,7 +8,7 @@ from nwsim.engine.actions import PASS, STOP
 from nwsim.runs.asking import Plan
 from nwsim.runs.pieces import Pieces
 from nwsim.runs.plan import Setup
-from nwsim.views.naming import counted, shown, things
+from nwsim.views.board.naming import counted, shown, things
 from nwsim.views.replay.narrator import Narrator
 from nwsim.views.wording import assumed_line, settings_text
 
