@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from nwsim.api import (
         balance,
         compare,
-        estimate,
+        estimate_experiment,
         experiment,
         open_box,
         replay,
@@ -30,7 +30,7 @@ __all__ = [
     "VectorGames",
     "balance",
     "compare",
-    "estimate",
+    "estimate_experiment",
     "experiment",
     "load",
     "open_box",

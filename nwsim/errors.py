@@ -1,6 +1,7 @@
 """The errors that a user can cause, and help in wording them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -10,6 +11,14 @@ class InputError(ValueError):
 
 class PolicyError(RuntimeError):
     """A policy raised an exception or chose an illegal action."""
+
+
+@contextmanager
+def writing(path: object) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror or error}.") from None
 
 
 def quote(value: object, width: int = 60) -> str:

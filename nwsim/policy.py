@@ -23,13 +23,13 @@ from nwsim.ai.helpers import (
 from nwsim.ai.policy import forgoes
 from nwsim.engine.actions import (
     DEFER,
-    DISCARD_CARD,
+    DISCARD,
     FIGHT,
     HEAL,
     JUMP,
     LAY,
     PASS,
-    PAY_WITH,
+    PAY,
     ROLL,
     SEND,
     STEP,
@@ -61,7 +61,6 @@ from nwsim.engine.state import (
     BLOOD,
     BOOK,
     CROSSROAD,
-    DISCARD,
     FANG,
     FEATHER,
     HELP_FIGHT,
@@ -69,7 +68,7 @@ from nwsim.engine.state import (
     MID_WALK,
     NEXT_STEP,
     NIGHTWATCH,
-    PAY,
+    OVER_LIMIT,
     PLAY_CARDS,
     POTION,
     SET_UP,
@@ -80,6 +79,7 @@ from nwsim.engine.state import (
     TURN_TILE,
     VEGA,
     WALK_OR_JUMP,
+    WHO_PAYS,
     Game,
 )
 from nwsim.engine.tables import Tables
@@ -88,12 +88,12 @@ __all__ = [  # noqa: RUF022
     "Game", "Tables", "Memory", "forgoes",
     # Questions, and the moments at which they are asked
     "BEGIN_TURN", "WALK_OR_JUMP", "NEXT_STEP", "LAY_TILE", "TURN_TILE",
-    "PLAY_CARDS", "HELP_FIGHT", "PAY", "DISCARD",
+    "PLAY_CARDS", "HELP_FIGHT", "WHO_PAYS", "OVER_LIMIT",
     "SET_UP", "TURN_START", "AFTER_DRAW", "MID_WALK", "AFTER_THROW",
     # Actions, their kinds, and taking them apart
     "DEFER", "PASS", "ROLL", "FIGHT", "WAIT", "STOP",
     "step", "jump", "lay", "heal", "send", "strike", "pay", "discard",
-    "STEP", "JUMP", "LAY", "HEAL", "SEND", "STRIKE", "PAY_WITH", "DISCARD_CARD",
+    "STEP", "JUMP", "LAY", "HEAL", "SEND", "STRIKE", "PAY", "DISCARD",
     "legal_actions", "is_legal", "kind_of", "subject_of", "target_of", "describe",
     # Cards
     "FEATHER", "BLOOD", "FANG", "POTION", "BOOK", "TORCH", "SWORD",

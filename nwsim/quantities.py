@@ -42,6 +42,11 @@ def read_rate(option: str, given: object, least: float = 0.0, most: float = 1.0)
     )
 
 
+def read_points(option: str, given: object, least: float = 0.0) -> float:
+    """A small rate. A bare 1 or 0.5 is meant as points, so it is refused and not taken as 100%."""
+    return read_rate(option, given, least, 1.0 if "%" in str(given) else 0.45)
+
+
 def read_number(option: str, given: object, least: float, most: float) -> float:
     number = _fraction(given)
     if number is None or not least <= number <= most:

@@ -6,6 +6,6 @@ WORTH = {CROSSROAD: 0, VEGA: 1, BANDAGE: 3, NIGHTWATCH: 4}  # a power card is wo
 
 
 def sharing(game, box, memory):
-    if game.phase != DISCARD:
+    if game.phase != OVER_LIMIT:
         return DEFER
     return min(legal_actions(game, box, memory), key=lambda a: WORTH.get(subject_of(a), 2))

@@ -16,17 +16,24 @@ from nwsim.views.wording import assumed_line, percent, span
 RESULTS = Path(__file__).parent
 ROOT = RESULTS.parent
 FIRST = ["ladder", "players", "presets", "house_rules", "readings", "roles", "pieces", "guesses"]
-MOST_FINDINGS = 5
+MOST_FINDINGS = 8
 HEADLINE = re.compile(r"(<!-- headline -->\n).*(<!-- /headline -->)", re.DOTALL)
 
 
 def chief_findings(document: Record) -> list[str]:
-    """The chart has them all; the page names the largest."""
+    """The chart has them all; the page gives the largest for each thing compared."""
     sentences = findings(document)
     if pairs := document.get("differences"):
         verdicts = zip(pairs, sentences[-len(pairs) :], strict=True)
-        distinct = {abs(pair["difference"]): text for pair, text in reversed(list(verdicts))}
-        sentences = [distinct[size] for size in sorted(distinct, reverse=True) if size]
+        by, largest = document["by"], {}
+        for pair, text in sorted(verdicts, key=lambda each: -abs(each[0]["difference"])):
+            if pair["difference"]:
+                largest.setdefault(pair["policy" if by == "players" else by], text)
+        sentences = list(largest.values())
+    elif document["analysis"] == "run":
+        rates = [row["win_rate"] for row in document["results"]]
+        ranked = [text for _, text in sorted(zip(rates, sentences, strict=True))]
+        sentences = [f"Lowest: {ranked[0]}", f"Highest: {ranked[-1]}"]
     elif conclusions := document.get("conclusions"):
         holding = sum(each["holds"] for each in conclusions)
         doubtful = [text for text in sentences if text.startswith("Depends")]

@@ -78,7 +78,7 @@ def test_bad_input(command, options, message):
 def test_comparing_player_counts_and_variants():
     results = nwsim.compare(by="players", players=[3, 1, 2], policy="casual", games=3000)
     solo, two = results.differences.itertuples()
-    assert (solo.baseline, solo.difference, two.verdict) == (3, 0, "worse")
+    assert (solo.baseline, solo.difference, two.verdict) == ("3:keelin,vladimir,wilko", 0, "worse")
     assert "1 player and 3 players are equal by construction" in repr(results)
     by_variant = nwsim.compare(by="variant", variant=["easy", "hard"], games=500, **QUICK)
     assert by_variant.differences.verdict.tolist() == ["better", "worse"]
@@ -115,10 +115,15 @@ def test_plausible_boxes_vary_only_what_is_assumed_and_find_the_guess_that_matte
     box = tmp_path / "box.toml"
     given = "\n".join(f"{card} = 3" for card in ("potion", "book", "torch", "sword"))
     box.write_text(f"[cards]\n{given}\n[rules]\nmax_lives = 3")
-    options = {"players": 3, "policy": ["novice", "casual"], "variant": "may_wait"}
+    options = {
+        "players": 3,
+        "policy": ["novice", "casual"],
+        "variant": "may_wait",
+        "set": {"cards.vega": 5},
+    }
     results = nwsim.sensitivity(assumed=True, boxes=40, games=400, box=box, **options)
     varied = {key for drawn in results.as_json()["boxes"] for key in drawn["set"]}
-    assert varied == {*results.assumed, "board.roads"} - {"board"}
+    assert varied == {*results.assumed, "board.roads"} - {"board", "cards.vega"}
     holds = results.conclusions.groupby("by").holds.agg(set).to_dict()
     assert holds == {"policy": {True}, "variant": {False}}  # neither team ever waits
     ranked = results.components.component.tolist()
@@ -167,3 +172,11 @@ def test_close_wins_are_those_on_the_last_life_or_an_empty_pile():
 
     assert close_share() == 0
     assert close_share(cards={**dict.fromkeys(CARDS, 0), "book": 9}) == 1
+
+
+def test_few_boxes_rank_nothing_and_equal_rows_lead_to_no_conclusion():
+    options = {"players": [1, 3], "policy": ["novice", "novice"], "games": 5}
+    results = nwsim.sensitivity(assumed=True, boxes=10, **options)
+    assert results.components.empty
+    assert results.conclusions.empty
+    assert "too few boxes" in repr(results)

@@ -120,6 +120,7 @@ def test_every_count_and_reading_has_words_in_both_languages():
         ("", "either a --target"),
         ("--target 70% --equal", "either a --target"),
         ("--target 70", "Did you mean 70%?"),
+        ("--target 70% --tolerance 1", "Did you mean 1%?"),
         ("--equal --players 3", "both two and three players"),
         ("--target 70% --policy casual --policy skilled", "one --policy"),
         ("--target 70% --lang de", "unknown language"),
@@ -130,3 +131,15 @@ def test_bad_input(command, options, message):
     done = command("balance", *options.split())
     assert done.returncode == 2
     assert message in done.stderr
+
+
+def test_a_miss_within_the_luck_of_the_games_is_not_called_out_of_reach():
+    target = rate_with({"cards.skull": 2})[0]
+    results = nwsim.balance(target, vary="cards.skull=2,8", tolerance="0.001%", **QUICK)
+    assert "Too few games to tell" in repr(results)
+
+
+def test_values_that_cannot_be_played_are_named():
+    results = nwsim.balance("70%", vary="rules.lives=2..5", **QUICK | {"games": 100})
+    assert len(results.impossible) == 2
+    assert "may not be above rules.max_lives" in repr(results)

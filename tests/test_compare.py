@@ -70,7 +70,7 @@ def test_equal_policies_with_different_luck_are_rarely_called_different(until_de
     for seed in range(trials):
         games = 4000 if until_decided else 500
         pairs = nwsim.compare(*teams, games=games, seed=seed, **options).as_json()["differences"]
-        assert all(pair["gains"] and pair["losses"] for pair in pairs)
+        assert all(pair["only_row_won"] and pair["only_baseline_won"] for pair in pairs)
         alarms += any(pair["verdict"] in ("better", "worse") for pair in pairs)
     assert alarms / trials < at_most(0.05, trials)
 
@@ -89,8 +89,8 @@ def test_the_difference_and_its_examples_come_from_the_games(monkeypatch):
     row = comparison.differences.iloc[0]
     assert (row.policy, row.baseline, row.verdict) == ("skilled", "casual", "better")
     assert row.difference == pytest.approx(policy.mean() - baseline.mean())
-    assert row.gained_games == np.flatnonzero(policy & ~baseline)[:3].tolist()
-    assert row.lost_games == np.flatnonzero(baseline & ~policy)[:3].tolist()
+    assert row.games_gained == np.flatnonzero(policy & ~baseline)[:3].tolist()
+    assert row.games_lost == np.flatnonzero(baseline & ~policy)[:3].tolist()
 
 
 def test_more_comparisons_widen_each_interval():
@@ -109,6 +109,8 @@ def test_until_decided_stops_at_a_known_sign_or_within_the_margin():
     verdict, games = decided("novice", twin(1), margin="2%")
     assert verdict == "equal"
     assert 500 < games <= 32_000
+    words = repr(nwsim.compare("novice", twin(1), players=3, margin="9%", games=500, set=EASY))
+    assert "are equal to within 9 points" in words
     assert decided("novice", twin(1), games=700) == ("undecided", 700)
 
 
@@ -116,7 +118,7 @@ def test_the_command_gives_verdicts_in_words_and_as_json(command):
     options = ("compare", "casual", "skilled", "--policy", "casual", "--games", 2000)
     text = command(*options).stdout
     assert "3 players: skilled is better than casual: +" in text
-    assert "casual and casual are equal to within 0.5 points" in text
+    assert "casual and casual are equal by construction" in text
     assert "Only skilled won" in text
     assert "Assumed" in text
     document = json.loads(command(*options, "--json").stdout)

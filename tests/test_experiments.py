@@ -69,13 +69,14 @@ def test_a_dry_run_gives_the_size_and_writes_nothing(grid, command, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("policies", "polices", "line 6: unknown key 'polices'. Did you mean 'policies'?"),
+        ("policies", "polices", "line 6: polices: unknown key 'polices'. Did you mean 'policies'?"),
         ("+may_wait", "+may_wiat", "Did you mean 'may_wait'?"),
         ('"mix.py"', '"gone.py"', "no such file"),
-        ('"mix.py"', "3", "policies: must be text"),
+        ('"novice"', '"novise"', "line 6: policies: unknown team 'novise'"),
+        ('"mix.py"', "3", "line 6: policies: must be text"),
         ("[2, 3]", "[3]", "fits none of the counts"),
         ("[2, 3]", "[2, 4]", "from 1 to 3"),
-        ("games = 20", "games = -1", "games: must be a whole number"),
+        ("games = 20", "games = -1", "line 7: games: must be a whole number"),
         ('cards.vega = "-=1"', 'tokens.book = "-=1"', "too few tokens with 2 heroes"),
         ("seed = 5", 'analysis = "by_colour"', "unknown analysis"),
         ("seed = 5", "format = 2", "reads format 1"),
@@ -95,3 +96,9 @@ def test_a_shipped_experiment_runs_and_has_its_results(path):
     stored = (path.parents[1] / "results" / f"{path.stem}.csv").read_text(encoding="utf-8")
     assert len(stored.splitlines()) == 1 + len(results.summary)
     assert results.as_json()["question"].endswith("?")
+
+
+def test_a_dry_run_refuses_what_the_run_would(tmp_path):
+    (tmp_path / "grid.toml").write_text("analysis = 'by_variant'")
+    with pytest.raises(nwsim.InputError, match="needs a variant"):
+        nwsim.estimate_experiment(tmp_path / "grid.toml")

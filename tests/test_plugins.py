@@ -275,3 +275,22 @@ def test_the_helpers_answer_in_the_rulebooks_terms():
     assert list(each(cards_against(game, A))) == [BOOK]
     assert (draw_chance(game, SKULL), weakest_hero(game), card_due(game)) == (4 / 44, 1, -1)
     assert not has(game.face_down, 64 + B)
+
+
+def test_each_plug_in_gets_its_own_neighbours_as_they_are_now(tmp_path):
+    text = HEADER + "from knobs import LIMIT\n" + HEALER.format(default="LIMIT")
+    for folder, limit in (("a", 2), ("b", 0)):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "idea.py").write_text(text)
+        (tmp_path / folder / "knobs.py").write_text(f"LIMIT = {limit}")
+    assert games_of(tmp_path / "a/idea.py").equals(games_of("novice"))
+    assert not games_of(tmp_path / "b/idea.py").equals(games_of("novice"))
+    (tmp_path / "b/knobs.py").write_text("LIMIT = 2  # edited")
+    assert games_of(tmp_path / "b/idea.py").equals(games_of("novice"))
+
+
+def test_the_check_notes_a_policy_that_never_chooses(plugin, command):
+    assert "always defer?" in command("policies", "check", plugin(HEALER.format(default=9))).stdout
+    assert (
+        "always defer?" not in command("policies", "check", plugin(HEALER.format(default=0))).stdout
+    )

@@ -68,12 +68,12 @@ def random_game(tables, rng):
 
 
 def card_played(before, move, after):
-    if before.phase == state.PAY:
+    if before.phase == state.WHO_PAYS:
         return None if move == actions.PASS else card_for(before.unpaid)
     costs_card = (
-        before.phase < state.PAY and before.phase != state.LAY_TILE and move >= actions.JUMP
+        before.phase < state.WHO_PAYS and before.phase != state.LAY_TILE and move >= actions.JUMP
     )
-    return card_for(move) if costs_card and after.phase != state.PAY else None
+    return card_for(move) if costs_card and after.phase != state.WHO_PAYS else None
 
 
 def assert_cards_conserved(before, move, after, tables):
@@ -81,7 +81,7 @@ def assert_cards_conserved(before, move, after, tables):
     if before.phase == state.DRAWING:
         pile[move] -= 1
         held[move] += move != state.SKULL and (pile.any() or tables.win_after_last_card)
-    elif before.phase == state.DISCARD:
+    elif before.phase == state.OVER_LIMIT:
         held[actions.subject_of(move)] -= 1
     elif (card := card_played(before, move, after)) is not None:
         held[card] -= 1
@@ -149,7 +149,7 @@ def test_random_play_keeps_every_invariant_and_ends(box_and_heroes, seed):
 @given(boxes(), st.integers(0, 2**32))
 def test_exactly_the_listed_actions_are_taken_and_others_change_nothing(box_and_heroes, seed):
     tables, rng = tables_for(*box_and_heroes), random.Random(seed)
-    kinds = range(0, actions.DISCARD_CARD + 3 * actions.PASS, actions.PASS)
+    kinds = range(0, actions.DISCARD + 3 * actions.PASS, actions.PASS)
     for position, _, _ in random_game(tables, rng):
         if position.phase >= state.ROLLING:
             continue
@@ -187,7 +187,7 @@ def test_every_card_is_drawn_offered_and_of_effect_in_real_games():
             if before.phase == state.DRAWING:
                 drawn[CARDS[move]] += 1
                 effects["skull"] += move == state.SKULL and after.lives.sum() < before.lives.sum()
-            if before.phase < state.PAY and before.phase != state.LAY_TILE:
+            if before.phase < state.WHO_PAYS and before.phase != state.LAY_TILE:
                 legal = legal_actions(before, tables)
                 offered.update(CARDS[card_for(a)] for a in legal if a >= actions.JUMP)
             if (card := card_played(before, move, after)) is not None:

@@ -116,3 +116,12 @@ def test_a_users_name_stays_text_in_a_notebook(tmp_path):
     page = nwsim.simulate(games=1, box=box)._repr_html_()
     assert "&lt;b&gt;$^$" in page
     assert "Assumed" in page
+
+
+def test_generators_and_arrays_are_as_good_as_lists():
+    options = {"policy": iter(["novice"]), "variant": iter(["easy"]), "players": np.array([3])}
+    summary = nwsim.simulate(games=1, **options).summary
+    assert summary[["policy", "variant"]].to_numpy().tolist() == [
+        ["novice", "standard"],
+        ["novice", "easy"],
+    ]

@@ -13,6 +13,7 @@ import pytest
 from browsing import browser, open_page  # noqa: F401
 
 import nwsim
+from nwsim.policy import DEFER, HELP_FIGHT, PASS
 from nwsim.runs import rows
 from nwsim.views.charts import charts_for
 
@@ -131,7 +132,7 @@ def test_a_python_call_records_the_command_that_does_the_same(command):
     again = json.loads(command(*shlex.split(document["command"])[1:], "--json").stdout)
     assert again["results"] == document["results"]
     row = document["results"][-1]
-    alone = command("run", *shlex.split(row["options"]), "--games", 5, "--json")
+    alone = command("run", *shlex.split(row["arguments"]), "--games", 5, "--json")
     assert json.loads(alone.stdout)["results"] == [row]
 
 
@@ -192,3 +193,23 @@ def test_the_report_in_a_browser(odd_study, open_page, tmp_path, command):  # no
 def test_an_unknown_chart_lists_those_that_there_are():
     with pytest.raises(nwsim.InputError, match=r"Allowed: win_rates\. Run with details=True"):
         nwsim.simulate(games=1).plot("cards")
+
+
+def test_other_figures_for_the_same_options_are_not_overwritten(tmp_path):
+    knobs = {"defers": True}
+
+    def sharing(game, box, memory):
+        return DEFER if knobs["defers"] or game.phase != HELP_FIGHT else PASS
+
+    options = {"policy": nwsim.team("novice", sharing=sharing), "games": 5, "jobs": 1}
+    document = nwsim.simulate(out=tmp_path, **options).as_json()
+    assert document["command"] is document["results"][0]["arguments"] is None
+    knobs["defers"], before = False, contents(tmp_path)
+    with pytest.raises(nwsim.InputError, match="other figures"):
+        nwsim.simulate(out=tmp_path, **options)
+    assert contents(tmp_path) == before
+
+
+def test_the_manifest_has_the_guess_and_not_what_was_tried(tmp_path):
+    nwsim.sweep("cards.bandage=1..2", policy="novice", games=1, out=tmp_path)
+    assert json.loads((tmp_path / "manifest.json").read_text())["assumed"]["cards.bandage"] == 8

@@ -77,3 +77,11 @@ def test_the_list(command):
     assert all(name in command("variants").stdout for name in builtin_changes())
     easy = json.loads(command("variants", "--json").stdout)["variants"][0]
     assert easy["set"]["cards.skull"] == "-=2"
+
+
+def test_namesakes_are_all_played_and_told_apart(tmp_path):
+    (tmp_path / "hard.toml").write_text("cards.skull = 5")
+    box = nwsim.open_box(tmp_path / "hard.toml")
+    rows = nwsim.simulate(box=box, variant="hard", players=3, games=1).as_json()["results"]
+    assert [row["variant"] for row in rows] == ["hard", "hard (2)"]
+    assert "hard.toml" in rows[1]["arguments"]

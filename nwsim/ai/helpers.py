@@ -106,5 +106,5 @@ def weakest_hero(game: Game) -> int:
 
 @kernel
 def card_due(game: Game) -> int:
-    """At PAY: the card that is asked for. Otherwise -1."""
-    return card_for(game.unpaid) if game.phase == state.PAY else -1
+    """At WHO_PAYS: the card that is asked for. Otherwise -1."""
+    return card_for(game.unpaid) if game.phase == state.WHO_PAYS else -1

@@ -43,5 +43,6 @@ def as_action(answer: int) -> int:
     except TypeError:
         action = None
     if action is None or abs(action) >= 2**63:
-        raise TypeError(f"it returned {quote(answer)}, which is not an action")
+        hint = "; end with `return DEFER`" if answer is None else ""
+        raise TypeError(f"it returned {quote(answer)}, which is not an action{hint}")
     return action

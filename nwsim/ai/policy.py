@@ -93,6 +93,7 @@ class Team:
     name: str
     policies: tuple[Policy, ...]  # by role
     base: tuple[Policy | None, ...] = (None,) * len(state.ROLES)  # whom a plug-in defers to
+    argument: str = ""  # what gives it after --policy, if anything does
 
     def __repr__(self) -> str:
         return f"<Team {self.name!r}: {'/'.join(policy.name for policy in self.policies)}>"

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -55,9 +56,9 @@ def team_for(source: TeamSource) -> Team:
         raise InputError(f"policy: {quote(source)} is not a name, a file, a function or a team.")
     text = os.fspath(source).strip()
     if match := re.fullmatch(r"(.*\.py)(?::(.*))?", text, re.IGNORECASE):
-        loaded = replace(_team_in(PluginFile.read(Path(match[1]))), name=text)
+        loaded = replace(_team_in(PluginFile.read(Path(match[1]))), name=text, argument=text)
         return with_parameters(loaded, split_parameters(match[2] or ""))
-    return _builtin_team(text)
+    return replace(_builtin_team(text), argument=text)
 
 
 def _builtin_team(text: str) -> Team:
@@ -93,17 +94,29 @@ def _builtin(role: str, text: str) -> Policy:
 def _team_in(file: PluginFile) -> Team:
     defined = file.run()
     members = {role: defined.get(role) for role in ROLES}
-    ours = [k for k, v in defined.items() if getattr(v, "__module__", "") == defined["__name__"]]
+    _check_spelling(defined, file)
     if not any(members.values()):
-        hints = [f" It has {quote(name)}.{suggestion(name, ROLES)}" for name in ours]
         raise InputError(
-            f"{file.path.name} supplies no role: define a function called movement, crossroads "
-            f"or sharing.{next((hint for hint in hints if hint.endswith('?')), '')}"
+            f"{file.path.name} supplies no role: "
+            "define a function called movement, crossroads or sharing."
         )
     base = defined.get("base", DEFAULT_TEAM)
     if not isinstance(base, str):
         raise InputError(f"{file.path.name}: `base` must name a built-in team, not {quote(base)}.")
     return _assemble(_builtin_team(base), members, file)
+
+
+def _check_spelling(defined: Mapping[str, Any], file: PluginFile) -> None:
+    """A misspelt role would silently be left to the base team."""
+    missing = [role for role in ROLES if role not in defined]
+    for name, value in defined.items():
+        function = plain_function(value)
+        if (
+            inspect.isfunction(function)
+            and function.__code__.co_argcount == 3
+            and get_close_matches(name.lower(), missing, cutoff=0.85)
+        ):
+            raise InputError(f"{file.path.name} defines {quote(name)}.{suggestion(name, missing)}")
 
 
 def _assemble(base: Team, members: Mapping[str, Member], file: PluginFile | None) -> Team:

@@ -6,12 +6,12 @@ from dataclasses import replace
 from nwsim.ai.catalogue import catalogue
 from nwsim.ai.teams import team_for
 from nwsim.analysis.axes import Axis, Vary, read_axes
-from nwsim.analysis.search import Candidate, Goal, Option, Search
+from nwsim.analysis.search import Candidate, Choice, Goal, Option, Search
 from nwsim.box.contents import Box
 from nwsim.errors import InputError
-from nwsim.quantities import read_rate
+from nwsim.quantities import read_points, read_rate
 from nwsim.runs.details import Record
-from nwsim.runs.plan import Setup, listed
+from nwsim.runs.plan import Setup, listed, of_last_variant
 from nwsim.runs.results import Results
 from nwsim.runs.rows import Row
 from nwsim.runs.study import Study
@@ -19,6 +19,7 @@ from nwsim.runs.study import Study
 FAMILY_TEAM = "casual"
 DEFAULT_TOLERANCE = 0.01
 PROPOSALS = 5
+MORE_GAMES = 4
 SEARCH_GAMES, OTHER_RUNG_GAMES = 20_000, 4_000
 SEARCH_SEED_BIT = 1 << 62
 
@@ -38,12 +39,15 @@ def balance(
     if equal and not axes:  # a game that nobody wins is equal too, and is not what is meant
         goal = replace(goal, anchor=_mean_rate(before))
     search = Search(study, bases, dials, goal)
-    found = search.run(games, study.seed ^ SEARCH_SEED_BIT)[:PROPOSALS]
-
-    # The search picked these partly for their luck, so their figures come from games it never saw.
-    proposals = [replace(c, rows=[study.row(row.setup) for row in c.rows]) for c in found]
-    study.play([row for candidate in proposals for row in candidate.rows], games)
-    proposals.sort(key=lambda candidate: candidate.rank(goal))
+    confirmed: dict[Choice, Candidate] = {}
+    for found in search.run(games, study.seed ^ SEARCH_SEED_BIT):
+        # The search picked these partly for their luck, so they now play games that it never saw.
+        for each in found[:PROPOSALS]:
+            fresh = replace(each, rows=[study.row(row.setup) for row in each.rows])
+            confirmed.setdefault(each.choice, fresh)
+        proposals = _confirm(study, list(confirmed.values()), goal, games)
+        if goal.miss(proposals[0].rows) <= goal.tolerance:
+            break
     others = [_other_rungs(candidate) for candidate in proposals]
     study.play([row for rows in others for row in rows], min(games, OTHER_RUNG_GAMES))
 
@@ -54,10 +58,26 @@ def balance(
         "target": goal.target,
         "tolerance": goal.tolerance,
         "reached": goal.miss(proposals[0].rows) <= goal.tolerance,
+        "too_close_to_tell": _is_near_miss(proposals[0], goal),
+        "impossible": search.impossible,
         "policy": bases[0].team.name,
         "tried": {"candidates": len(tried), "lowest": min(tried), "highest": max(tried)},
     }
     return study.finish([row for candidate in proposals for row in candidate.rows], extras)
+
+
+def _confirm(study: Study, proposals: list[Candidate], goal: Goal, games: int) -> list[Candidate]:
+    """The best few. Unless the user has fixed the games, a near miss gets more of them."""
+    rows = [row for candidate in proposals for row in candidate.rows]
+    study.play(rows, [max(games, row.tally.games) for row in rows])
+    if study.games is None:
+        near = [row for each in proposals if _is_near_miss(each, goal) for row in each.rows]
+        study.play(near, MORE_GAMES * games)
+    return sorted(proposals, key=lambda candidate: candidate.rank(goal))[:PROPOSALS]
+
+
+def _is_near_miss(candidate: Candidate, goal: Goal) -> bool:
+    return 0 < goal.miss(candidate.rows) - goal.tolerance < goal.doubt(candidate.rows)
 
 
 def _mean_rate(rows: Sequence[Row]) -> float:
@@ -69,7 +89,7 @@ def _read_goal(target: object, equal: bool, tolerance: object) -> Goal:
         raise InputError("give either a --target, such as --target 70%, or --equal.")
     return Goal(
         None if equal else read_rate("--target", target),
-        DEFAULT_TOLERANCE if tolerance is None else read_rate("--tolerance", tolerance),
+        DEFAULT_TOLERANCE if tolerance is None else read_points("--tolerance", tolerance),
     )
 
 
@@ -78,8 +98,7 @@ def _bases(study: Study, usual_team: str | None, equal: bool) -> list[Setup]:
     policies, variants = (listed(study.options.get(key)) for key in ("policy", "variant"))
     if len(policies) > 1 or len(variants) > 1:
         raise InputError("balance takes one --policy and one --variant; combine variants as a+b.")
-    setups = study.plan(policy=policies or usual_team)
-    bases = [setup for setup in setups if setup.sources == setups[-1].sources]
+    bases = of_last_variant(study.plan(policy=policies or usual_team))
     if equal and len({len(base.heroes) for base in bases}) < 2:
         raise InputError("--equal needs both two and three players: leave --players out.")
     return bases

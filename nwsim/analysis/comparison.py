@@ -5,7 +5,7 @@ from itertools import count
 
 from nwsim.analysis.differences import UNDECIDED, Difference, play_paired
 from nwsim.errors import InputError, unknown
-from nwsim.quantities import read_rate
+from nwsim.quantities import read_points
 from nwsim.runs.details import Record
 from nwsim.runs.plan import Setup
 from nwsim.runs.results import Results
@@ -37,6 +37,17 @@ def families(setups: Sequence[Setup], by: str) -> list[list[int]]:
     return [group for group in groups.values() if len(group) > 1]
 
 
+def check_comparable(setups: Sequence[Setup], by: str) -> None:
+    if not families(setups, by):
+        raise InputError(TOO_FEW[by])
+
+
+def label_by(setup: Setup, by: str) -> str:
+    if by == "players":
+        return f"{setup.players}:{','.join(setup.heroes)}"
+    return setup.team.name if by == "policy" else setup.variant
+
+
 def comparison(
     study: Study,
     setups: Sequence[Setup],
@@ -46,13 +57,12 @@ def comparison(
 ) -> Results:
     if by not in TOO_FEW:
         raise InputError(f"--by: {unknown('choice', by, TOO_FEW)}")
-    width = DEFAULT_MARGIN if margin is None else read_rate("--margin", margin, FINEST_MARGIN)
+    width = DEFAULT_MARGIN if margin is None else read_points("--margin", margin, FINEST_MARGIN)
+    check_comparable(setups, by)
     rows = [study.row(setup) for setup in setups]
     groups = [
         [Difference(rows[n], rows[first]) for n in rest] for first, *rest in families(setups, by)
     ]
-    if not groups:
-        raise InputError(TOO_FEW[by])
     study.begin("compare", setups, by=by, until_decided=until_decided, margin=width)
     pairs = [pair for group in groups for pair in group]
     for pair in pairs:
@@ -82,13 +92,13 @@ def _play_until_decided(study: Study, group: Sequence[Difference], margin: float
 def _as_json(pair: Difference, rows: Sequence[Row], by: str, margin: float) -> Record:
     return {
         **pair.row.labels(),
-        "baseline": pair.baseline.labels()[by],
+        "baseline": label_by(pair.baseline.setup, by),
         **pair.figures(),
         "verdict": pair.verdict(margin),
-        "gains": pair.gains.count,
-        "losses": pair.losses.count,
-        "gained_games": pair.gains.examples,
-        "lost_games": pair.losses.examples,
+        "only_row_won": pair.gains.count,
+        "only_baseline_won": pair.losses.count,
+        "games_gained": pair.gains.examples,
+        "games_lost": pair.losses.examples,
         "row": rows.index(pair.row),
         "baseline_row": rows.index(pair.baseline),
     }

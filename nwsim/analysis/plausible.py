@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from nwsim.box.components import BLANK_FACE, CARDS, HEROES, POWERS
 from nwsim.box.contents import Box
+from nwsim.box.rulebook import is_assumed
 
 STEP_DICE = ((1, 2, 3, 4), (1, 1, 2, 2, 3, 3), (1, 2, 2, 3, 3, 4), (1, 2, 3, 4, 5, 5))
 CARD_SPREAD = 0.4
@@ -16,10 +17,6 @@ class Guess(NamedTuple):
     component: str
     settings: dict[str, Any]
     measures: tuple[float, ...]  # numbers that sum the guess up, for the regression
-
-
-def is_assumed(box: Box, key: str) -> bool:
-    return any(key == entry or key.startswith(entry + ".") for entry in box.assumed)
 
 
 def guesses(box: Box, rng: random.Random) -> Iterator[Guess]:

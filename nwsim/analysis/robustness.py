@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from nwsim.analysis.comparison import TOO_FEW, families
+from nwsim.analysis.comparison import TOO_FEW, families, label_by
 from nwsim.analysis.plausible import Guess, guesses
-from nwsim.box.contents import Box, lay_over, open_box
+from nwsim.box.contents import Box, lay_over
 from nwsim.box.layers import settings_layer
 from nwsim.engine.jit import Floats
 from nwsim.errors import InputError
@@ -16,13 +16,14 @@ from nwsim.quantities import read_count
 from nwsim.runs.details import Record
 from nwsim.runs.plan import Setup
 from nwsim.runs.results import Results
-from nwsim.runs.rows import Row
+from nwsim.runs.rows import Row, essence
 from nwsim.runs.study import Study
 
 DEFAULT_BOXES, FEWEST_BOXES, MOST_BOXES = 100, 5, 2000
 SHARE_OF_USUAL_GAMES = 0.05
 NEARLY_ALL = 0.9
 MOST_TRIES = 200
+BOXES_A_MEASURE = 3
 
 
 def robustness(study: Study, plan: Callable[..., list[Setup]], boxes: object = None) -> Results:
@@ -30,11 +31,14 @@ def robustness(study: Study, plan: Callable[..., list[Setup]], boxes: object = N
     count = (
         DEFAULT_BOXES if boxes is None else read_count("--boxes", boxes, FEWEST_BOXES, MOST_BOXES)
     )
-    bases, plain, rng = plan(), open_box(study.options.get("box")), random.Random(study.seed)
-    if not list(guesses(plain, random.Random(0))):
+    bases, plain, rng = plan(), study.plain_box, random.Random(study.seed)
+    pinned = set(bases[0].settings)
+    if not _guess(plain, pinned, random.Random(0)):
         raise InputError("--assumed: this box has no assumed values, so there is nothing to vary.")
-    teams = list(dict.fromkeys(setup.team for setup in bases))
-    draws = [_draw(plain, rng, lambda box: plan(box=box, policy=teams)) for _ in range(count)]
+    teams = [setup.team for setup in bases if replace(setup, team=bases[0].team) == bases[0]]
+    draws = [
+        _draw(plain, pinned, rng, lambda box: plan(box=box, policy=teams)) for _ in range(count)
+    ]
     study.begin("assumed", bases, boxes=count)
 
     games = study.games_for(bases, SHARE_OF_USUAL_GAMES)
@@ -53,16 +57,21 @@ def robustness(study: Study, plan: Callable[..., list[Setup]], boxes: object = N
     return study.finish(rows, extras)
 
 
+def _guess(plain: Box, pinned: set[str], rng: random.Random) -> list[Guess]:
+    """What --set has fixed is no longer a guess."""
+    return [guess for guess in guesses(plain, rng) if not set(guess.settings) <= pinned]
+
+
 def _settings_of(guessed: Sequence[Guess]) -> Record:
     return {key: value for guess in guessed for key, value in guess.settings.items()}
 
 
 def _draw(
-    plain: Box, rng: random.Random, plan_on: Callable[[Box], list[Setup]]
+    plain: Box, pinned: set[str], rng: random.Random, plan_on: Callable[[Box], list[Setup]]
 ) -> tuple[list[Guess], list[Setup]]:
     reason = ""
     for _ in range(MOST_TRIES):
-        guessed = list(guesses(plain, rng))
+        guessed = _guess(plain, pinned, rng)
         try:
             layer = replace(settings_layer(_settings_of(guessed)), source="")
             return guessed, plan_on(lay_over(plain, layer))
@@ -76,6 +85,8 @@ def _conclusions(rows: Sequence[Row], rates: Floats) -> Iterator[Record]:
     for by in TOO_FEW:
         for first, *others in families([row.setup for row in rows], by):
             for other in others:
+                if essence(rows[other].setup) == essence(rows[first].setup):
+                    continue
                 gaps = rates[:, other] - rates[:, first]
                 rises = (gaps > 0).sum() >= (gaps < 0).sum()
                 high, low = (other, first) if rises else (first, other)
@@ -84,7 +95,7 @@ def _conclusions(rows: Sequence[Row], rates: Floats) -> Iterator[Record]:
                 yield {
                     **rows[high].labels(),
                     "by": by,
-                    "beats": rows[low].labels()[by],
+                    "beats": label_by(rows[low].setup, by),
                     "share": share,
                     "holds": share >= NEARLY_ALL,
                     **dict(
@@ -100,8 +111,13 @@ def _conclusions(rows: Sequence[Row], rates: Floats) -> Iterator[Record]:
 
 
 def _components(draws: Sequence[Sequence[Guess]], rates: Floats) -> list[Record]:
-    """The standard deviation of win rate that a linear fit puts down to each guess."""
+    """The standard deviation of win rate that a linear fit puts down to each guess.
+
+    With too few boxes the fit would rank mere noise, and there is none.
+    """
     owners = np.array([guess.component for guess in draws[0] for _ in guess.measures])
+    if len(draws) < BOXES_A_MEASURE * len(owners):
+        return []
     measures = np.array(
         [[m for guess in guessed for m in guess.measures] for guessed in draws], float
     )

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from itertools import combinations, islice, product
 from typing import Any, NamedTuple
 
+from nwsim.analysis.sweep import impossible_cell
 from nwsim.errors import InputError
+from nwsim.runs.details import Record
 from nwsim.runs.plan import Setup
 from nwsim.runs.rows import Row
 from nwsim.runs.study import Study
@@ -67,10 +69,14 @@ class Search:
     ) -> None:
         self._study, self._bases, self._dials, self._goal = study, bases, dials, goal
         self._seen: set[Choice] = set()
+        self.impossible: list[Record] = []
         self.tried: list[Candidate] = []
 
-    def run(self, games: int, seed: int) -> list[Candidate]:
-        """The candidates that lasted, best first. It assumes no direction for any dial."""
+    def run(self, games: int, seed: int) -> Iterator[list[Candidate]]:
+        """Yields its candidates, best first, whenever the best seems good enough, and at the end.
+
+        Asked for more, it goes on to larger changes. It assumes no direction for any dial.
+        """
         goal, best, miss = self._goal, self._candidates([frozenset()]), math.inf
         for changes in range(1, len(self._dials) + 1):
             choices = list(islice(self._with_changes(changes), MOST_AT_ONCE + 1))
@@ -78,9 +84,12 @@ class Search:
                 choices = list(self._near(best[:STEPPING_STONES]))
             best = self._race([*best, *self._candidates(choices)], games, seed)
             before, miss = miss, goal.miss(best[0].rows)
-            if miss <= goal.tolerance or (is_local and before - miss < goal.doubt(best[0].rows)):
+            if miss <= goal.tolerance:
+                yield best
+                best, miss = best[1:] or best, math.inf  # its luck did not hold
+            elif is_local and before - miss < goal.doubt(best[0].rows):
                 break
-        return best
+        yield best
 
     def _with_changes(self, changes: int) -> Iterator[Choice]:
         for dials in combinations(range(len(self._dials)), changes):
@@ -103,7 +112,8 @@ class Search:
             settings = {key: value for option in options for key, value in option.settings.items()}
             try:
                 rows = [Row(base.with_settings(settings)) for base in self._bases]
-            except InputError:
+            except InputError as error:
+                self.impossible.append(impossible_cell(self._bases[0], settings, error))
                 continue
             size = len(options), sum(option.size for option in options)
             fresh.append(Candidate(choice, settings, size, rows))

@@ -45,7 +45,7 @@ def sensitivity(study: Study, bases: Sequence[Setup]) -> Results:
     ]
     return study.finish(
         [*base_rows, *(pair.row for _, pair in nudged)],
-        {"sensitivities": sensitivities, "impossible": impossible, "base_rows": len(bases)},
+        {"sensitivities": sensitivities, "impossible": impossible, "base_row_count": len(bases)},
     )
 
 

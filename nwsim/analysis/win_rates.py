@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from nwsim.errors import InputError
-from nwsim.quantities import read_rate
+from nwsim.quantities import read_points
 from nwsim.runs.plan import Setup
 from nwsim.runs.results import Results
 from nwsim.runs.rows import Row
@@ -18,7 +18,7 @@ MOST_GROWTH = 8  # a rate from few games is a poor guide to how many are needed
 def win_rates(study: Study, setups: Sequence[Setup], precision: object = None) -> Results:
     if study.games is not None and precision is not None:
         raise InputError("give --games or --precision, not both: each says when to stop.")
-    width = None if precision is None else read_rate("--precision", precision, FINEST_PRECISION)
+    width = None if precision is None else read_points("--precision", precision, FINEST_PRECISION)
     study.begin("run", setups, precision=width)
     rows = [study.row(setup) for setup in setups]
     if width is None:

@@ -4,7 +4,7 @@ from nwsim.api.replays import open_box, replay
 from nwsim.api.studies import (
     balance,
     compare,
-    estimate,
+    estimate_experiment,
     experiment,
     report,
     sensitivity,
@@ -15,7 +15,7 @@ from nwsim.api.studies import (
 __all__ = [
     "balance",
     "compare",
-    "estimate",
+    "estimate_experiment",
     "experiment",
     "open_box",
     "replay",

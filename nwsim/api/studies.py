@@ -12,11 +12,11 @@ from nwsim.analysis import sensitivity as nudging
 from nwsim.analysis import sweep as sweeping
 from nwsim.analysis.axes import Vary
 from nwsim.analysis.comparison import comparison
-from nwsim.analysis.experiments import read_experiment
+from nwsim.analysis.experiment_files import read_experiment
 from nwsim.analysis.robustness import robustness
 from nwsim.analysis.win_rates import win_rates
 from nwsim.errors import InputError, suggestion
-from nwsim.runs.options import Options, PathLike, command_line, shell_word
+from nwsim.runs.options import Options, PathLike, command_line, reusable, shell_word
 from nwsim.runs.plan import listed
 from nwsim.runs.results import Results
 from nwsim.runs.storage import load, read_manifest
@@ -24,6 +24,7 @@ from nwsim.runs.study import Study
 from nwsim.runs.workers import Workers
 from nwsim.views.progress import shown_progress
 from nwsim.views.variant_files import check_free, save_proposal
+from nwsim.views.wording import read_language
 
 Rate = float | str | None
 
@@ -35,6 +36,7 @@ def _study(command: str, options: Options, asked: Any = None, **own: Any) -> Ite
             raise TypeError(
                 f"unknown option {name!r}.{suggestion(name, [*Options.__annotations__, *own])}"
             )
+    options.update(reusable(options))
     line = command_line(command, {**own, **(options if asked is None else asked)})
     with shown_progress() as progress, Workers(options.get("jobs"), progress) as workers:
         yield Study(line, options, workers)
@@ -98,19 +100,22 @@ def sweep(vary: Vary, **options: Unpack[Options]) -> Results:
     Args:
         vary: As "cards.skull=0..6" or `{"cards.skull": range(7)}`, for one key or two.
     """
+    vary = reusable(vary)
     with _study("sweep", options, vary=vary) as study:
         return sweeping.sweep(study, vary)
 
 
 def experiment(file: PathLike, **options: Unpack[Options]) -> Results:
     """Runs an experiment file. Options given here replace the file's."""
+    options = reusable(options)
     planned = read_experiment(Path(file), options)
     with _study(f"experiment {shell_word(str(file))}", planned.options, options) as study:
         return planned.run(study)
 
 
-def estimate(file: PathLike, **options: Unpack[Options]) -> dict[str, Any]:
+def estimate_experiment(file: PathLike, **options: Unpack[Options]) -> dict[str, Any]:
     """Checks an experiment file, and returns its `rows`, `games` and estimated `seconds`."""
+    options = reusable(options)
     planned = read_experiment(Path(file), options)
     with _study("experiment", planned.options) as study:
         return planned.estimate(study)
@@ -123,6 +128,7 @@ def balance(
     vary: Vary | None = None,
     tolerance: Rate = None,
     save: PathLike | None = None,
+    lang: str = "en",
     **options: Unpack[Options],
 ) -> Results:
     """Searches for the smallest changes that reach a win rate. See `candidates` in the results.
@@ -134,14 +140,16 @@ def balance(
             with the pieces in the box, and the policy is then `casual` unless another is given.
         tolerance: How near is near enough. By default 0.01.
         save: A new file for the best proposal, as a variant.
+        lang: The language of its description, "en" or "nl".
     """
     if save is not None:
         check_free(Path(save))
+    vary, language = reusable(vary), read_language(lang)
     own = {"target": target, "equal": equal, "vary": vary, "tolerance": tolerance}
     with _study("balance", options, None, **own) as study:
         results = balancing.balance(study, target, equal, vary, tolerance)
     if save is not None:
-        save_proposal(results.as_json(), Path(save))
+        save_proposal(results.as_json(), Path(save), language)
     return results
 
 
@@ -168,4 +176,5 @@ def report(folder: PathLike) -> Path:
     """Writes `report.html` and the charts into a stored study's folder, and returns the page."""
     from nwsim.views.report import write_report
 
-    return write_report(load(Path(folder)), read_manifest(Path(folder)), Path(folder))
+    path = Path(folder).expanduser()
+    return write_report(load(path), read_manifest(path), path)

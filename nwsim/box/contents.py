@@ -31,6 +31,7 @@ class Box:
     assumed: tuple[str, ...]  # the keys, or whole tables, whose values are guesses
     sources: Mapping[str, str]
     lines: Lines = field(default_factory=dict, compare=False)  # each in its key's source
+    file: str = ""  # the box file that it was opened from
 
     def __getitem__(self, key: str) -> Any:
         if key not in self.values:
@@ -85,7 +86,7 @@ def open_box(source: Box | str | os.PathLike[str] | None) -> Box:
         return source or standard_box()
     box, problems = own_box(file_layer(Path(source)))
     problems.raise_any()
-    return box
+    return replace(box, file=os.fspath(source))
 
 
 def own_box(layer: Layer) -> tuple[Box, Problems]:

@@ -61,7 +61,7 @@ def read_layer(
     document: Document, source: str, name: str, more: Mapping[str, values.Reader] | None = None
 ) -> Reading:
     """`more` has the readers of any further keys that this kind of file has at its top."""
-    top = {"format": _format, "name": values.name, "assumed": _assumed, **(more or {})}
+    top = {"format": read_format, "name": values.name, "assumed": _assumed, **(more or {})}
     pairs = list(_flatten(document.table))
     reader = _PairReader(source, document.lines, top)
     reader.read(_once_each(pairs, reader))
@@ -181,7 +181,7 @@ def _read_change(key: str, value: object) -> Any:
     return Shift(amount if sign == "+" else -amount)
 
 
-def _format(number: object) -> int:
+def read_format(number: object) -> int:
     try:
         return values.Count(FORMAT, FORMAT)(number)
     except InputError:

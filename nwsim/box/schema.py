@@ -84,6 +84,8 @@ def _keys_in(table: str) -> str:
 
 
 def _unknown_key(key: str) -> str:
+    if key in ("description", "players"):
+        return "belongs in a variant file: give this file to --variant, not to --box."
     table = max((table for table in TABLES if key.startswith(table + ".")), key=len, default="")
     # A right word in the wrong table, or in none, is the likeliest slip.
     misplaced = [known for known in READERS if known.endswith("." + key.rpartition(".")[2])]

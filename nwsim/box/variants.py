@@ -45,20 +45,20 @@ class Variant:
         return box
 
 
-def variant_for(source: VariantSource, folder: Path = Path()) -> Variant:
-    """`a+b` is b laid over a. A file is looked for from `folder`."""
+def variant_for(source: VariantSource) -> Variant:
+    """`a+b` is b laid over a."""
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"--variant: {quote(source)} is neither a name nor a file.")
     text = os.fspath(source).strip()
-    parts = [text] if os.path.isfile(folder / text) else text.split("+")  # noqa: PTH113
-    return Variant(tuple(_change_for(part.strip(), folder) for part in parts))
+    parts = [text] if os.path.isfile(text) else text.split("+")  # noqa: PTH113
+    return Variant(tuple(_change_for(part.strip()) for part in parts))
 
 
-def _change_for(text: str, folder: Path) -> Change:
+def _change_for(text: str) -> Change:
     if plain_key(text) in builtin_changes():
         return builtin_changes()[plain_key(text)]
-    path = folder / text
-    if text and (Path(text).suffix or len(Path(text).parts) > 1 or os.path.isfile(path)):  # noqa: PTH113
+    path = Path(text)
+    if text and (path.suffix or len(path.parts) > 1 or os.path.isfile(path)):  # noqa: PTH113
         return _read_change(read_document(path), str(path), path.stem)
     raise InputError(f"--variant: {unknown('variant', text, builtin_changes())} Or give a file.")
 

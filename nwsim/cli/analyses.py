@@ -1,7 +1,7 @@
 """The commands that answer one question each."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,6 +9,9 @@ from nwsim.cli.options import Language, Vary, option
 from nwsim.cli.output import print_notice
 from nwsim.cli.playing import Shared, plays
 from nwsim.views.wording import read_language
+
+if TYPE_CHECKING:
+    from nwsim.runs.results import Results
 
 USUAL_VARIANT_FILE = "balanced.toml"
 
@@ -126,6 +129,7 @@ def balance(
     """Find the smallest changes that give the difficulty that you want.
 
     Without --vary it tries what a family can change with the pieces in the box, for casual play.
+    With --vary the policy is skilled, as elsewhere. --policy overrides both.
 
     \b
     Examples:
@@ -133,7 +137,6 @@ def balance(
       nwsim balance --target 60% --vary cards.bandage=2..8 --vary cards.skull=0..8
       nwsim balance --equal --policy casual
     """
-    from nwsim.runs.options import shell_word
     from nwsim.views.variant_files import check_free, save_proposal
 
     language = read_language(language)
@@ -146,9 +149,17 @@ def balance(
         written = str(save_proposal(results.as_json(), path, language))
     finally:  # the figures are shown even if the file cannot be written
         shared.show(results, language, variant_file=written)
-    if not shared.as_json:
-        variant = shell_word("+".join([*(shared.options["variant"] or []), written]))
-        print_notice(f"The first proposal is in {written}. Play it with --variant {variant}")
+    if not shared.as_json and results.as_json()["candidates"][0]["set"]:
+        print_notice(f"The first proposal is in {written}. To play it:")
+        print_notice(f"  {_run_line(shared, results, written)}")
+
+
+def _run_line(shared: Shared, results: "Results", file: str) -> str | None:
+    from nwsim.runs.options import command_line
+
+    variant = "+".join([*(shared.options["variant"] or []), file])
+    changed = {"policy": results.as_json()["policy"], "variant": variant}
+    return command_line("run", shared.options | changed)
 
 
 @plays

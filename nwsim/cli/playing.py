@@ -51,14 +51,16 @@ class Shared:
         from nwsim.views.sheets import sheet_for
 
         document = {**results.as_json(), **extras}
-        if self.as_json:
-            print_json(document)
-        else:
-            print_sheet(sheet_for(document, language))
-        if self.chart is not None:
-            from nwsim.views.charts.style import save_chart
+        try:
+            if self.chart is not None:  # first, since a closed pipe ends the program
+                from nwsim.views.charts.style import save_chart
 
-            save_chart(results.plot(), Path(self.chart))
+                save_chart(results.plot(), Path(self.chart))
+        finally:
+            if self.as_json:
+                print_json(document)
+            else:
+                print_sheet(sheet_for(document, language))
         if (out := self.options["out"]) is not None and not self.as_json:
             print_notice(
                 f"Stored in {out}. For findings and charts: nwsim report {shell_word(out)}"

@@ -35,13 +35,15 @@ def check(
     """Try a policy on ordinary and odd boxes. Exits with 1 if it breaks the contract."""
     from nwsim.ai.compiling import compiled
     from nwsim.ai.teams import team_for
-    from nwsim.runs.contract import check_contract
+    from nwsim.runs.contract import changes_nothing, check_contract
     from nwsim.views.policies import contract_sheet
     from nwsim.views.progress import shown_progress
 
     with shown_progress(), prints_aside():
         team = compiled(team_for(policy))
         findings = list(check_contract(team))
-    print_sheet(contract_sheet(team, findings))
-    if any(finding.breach for finding in findings):
+        is_broken = any(finding.breach for finding in findings)
+        is_idle = not is_broken and changes_nothing(team)
+    print_sheet(contract_sheet(team, findings, is_idle))
+    if is_broken:
         raise typer.Exit(EXIT_FAILED)

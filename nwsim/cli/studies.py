@@ -31,11 +31,11 @@ def experiment(
     if not dry_run:
         shared.show(shared.play("experiment", file))
         return
-    size = shared.play("estimate", file)
+    size = shared.play("estimate_experiment", file)
     if shared.as_json:
         print_json(size)
     else:
-        time = f"about {duration(size['seconds'])} with --jobs {size['jobs']}"
+        time = f"about {duration(size['seconds'])} with --jobs {size['jobs']}, once compiled"
         print_sheet([f"{size['name']}: {size['rows']:,} rows, {size['games']:,} games, {time}."])
 
 

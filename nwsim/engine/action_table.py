@@ -26,8 +26,8 @@ def action_table(box: Tables) -> ActionTable:
         actions.HEAL: (box.heroes, 1),
         actions.SEND: (box.heroes, box.locations),
         actions.STRIKE: (state.NIGHTWATCH + 1, box.locations),
-        actions.PAY_WITH: (box.heroes, 1),
-        actions.DISCARD_CARD: (state.SKULL, 1),
+        actions.PAY: (box.heroes, 1),
+        actions.DISCARD: (state.SKULL, 1),
     }
     listed: list[int] = []
     blocks = np.zeros((len(actions.KINDS), 2), np.int64)

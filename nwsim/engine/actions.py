@@ -12,7 +12,7 @@ KINDS = (
 )
 KIND_STRIDE = 1 << 2 * _WIDTH
 PASS, ROLL, FIGHT, WAIT, STOP = (kind * KIND_STRIDE for kind in range(1, 6))
-STEP, JUMP, LAY, HEAL, SEND, STRIKE, PAY_WITH, DISCARD_CARD = (
+STEP, JUMP, LAY, HEAL, SEND, STRIKE, PAY, DISCARD = (
     kind * KIND_STRIDE for kind in range(6, len(KINDS))
 )
 DEFER = len(KINDS) * KIND_STRIDE  # no action: it leaves the question to the base team
@@ -80,13 +80,13 @@ def strike(card: int, location: int) -> int:
 @kernel
 def pay(hero: int) -> int:
     """Take the card that is due from this hero's hand."""
-    return PAY_WITH | hero << _WIDTH
+    return PAY | hero << _WIDTH
 
 
 @kernel
 def discard(card: int) -> int:
     """Throw away a card of the hero in turn."""
-    return DISCARD_CARD | card << _WIDTH
+    return DISCARD | card << _WIDTH
 
 
 def describe(action: int) -> str:
@@ -94,7 +94,7 @@ def describe(action: int) -> str:
     kind, subject, target = kind_of(action), subject_of(action), target_of(action)
     if action in (PASS, ROLL, FIGHT, WAIT, STOP):
         return KINDS[kind // KIND_STRIDE].upper()
-    if not STEP <= kind <= DISCARD_CARD:
+    if not STEP <= kind <= DISCARD:
         return str(action)
     numbers = (subject, target) if kind in (LAY, SEND, STRIKE) else (subject or target,)
     return f"{KINDS[kind // KIND_STRIDE]}({', '.join(map(str, numbers))})"

@@ -32,9 +32,9 @@ def _plain_action_answers(game: Game, box: Tables, question: int, action: int) -
         return action == ROLL or (action == WAIT and options.can_wait(game, box))
     if question == state.NEXT_STEP:
         return action == STOP and may_stop(game)
-    if question == state.PAY:
+    if question == state.WHO_PAYS:
         return action == PASS and may_refuse(game.unpaid)
-    return action == PASS and question != state.DISCARD
+    return action == PASS and question != state.OVER_LIMIT
 
 
 @kernel
@@ -47,10 +47,10 @@ def _subjects(game: Game, box: Tables, kind: int) -> int:
         if question == state.LAY_TILE:
             return bit(game.tile_to_lay)
         return box.turnable_tiles if question == state.TURN_TILE else 0
-    if kind == actions.PAY_WITH:
-        return options.payers(game, card_for(game.unpaid)) if question == state.PAY else 0
-    if kind == actions.DISCARD_CARD:
-        return options.cards_in_hand(game, game.active) if question == state.DISCARD else 0
+    if kind == actions.PAY:
+        return options.payers(game, card_for(game.unpaid)) if question == state.WHO_PAYS else 0
+    if kind == actions.DISCARD:
+        return options.cards_in_hand(game, game.active) if question == state.OVER_LIMIT else 0
     if kind == actions.SEND:
         return options.sendable(game, box) if question == state.PLAY_CARDS else 0
     if question != state.PLAY_CARDS and question != state.HELP_FIGHT:
@@ -108,7 +108,7 @@ def list_legal(game: Game, box: Tables, listed: Ints) -> int:
             listed[count] = actions.step(way)
             count += 1
         return count
-    for kind in range(actions.JUMP, actions.DISCARD_CARD + 1, KIND_STRIDE):
+    for kind in range(actions.JUMP, actions.DISCARD + 1, KIND_STRIDE):
         for subject in each(_subjects(game, box, kind)):
             for target in each(_targets(game, box, kind, subject)):
                 listed[count] = actions.pack(kind, subject, target)

@@ -90,13 +90,13 @@ def _handle_cards(game: Game, box: Tables, driver: Driver) -> None:
         turns.answer_move(game, driver.move)
     if game.phase == state.CHARGING:
         cards.charge(game)
-    if _asked(game, box, driver, state.PAY):
+    if _asked(game, box, driver, state.WHO_PAYS):
         cards.answer_payment(game, driver.move)
     if game.phase == state.PLAYING:
         cards.play_card(game, box)
     if game.phase == state.CHECKING_HAND:
         hands.check_hand(game, box)
-    if _asked(game, box, driver, state.DISCARD):
+    if _asked(game, box, driver, state.OVER_LIMIT):
         hands.answer_discard(game, driver.move)
 
 

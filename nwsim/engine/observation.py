@@ -38,7 +38,7 @@ def observe_turn(game: Game, box: Tables, rows: Ints, row: int) -> int:
     """Writes what changes at most steps, and returns the column that follows."""
     rows[row, 0], rows[row, 1], rows[row, 2] = game.phase, game.moment, game.active
     rows[row, 3], rows[row, 4], rows[row, 5] = game.turns, game.steps_left, game.tokens_removed
-    rows[row, 6] = card_for(game.unpaid) if game.phase == state.PAY else -1
+    rows[row, 6] = card_for(game.unpaid) if game.phase == state.WHO_PAYS else -1
     at = _copy(rows, row, HEADER_SIZE, game.lives, game.heroes)
     at = _copy(rows, row, at, game.position, game.heroes)
     at = _copy(rows, row, at, game.tile_turn, box.crossroads)

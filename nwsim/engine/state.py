@@ -25,11 +25,11 @@ MOVEMENT, CROSSROADS, SHARING = range(len(ROLES))
 # The phases. A game waits for a policy (a question), waits for luck, or is over.
 BEGIN_TURN, WALK_OR_JUMP, NEXT_STEP = range(3)  # to movement
 LAY_TILE, TURN_TILE = range(3, 5)  # to crossroads
-PLAY_CARDS, HELP_FIGHT, PAY, DISCARD = range(5, 9)  # to sharing
+PLAY_CARDS, HELP_FIGHT, WHO_PAYS, OVER_LIMIT = range(5, 9)  # to sharing
 QUESTIONS = (
     *("begin_turn", "walk_or_jump", "next_step"),
     *("lay_tile", "turn_tile"),
-    *("play_cards", "help_fight", "pay", "discard"),
+    *("play_cards", "help_fight", "who_pays", "over_limit"),
 )
 ROLLING, DRAWING, TURNING_UP, SHOWING_TOKEN, THROWING = range(9, 14)
 OVER = 14

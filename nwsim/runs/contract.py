@@ -59,6 +59,19 @@ def check_contract(team: Team) -> Iterator[Finding]:
             return
 
 
+def changes_nothing(team: Team) -> bool:
+    """Whether plug-ins play the very games of the policies that they defer to."""
+    base = replace(
+        team, policies=tuple(b or p for b, p in zip(team.base, team.policies, strict=True))
+    )
+
+    def differs(chunk: Chunk) -> str:
+        own, plain = (play_chunk(replace(chunk, team=each)).records for each in (team, base))
+        return "" if np.array_equal(own, plain) else "differs"
+
+    return base != team and not _first_breach(team, differs)
+
+
 def _first_breach(team: Team, check: Callable[[Chunk], str]) -> str:
     games = COMPILED_GAMES if team.is_compiled else PLAIN_GAMES
     for name, box, heroes in trials():

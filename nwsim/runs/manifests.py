@@ -8,6 +8,7 @@ from typing import Any
 from nwsim import __version__
 from nwsim.ai.fingerprints import UNCACHEABLE, code_digest
 from nwsim.ai.policy import Policy, Team
+from nwsim.box.contents import Box
 from nwsim.engine import RULES_VERSION
 from nwsim.engine.state import ROLES
 from nwsim.runs.details import Record
@@ -46,7 +47,9 @@ def identity(request: Mapping[str, Any], setups: Sequence[Setup]) -> dict[str, s
     }
 
 
-def manifest_of(document: Record, study: dict[str, str], setups: Sequence[Setup]) -> Record:
+def manifest_of(
+    document: Record, study: dict[str, str], setups: Sequence[Setup], plain: Box
+) -> Record:
     described = describe(setups)
     for row, result in zip(described["rows"], document["results"], strict=True):
         row["games"] = result["games"]
@@ -57,6 +60,7 @@ def manifest_of(document: Record, study: dict[str, str], setups: Sequence[Setup]
         "command": document["command"],
         "seed": document["seed"],
         "study": study,
+        "assumed": {key: plain.values.get(key) for key in document["assumed"]},
         **described,
     }
 
@@ -76,7 +80,7 @@ def _policy(policy: Policy) -> Record:
     }
     if policy.file:
         described |= {"path": str(policy.file.path), "sha256": policy.file.digest}
-    elif policy.is_plugin:
+    if policy.is_plugin:
         known = policy.fingerprint and not policy.fingerprint.startswith(UNCACHEABLE)
         described["fingerprint"] = policy.fingerprint if known else code_digest(policy.function)
     return described

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, TypedDict
 
 from nwsim.ai.policy import Team
@@ -34,8 +34,17 @@ class Options(TypedDict, total=False):
 _CHANGE_NO_FIGURE = ("jobs", "out", "keep_games", "details")
 
 
-def command_line(command: str, options: Mapping[str, Any]) -> str:
-    """The command that does what a Python call with these keywords does."""
+def reusable(value: Any) -> Any:
+    """With lists in place of generators and arrays, since options are read more than once."""
+    if isinstance(value, Mapping):
+        return {key: reusable(item) for key, item in value.items()}
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return list(value) if isinstance(value, Iterator) else value
+
+
+def command_line(command: str, options: Mapping[str, Any]) -> str | None:
+    """The command that does what a Python call with these keywords does, if there is one."""
     words = []
     for name, value in options.items():
         flag = "--" + name.replace("_", "-")
@@ -47,16 +56,22 @@ def command_line(command: str, options: Mapping[str, Any]) -> str:
             words += [flag, ",".join(map(str, listed(value)))]
         else:
             items = assignments(value, name) if isinstance(value, Mapping) else listed(value)
-            words += [word for item in items for word in (flag, _word(item))]
+            if any(
+                callable(item) or (isinstance(item, Team) and not item.argument) for item in items
+            ):
+                return None
+            words += [word for text in map(_word, items) if text for word in (flag, text)]
     return " ".join(["nwsim", command, *map(shell_word, words)])
 
 
-def arguments_of(setup: Setup) -> str:
-    """The options that give just this row."""
+def arguments_of(setup: Setup) -> str | None:
+    """The options that give just this row. There are none for a team put together in Python."""
+    if not setup.team.argument:
+        return None
     words = ["--players", str(setup.players)]
     if setup.heroes != HEROES[: len(setup.heroes)]:
         words += ["--heroes", ",".join(setup.heroes)]
-    words += ["--policy", setup.team.name, *setup.sources]
+    words += ["--policy", setup.team.argument, *setup.sources]
     words += [word for text in assignments(setup.settings) for word in ("--set", text)]
     return " ".join(map(shell_word, words))
 
@@ -84,5 +99,5 @@ def _plain(value: Any) -> Any:
 
 def _word(value: Any) -> str:
     if isinstance(value, Team | Box):
-        return value.name
-    return getattr(value, "__name__", None) or str(value)
+        return value.argument if isinstance(value, Team) else value.file
+    return str(value)

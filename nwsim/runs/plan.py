@@ -13,7 +13,7 @@ from nwsim.ai.teams import TeamSource, team_for
 from nwsim.box.components import HEROES
 from nwsim.box.contents import STANDARD, Box, check_playable, lay_over, open_box
 from nwsim.box.layers import Layer, Settings, settings_layer
-from nwsim.box.variants import Variant, VariantSource, variant_for
+from nwsim.box.variants import Variant, VariantSource, builtin_changes, variant_for
 from nwsim.errors import InputError, quote, unknown
 from nwsim.quantities import read_count
 
@@ -59,22 +59,42 @@ def plan_setups(
     parties = parties or parties_for(players, heroes)
     teams = [team_for(each) for each in listed(policy) or [DEFAULT_TEAM]]
     layer, plain = settings_layer(settings or {}), open_box(box)
-    box_source = () if box is None or isinstance(box, Box) else ("--box", os.fspath(box))
+    box_source = ("--box", plain.file) if plain.file else ()
     variants: list[tuple[Variant, tuple[str, ...]]] = [(Variant(()), box_source)]
     for source in listed(variant):
-        if source not in (STANDARD, plain.name):
+        if source != STANDARD and (source != plain.name or source in builtin_changes()):
             variants.append((variant_for(source), (*box_source, "--variant", os.fspath(source))))
     setups = []
-    for each, sources in variants:
+    names = _told_apart([(each.name or plain.name, sources) for each, sources in variants])
+    for name, (each, sources) in zip(names, variants, strict=True):
         for count, party in parties:
-            name, varied = each.name or plain.name, each.applied(plain, party)
+            varied = each.applied(plain, party)
             setups.append(
                 _laid_over(Setup(count, party, name, {}, teams[0], varied, sources), layer)
             )
             if checked:
                 _check(setups[-1], each)
-    teams = [compiled(team) for team in teams]  # last, since it can take seconds
+    names = _told_apart([(team.name, team.argument or team) for team in teams])
+    # Compiling comes last, since it can take seconds.
+    teams = [compiled(replace(team, name=name)) for team, name in zip(teams, names, strict=True)]
     return [replace(setup, team=team) for setup in setups for team in teams]
+
+
+def _told_apart(named: Sequence[tuple[str, object]]) -> list[str]:
+    """Numbers the different things that share a name, or one would hide the other in a chart."""
+    namesakes: dict[str, list[object]] = {}
+    names = []
+    for name, thing in named:
+        if thing not in namesakes.setdefault(name, []):
+            namesakes[name].append(thing)
+        number = namesakes[name].index(thing) + 1
+        names.append(name if number == 1 else f"{name} ({number})")
+    return names
+
+
+def of_last_variant(setups: Sequence[Setup]) -> list[Setup]:
+    """For what works on one box: whoever names a variant means that, and not the plain box."""
+    return [setup for setup in setups if setup.sources == setups[-1].sources]
 
 
 def _laid_over(setup: Setup, layer: Layer) -> Setup:

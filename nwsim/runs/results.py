@@ -55,7 +55,7 @@ class Results:
 
     @property
     def impossible(self) -> "pd.DataFrame":
-        """From `sweep` and `sensitivity`: what could not be played, and why."""
+        """From `sweep`, `balance` and `sensitivity`: what could not be played, and why."""
         return self._table("impossible", "sweep")
 
     @property
@@ -117,7 +117,7 @@ class Results:
 
 def flat_row(row: Record) -> dict[str, Any]:
     """A row of the JSON as a row of a table."""
-    flat = {key: value for key, value in row.items() if key not in ("outcomes", "options")}
+    flat = {key: value for key, value in row.items() if key not in ("outcomes", "arguments")}
     if "heroes" in flat:
         flat["heroes"] = ",".join(flat["heroes"])
     return flat | {

@@ -77,7 +77,7 @@ class Row:
             "mean_turns": tally.turns / tally.games,
             "mean_monsters_defeated": tally.monsters_defeated / tally.games,
             "outcomes": dict(zip(OUTCOMES, tally.outcomes, strict=True)),
-            "options": arguments_of(self.setup),
+            "arguments": arguments_of(self.setup),
         }
 
 

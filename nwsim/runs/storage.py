@@ -4,12 +4,11 @@ import csv
 import io
 import json
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from nwsim.errors import InputError, quote
+from nwsim.errors import InputError, quote, writing
 from nwsim.runs.details import Record
 from nwsim.runs.manifests import FORMAT
 from nwsim.runs.results import Results, flat_row
@@ -20,14 +19,6 @@ if TYPE_CHECKING:
 
 MANIFEST, SUMMARY, DETAILS, GAMES = "manifest.json", "summary.json", "details.json", "games.parquet"
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-
-
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror or error}.") from None
 
 
 def claim(folder: Path, study: Mapping[str, str]) -> None:
@@ -55,6 +46,11 @@ def save(
     from nwsim.runs.game_tables import write_games
 
     claim(folder, manifest["study"])  # another run may have taken it meanwhile
+    if _holds_other_figures(folder, document):
+        raise InputError(
+            f"--out: {folder} holds other figures for the same options, and is left as it is. "
+            "A policy must read something that has changed. Choose another folder."
+        )
     with writing(folder), tempfile.TemporaryDirectory(dir=folder) as name:
         draft = Path(name)
         write_games(rows, draft / GAMES)
@@ -65,6 +61,18 @@ def save(
         # The manifest goes first, so that the same command can finish what a crash cut short.
         for path in sorted(draft.iterdir(), key=lambda path: path.name != MANIFEST):
             path.replace(folder / path.name)
+
+
+def _holds_other_figures(folder: Path, document: Record) -> bool:
+    try:
+        stored = _read_json(folder / SUMMARY, dict).get("results", [])
+    except InputError:  # the same command may mend a missing or damaged summary
+        return False
+    return any(
+        old.get(figure) != new[figure]
+        for old, new in zip(stored, document["results"], strict=False)
+        for figure in ("outcomes", "mean_turns")
+    )
 
 
 def summary_csv(document: Record) -> str:
@@ -97,7 +105,7 @@ def read_manifest(folder: Path) -> Record:
 
 def load(folder: str | Path) -> Results:
     """Opens what a command stored with `--out`, or `out=`. It runs no code."""
-    path = Path(folder)
+    path = Path(folder).expanduser()
     read_manifest(path)
     document = _read_json(path / SUMMARY, dict)
     if missing := {"analysis", "results", "seed", "assumed", "command", "box"} - set(document):

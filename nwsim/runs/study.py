@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from nwsim.box.contents import open_box
 from nwsim.errors import InputError
 from nwsim.quantities import read_count
 from nwsim.runs import manifests, storage
@@ -41,19 +42,20 @@ def chunk_of(setup: Setup, seed: int, first: int, end: int) -> Chunk:
 class Study:
     """Use it in this order: `plan`, `begin`, `row` and `play` as needed, and `finish`."""
 
-    def __init__(self, command: str, options: Options, workers: Workers) -> None:
+    def __init__(self, command: str | None, options: Options, workers: Workers) -> None:
         self.command, self.options, self.workers = command, options, workers
         self.seed, self.games = read_seed(options.get("seed")), read_games(options.get("games"))
         self.heading: Record = {}  # an experiment's name and question
-        self.folder = None if (out := options.get("out")) is None else Path(out)
+        self.folder = None if (out := options.get("out")) is None else Path(out).expanduser()
         self._keeps_games = options.get("keep_games", True)
         self._shelf = Shelf() if self.folder or self._keeps_games else None
+        self.plain_box = open_box(options.get("box"))  # read once, in case it is edited meanwhile
         self._analysis = ""
         self._identity: dict[str, str] = {}
 
     def plan(self, **overrides: Any) -> list[Setup]:
-        given: dict[str, Any] = {"settings": self.options.get("set")}
-        given |= {k: self.options.get(k) for k in ("players", "heroes", "policy", "box", "variant")}
+        given: dict[str, Any] = {"settings": self.options.get("set"), "box": self.plain_box}
+        given |= {k: self.options.get(k) for k in ("players", "heroes", "policy", "variant")}
         return plan_setups(**given | overrides)
 
     def begin(self, analysis: str, setups: Sequence[Setup], **request: object) -> None:
@@ -121,7 +123,8 @@ class Study:
         }
         document = json.loads(json.dumps(document))  # just as it would be read back
         if self.folder:
-            manifest = manifests.manifest_of(document, self._identity, [r.setup for r in rows])
+            setups = [row.setup for row in rows]
+            manifest = manifests.manifest_of(document, self._identity, setups, self.plain_box)
             storage.save(self.folder, manifest, document, details, rows)
 
         def games() -> "pd.DataFrame":

@@ -14,6 +14,7 @@ from nwsim.ai.seating import Seating
 from nwsim.ai.teams import TeamSource
 from nwsim.box.board import board_of
 from nwsim.box.layers import Settings
+from nwsim.box.variants import VariantSource
 from nwsim.engine import lockstep
 from nwsim.engine.action_table import action_table
 from nwsim.engine.actions import describe
@@ -26,7 +27,7 @@ from nwsim.engine.state import ROLES, STALLED, WIN, Game
 from nwsim.engine.tables import Tables, tables_for
 from nwsim.errors import InputError, unknown
 from nwsim.quantities import read_count
-from nwsim.runs.plan import BoxSource, Heroes, plan_setups
+from nwsim.runs.plan import BoxSource, Heroes, of_last_variant, plan_setups
 from nwsim.runs.study import read_seed
 from nwsim.runs.workers import read_jobs
 
@@ -83,6 +84,7 @@ class VectorGames:
         players: int | None = None,
         heroes: Heroes = None,
         box: BoxSource = None,
+        variant: VariantSource | None = None,
         set: Settings | None = None,
         seed: int | None = None,
         jobs: int | None = None,
@@ -90,9 +92,8 @@ class VectorGames:
         self.count = read_count("count", count, 1, MAX_LANES)
         self._seed = read_seed(seed)
         own_roles = _role_numbers(roles)
-        setups = plan_setups(
-            3 if players is None and not heroes else players, heroes, policy, box, set
-        )
+        players = 3 if players is None and not heroes else players
+        setups = of_last_variant(plan_setups(players, heroes, policy, box, set, variant))
         if len(setups) != 1:
             raise InputError("VectorGames plays one player count, one party and one policy.")
         (setup,) = setups

@@ -4,7 +4,7 @@ from nwsim.analysis.differences import BETTER, EQUAL, UNDECIDED
 from nwsim.views.labels import Record, party_text, short_names
 from nwsim.views.sheet import Footnote, Sheet
 from nwsim.views.win_rates import win_rate_table
-from nwsim.views.wording import listing, points_with_interval, replay_command
+from nwsim.views.wording import listing, points, points_with_interval, replay_command
 
 TRAITS_OF = {"policy": ("policy",), "variant": ("variant", "set"), "players": ("players", "heroes")}
 
@@ -16,13 +16,10 @@ def comparison_sheet(document: Record) -> Sheet:
     return [*sheet, Footnote(method(document))]
 
 
-def name_by(row: Record, by: str) -> str:
-    return party_text(row) if by == "players" else row[by]
-
-
-def sides(document: Record, pair: Record, by: str) -> tuple[str, str]:
+def sides(document: Record, pair: Record, by: str) -> list[str]:
     rows = document["results"]
-    return name_by(rows[pair["row"]], by), name_by(rows[pair["baseline_row"]], by)
+    both = (rows[pair["row"]], rows[pair["baseline_row"]])
+    return [party_text(row, rows) if by == "players" else row[by] for row in both]
 
 
 def contexts(document: Record, by: str) -> list[str]:
@@ -39,9 +36,13 @@ def _verdict(document: Record, pair: Record) -> str:
     one, baseline = sides(document, pair, document["by"])
     if any({pair["row"], pair["baseline_row"]} <= set(group) for group in document["equal_rows"]):
         return f"{one} and {baseline} are equal by construction."
-    figures, margin = points_with_interval(pair), f"{100 * document['margin']:g} points"
+    figures, margin = points_with_interval(pair), points(document["margin"])
     if pair["verdict"] == UNDECIDED:
-        advice = "Allow more --games." if document["until_decided"] else "Try --until-decided."
+        advice = (
+            "Allow more --games."
+            if document["until_decided"] or "question" in document
+            else "Try --until-decided."
+        )
         return f"too few games to tell {one} from {baseline}: {figures}. {advice}"
     if pair["verdict"] == EQUAL:
         return f"{one} and {baseline} are equal to within {margin}: {figures}."
@@ -58,10 +59,15 @@ def _verdict(document: Record, pair: Record) -> str:
 
 
 def games_to_watch(document: Record, pair: Record) -> list[str]:
-    """The commands for both sides of a game that went differently."""
-    game = [*pair["lost_games"], *pair["gained_games"]][:1]
+    """The commands for both sides of a game that went the way of the difference."""
+    game = pair["games_gained" if pair["difference"] > 0 else "games_lost"][:1]
     rows = [document["results"][pair[side]] for side in ("row", "baseline_row")]
-    return [replay_command(document, row, f"--game {number}") for number in game for row in rows]
+    return [
+        replay_command(document, row, f"--game {number}")
+        for number in game
+        for row in rows
+        if row["arguments"]
+    ]
 
 
 def _examples(document: Record, pair: Record) -> Sheet:
@@ -71,7 +77,10 @@ def _examples(document: Record, pair: Record) -> Sheet:
             return f"  Only {name} won {count:,} games, such as numbers {numbers}."
         return f"  Only {name} won game{'s' * (count > 1)} {numbers}."
 
-    counts, examples = (pair["gains"], pair["losses"]), (pair["gained_games"], pair["lost_games"])
+    counts, examples = (
+        (pair["only_row_won"], pair["only_baseline_won"]),
+        (pair["games_gained"], pair["games_lost"]),
+    )
     both = zip(sides(document, pair, document["by"]), counts, examples, strict=True)
     lines = [won_alone(*side) for side in both if side[1]]
     lines += [f"  To watch one: {command}" for command in games_to_watch(document, pair)[:1]]

@@ -1,12 +1,10 @@
 """Telling rows apart in as few words as possible."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
 
 from nwsim.box.components import HEROES
+from nwsim.runs.details import Record as Record
 from nwsim.views.wording import settings_text
-
-Record = dict[str, Any]
 
 
 def has_usual_heroes(row: Record) -> bool:
@@ -17,9 +15,12 @@ def players_text(count: int) -> str:
     return f"{count} player{'s' * (count > 1)}"
 
 
-def party_text(row: Record) -> str:
+def party_text(row: Record, among: Sequence[Record] = ()) -> str:
     players = players_text(row["players"])
-    return players if has_usual_heroes(row) else f"{players} ({', '.join(row['heroes'])})"
+    alike = (other for other in (row, *among) if other["players"] == row["players"])
+    return (
+        players if all(map(has_usual_heroes, alike)) else f"{players} ({', '.join(row['heroes'])})"
+    )
 
 
 def traits(row: Record, without: Collection[str] = ()) -> dict[str, str]:
@@ -68,4 +69,4 @@ def _joined(described: dict[str, str], only: Collection[str] | None = None) -> s
 
 def base_rows(document: Record) -> list[Record]:
     """Without the many rows that a sensitivity run adds."""
-    return document["results"][: document.get("base_rows")]
+    return document["results"][: document.get("base_row_count")]

@@ -34,7 +34,7 @@ def catalogue_sheet() -> Sheet:
     ]
 
 
-def contract_sheet(team: Team, findings: Sequence[Finding]) -> Sheet:
+def contract_sheet(team: Team, findings: Sequence[Finding], is_idle: bool) -> Sheet:
     lines = []
     for role, policy in zip(ROLES, team.policies, strict=True):
         how = (
@@ -46,4 +46,5 @@ def contract_sheet(team: Team, findings: Sequence[Finding]) -> Sheet:
     lines.append("")
     for promise, breach in findings:
         lines += [f"FAILED  {promise}.", f"        {breach}"] if breach else [f"ok      {promise}."]
-    return lines
+    idle = "Note    In these trials it played the very games of its base: does it always defer?"
+    return [*lines, idle] if is_idle else lines

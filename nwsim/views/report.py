@@ -5,8 +5,8 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from nwsim.errors import writing
 from nwsim.runs.results import Results
-from nwsim.runs.storage import writing
 from nwsim.views.charts import charts_for
 from nwsim.views.charts.course import Featured, featured
 from nwsim.views.charts.style import save_chart
@@ -23,7 +23,7 @@ MOST_GAMES_TO_WATCH = 4
 
 def write_report(results: Results, manifest: Record, folder: Path) -> Path:
     document, details = results._document, results._details
-    shown, values = featured(document, details), manifest["boxes"][0]["values"]
+    shown = featured(document, details)
     sentences = findings(document)
     page = _TEMPLATES.get_template("report.html").render(
         document=document,
@@ -38,7 +38,7 @@ def write_report(results: Results, manifest: Record, folder: Path) -> Path:
         tables=as_html(main_sheet(document)),
         assumed_line=assumed_line(document["assumed"]),
         assumed={
-            k: value_text(values[k]) if k in values else "all of it" for k in document["assumed"]
+            k: "all of it" if v is None else value_text(v) for k, v in manifest["assumed"].items()
         },
         replays=_replays(document, shown),
         manifest=manifest,
@@ -70,7 +70,7 @@ def _saved(results: Results, name: str, folder: Path) -> Record:
 
 def _replays(document: Record, shown: list[Featured]) -> dict[str, list[str]]:
     replays = {}
-    for name, row, _ in shown[:2]:
+    for name, row, _ in (each for each in shown[:2] if each.row["arguments"]):
         happened = [outcome for outcome, count in row["outcomes"].items() if count]
         replays[f"The first game of each outcome, for {name}:"] = [
             replay_command(document, row, f"--find {outcome} --games {row['games']}")

@@ -24,6 +24,14 @@ def piece_name(key: str) -> str:
     return {"cards": f"{name} card", "tokens": f"{name} token", "rules": "life"}.get(table, name)
 
 
+def change_name(document: Record, key: str) -> str:
+    """A piece, or a reading with the side that it was flipped to."""
+    if not key.startswith("readings."):
+        return piece_name(key)
+    sides = {each["set"][key] for each in document["sensitivities"] if each["key"] == key}
+    return f"{piece_name(key)} {'flipped' if len(sides) > 1 else 'on' if True in sides else 'off'}"
+
+
 def component_name(key: str) -> str:
     return _COMPONENTS.get(key, f"the number of {piece_name(key)}s")
 
@@ -49,7 +57,7 @@ def sensitivity_sheet(document: Record) -> Sheet:
         found = of_base(document, number)
         for key in by_weight(document):
             if key.startswith("readings."):
-                line = readings.setdefault(key, {"reading flipped": piece_name(key)})
+                line = readings.setdefault(key, {"reading": change_name(document, key)})
                 line[name] = _worth(found.get((key, "flipped")))
                 continue
             line = pieces.setdefault(key, {"piece": piece_name(key)})
@@ -79,8 +87,8 @@ def sensitivity_findings(document: Record) -> list[str]:
         )
         for kind, is_reading in (("piece", False), ("reading", True)):
             top = next(each for each in ranked if (each["change"] == "flipped") == is_reading)
-            what = piece_name(top["key"])
-            change = f"flipping {what}" if is_reading else f"one {what} {top['change']}"
+            what = change_name(document, top["key"])
+            change = what if is_reading else f"one {what} {top['change']}"
             sentences.append(
                 f"{name}: the {kind} that matters most is {change}, {points_with_interval(top)}."
             )
@@ -96,13 +104,16 @@ def claim_text(document: Record, conclusion: Record) -> str:
 
 def robustness_findings(document: Record) -> list[str]:
     rates, count = np.array([box["win_rates"] for box in document["boxes"]]), len(document["boxes"])
-    first, *next_two = (component_name(each["component"]) for each in document["components"][:3])
-    sentences = [f"Check {first} first" + (f", then {listing(next_two)}." if next_two else ".")]
+    sentences = ["These are too few boxes to say which guess matters most: give more --boxes."]
+    if ranked := [component_name(each["component"]) for each in document["components"][:3]]:
+        sentences = [
+            f"Check {ranked[0]} first" + (f", then {listing(ranked[1:])}." if ranked[1:] else ".")
+        ]
     for name, (low, high) in zip(
         short_names(document["results"]), np.quantile(rates, [0.05, 0.95], axis=0).T, strict=True
     ):
         sentences.append(
-            f"{name}: 9 in 10 of {count} plausible boxes give {low:.0%} to {high:.0%}."
+            f"{name}: of {count} plausible boxes, the middle 90% give {low:.0%} to {high:.0%}."
         )
     for each in sorted(document["conclusions"], key=lambda each: -each["share"]):
         status = "Holds" if each["holds"] else "Depends on the box"
@@ -121,7 +132,7 @@ def robustness_sheet(document: Record) -> Sheet:
     return [
         *win_rate_table(document, document["results"]),
         *robustness_findings(document),
-        Table(components, 1),
+        *([Table(components, 1)] if components else []),
         Footnote(
             f"A conclusion holds if it does on {NEARLY_ALL:.0%} of the boxes. "
             "What counts as a plausible box is itself a guess."

@@ -7,7 +7,7 @@ from nwsim.views.sheet import Footnote, Sheet
 from nwsim.views.win_rates import win_rate_table
 from nwsim.views.wording import assumed_line, listing, percent, span
 
-MOST_ROWS_IN_WORDS = 6
+MOST_ROWS_IN_WORDS = 12
 MOST_EQUAL_GROUPS = 4
 
 

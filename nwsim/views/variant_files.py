@@ -5,8 +5,7 @@ from itertools import count
 from pathlib import Path
 
 from nwsim.box.layers import FORMAT
-from nwsim.errors import InputError
-from nwsim.runs.storage import writing
+from nwsim.errors import InputError, writing
 from nwsim.views.balance import proposal_text
 from nwsim.views.labels import Record
 

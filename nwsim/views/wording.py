@@ -36,6 +36,10 @@ def span(low: float, high: float, decimals: int = 1) -> str:
     return f"{low * 100:.{decimals}f}-{high:.{decimals}%}"
 
 
+def points(rate: float) -> str:
+    return f"{100 * rate:g} point{'s' * (rate != 0.01)}"
+
+
 def points_with_interval(difference: Mapping[str, Any]) -> str:
     decimals = decimals_for(difference["ci_high"] - difference["ci_low"])
     value, low, high = (
@@ -59,7 +63,7 @@ def settings_text(settings: Mapping[str, Any]) -> str:
 
 
 def replay_command(document: Mapping[str, Any], row: Mapping[str, Any], which: str) -> str:
-    return f"nwsim replay --seed {document['seed']} {which} {row['options']}"
+    return f"nwsim replay --seed {document['seed']} {which} {row['arguments']}"
 
 
 def printable(text: str) -> str:

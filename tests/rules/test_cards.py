@@ -113,7 +113,7 @@ def test_a_jump_after_a_draw_replaces_the_walk():
 
 def test_a_jump_on_anothers_card_leaves_the_drawer_to_discard():
     scene = Scene().give(0, *FULL_HAND).give(1, "vega").begin().do(PASS, ROLL).roll(1).draw("sword")
-    assert scene.do(PASS, jump(D), pay(1)).phase == state.DISCARD
+    assert scene.do(PASS, jump(D), pay(1)).phase == state.OVER_LIMIT
     assert scene.do(discard(BOOK)).phase == state.TURNING_UP
 
 

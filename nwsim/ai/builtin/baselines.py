@@ -67,9 +67,9 @@ def never(game: Game, box: Tables, memory: Memory) -> int:
 @forgoes(SEND)
 def none(game: Game, box: Tables, memory: Memory) -> int:
     """Plays no card, and discards at random."""
-    if game.phase == state.PAY:
+    if game.phase == state.WHO_PAYS:
         return _refuse(game)
-    return random_discard(game, memory) if game.phase == state.DISCARD else PASS
+    return random_discard(game, memory) if game.phase == state.OVER_LIMIT else PASS
 
 
 @builtin("selfish", "sharing")
@@ -82,7 +82,7 @@ def selfish(game: Game, box: Tables, memory: Memory) -> int:
         return heal(hero) if hurt and game.moment == state.TURN_START else PASS
     if game.phase == state.HELP_FIGHT:
         return _rescue(game, memory, bit(hero))
-    if game.phase == state.PAY:
+    if game.phase == state.WHO_PAYS:
         return pay(hero) if game.hands[hero, card_for(game.unpaid)] > 0 else _refuse(game)
     return random_discard(game, memory)
 
@@ -98,7 +98,7 @@ def generous(game: Game, box: Tables, memory: Memory) -> int:
         return PASS
     if game.phase == state.HELP_FIGHT:
         return _rescue(game, memory, everyone)
-    if game.phase == state.PAY:
+    if game.phase == state.WHO_PAYS:
         return pay(_random_copy(game, memory, everyone, bit(card_for(game.unpaid)))[0])
     return random_discard(game, memory)
 

@@ -105,9 +105,9 @@ def crossroads(game: Game, box: Tables, memory: Habits) -> int:
 @forgoes(SEND)
 def sharing(game: Game, box: Tables, memory: Habits) -> int:
     """Heals whoever is down to a life, answers a miss, and finishes a monster when it can."""
-    if game.phase == state.PAY:
+    if game.phase == state.WHO_PAYS:
         return fullest_payer(game)
-    if game.phase == state.DISCARD:
+    if game.phase == state.OVER_LIMIT:
         return random_discard(game, memory) if _slips(memory) else _obvious_discard(game)
     action = _obvious_card(game, box, memory)
     return PASS if action == PASS or _slips(memory) else action

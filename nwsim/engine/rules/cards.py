@@ -79,7 +79,9 @@ def answer_help(game: Game, box: Tables, action: int) -> None:
 def charge(game: Game) -> None:
     heroes = payers(game, card_for(game.unpaid))
     game.payer = lowest_bit(heroes)
-    game.phase = state.PAY if may_refuse(game.unpaid) or count_bits(heroes) > 1 else state.PLAYING
+    game.phase = (
+        state.WHO_PAYS if may_refuse(game.unpaid) or count_bits(heroes) > 1 else state.PLAYING
+    )
 
 
 @kernel

@@ -50,7 +50,7 @@ def check_hand(game: Game, box: Tables) -> None:
     if game.hand_size[hero] <= box.hand_limit:
         game.phase = state.WALKING if game.may_move else state.STARTING_TURN
         return
-    game.phase = state.DISCARD
+    game.phase = state.OVER_LIMIT
     for card in range(state.CARD_KINDS):
         if game.hands[hero, card] == game.hand_size[hero]:  # all alike, so there is no choice
             _discard(game, card)

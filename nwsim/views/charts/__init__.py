@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 from matplotlib import rc_context
 
@@ -33,11 +34,18 @@ def charts_for(document: Record, details: Sequence[Record]) -> dict[str, Callabl
     charts: dict[str, Callable[[], Chart]] = {
         each.__name__: partial(each, document) for each in general
     }
-    if not document.get("conclusions"):
-        charts.pop("conclusions", None)
+    for name in ("components", "conclusions"):
+        if not document.get(name):
+            charts.pop(name, None)
     if shown := course.featured(document, details):
-        charts |= {each.__name__: partial(each, shown) for each in _DETAILED}
+        charts |= {each.__name__: partial(_of_rows, each, shown) for each in _DETAILED}
     return charts
+
+
+def _of_rows(draw: Callable[[Any], Chart], shown: Sequence[course.Featured]) -> Chart:
+    chart = draw(shown)
+    chart.rows_shown = chart.rows_shown or len(shown)
+    return chart
 
 
 def draw_chart(document: Record, details: Sequence[Record], name: str | None = None) -> Chart:
@@ -47,15 +55,20 @@ def draw_chart(document: Record, details: Sequence[Record], name: str | None = N
         raise InputError(unknown("chart", name, charts) + more)
     with rc_context(style.STYLE):
         chart = charts[name or next(iter(charts))]()
-        chart.supxlabel(_caption(document), x=0.01, ha="left", fontsize=8, color=style.GREY)
+        chart.supxlabel(
+            _caption(document, chart.rows_shown), x=0.01, ha="left", fontsize=8, color=style.GREY
+        )
     return chart
 
 
-def _caption(document: Record) -> str:
+def _caption(document: Record, rows_shown: int | None) -> str:
     """A chart travels alone, so it carries its own caveat."""
     caption = f"Box: {document['box']}."
-    if shared := shared_text(base_rows(document)).replace(f"{document['box']}, ", ""):
-        caption += "" if shared == document["box"] else f" With {shared}."
+    rows = base_rows(document)
+    if shared := shared_text(rows, ["variant"] if rows[0]["variant"] == document["box"] else []):
+        caption += f" With {shared}."
+    if rows_shown is not None and rows_shown < len(rows):
+        caption += f" This shows {rows_shown} of {len(rows)} rows."
     count = len(document["assumed"])
     caveat = f"\nNot facts about the real game: {count} of the box's values are assumed." * bool(
         count

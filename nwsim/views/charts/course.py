@@ -177,11 +177,12 @@ def heroes(shown: Sequence[Featured]) -> Chart:
 
 
 def cards(shown: Sequence[Featured]) -> Chart:
-    shown = [shown[0], *shown[1:][-1:]]
+    shown = shown[:2]
     names = list(shown[0].detail["cards"])
     chart, panels = style.new_chart(
         "What becomes of the cards", 5.6, 1, len(shown), sharey=True, sharex=True
     )
+    chart.rows_shown = len(shown)
     for axes, (name, _, detail) in zip(panels, shown, strict=True):
         series = [[detail["cards"][card][count] for card in names] for count in CARD_COUNTS]
         handles = _grouped_bars(axes, names, series)

@@ -89,7 +89,10 @@ def _gaps(
 
 
 def differences(document: Record) -> Chart:
-    by, pairs = document["by"], document["differences"]
+    by = document["by"]
+    pairs = sorted(
+        document["differences"], key=lambda pair: (pair["baseline_row"], -pair["difference"])
+    )
     context = comparison.contexts(document, by)
     sides = [comparison.sides(document, pair, by) for pair in pairs]
     names = [f"{context[pair['row']]}: {one}" for pair, (one, _) in zip(pairs, sides, strict=True)]
@@ -120,7 +123,7 @@ def components(document: Record) -> Chart:
 
 def tornado(document: Record) -> Chart:
     keys, bases = sensitivity.by_weight(document), short_names(base_rows(document))[:MOST_PANELS]
-    names = [sensitivity.piece_name(key) for key in keys]
+    names = [sensitivity.change_name(document, key) for key in keys]
     chart, panels = style.new_chart(
         "What one small change is worth",
         style.height_for(names) + 0.5,

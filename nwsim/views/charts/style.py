@@ -2,6 +2,7 @@
 
 import io
 import textwrap
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, cast
@@ -10,8 +11,7 @@ from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from nwsim.errors import InputError
-from nwsim.runs.storage import writing
+from nwsim.errors import InputError, writing
 from nwsim.views.wording import printable
 
 # Okabe and Ito's colours, and a shape or dash for each, so that colour never stands alone.
@@ -41,6 +41,8 @@ STYLE: Any = {
 
 class Chart(Figure):
     """A figure that a notebook shows without pyplot."""
+
+    rows_shown: int | None = None  # if it has room for only some
 
     def _repr_png_(self) -> bytes:
         picture = io.BytesIO()
@@ -130,7 +132,9 @@ def add_legend(axes: Axes, handles: Sequence[Any], names: Sequence[str]) -> None
 def save_chart(chart: Figure, path: Path) -> None:
     check_format(path)
     suffix = path.suffix.lower()
-    with writing(path), rc_context({"svg.hashsalt": "nwsim"}):  # the same bytes every time
+    same_bytes_every_time = rc_context({"svg.hashsalt": "nwsim"})
+    with writing(path), same_bytes_every_time, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # it shows as a box, plainly enough
         chart.savefig(path, dpi=DOTS_AN_INCH, metadata={"Date": None} if suffix == ".svg" else None)
 
 

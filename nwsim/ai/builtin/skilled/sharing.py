@@ -19,9 +19,9 @@ CERTAIN = 100.0
 @builtin("skilled", "sharing", games=20_000)
 def sharing(game: Game, box: Tables, memory: Skill) -> int:
     """Holds bandages until they are needed, and keeps the cards that the monsters call for."""
-    if game.phase == state.PAY:
+    if game.phase == state.WHO_PAYS:
         return fullest_payer(game)
-    if game.phase == state.DISCARD:
+    if game.phase == state.OVER_LIMIT:
         return _discard_cheapest(game, box, memory)
     in_fight = game.phase == state.HELP_FIGHT
     if in_fight or box.cards_outside_fights:
