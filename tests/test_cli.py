@@ -47,7 +47,7 @@ def test_json_has_a_row_for_each_player_count_and_policy(command):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "parties"),
+    ("options", "parties"),
     [
         ("--heroes Wilko,keelin", ["2 wilko keelin"]),
         ("--heroes all", ["2 keelin vladimir", "2 keelin wilko", "2 vladimir wilko"]),
@@ -62,7 +62,7 @@ def test_who_plays(command, options, parties):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "message"),
+    ("options", "message"),
     [
         ("--players 4", "--players: must be a whole number from 1 to 3"),
         ("--players ''", "--players: must be"),

@@ -32,7 +32,7 @@ def write(path, stored):
     events = ",\n".join(json.dumps(event, separators=(",", ":")) for event in stored["events"])
     text = (
         f'{{"rules_version": {stored["rules_version"]},\n'
-        f'"options": {json.dumps(stored["arguments"])},\n'
+        f'"options": {json.dumps(stored["options"])},\n'
         f'"events": [\n{events}\n]}}\n'
     )
     path.write_text(text, encoding="utf-8", newline="\n")
@@ -55,7 +55,7 @@ def rewrite(folder, version):
     fresh = {}
     for path in sorted(folder.glob("*.json")):
         stored = read(path)
-        options = stored["arguments"]
+        options = stored["options"]
         events = play(options)
         if "events" in stored and events != stored["events"] and version <= stored["rules_version"]:
             sys.exit(f"{path.name} now plays differently. If that is meant, raise RULES_VERSION.")
@@ -68,13 +68,13 @@ def rewrite(folder, version):
 @each_playthrough
 def test_the_engine_still_plays_the_stored_game(path):
     stored = read(path)
-    assert play(stored["arguments"]) == stored["events"]
+    assert play(stored["options"]) == stored["events"]
 
 
 @each_playthrough
 def test_the_referee_accepts_the_stored_game(path):
     stored = read(path)
-    judge(box_of(stored["arguments"]).values, stored["arguments"]["heroes"], stored["events"])
+    judge(box_of(stored["options"]).values, stored["options"]["heroes"], stored["events"])
 
 
 @each_playthrough
