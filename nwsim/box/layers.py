@@ -51,12 +51,6 @@ def file_layer(path: Path) -> Layer:
     return layer
 
 
-def document_layer(document: Mapping[str, object], source: str, name: str) -> Layer:
-    layer, _, problems = read_layer(Document(dict(document), {}), source, name)
-    problems.raise_any()
-    return layer
-
-
 def read_layer(
     document: Document, source: str, name: str, more: Mapping[str, values.Reader] | None = None
 ) -> Reading:

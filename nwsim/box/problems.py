@@ -1,7 +1,6 @@
 """What is wrong with a box, gathered so that a user can mend it all in one go."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from nwsim.errors import InputError, quote
@@ -52,14 +51,6 @@ class BoxError(InputError):
 
 
 class Problems(list[Problem]):
-    @contextmanager
-    def noting(self, key: str, source: str = "") -> Iterator[None]:
-        """Notes an InputError against `key`, and goes on."""
-        try:
-            yield
-        except InputError as error:
-            self.append(Problem(key, str(error), source))
-
     def raise_any(self) -> None:
         if self:
             raise BoxError(self)
