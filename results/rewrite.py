@@ -43,12 +43,14 @@ def chief_findings(document: Record) -> list[str]:
 
 
 def section(name: str, document: Record) -> str:
+    policies = {row["policy"] for row in document["results"]}
+    played_by = f"Played by `{policies.pop()}`. " if len(policies) == 1 else ""
     return "\n".join(
         [
             f"## {document['question']}\n",
             *(f"- {sentence}" for sentence in chief_findings(document)),
             f"\n![{document['question']}]({name}.png)\n",
-            f"[The experiment](../experiments/{name}.toml), at "
+            f"{played_by}[The experiment](../experiments/{name}.toml), at "
             f"{document['results'][0]['games']:,} games a row, and [its summary]({name}.csv).\n",
         ]
     )
@@ -77,8 +79,8 @@ def main() -> None:
 
     opening = (
         "# Findings\n\n`python results/rewrite.py` writes this folder from the files in "
-        "[`experiments/`](../experiments). Ranges are 95% intervals, and the policy is `skilled` "
-        "unless another is named.\n\n**These are findings about the standard box, not about the "
+        "[`experiments/`](../experiments). Ranges are 95% intervals."
+        "\n\n**These are findings about the standard box, not about the "
         f"game in the shop.** {assumed_line(documents['ladder']['assumed'])}\n"
     )
     page = "\n".join([opening, *(section(*pair) for pair in documents.items())])
