@@ -143,3 +143,9 @@ def test_values_that_cannot_be_played_are_named():
     results = nwsim.balance("70%", vary="rules.lives=2..5", **QUICK | {"games": 100})
     assert len(results.impossible) == 2
     assert "may not be above rules.max_lives" in repr(results)
+
+
+def test_equal_does_not_settle_for_a_game_that_nobody_wins():
+    document = nwsim.balance(equal=True, games=1000).as_json()
+    before = sum(row["win_rate"] for row in document["unchanged"]) / 2
+    assert document["candidates"][0]["win_rate"] > before / 2

@@ -17,7 +17,7 @@ FIRST_ROUND_GAMES = 150
 MOST_AT_ONCE = 600  # candidates with one number of changes; beyond it, only those near the best
 FEWEST_RACING = 12
 STEPPING_STONES = 6
-LEEWAY = 0.15
+LEEWAY = 0.05
 DOUBT = 3.0  # in standard errors
 
 
