@@ -213,3 +213,9 @@ def test_other_figures_for_the_same_options_are_not_overwritten(tmp_path):
 def test_the_manifest_has_the_guess_and_not_what_was_tried(tmp_path):
     nwsim.sweep("cards.bandage=1..2", policy="novice", games=1, out=tmp_path)
     assert json.loads((tmp_path / "manifest.json").read_text())["assumed"]["cards.bandage"] == 8
+
+
+def test_the_report_of_a_balance_says_whose_games_it_describes(tmp_path):
+    options = {"players": 3, "policy": "casual", "games": 300, "out": tmp_path}
+    nwsim.balance("99%", vary="cards.skull=0,4", **options)
+    assert "cards.skull=0: a typical game" in nwsim.report(tmp_path).read_text(encoding="utf-8")

@@ -13,7 +13,7 @@ from nwsim.runs.details import length_quantile, share_of_work
 from nwsim.stats import wilson
 from nwsim.views.charts import style
 from nwsim.views.charts.style import Chart
-from nwsim.views.labels import Record, short_names
+from nwsim.views.labels import Record, base_rows, short_names
 
 MOST_FEATURED = 6
 LEAST_SHARE_RUNNING = 0.02  # the means of the few longest games are mostly noise
@@ -34,15 +34,12 @@ def featured(document: Record, details: Sequence[Record]) -> list[Featured]:
     distinct = sorted(chosen.values(), key=lambda detail: detail["row"])
     if document["analysis"] == "sweep" and len(distinct) > MOST_FEATURED:
         distinct = [distinct[round(n)] for n in np.linspace(0, len(distinct) - 1, MOST_FEATURED)]
-    distinct = distinct[
-        : len(document.get("unchanged", [])) or MOST_FEATURED
-    ]  # the best proposal's
-    rows = [document["results"][detail["row"]] for detail in distinct]
-    return (
-        [Featured(*each) for each in zip(short_names(rows), rows, distinct, strict=True)]
-        if rows
-        else []
-    )
+    first_proposal = len(document.get("unchanged", []))
+    names = short_names(base_rows(document))  # among all rows, or a lone one would lose its label
+    return [
+        Featured(names[detail["row"]], results[detail["row"]], detail)
+        for detail in distinct[: first_proposal or MOST_FEATURED]
+    ]
 
 
 def _grouped_bars(axes: Axes, names: Sequence[str], series: Sequence[Sequence[float]]) -> list[Any]:
