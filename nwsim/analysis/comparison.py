@@ -91,7 +91,7 @@ def _play_until_decided(study: Study, group: Sequence[Difference], margin: float
 
 def _as_json(pair: Difference, rows: Sequence[Row], by: str, margin: float) -> Record:
     return {
-        **pair.row.labels(),
+        **pair.row.setup.labels(),
         "baseline": label_by(pair.baseline.setup, by),
         **pair.figures(),
         "verdict": pair.verdict(margin),

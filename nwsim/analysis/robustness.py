@@ -93,7 +93,7 @@ def _conclusions(rows: Sequence[Row], rates: Floats) -> Iterator[Record]:
                 gaps = rates[:, high] - rates[:, low]
                 share = float((gaps > 0).mean())
                 yield {
-                    **rows[high].labels(),
+                    **rows[high].setup.labels(),
                     "by": by,
                     "beats": label_by(rows[low].setup, by),
                     "share": share,

@@ -35,7 +35,7 @@ def sensitivity(study: Study, bases: Sequence[Setup]) -> Results:
     play_paired(study, [pair for _, pair in nudged], study.games_for(bases, SHARE_OF_USUAL_GAMES))
     sensitivities = [
         {
-            **pair.row.labels(),
+            **pair.row.setup.labels(),
             "key": nudge.key,
             "change": nudge.change,
             **pair.figures(),

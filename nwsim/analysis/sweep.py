@@ -9,7 +9,6 @@ from nwsim.errors import InputError
 from nwsim.runs.details import Record
 from nwsim.runs.plan import Setup
 from nwsim.runs.results import Results
-from nwsim.runs.rows import Row
 from nwsim.runs.study import Study
 
 MOST_ROWS = 10_000
@@ -17,7 +16,7 @@ SHARE_OF_USUAL_GAMES = 0.25
 
 
 def impossible_cell(base: Setup, settings: Mapping[str, Any], error: InputError) -> Record:
-    labels = Row(base).labels()
+    labels = base.labels()
     return {
         **labels,
         "set": {**labels["set"], **settings},

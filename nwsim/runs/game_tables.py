@@ -52,7 +52,7 @@ def _as_frame(table: pa.Table) -> pd.DataFrame:
 
 def _batches(rows: Sequence[Row]) -> Iterator[pa.RecordBatch]:
     for number, row in enumerate(rows):
-        labels, first = flat_row(row.labels()), 0
+        labels, first = flat_row(row.setup.labels()), 0
         for records in _regrouped(row.records()):
             same = np.zeros(len(records), np.int32)
             columns = [

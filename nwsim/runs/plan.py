@@ -37,6 +37,16 @@ class Setup:
     box: Box
     sources: tuple[str, ...] = ()  # the --box and --variant arguments that give the box
 
+    def labels(self) -> dict[str, Any]:
+        """What names this set-up in any JSON."""
+        return {
+            "players": self.players,
+            "heroes": list(self.heroes),
+            "variant": self.variant,
+            "set": dict(self.settings),
+            "policy": self.team.name,
+        }
+
     def with_settings(self, settings: Settings) -> "Setup":
         """Raises InputError if the box can then not be played."""
         changed = _laid_over(self, settings_layer(settings, ""))

@@ -86,16 +86,11 @@ class Replay:
 
     def as_json(self) -> dict[str, Any]:
         """What `--json` prints."""
-        setup = self._setup
         return {
             "game": self.game,
             "seed": self.seed,
             "outcome": self.outcome,
-            "players": setup.players,
-            "heroes": list(setup.heroes),
-            "variant": setup.variant,
-            "set": dict(setup.settings),
-            "policy": setup.team.name,
+            **self._setup.labels(),
             "assumed": list(self.assumed),
             "events": self.events,
         }

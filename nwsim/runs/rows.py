@@ -55,20 +55,10 @@ class Row:
         if self._shelf:
             yield from (self._shelf.get(*place) for place in self._places)
 
-    def labels(self) -> dict[str, Any]:
-        setup = self.setup
-        return {
-            "players": setup.players,
-            "heroes": list(setup.heroes),
-            "variant": setup.variant,
-            "set": dict(setup.settings),
-            "policy": setup.team.name,
-        }
-
     def as_json(self) -> dict[str, Any]:
         tally = self.tally
         return {
-            **self.labels(),
+            **self.setup.labels(),
             "games": tally.games,
             "wins": tally.wins,
             "win_rate": tally.win_rate,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from nwsim.box.board import Board
 from nwsim.box.contents import Box
-from nwsim.views.wording import listing
+from nwsim.views.wording import listing, printable
 
 SIDE_NAMES = {"n": "north", "e": "east", "s": "south", "w": "west"}
 MOST_SPELLED_OUT = 6
@@ -13,7 +13,7 @@ MOST_SPELLED_OUT = 6
 
 def shown(name: str) -> str:
     """A user's name on one line, with its control characters spelled out."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in name)
+    return printable(name).replace("\n", "\\n")
 
 
 def counted(number: int, one: str, many: str = "") -> str:
