@@ -20,6 +20,7 @@ from nwsim.ai.helpers import (
     step_toward,
     weakest_hero,
 )
+from nwsim.ai.imagining import imagine, try_out
 from nwsim.ai.policy import forgoes
 from nwsim.engine.actions import (
     DEFER,
@@ -68,6 +69,7 @@ from nwsim.engine.state import (
     MID_WALK,
     NEXT_STEP,
     NIGHTWATCH,
+    OVER,
     OVER_LIMIT,
     PLAY_CARDS,
     POTION,
@@ -80,6 +82,7 @@ from nwsim.engine.state import (
     VEGA,
     WALK_OR_JUMP,
     WHO_PAYS,
+    WIN,
     Game,
 )
 from nwsim.engine.tables import Tables
@@ -103,4 +106,6 @@ __all__ = [  # noqa: RUF022
     "distance", "distance_if", "nearest", "step_toward", "leads_to", "UNREACHABLE",
     "hit_chance", "cards_against", "draw_chance", "weakest_hero", "card_due",
     "random_below", "random_fraction", "random_choice",
+    # Looking ahead
+    "imagine", "try_out", "OVER", "WIN",
 ]  # fmt: skip

@@ -29,13 +29,15 @@ _registered = Catalogue()
 
 
 def builtin(
-    name: str, *roles: str, games: int = 500_000
+    name: str, *roles: str, games: int = 500_000, needs_compiling: bool = False
 ) -> Callable[[PolicyFunction], PolicyFunction]:
     """`games` is a few seconds' worth."""
 
     def register(function: PolicyFunction) -> PolicyFunction:
         for role in roles:
-            _registered.policies[role][name] = Policy(name, function, games)
+            _registered.policies[role][name] = Policy(
+                name, function, games, needs_compiling=needs_compiling
+            )
         return function
 
     return register

@@ -5,7 +5,7 @@ from nwsim.ai.routes import steps_to_nearest, ways_toward
 from nwsim.engine import jit, state
 from nwsim.engine.actions import LAY, kind_of, step, subject_of, target_of
 from nwsim.engine.jit import Ints, each, kernel, lowest_bit
-from nwsim.engine.jit.kernels import array_kernel
+from nwsim.engine.jit.kernels import inferred_kernel
 from nwsim.engine.legality import answers, list_legal
 from nwsim.engine.rules import options
 from nwsim.engine.rules.cards import card_for, layout_with
@@ -16,7 +16,7 @@ from nwsim.engine.tables import Tables
 SET_BITS = 63
 
 
-@array_kernel
+@inferred_kernel
 def legal_actions(game: Game, box: Tables, memory: Memory) -> Ints:
     """The legal answers to the current question. There are always at least two."""
     return memory._listed[: list_legal(game, box, memory._listed)]

@@ -42,7 +42,10 @@ def with_parameters(team: Team, given: Mapping[str, object]) -> Team:
 
 def _read(policy: Policy, name: str, value: object) -> float:
     option = f"--policy: {name}"
-    value = {"true": 1, "false": 0}.get(str(value).lower(), value)
+    named = policy.memory.NAMED_VALUES.get(name, {})
+    if named and str(value).isalpha() and str(value).lower() not in named:
+        raise InputError(f"{option}: {unknown('level', value, named)} Or give a number.")
+    value = {"true": 1, "false": 0, **named}.get(str(value).lower(), value)
     least, most = policy.memory.RANGES.get(name, (-math.inf, math.inf))
     if policy.memory.FIELDS[name].kind is float:
         return read_number(option, value, least, most)

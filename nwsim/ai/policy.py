@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from nwsim.ai.plugin_files import PluginFile
@@ -47,6 +47,8 @@ class Policy:
     function: PolicyFunction
     games: int  # a few seconds' worth
     parameters: tuple[tuple[str, float], ...] = ()  # those that the user has set
+    learned: bytes = field(default=b"", repr=False)  # weights in place of those that it ships with
+    needs_compiling: bool = False  # a built-in that cannot run as plain Python
     is_plugin: bool = False
     file: PluginFile | None = None
     attribute: str = ""  # its name in that file
@@ -106,7 +108,11 @@ class Team:
         base = tuple(policy and change(policy) for policy in self.base)
         return replace(self, policies=tuple(map(change, self.policies)), base=base)
 
-    def forgone(self, role: int) -> int:
+    @property
+    def forgone(self) -> int:
+        return sum(map(self.forgone_by, range(len(self.policies))))
+
+    def forgone_by(self, role: int) -> int:
         return getattr(self.policies[role].function, "forgone", 0) & _OPTIONS_OF_ROLE[role]
 
     @property

@@ -23,11 +23,14 @@ from nwsim.errors import PolicyError
 MOST_ACTIONS_NAMED = 8
 
 
-def fresh_memory(policy: Policy) -> Memory:
+def _fresh_memory(policy: Policy, box: Tables) -> Memory:
     memory = policy.memory()
     memory._listed = np.zeros(MOST_ACTIONS, np.int64)
+    vars(memory)["spares"] = spares = Game(), Driver()
+    memory._spare, memory._spare_driver = map(address_of, spares)
     for name, value in policy.parameters:
         setattr(memory, name, value)
+    memory._furnish(box, policy.learned)
     return memory
 
 
@@ -58,7 +61,7 @@ class Seating:
         )
         self.driver.memory[seat] = self._memories[seat][1].ctypes.data
         if seat < len(ROLES):
-            self.driver.forgone |= self._team.forgone(seat)
+            self.driver.forgone |= self._team.forgone_by(seat)
         if policy.why_plain:
             adapter = PlainAdapter(policy, self._box, lambda at: self._memory_at(seat, at))
             self._adapters.append(adapter)
@@ -67,7 +70,12 @@ class Seating:
             self.driver.code[seat] = machine_code(policy)
 
     def _memory_shared_with(self, policy: Policy) -> tuple[Memory, Ints] | None:
-        """A plug-in's roles share one memory if they name the same class."""
+        """A plug-in's roles share one memory if they name the same class. So does a built-in
+        that plays several roles with one function."""
+        seated = dict(self._team.seated())
+        for seat, laid_out in self._memories.items():
+            if not policy.is_plugin and seated[seat] == policy:
+                return laid_out
         if policy.is_plugin and policy.memory is not Memory:
             for seat, laid_out in self._memories.items():
                 if self._team.policies[seat].is_plugin and type(laid_out[0]) is policy.memory:
@@ -75,7 +83,7 @@ class Seating:
         return None
 
     def _lay_out(self, seat: int, policy: Policy, games: int) -> tuple[Memory, Ints]:
-        fresh = fresh_memory(policy)
+        fresh = _fresh_memory(policy, self._box)
         self.driver.fresh_memory[seat] = address_of(fresh)
         self.driver.memory_words[seat] = fresh.WORDS
         return fresh, np.zeros((games, fresh.WORDS), np.int64)
@@ -116,6 +124,8 @@ class Seating:
     def _traced(self, game: Game, driver: Driver) -> Exception | None:
         """Compiled code knows no line numbers, so the call is made once more in plain Python."""
         role = role_for(game.phase)
+        if self._team.policies[role].needs_compiling:
+            return None
         memory = copy(self._memory_at(role, int(driver.memory[role])))
         try:
             self._team.policies[role].function(read_only(game), self._box, memory)

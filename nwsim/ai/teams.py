@@ -9,10 +9,12 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from nwsim.ai.builtin.expert.mind import Mind
 from nwsim.ai.catalogue import DEFAULT_TEAM, catalogue
 from nwsim.ai.parameters import split_parameters, with_parameters
 from nwsim.ai.plugin_files import PluginFile
 from nwsim.ai.policy import Policy, PolicyFunction, Team, plain_function
+from nwsim.ai.tuned_files import SUFFIX, TunedFile
 from nwsim.engine.state import ROLES
 from nwsim.errors import InputError, quote, suggestion, unknown
 
@@ -55,10 +57,47 @@ def team_for(source: TeamSource) -> Team:
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"policy: {quote(source)} is not a name, a file, a function or a team.")
     text = os.fspath(source).strip()
-    if match := re.fullmatch(r"(.*\.py)(?::(.*))?", text, re.IGNORECASE):
-        loaded = replace(_team_in(PluginFile.read(Path(match[1]))), name=text, argument=text)
-        return with_parameters(loaded, split_parameters(match[2] or ""))
-    return replace(_builtin_team(text), argument=text)
+    return replace(_team_written_as(text), name=text, argument=text)
+
+
+def split_file(text: str) -> tuple[str, str] | None:
+    """The path and the parameters, if a policy is given as a file."""
+    match = re.fullmatch(r"(.*\.(?:py|json))(?::(.*))?", text, re.IGNORECASE)
+    return (match[1], match[2] or "") if match else None
+
+
+def is_tuned_file(path: str) -> bool:
+    return path.lower().endswith(SUFFIX)
+
+
+def _team_written_as(text: str) -> Team:
+    if not (parts := split_file(text)):
+        return _builtin_team(text)
+    path = Path(parts[0])
+    loaded = _tuned_team(path) if is_tuned_file(parts[0]) else _team_in(PluginFile.read(path))
+    return with_parameters(replace(loaded, name=text), split_parameters(parts[1]))
+
+
+def _tuned_team(path: Path) -> Team:
+    tuned = TunedFile.read(path)
+    try:
+        parts = split_file(tuned.policy)
+        if parts and is_tuned_file(parts[0]):
+            raise InputError("its policy must be a built-in or a plug-in, not another tuned file.")
+        base = _team_written_as(str(path.parent / tuned.policy) if parts else tuned.policy)
+        if tuned.learned and not any(learns(policy) for _, policy in base.seated()):
+            raise InputError(f"it has weights, which {quote(tuned.policy)} cannot use.")
+        return with_learned(with_parameters(base, tuned.parameters), tuned.learned)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def learns(policy: Policy) -> bool:
+    return issubclass(policy.memory, Mind)
+
+
+def with_learned(base: Team, learned: bytes) -> Team:
+    return base.with_each(lambda each: replace(each, learned=learned) if learns(each) else each)
 
 
 def _builtin_team(text: str) -> Team:
@@ -67,14 +106,14 @@ def _builtin_team(text: str) -> Team:
         return Team(text, tuple(_builtin(*pair) for pair in zip(ROLES, parts, strict=True)))
     if len(parts) != 1:
         raise InputError(
-            f"--policy: {quote(text)} must be one team, a file ending in .py, or three names as "
-            "movement/crossroads/sharing, such as nearest/never/generous."
+            f"--policy: {quote(text)} must be one team, a file ending in .py or .json, or three "
+            "names as movement/crossroads/sharing, such as nearest/never/generous."
         )
     name, _, parameters = text.lower().partition(":")
     if name not in catalogue().teams:
         raise InputError(
             f"--policy: {unknown('team', name, catalogue().teams)} "
-            "Or give a file ending in .py, or three names as movement/crossroads/sharing."
+            "Or give a file ending in .py or .json, or three names as movement/crossroads/sharing."
         )
     named = Team(text, tuple(_builtin(role, name) for role in ROLES))
     return with_parameters(named, split_parameters(parameters))

@@ -17,6 +17,7 @@ def replay(
     game: int | str = 0,
     *,
     find: str | None = None,
+    estimate: bool = False,
     seed: int | str | None = None,
     players: Players = None,
     heroes: Heroes = None,
@@ -33,6 +34,7 @@ def replay(
         game: Its number in the run, from 0.
         find: "win", "all_dead", "out_of_cards" or "stalled": take the first game from `game` on
             that ends so.
+        estimate: Add `expert`'s estimate of the chance to win, as `win_chance` in each turn.
         games: The length of the run, which bounds `game` and `find`.
 
     The other arguments and the errors are those of `simulate`. If they give several rows, this
@@ -52,7 +54,7 @@ def replay(
             if outcome:
                 searched = range(number, count or number + setup.team.default_games)
                 number = find_game(setup, workers, run_seed, outcome, searched)
-        return Replay(setup, run_seed, number)
+        return Replay(setup, run_seed, number, estimate)
 
 
 def _with_variants(setups: Sequence[Setup]) -> Sequence[Setup]:

@@ -22,6 +22,10 @@ Html = Annotated[
     str | None,
     options.option("--html", "FILE", "In place of the story, write a page that shows the game."),
 ]
+Estimate = Annotated[
+    bool,
+    typer.Option("--estimate", help="Show expert's estimate of the chance to win, turn by turn."),
+]
 Games = Annotated[
     str | None,
     options.option("--games", "N", "The length of the run, which bounds --game and --find."),
@@ -36,6 +40,7 @@ def replay(
     game: Game = "0",
     find: Find = None,
     html: Html = None,
+    estimate: Estimate = False,
     seed: options.Seed = None,
     players: options.Players = None,
     heroes: options.Heroes = None,
@@ -55,6 +60,7 @@ def replay(
     Examples:
       nwsim replay --players 3 --seed 7 --game 12
       nwsim replay --players 2 --policy casual --find win
+      nwsim replay --players 3 --policy expert --estimate
       nwsim replay --players 3 --box my_box.toml --html game.html
     """
     from nwsim import api
@@ -66,6 +72,7 @@ def replay(
             played = api.replay(
                 game,
                 find=find,
+                estimate=estimate,
                 seed=seed,
                 players=players,
                 heroes=heroes,

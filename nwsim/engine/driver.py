@@ -6,7 +6,7 @@ from nwsim.engine import events, state
 from nwsim.engine.actions import DEFER
 from nwsim.engine.events import tell
 from nwsim.engine.jit import Inline, Ints, Struct, kernel
-from nwsim.engine.jit.pointers import call_at, words_at
+from nwsim.engine.jit.pointers import call_at, struct_finder, words_at
 from nwsim.engine.luck import LUCK_STREAMS, STREAMS, draw_luck
 from nwsim.engine.seats import ROLE_COUNT, SEATS, STREAM_WORD
 from nwsim.engine.state import Game
@@ -30,6 +30,9 @@ class Driver(Struct):
     memory: Annotated[Ints, Inline(SEATS)]
     fresh_memory: Annotated[Ints, Inline(SEATS)]
     memory_words: Annotated[Ints, Inline(SEATS)]
+
+
+driver_at = struct_finder(Driver)
 
 
 @kernel

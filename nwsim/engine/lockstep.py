@@ -38,6 +38,8 @@ class Lanes(Struct):
     end: int
     seed: int
     restart: int  # start every lane's first game, in place of a step
+    shows_endings: int  # the next game then starts with the step after
+    due: Annotated[Ints, Linked(1)]  # by lane: the next step starts its next game
     actions: Annotated[Ints, Linked(1)]  # these two are the ActionTable
     blocks: Annotated[Ints, Linked(2)]
     listed: Annotated[Ints, Linked(1)]
@@ -59,7 +61,8 @@ def _step_lanes(games: Game, box: Tables, drivers: Driver, lanes: Lanes) -> None
         if lane + 1 < lanes.end:
             _fetch_ahead(game, box, driver)
         lanes.report[lane, ENDED] = NOT_ENDED
-        is_new = lanes.restart != 0
+        is_new = lanes.restart | lanes.due[lane] != 0
+        lanes.due[lane] = False
         if not is_new:
             driver.move, driver.has_move = lanes.actions[lanes.chosen[lane]], True
         while True:
@@ -73,6 +76,9 @@ def _step_lanes(games: Game, box: Tables, drivers: Driver, lanes: Lanes) -> None
             if is_new or game.phase != state.OVER:
                 break
             lanes.report[lane, ENDED] = game.outcome
+            if lanes.shows_endings:
+                lanes.due[lane] = True
+                break
             is_new = True
         _show(game, box, lanes, lane)
 

@@ -1,11 +1,12 @@
-"""The loop that plays a batch of games."""
+"""The loop that plays a batch of games, and one that asks a single question."""
 
 import numpy as np
 from numba import types
 
-from nwsim.engine.driver import Driver
+from nwsim.engine.driver import Driver, next_action
 from nwsim.engine.jit import Entry, Ints, Struct, StructType, kernel
 from nwsim.engine.jit.pointers import words_at
+from nwsim.engine.legality import answers
 from nwsim.engine.luck import game_key, seed_luck
 from nwsim.engine.machine import run
 from nwsim.engine.rules.setup import set_table
@@ -29,8 +30,8 @@ class Batch(Struct):
 
 
 @kernel
-def start_game(game: Game, box: Tables, driver: Driver, seed: int, number: int) -> None:
-    """Leaves nothing of the game before: not on the table, in the luck or in a policy's memory."""
+def refresh(driver: Driver, seed: int, number: int) -> None:
+    """Leaves nothing of the game before in the luck or in a policy's memory."""
     seed_luck(driver.streams, game_key(seed, number))
     for seat in range(SEATS):
         words = driver.memory_words[seat]
@@ -38,6 +39,11 @@ def start_game(game: Game, box: Tables, driver: Driver, seed: int, number: int) 
         fresh = words_at(driver.fresh_memory[seat], words)
         for word in range(words):
             memory[word] = fresh[word]
+
+
+@kernel
+def start_game(game: Game, box: Tables, driver: Driver, seed: int, number: int) -> None:
+    refresh(driver, seed, number)
     set_table(game, box, driver.forgone)
 
 
@@ -67,4 +73,18 @@ play_games = Entry(
     types.none(
         StructType(Game), TABLES, StructType(Driver), StructType(Batch), types.int16[:, ::1]
     ),
+)
+
+
+def _answer_question(game: Game, box: Tables, driver: Driver, batch: Batch) -> None:
+    """Leaves the seated team's answer in `driver.move`, unplayed. `batch` counts the questions."""
+    if batch.played == 0:
+        refresh(driver, batch.seed, batch.first)
+    batch.played += 1
+    next_action(game, box, driver, game.phase)
+    driver.illegal = not answers(game, box, game.phase, driver.move)
+
+
+answer_question = Entry(
+    _answer_question, types.none(StructType(Game), TABLES, StructType(Driver), StructType(Batch))
 )

@@ -5,11 +5,13 @@ A *move* is an action at a question, or else what luck brought.
 
 from nwsim.engine import state
 from nwsim.engine.driver import Driver, next_action, next_luck
-from nwsim.engine.jit import kernel
+from nwsim.engine.jit import kernel, rare_kernel
 from nwsim.engine.legality import answers
 from nwsim.engine.rules import cards, fights, hands, setup, turns, walking
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
+
+NO_MOVE = -1
 
 
 @kernel
@@ -25,6 +27,14 @@ def run(game: Game, box: Tables, driver: Driver) -> None:
         _meet_monster(game, box, driver)
         if game.phase != state.STARTING_TURN:
             _handle_cards(game, box, driver)
+
+
+@rare_kernel
+def advance(game: Game, box: Tables, driver: Driver, move: int) -> None:
+    """With an empty driver: makes the move that is due, if any, and stops where the next is."""
+    driver.move, driver.has_move = move, move != NO_MOVE
+    driver.paused = driver.illegal = False
+    run(game, box, driver)
 
 
 @kernel

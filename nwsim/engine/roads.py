@@ -23,6 +23,7 @@ class RoadTables(NamedTuple):
     crossroads_near: Ints  # [space]: the set of crossroads that it is on or beside
     exits: Ints  # [layout, space]: the set of open ways
     distances: Ints  # [layout, space, location]: the fewest steps, or UNREACHABLE
+    fewest_steps: Ints  # [space, location]: the least of those over all layouts
     shortest_layout: int
     mean_distance: float
 
@@ -57,8 +58,9 @@ def _road_tables(board: Board) -> RoadTables:
     shortest = int(between_places.sum(axis=(1, 2)).argmin())
     walks = between_places[shortest]
     mean_distance = float(walks[(walks > 0) & (walks < UNREACHABLE)].mean())
+    fewest = distances.min(axis=0)
     return RoadTables(
-        neighbours, way_back, crossroads_near, exits, distances, shortest, mean_distance
+        neighbours, way_back, crossroads_near, exits, distances, fewest, shortest, mean_distance
     )
 
 

@@ -6,7 +6,7 @@ from numba import types
 
 from nwsim.engine.jit import Ints, Linked, Struct, StructType
 from nwsim.engine.state import ROLES, Game
-from nwsim.engine.tables import TABLES
+from nwsim.engine.tables import TABLES, Tables
 
 ROLE_COUNT = len(ROLES)
 SEATS = 2 * ROLE_COUNT  # each role, and then whoever it defers to
@@ -19,10 +19,16 @@ class Memory(Struct):
     """
 
     RANGES: ClassVar[dict[str, tuple[float, float]]] = {}  # for parameters that have bounds
+    NAMED_VALUES: ClassVar[dict[str, dict[str, float]]] = {}  # words that a parameter also takes
 
     _stream: int
     _has_notes: int  # see ai.plain
     _listed: Annotated[Ints, Linked(1)]  # room for the legal actions
+    _spare: int  # the addresses of a Game and a Driver: see ai.imagining
+    _spare_driver: int
+
+    def _furnish(self, box: Tables, learned: bytes) -> None:
+        """Links in what outlasts a game. `learned` is `Policy.learned`."""
 
 
 STREAM_WORD = Memory.FIELDS["_stream"].offset

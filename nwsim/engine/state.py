@@ -4,6 +4,7 @@ from typing import Annotated
 
 from nwsim.box.components import CARDS, HEROES, MAX_CROSSROADS, MAX_LOCATIONS, POWERS
 from nwsim.engine.jit import Inline, Ints, Struct
+from nwsim.engine.jit.pointers import struct_finder
 
 MAX_HEROES = len(HEROES)
 POWER_KINDS = len(POWERS)
@@ -105,3 +106,6 @@ class Game(Struct):
     tokens: Annotated[Ints, Inline(MAX_LOCATIONS, POWER_KINDS + 1)]  # none has NO_POWER
     found_as: Annotated[Ints, Inline(MAX_LOCATIONS)]  # 0 for the first monster found
     throws_at: Annotated[Ints, Inline(MAX_LOCATIONS)]
+
+
+game_at = struct_finder(Game)

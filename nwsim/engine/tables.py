@@ -61,6 +61,7 @@ class Tables(Struct):
     crossroads_near: Annotated[Ints, Linked(1)]
     exits: Annotated[Ints, Linked(2)]
     distances: Annotated[Ints, Linked(3, np.int16)]
+    fewest_steps: Annotated[Ints, Linked(2, np.int16)]
 
     dice: Annotated[Ints, Inline(MAX_HEROES, used="heroes")]
     die_faces: Annotated[Ints, Inline(MAX_HEROES, MAX_DICE, used="heroes")]

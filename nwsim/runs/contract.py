@@ -106,7 +106,7 @@ def _as_plain(team: Team) -> Team:
     return team.with_each(
         lambda policy: (
             replace(policy, why_plain=policy.why_plain or "on trial")
-            if policy.is_plugin == has_plugin
+            if policy.is_plugin == has_plugin and not policy.needs_compiling
             else policy
         )
     )

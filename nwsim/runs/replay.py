@@ -14,6 +14,7 @@ from nwsim.quantities import read_count
 from nwsim.runs.asking import plan_of
 from nwsim.runs.chunks import play_chunk
 from nwsim.runs.events import Event, named_events
+from nwsim.runs.forecasts import Forecaster
 from nwsim.runs.pieces import Pieces
 from nwsim.runs.plan import Setup
 from nwsim.runs.study import MAX_GAMES, chunk_of
@@ -62,13 +63,17 @@ def find_game(setup: Setup, workers: Workers, seed: int, outcome: str, games: ra
 class Replay:
     """One game: its `events`, `outcome`, `game`, `seed` and `assumed`. It prints as a story."""
 
-    def __init__(self, setup: Setup, seed: int, game: int) -> None:
+    def __init__(self, setup: Setup, seed: int, game: int, estimate: bool = False) -> None:
         log = play_chunk(replace(chunk_of(setup, seed, game, game + 1), watched=True)).log
         assert log is not None
         self._setup, self._log = setup, log
         self.seed, self.game, self.assumed = seed, game, setup.box.assumed
         self.events: list[Event] = named_events(log, setup.box, setup.heroes)
         self.outcome: str = self.events[-1]["outcome"]
+        if estimate:
+            turns = (event for event in self.events if event["type"] == "turn")
+            for event, chance in zip(turns, Forecaster(setup).win_chances(log), strict=True):
+                event["win_chance"] = float(chance)
 
     def position(self, turn: int | None = None, *, event: int | None = None) -> "Position":
         """The table as a turn begins, or just after `events[event]`. By default, at the end.

@@ -75,6 +75,8 @@ class VectorGames:
     The other arguments are those of `simulate`, for one player count.
     """
 
+    _SHOWS_ENDINGS = False
+
     def __init__(
         self,
         count: int,
@@ -108,7 +110,7 @@ class VectorGames:
         threads = max(threads, 1) if setup.team.is_compiled else 1
         self._pool = ThreadPoolExecutor(threads, "nwsim")
         self._shares = []
-        numbers, streams, stamps = np.zeros((3, self.count), np.int64)
+        numbers, streams, stamps, self._due = np.zeros((4, self.count), np.int64)
         observed = np.zeros((self.count, len(self.observation_names)), np.int16)
         for first, end in pairwise(self.count * n // threads for n in range(threads + 1)):
             lanes = Lanes()
@@ -116,6 +118,7 @@ class VectorGames:
             lanes.actions, lanes.blocks = table
             lanes.game_numbers, lanes.streams = numbers, streams
             lanes.observed, lanes.stamps = observed, stamps
+            lanes.shows_endings, lanes.due = self._SHOWS_ENDINGS, self._due
             self._shares.append(_Share(lanes, tables, setup.team, own_roles))
         self._latest: tuple[NDArray[np.bool_], NDArray[np.int64]] | None = None
 
@@ -126,15 +129,8 @@ class VectorGames:
 
     def step(self, actions: ArrayLike) -> Step:
         """Takes one action number for each lane. If any is illegal, no game moves."""
-        masks, chosen = self._position()[0], np.asarray(actions)
-        if chosen.shape != (self.count,) or chosen.dtype.kind not in "iu":
-            raise InputError(
-                f"step takes {self.count} whole numbers, not {chosen.shape} of {chosen.dtype}."
-            )
-        width = masks.shape[1]
-        inside = chosen.astype(np.uint64) < width
-        chosen = chosen.astype(np.int64)
-        legal = inside & masks.ravel().take(np.arange(0, masks.size, width) + chosen, mode="clip")
+        masks, chosen = self._position()[0], self._whole_numbers(actions)
+        legal = self._legal(masks, chosen)
         if not legal.all():
             raise InputError(self._illegal(int(legal.argmin()), chosen))
         return self._advance(chosen, restart=False)
@@ -148,6 +144,24 @@ class VectorGames:
         lane = read_count("lane", lane, 0, self.count - 1)
         share = next(share for share in self._shares if lane < share.lanes.end)
         return read_only(Game(share.games[lane - share.lanes.first].copy()))
+
+    def _whole_numbers(self, actions: ArrayLike) -> NDArray[np.int64]:
+        chosen = np.asarray(actions)
+        if chosen.shape != (self.count,) or chosen.dtype.kind not in "iu":
+            raise InputError(
+                f"step takes {self.count} whole numbers, not {chosen.shape} of {chosen.dtype}."
+            )
+        return chosen.astype(np.int64)
+
+    @staticmethod
+    def _legal(masks: NDArray[np.bool_], chosen: NDArray[np.int64]) -> NDArray[np.bool_]:
+        width = masks.shape[1]
+        inside = chosen.view(np.uint64) < width
+        return inside & masks.ravel().take(np.arange(0, masks.size, width) + chosen, mode="clip")
+
+    def _outcomes(self) -> NDArray[np.int64]:
+        """Of the games that the last step ended, and otherwise -1."""
+        return self._position()[1][:, lockstep.ENDED]
 
     def _position(self) -> tuple[NDArray[np.bool_], NDArray[np.int64]]:
         if self._latest is None:

@@ -34,13 +34,16 @@ def kernel(function: Function) -> Function:
 
 
 def rare_kernel(function: Function) -> Function:
-    """A kernel that may be called rather than copied into its callers, which keeps them small."""
+    """A kernel that may be called rather than copied into its callers, which keeps them small.
+
+    It may call itself directly. Unlike Numba's own recursion, that is safe to cache.
+    """
     _register(function, _linked_call(function, inline=False))
     return function
 
 
-def array_kernel(function: Function) -> Function:
-    """For a function that returns an array, whose type only Numba's inference can give."""
+def inferred_kernel(function: Function) -> Function:
+    """For a function that returns an array or a struct, whose type only Numba can infer."""
     register_jitable(function)
     return function
 
@@ -109,13 +112,31 @@ def _converts(actual: Any, wanted: Any) -> bool:
 
 
 def _linked_call(function: Callable[..., Any], inline: bool) -> Callable[..., Any]:
+    under_way: list[Any] = []
+
     def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
+        if under_way:
+            return _call_itself(context, builder, call, args)
         checked = bool(context.enable_boundscheck)
-        compiled = _compile(function, call.args, call.return_type, inline, checked)
+        under_way.append(call)
+        try:
+            compiled = _compile(function, call.args, call.return_type, inline, checked)
+        finally:
+            under_way.pop()
         context.add_linking_libs([compiled.library])
         return context.call_internal(builder, compiled.fndesc, call, args)
 
     return lower
+
+
+def _call_itself(context: Any, builder: Any, call: Any, args: Any) -> Any:
+    convention = context.call_conv
+    status, result = convention.call_function(
+        builder, builder.function, call.return_type, call.args, args
+    )
+    with builder.if_then(status.is_error, likely=False):
+        convention.return_status_propagate(builder, status)
+    return result
 
 
 class _LinkOnlyLibrary(JITCodeLibrary):

@@ -5,15 +5,19 @@ The game loop reaches its policies this way, so one cached loop serves any mix o
 
 import ctypes
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from nwsim.engine.jit.kernels import instruction
 from nwsim.engine.jit.struct_types import WORD, FieldArray, StructType, array_over
-from nwsim.engine.jit.structs import CACHE_LINE_BYTES
+from nwsim.engine.jit.structs import CACHE_LINE_BYTES, WORD_BYTES, Struct
+
+Found = TypeVar("Found", bound=Struct)
 
 # Numba's calling convention: it returns a status, and takes places for the result and an exception.
 _CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.POINTER(ctypes.c_int64), *[ctypes.c_void_p] * 4)
@@ -58,6 +62,31 @@ def words_at(typingctx: Any, address: Any, count: Any) -> Any:
         return array_over(context, builder, typ, data, [args[1]])
 
     return typ(types.int64, types.int64), generate
+
+
+def struct_finder(struct: type[Found], writable: bool = True) -> Callable[[int], Found]:
+    """Makes the function that gives the struct of this kind at an address."""
+    block = ctypes.c_int64 * struct.WORDS
+
+    @instruction(
+        lambda builder, at: builder.inttoptr(at, cgutils.voidptr_t), StructType(struct, writable)
+    )
+    def struct_at(address: int) -> Found:
+        return struct(np.ctypeslib.as_array(block.from_address(int(address))))
+
+    return struct_at
+
+
+@intrinsic
+def copy_words(typingctx: Any, target: StructType, source: StructType, count: Any) -> Any:
+    """Copies the first words of one struct into another."""
+    if not target.writable:
+        return None
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        cgutils.raw_memcpy(builder, args[0], args[1], args[2], WORD_BYTES, align=WORD_BYTES)
+
+    return types.none(target, source, types.int64), generate
 
 
 @intrinsic

@@ -114,6 +114,13 @@ def address_of(struct: Struct) -> int:
     return vars(struct)["_address"]
 
 
+def aligned_zeros(count: int, dtype: type = np.float32) -> Any:
+    """An array that starts on a cache line, so that no vector in it lies across two."""
+    size = count * np.dtype(dtype).itemsize
+    room = np.zeros(size + CACHE_LINE_BYTES, np.uint8)
+    return room[-room.ctypes.data % CACHE_LINE_BYTES :][:size].view(dtype)
+
+
 def read_only(struct: Any) -> Any:
     """A view of the same words that refuses writes."""
     view = type(struct)(_frozen(words_of(struct)))

@@ -8,7 +8,7 @@ from nwsim.engine.state import MAX_TURNS
 from nwsim.runs.events import Event
 from nwsim.runs.pieces import Pieces
 from nwsim.views.board.naming import counted, lives_text, shown, sides_text, space_texts, things
-from nwsim.views.wording import listing
+from nwsim.views.wording import listing, percent
 
 ENDINGS = {
     "win": "The heroes win: no monster and no face-down card is left.",
@@ -104,7 +104,9 @@ class Narrator:
         hero, location = event.get("hero", "").title(), shown(event.get("location", ""))
         match event["type"]:
             case "turn":
-                return f"Turn {event['turn']:,}: {self.standing(event['hero'])}"
+                heading = f"Turn {event['turn']:,}: {self.standing(event['hero'])}"
+                chance = event.get("win_chance")
+                return heading if chance is None else f"{heading} Chance to win: {percent(chance)}."
             case "roll":
                 dead = "" if self._pieces.lives[event["hero"]] else ", and being dead stays put"
                 return f"{hero} rolls {event['pips'] or 'a blank'}{dead}."

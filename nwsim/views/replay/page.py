@@ -18,7 +18,8 @@ from nwsim.views.board.geometry import Geometry, geometry_of
 from nwsim.views.board.naming import board_is_assumed, counted, lives_text, shown, things
 from nwsim.views.board.svg import PIXELS, as_svg, xy
 from nwsim.views.replay.narrator import Narrator, Sentence
-from nwsim.views.replay.story import closing_lines, row_text
+from nwsim.views.replay.story import closing_lines, row_text, win_chances
+from nwsim.views.wording import percent
 
 if TYPE_CHECKING:
     from nwsim.runs.replay import Replay
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 LEAST_PIXELS = 21  # to a unit: a narrower window scrolls the board, so that names stay legible
 MOST_HEARTS = 6
 _CARD = Markup('<li style="background:{}">{}</li>')
+_NOW = Markup('<line x1="{0}" x2="{0}" y1="0" y2="100"/>')
 _ITEM = Markup("<li>{}</li>")
 
 # Its name, what it shows in short, and the markup for that.
@@ -53,12 +55,19 @@ def replay_page(replay: "Replay") -> str:
         board=geometry.board,
         heroes={hero: shapes.HERO_COLOURS[hero] for hero in setup.heroes},
         powers=[(p, shapes.initials(p), colour) for p, colour in shapes.POWER_COLOURS.items()],
+        curve=_curve(win_chances(replay)),
         film=_film(replay, geometry, pieces),
     )
 
 
+def _curve(chances: list[float]) -> str:
+    """The points of the chance to win, in a square of 100 that the page stretches."""
+    across = 100 / max(len(chances) - 1, 1)
+    return " ".join(f"{n * across:.2f},{100 - 100 * c:.1f}" for n, c in enumerate(chances))
+
+
 def _film(replay: "Replay", geometry: Geometry, pieces: Pieces) -> dict[str, Any]:
-    narrator = Narrator(pieces)
+    narrator, chances = Narrator(pieces), win_chances(replay)
     sentences, turn_starts = [], []
     tracks: dict[str, tuple[list[int], list[int]]] = {}
     showing: dict[str, Hashable] = {}
@@ -67,7 +76,9 @@ def _film(replay: "Replay", geometry: Geometry, pieces: Pieces) -> dict[str, Any
     for frame, sentence in enumerate(chain([narrator.opening()], narrator.tell(replay.events))):
         sentences.append(sentence.text)
         turn_starts += [frame] if sentence.is_heading else []
-        for slot, key, render in _slots(geometry, pieces, narrator, sentence):
+        for slot, key, render in chain(
+            _slots(geometry, pieces, narrator, sentence), _chance_slots(chances, pieces.turn)
+        ):
             if slot in showing and showing[slot] == key:
                 continue
             showing[slot] = key
@@ -94,6 +105,14 @@ def _slots(
     points = shapes.pawn_points(geometry, list(pieces.spaces.values()))
     for hero, point in zip(pieces.lives, points, strict=True):
         yield from _hero_slots(pieces, narrator, hero, point)
+
+
+def _chance_slots(chances: list[float], turn: int) -> Iterator[Slot]:
+    if chances:
+        shown_turn = max(turn - 1, 0)
+        across = 100 * shown_turn / max(len(chances) - 1, 1)
+        yield "chance", turn, lambda: percent(chances[shown_turn]) if turn else ""
+        yield "chance-now", turn, lambda: _NOW.format(round(across, 2))
 
 
 def _board_slots(geometry: Geometry, pieces: Pieces) -> Iterator[Slot]:

@@ -15,6 +15,7 @@ from nwsim.views.wording import assumed_line, settings_text
 if TYPE_CHECKING:
     from nwsim.runs.replay import Replay
 
+ESTIMATE_NOTE = "The chance to win is expert's estimate, and is for expert playing on from there."
 _RESULTS = {
     "win": "won",
     "all_dead": "lost with all heroes dead",
@@ -66,9 +67,14 @@ def result_text(replay: "Replay") -> str:
     )
 
 
+def win_chances(replay: "Replay") -> list[float]:
+    return [event["win_chance"] for event in replay.events if "win_chance" in event]
+
+
 def closing_lines(replay: "Replay") -> list[str]:
     return [
         f"Seed {replay.seed}, game {replay.game}: {result_text(replay)}.",
+        *([ESTIMATE_NOTE] if win_chances(replay) else []),
         shown(assumed_line(replay.assumed)),
     ]
 

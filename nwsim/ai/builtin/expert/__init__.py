@@ -1,0 +1,20 @@
+"""The `expert` team: a learned estimate of the chance to win, and a search over it."""
+
+from nwsim.ai.builtin.expert.mind import Mind
+from nwsim.ai.builtin.expert.search import best_action
+from nwsim.ai.catalogue import builtin, team
+from nwsim.engine.state import ROLES, Game
+from nwsim.engine.tables import Tables
+
+team(
+    "expert",
+    "expert/expert/expert",
+    "A learned player that looks ahead. Try expert:effort=high.",
+    rung=4,
+)
+
+
+@builtin("expert", *ROLES, games=2_000, needs_compiling=True)
+def choose(game: Game, box: Tables, memory: Mind) -> int:
+    """Tries out what the team can do, and takes what leaves the best chance to win."""
+    return best_action(game, box, memory)

@@ -1,0 +1,53 @@
+"""Positions as 64-bit keys, for `expert`'s caches."""
+
+from nwsim.engine.jit import each, kernel, words_of
+from nwsim.engine.luck import GOLDEN, scramble
+from nwsim.engine.state import CARD_KINDS, POWER_KINDS, Game
+
+_ODD = GOLDEN - 2**64  # as a signed number
+
+
+@kernel
+def mixed(key: int, number: int) -> int:
+    key = (key ^ number) * _ODD
+    return key ^ key >> 29
+
+
+@kernel
+def _packed(game: Game, start: int, count: int) -> int:
+    """Up to eight counts in one word. The limits of a box keep each below 256."""
+    words, packed = words_of(game), 0
+    for item in range(count):
+        packed |= words[start + item] << 8 * item
+    return packed
+
+
+_HANDS, _PILE, _UNSEEN, _TOKENS, _LIVES, _POSITION = (
+    Game.FIELDS[name].offset
+    for name in ("hands", "pile", "unseen_tokens", "tokens", "lives", "position")
+)
+
+
+@kernel
+def material_key(game: Game) -> int:
+    """Equal for positions that differ only in the pawns' places and the turn under way."""
+    key = mixed(game.face_down, game.layout << 32 | game.unseen_monsters << 48)
+    key = mixed(key, _packed(game, _LIVES, 3) | game.unseen_blanks << 32)
+    for start in range(0, 3 * CARD_KINDS, 6):
+        key = mixed(key, _packed(game, _HANDS + start, 6))
+    key = mixed(mixed(key, _packed(game, _PILE, 6)), _packed(game, _PILE + 6, 6))
+    key = mixed(key, _packed(game, _UNSEEN, POWER_KINDS))
+    for location in each(game.face_up):
+        tokens = _packed(game, _TOKENS + location * (POWER_KINDS + 1), POWER_KINDS)
+        key = mixed(key, tokens | location << 56)
+    return scramble(key)
+
+
+@kernel
+def position_key(game: Game, material: int) -> int:
+    words = words_of(game)
+    pawns = words[_POSITION] | words[_POSITION + 1] << 10 | words[_POSITION + 2] << 20
+    turn = game.active | game.phase << 2 | game.moment << 7 | game.steps_left << 10
+    turn |= (game.may_move != 0) << 17 | (game.tokens_removed > 0) << 18
+    turn |= (game.own_cards_barred != 0) << 19
+    return mixed(mixed(material, pawns | turn << 30), game.refused)

@@ -1,0 +1,110 @@
+"""The shape of `expert`'s network, and the arithmetic of one layer.
+
+All weights lie in one flat array. A layer has a row for each input, and then one of biases.
+"""
+
+from typing import NamedTuple
+
+from nwsim.engine.jit import Floats, kernel
+from nwsim.engine.jit.packs import PACK, fused, greater, pack_at, put_pack, splat
+from nwsim.engine.state import MAX_HEROES
+
+LEAK = 0.05  # the slope of a unit below zero, which keeps it from dying
+TRUNK = 4 * PACK
+SUMMARY = 2 * PACK  # what one power or monster adds to the team's material
+TEAM_FEATURES = 4 * PACK
+
+
+class Layer(NamedTuple):
+    start: int
+    inputs: int
+    outputs: int  # one to four packs
+    copies: int
+
+
+LAYERS: dict[str, Layer] = {}
+
+
+def _weights_in(layers: dict[str, Layer]) -> int:
+    return sum(each.copies * (each.inputs + 1) * each.outputs for each in layers.values())
+
+
+def _layer(name: str, inputs: int, outputs: int, copies: int = 1) -> Layer:
+    LAYERS[name] = Layer(_weights_in(LAYERS), inputs, outputs, copies)
+    return LAYERS[name]
+
+
+POWER = _layer("power", PACK, SUMMARY)
+MONSTER = _layer("monster", 3 * PACK, SUMMARY + PACK)
+MATCH = _layer("match", 8, PACK)  # with the monster's last pack, its appeal to one hero
+MATERIAL = _layer("material", TEAM_FEATURES + 2 * SUMMARY, TRUNK)
+HERO = _layer("hero", 3 * PACK, TRUNK, MAX_HEROES)  # a copy for each place in the order of play
+UNDERFOOT = _layer("underfoot", PACK, TRUNK, MAX_HEROES + 1)  # and one for a fight that is on
+STAGE = _layer("stage", 8, TRUNK)
+SECOND = _layer("second", TRUNK, 2 * PACK)
+VERDICT = _layer("verdict", 2, PACK)  # one weight for each unit of SECOND, and the bias
+WEIGHTS = _weights_in(LAYERS)
+
+
+@kernel
+def first_row(layer: Layer, copy: int) -> int:
+    return layer.start + copy * (layer.inputs + 1) * layer.outputs
+
+
+@kernel
+def apply_layer(
+    weights: Floats, layer: Layer, copy: int, source: Floats, at: int, target: Floats, to: int
+) -> None:
+    row, width = first_row(layer, copy), layer.outputs
+    biases = row + layer.inputs * width
+    # The width is a constant, so the packs that it lacks compile away.
+    a = pack_at(weights, biases)
+    b = pack_at(weights, biases + PACK) if width > PACK else a
+    c = pack_at(weights, biases + 2 * PACK) if width > 2 * PACK else a
+    d = pack_at(weights, biases + 3 * PACK) if width > 3 * PACK else a
+    if width <= 2 * PACK:  # two rows at a time, or each sum would wait for the one before
+        c = d = splat(0.0)
+        for item in range(at, at + layer.inputs, 2):
+            value, other = splat(source[item]), splat(source[item + 1])
+            a = fused(value, pack_at(weights, row), a)
+            c = fused(other, pack_at(weights, row + width), c)
+            if width > PACK:
+                b = fused(value, pack_at(weights, row + PACK), b)
+                d = fused(other, pack_at(weights, row + width + PACK), d)
+            row += 2 * width
+        a, b = a + c, b + d
+    for item in range(layer.inputs if width > 2 * PACK else 0):
+        value = splat(source[at + item])
+        a = fused(value, pack_at(weights, row), a)
+        b = fused(value, pack_at(weights, row + PACK), b)
+        c = fused(value, pack_at(weights, row + 2 * PACK), c)
+        if width > 3 * PACK:
+            d = fused(value, pack_at(weights, row + 3 * PACK), d)
+        row += width
+    put_pack(target, to, a)
+    if width > PACK:
+        put_pack(target, to + PACK, b)
+    if width > 2 * PACK:
+        put_pack(target, to + 2 * PACK, c)
+    if width > 3 * PACK:
+        put_pack(target, to + 3 * PACK, d)
+
+
+@kernel
+def activate(values: Floats, at: int, count: int) -> None:
+    for start in range(at, at + count, PACK):
+        pack = pack_at(values, start)
+        put_pack(values, start, greater(pack, pack * splat(LEAK)))
+
+
+@kernel
+def add_scaled(target: Floats, to: int, source: Floats, at: int, count: int, scale: float) -> None:
+    for item in range(0, count, PACK):
+        added = fused(splat(scale), pack_at(source, at + item), pack_at(target, to + item))
+        put_pack(target, to + item, added)
+
+
+@kernel
+def clear(values: Floats, at: int, count: int) -> None:
+    for start in range(at, at + count, PACK):
+        put_pack(values, start, splat(0.0))

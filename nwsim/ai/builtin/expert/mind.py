@@ -1,0 +1,98 @@
+"""The memory of `expert`: its effort, its weights, and room to think.
+
+What it remembers of a position depends on that position alone. So the caches outlast a game, and
+yet no game depends on those before it.
+"""
+
+from typing import Annotated, ClassVar
+
+import numpy as np
+
+from nwsim.ai.builtin.expert import sheet
+from nwsim.ai.builtin.expert.layers import TRUNK
+from nwsim.ai.builtin.expert.odds import MOST_THROWS, Odds, odds_for
+from nwsim.ai.builtin.expert.weights import weights_from
+from nwsim.engine.driver import Driver
+from nwsim.engine.jit import Floats, Ints, Linked
+from nwsim.engine.jit.structs import address_of, aligned_zeros
+from nwsim.engine.legality import MOST_ACTIONS
+from nwsim.engine.seats import Memory
+from nwsim.engine.state import Game
+from nwsim.engine.tables import Tables
+
+MATERIALS_KEPT, OUTLOOKS_KEPT, VALUES_KEPT, SEEN_KEPT = 64, 256, 1 << 13, 1 << 11
+LEVELS, PLANS_KEPT, FORKS = 32, 6, 48
+SPARE_GAMES = LEVELS * (PLANS_KEPT + 1) + FORKS + 8
+SPARE_WORDS = -(-Game.WORDS // 8) * 8
+
+
+class Mind(Memory):
+    RANGES: ClassVar = {"effort": (0, 100_000)}
+    NAMED_VALUES: ClassVar = {"effort": {"default": 0, "high": 100}}
+
+    effort: int = 0  # about how many positions it weighs for each option in a close call
+    doubt: float = 0.05
+    inner_doubt: float = 0.01
+
+    _stamp: int  # of the pieces, to notice that nothing happens
+    _stamp_turn: int
+    _impatience: float
+    _noise: float  # only while it learns
+
+    _odds: int  # the addresses of an Odds, and of a Driver that pauses at everything
+    _driver: int
+    _weights: Annotated[Floats, Linked(1, np.float32)]
+    _sheet: Annotated[Floats, Linked(1, np.float32)]
+
+    _material_keys: Annotated[Ints, Linked(1)]
+    _materials: Annotated[Floats, Linked(1, np.float32)]
+    _outlook_keys: Annotated[Ints, Linked(1)]
+    _outlooks: Annotated[Floats, Linked(1, np.float32)]
+    _value_keys: Annotated[Ints, Linked(1)]
+    _values: Annotated[Floats, Linked(1, np.float64)]
+
+    _spare_words: Annotated[Ints, Linked(1)]
+    _free: Annotated[Ints, Linked(1)]  # a stack of the addresses of spare games
+    _taken: int
+    _seen: Annotated[Ints, Linked(1)]  # its last item counts the listings of plans
+    _forks: Annotated[Ints, Linked(2)]
+    _options: Annotated[Ints, Linked(2)]
+    # These have a row for each level of the search.
+    _plans: Annotated[Ints, Linked(3)]
+    _plan_values: Annotated[Floats, Linked(3, np.float64)]
+    _best_value: float  # of the plans last listed, whatever noise ranked them
+    _lucks: Annotated[Ints, Linked(2)]
+    _luck_chances: Annotated[Floats, Linked(2, np.float64)]
+
+    def _furnish(self, box: Tables, learned: bytes) -> None:
+        self._weights = weights_from(learned)
+        self._make_room()
+        self._turn_to(odds_for(box))
+
+    def _make_room(self) -> None:
+        vars(self)["driver"] = driver = Driver()
+        self._driver = address_of(driver)
+        self._sheet = aligned_zeros(sheet.SIZE)
+        self._material_keys = np.zeros(MATERIALS_KEPT, np.int64)
+        self._materials = aligned_zeros(MATERIALS_KEPT * sheet.KEPT_SIZE)
+        self._outlook_keys = np.zeros(OUTLOOKS_KEPT, np.int64)
+        self._outlooks = aligned_zeros(OUTLOOKS_KEPT * TRUNK)
+        self._value_keys = np.zeros(VALUES_KEPT, np.int64)
+        self._values = np.zeros(VALUES_KEPT)
+        self._spare_words = aligned_zeros(SPARE_GAMES * SPARE_WORDS, np.int64)
+        apart = SPARE_WORDS * self._spare_words.itemsize
+        self._free = self._spare_words.ctypes.data + apart * np.arange(SPARE_GAMES)
+        self._seen = np.zeros(SEEN_KEPT + 1, np.int64)
+        self._forks = np.zeros((FORKS, 5), np.int64)
+        self._options = np.zeros((FORKS, MOST_ACTIONS), np.int64)
+        self._plans = np.zeros((LEVELS, PLANS_KEPT + 1, 2), np.int64)
+        self._plan_values = np.zeros((LEVELS, PLANS_KEPT + 1, 2))
+        self._lucks = np.zeros((LEVELS, MOST_THROWS), np.int64)
+        self._luck_chances = np.zeros((LEVELS, MOST_THROWS))
+
+    def _turn_to(self, odds: Odds) -> None:
+        """Forgets all that it knew of another box, or of other weights."""
+        vars(self)["odds"] = odds
+        self._odds = address_of(odds)
+        for keys in (self._material_keys, self._outlook_keys, self._value_keys):
+            keys[:] = 0

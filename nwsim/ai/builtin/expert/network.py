@@ -1,0 +1,189 @@
+"""`expert`'s estimate of the chance to win.
+
+Every power and every monster goes through the same small layer, and the results are summed. Each
+hero sees the monsters' appeals, weighed by how close they are. Two layers then give the verdict.
+"""
+
+from nwsim.ai.builtin.expert import layers, sheet
+from nwsim.ai.builtin.expert.features import describe_hero, describe_material
+from nwsim.ai.builtin.expert.keys import mixed
+from nwsim.ai.builtin.expert.layers import (
+    SUMMARY,
+    TRUNK,
+    activate,
+    add_scaled,
+    apply_layer,
+    clear,
+)
+from nwsim.ai.builtin.expert.mind import MATERIALS_KEPT, OUTLOOKS_KEPT, Mind
+from nwsim.ai.builtin.expert.odds import FARTHEST, odds_at
+from nwsim.engine import state
+from nwsim.engine.jit import bit, count_bits, each, has, kernel, rare_kernel
+from nwsim.engine.jit.packs import (
+    PACK,
+    fused,
+    greater,
+    pack_at,
+    put_numbers,
+    put_pack,
+    splat,
+    total,
+)
+from nwsim.engine.roads import UNREACHABLE
+from nwsim.engine.rules import options
+from nwsim.engine.state import MAX_HEROES, POWER_KINDS, Game
+from nwsim.engine.tables import Tables
+
+SUM_SCALE = 0.25  # keeps a sum over powers or monsters near 1
+DETOUR = 12  # steps; what having to turn a tile first counts for
+IN_FIGHT = MAX_HEROES  # the copy of UNDERFOOT
+NOTHING = -1
+SUREST = 30.0  # in log odds
+
+
+@kernel
+def monsters_of(game: Game) -> int:
+    """The set of monsters that the sheet describes."""
+    return game.face_up | (bit(sheet.UNSEEN) if game.face_down else 0)
+
+
+@kernel
+def monster_scale(game: Game, monster: int) -> float:
+    return SUM_SCALE * (count_bits(game.face_down) if monster == sheet.UNSEEN else 1)
+
+
+@kernel
+def monster_on(game: Game, location: int) -> int:
+    return location if has(game.face_up, location) else sheet.UNSEEN
+
+
+@rare_kernel
+def weigh_material(game: Game, box: Tables, mind: Mind, kept: int) -> None:
+    """Fills `mind._materials` from `kept` on."""
+    values, weights, materials = mind._sheet, mind._weights, mind._materials
+    wanted = describe_material(game, box, odds_at(mind._odds), values)
+    clear(values, sheet.POWER_SUM, 2 * SUMMARY)
+    for power in range(POWER_KINDS):
+        out = sheet.POWERS_OUT + power * SUMMARY
+        apply_layer(weights, layers.POWER, 0, values, sheet.POWERS_IN + power * PACK, values, out)
+        activate(values, out, SUMMARY)
+        add_scaled(values, sheet.POWER_SUM, values, out, SUMMARY, SUM_SCALE)
+    for monster in each(monsters_of(game)):
+        at = sheet.monster_at(monster)
+        out = at + sheet.MONSTER_OUT
+        apply_layer(weights, layers.MONSTER, 0, values, at, values, out)
+        activate(values, out, SUMMARY)
+        add_scaled(values, sheet.MONSTER_SUM, values, out, SUMMARY, monster_scale(game, monster))
+        for hero in range(game.heroes):
+            match = at + sheet.MATCHES_IN + hero * layers.MATCH.inputs
+            appeal = kept + sheet.appeal_at(monster, hero)
+            apply_layer(weights, layers.MATCH, 0, values, match, materials, appeal)
+            add_scaled(materials, appeal, values, out + SUMMARY, PACK, 1.0)
+            activate(materials, appeal, PACK)
+    for hero in range(game.heroes):
+        describe_hero(game, box, hero, wanted, materials, kept + sheet.KEPT_HEROES + hero * PACK)
+    apply_layer(weights, layers.MATERIAL, 0, values, sheet.TEAM, materials, kept)
+
+
+@kernel
+def closeness_at(game: Game, box: Tables, hero: int, location: int) -> int:
+    """Where in `Odds.closeness` the way from a hero to a location is described."""
+    steps = box.distances[game.layout, game.position[hero], location]
+    if steps == UNREACHABLE:
+        steps = box.fewest_steps[game.position[hero], location] + DETOUR
+    return min(steps, FARTHEST) * PACK
+
+
+@kernel
+def seat_of(game: Game, hero: int) -> int:
+    """0 for the hero in turn. With two heroes as with three, the one who just moved has seat 2."""
+    after = hero - game.active + (game.heroes if hero < game.active else 0)
+    return after + (MAX_HEROES - game.heroes if after else 0)
+
+
+@kernel
+def underfoot_copy(game: Game, hero: int) -> int:
+    """The copy of UNDERFOOT for the card on which a hero stands, or NOTHING."""
+    if not has(game.face_up | game.face_down, min(game.position[hero], 63)):
+        return NOTHING
+    if hero != game.active:
+        return seat_of(game, hero)
+    if game.phase == state.THROWING or game.phase == state.TURNING_UP:
+        return IN_FIGHT
+    return 0 if game.moment == state.TURN_START and game.phase != state.ROLLING else NOTHING
+
+
+@rare_kernel
+def weigh_outlook(game: Game, box: Tables, mind: Mind, kept: int, hero: int, out: int) -> None:
+    """Puts one hero's part of the trunk in `mind._outlooks`."""
+    values, weights, materials = mind._sheet, mind._weights, mind._materials
+    closeness = odds_at(mind._odds).closeness
+    summed = most = splat(0.0)
+    for location in each(game.face_up | game.face_down):
+        appeal = pack_at(materials, kept + sheet.appeal_at(monster_on(game, location), hero))
+        pull = appeal * pack_at(closeness, closeness_at(game, box, hero, location))
+        summed, most = fused(pull, splat(SUM_SCALE), summed), greater(most, pull)
+    seat = seat_of(game, hero)
+    at = sheet.HEROES_IN + seat * layers.HERO.inputs
+    put_pack(values, at, pack_at(materials, kept + sheet.KEPT_HEROES + hero * PACK))
+    put_pack(values, at + PACK, summed)
+    put_pack(values, at + 2 * PACK, most)
+    apply_layer(weights, layers.HERO, seat, values, at, mind._outlooks, out)
+    copy = underfoot_copy(game, hero)
+    if copy != NOTHING:
+        below = kept + sheet.appeal_at(monster_on(game, game.position[hero]), hero)
+        apply_layer(weights, layers.UNDERFOOT, copy, materials, below, values, sheet.SCRATCH)
+        add_scaled(mind._outlooks, out, values, sheet.SCRATCH, TRUNK, 1.0)
+
+
+@kernel
+def _describe_stage(game: Game, box: Tables, mind: Mind) -> None:
+    """How far the turn has come. A roll with no alternative is the same as the turn's start."""
+    rolling, drew = game.phase == state.ROLLING, game.moment == state.AFTER_DRAW
+    put_numbers(mind._sheet, sheet.STAGE_IN, (
+        rolling & options.can_fight(game), rolling & options.can_jump(game, box),
+        rolling & options.can_wait(game, box), game.phase == state.THROWING,
+        game.phase == state.TURNING_UP, game.phase == state.DRAWING, drew,
+        drew * min(game.steps_left * box.rolls_a_step, 2.0),
+    ))  # fmt: skip
+
+
+@rare_kernel
+def estimate(game: Game, box: Tables, mind: Mind, material: int) -> float:
+    """For a position at which a plan ends: see `plans`. `material` is its key."""
+    values, weights = mind._sheet, mind._weights
+    entry = material & MATERIALS_KEPT - 1
+    kept = entry * sheet.KEPT_SIZE
+    if mind._material_keys[entry] != material:
+        mind._material_keys[entry] = material
+        weigh_material(game, box, mind, kept)
+    _describe_stage(game, box, mind)
+    apply_layer(weights, layers.STAGE, 0, values, sheet.STAGE_IN, values, sheet.FIRST_OUT)
+    add_scaled(values, sheet.FIRST_OUT, mind._materials, kept, TRUNK, 1.0)
+    for hero in range(game.heroes):
+        view = (underfoot_copy(game, hero) + 1) << 4 | seat_of(game, hero) << 2 | hero
+        key = mixed(material, game.position[hero] << 8 | view)
+        entry = key >> 32 & OUTLOOKS_KEPT - 1
+        if mind._outlook_keys[entry] != key:
+            mind._outlook_keys[entry] = key
+            weigh_outlook(game, box, mind, kept, hero, entry * TRUNK)
+        add_scaled(values, sheet.FIRST_OUT, mind._outlooks, entry * TRUNK, TRUNK, 1.0)
+    activate(values, sheet.FIRST_OUT, TRUNK)
+    apply_layer(weights, layers.SECOND, 0, values, sheet.FIRST_OUT, values, sheet.SECOND_OUT)
+    activate(values, sheet.SECOND_OUT, layers.SECOND.outputs)
+    row = layers.VERDICT.start
+    verdict = pack_at(weights, row + 2 * PACK)
+    for part in range(0, layers.SECOND.outputs, PACK):
+        unit = pack_at(values, sheet.SECOND_OUT + part)
+        verdict = fused(unit, pack_at(weights, row + part), verdict)
+    return _chance_from(total(verdict))
+
+
+@kernel
+def _chance_from(log_odds: float) -> float:
+    """The logistic function by squaring, since the last bit of `exp` differs between systems."""
+    small = min(abs(log_odds), SUREST) / 32
+    odds = 1 + small * (1 + small * (0.5 + small * (1 / 6)))
+    for _ in range(5):
+        odds *= odds
+    return (odds if log_odds > 0 else 1.0) / (odds + 1)

@@ -1,0 +1,168 @@
+"""The actions that `expert` weighs. It leaves out those that can as well be played later."""
+
+from nwsim.ai.builtin.expert.mind import Mind
+from nwsim.ai.builtin.skilled.judgement import cards_finish, has_spare
+from nwsim.ai.hands import fullest_payer
+from nwsim.ai.routes import lay_shortest, steps_to_nearest
+from nwsim.engine import actions, state
+from nwsim.engine.actions import FIGHT, PASS, ROLL, STOP, WAIT, kind_of
+from nwsim.engine.jit import Ints, bit, count_bits, each, kernel, lowest_bit, rare_kernel
+from nwsim.engine.roads import UNREACHABLE
+from nwsim.engine.rules import options
+from nwsim.engine.rules.cards import card_for, layout_with
+from nwsim.engine.rules.walking import may_stop
+from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, VEGA, Game
+from nwsim.engine.tables import Tables
+
+FEW = 4  # face-down cards; with no more left, each is tried as the goal of a jump
+LATE = 60  # rolls left; from here on, the time that a card saves may outweigh keeping it
+
+
+@kernel
+def _is_late(game: Game, box: Tables) -> bool:
+    return game.pile_size <= LATE * box.draw_chance or box.draw_chance == 0
+
+
+@kernel
+def _jump_cannot_wait(game: Game, box: Tables) -> bool:
+    left, space = game.face_down | game.face_up, game.position[game.active]
+    if _is_late(game, box) or has_spare(game, box, VEGA) or game.held[VEGA] >= count_bits(left):
+        return True
+    return steps_to_nearest(box, game.layout, space, left) == UNREACHABLE
+
+
+@kernel
+def weighs_tiles(game: Game, box: Tables, mind: Mind) -> bool:
+    """At the least effort, only when that cannot wait."""
+    if mind.effort > 0 or _is_late(game, box) or has_spare(game, box, CROSSROAD):
+        return True
+    for location in each(game.face_down | game.face_up):
+        if box.distances[game.layout, game.position[game.active], location] == UNREACHABLE:
+            return True
+    return False
+
+
+@kernel
+def _add(listed: Ints, count: int, action: int) -> int:
+    listed[count] = action
+    return count + 1
+
+
+@kernel
+def _add_each(listed: Ints, count: int, kind: int, subjects: int) -> int:
+    for subject in each(subjects):
+        count = _add(listed, count, actions.pack(kind, subject, 0))
+    return count
+
+
+@kernel
+def _jump_targets(game: Game, box: Tables, hero: int) -> int:
+    allowed = options.jump_targets(game, box, hero)
+    if game.pile_size <= 1:  # any jump then spares a roll that might end the game
+        return allowed
+    targets = game.can_hit[hero]
+    for location in each(game.face_up & ~targets):
+        targets |= (options.cards_against(game, location) != 0) << location
+    if _is_late(game, box) and count_bits(game.face_down) <= FEW:
+        return allowed & (targets | game.face_down)
+    # Face-down cards differ only in their place, and a jump saves most on the farthest.
+    most, farthest = -1, 0
+    for location in each(game.face_down & allowed):
+        steps = box.distances[game.layout, game.position[0], location]
+        for other in range(1, game.heroes):
+            steps = min(steps, box.distances[game.layout, game.position[other], location])
+        if steps > most:
+            most, farthest = steps, bit(location)
+    return allowed & targets | farthest
+
+
+@kernel
+def _moves(game: Game, box: Tables, mind: Mind, listed: Ints) -> int:
+    count = _add(listed, 0, ROLL if game.phase == state.BEGIN_TURN else PASS)
+    if game.phase == state.BEGIN_TURN:
+        if options.can_fight(game):
+            count = _add(listed, count, FIGHT)
+        if options.can_wait(game, box):
+            count = _add(listed, count, WAIT)
+    if options.can_jump(game, box) and (mind.effort > 0 or _jump_cannot_wait(game, box)):
+        for location in each(_jump_targets(game, box, game.active)):
+            count = _add(listed, count, actions.jump(location))
+    return count
+
+
+@kernel
+def _tiles(game: Game, box: Tables, listed: Ints, may_turn: bool) -> int:
+    """A tile is turned where that changes the next step, or with a card that would be lost."""
+    count, space = _add(listed, 0, PASS), game.position[game.active]
+    walking = game.moment == state.MID_WALK
+    if not may_turn or not (walking or has_spare(game, box, CROSSROAD)):
+        return count
+    for crossroad in each(box.turnable_tiles & (box.crossroads_near[space] if walking else -1)):
+        for turn in each((bit(box.tile_turns[crossroad]) - 1) & ~bit(game.tile_turn[crossroad])):
+            layout = layout_with(game, box, crossroad, turn)
+            if not walking or box.exits[layout, space] != box.exits[game.layout, space]:
+                count = _add(listed, count, actions.lay(crossroad, turn))
+    return count
+
+
+@kernel
+def _worth_healing(game: Game, box: Tables) -> int:
+    """A bandage in hand can go to whoever needs it, so it waits for one of these reasons."""
+    hero, starting = game.active, game.moment == state.TURN_START
+    missed = game.phase == state.HELP_FIGHT and game.tokens_removed == 0
+    on_last_life = game.alive == bit(hero) and game.lives[hero] == 1
+    if has_spare(game, box, BANDAGE) or (on_last_life and (starting or missed)):
+        return options.healable(game)
+    return options.healable(game) & bit(hero) if starting and game.lives[hero] == 0 else 0
+
+
+@kernel
+def _remote_strikes(game: Game, box: Tables, location: int) -> int:
+    """Outside a fight: cards that would be lost, and late in the game those that finish."""
+    against, cards = options.cards_against(game, location), 0
+    for card in each(against):
+        cards |= has_spare(game, box, card) << card
+    if _is_late(game, box) or game.face_down == 0:
+        cards |= against & bit(NIGHTWATCH)
+        if cards_finish(game, location):
+            cards |= bit(lowest_bit(against))
+    return cards
+
+
+@kernel
+def _cards(game: Game, box: Tables, listed: Ints) -> int:
+    count = _add_each(listed, _add(listed, 0, PASS), actions.HEAL, _worth_healing(game, box))
+    in_fight = game.phase == state.HELP_FIGHT
+    for location in each(options.strikable(game, box)):
+        cards = options.cards_against(game, location)
+        for card in each(cards if in_fight else _remote_strikes(game, box, location)):
+            count = _add(listed, count, actions.strike(card, location))
+    # A hero can jump in its own turn, so Vega out of turn is for a card that would be lost.
+    if not in_fight and has_spare(game, box, VEGA):
+        for hero in each(options.sendable(game, box)):
+            for location in each(_jump_targets(game, box, hero)):
+                count = _add(listed, count, actions.send(hero, location))
+    return count
+
+
+@rare_kernel
+def shortlist(game: Game, box: Tables, mind: Mind, listed: Ints, may_turn: bool) -> int:
+    """Fills `listed` with at least one legal action, and returns how many."""
+    question = game.phase
+    if question == state.NEXT_STEP:
+        count = _add(listed, 0, STOP) if may_stop(game) else 0
+        return _add_each(listed, count, actions.STEP, game.ways)
+    if question <= state.WALK_OR_JUMP:
+        return _moves(game, box, mind, listed)
+    if question == state.TURN_TILE:
+        return _tiles(game, box, listed, may_turn and weighs_tiles(game, box, mind))
+    if question == state.LAY_TILE:
+        return _add(listed, 0, lay_shortest(game, box))
+    if question == state.OVER_LIMIT:
+        return _add_each(listed, 0, actions.DISCARD, options.cards_in_hand(game, game.active))
+    if question != state.WHO_PAYS:
+        return _cards(game, box, listed)
+    card = card_for(game.unpaid)
+    if kind_of(game.unpaid) != actions.STRIKE and (card != BANDAGE or has_spare(game, box, card)):
+        return _add(listed, 0, fullest_payer(game))
+    return _add_each(listed, 0, actions.PAY, options.payers(game, card))

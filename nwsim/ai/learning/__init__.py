@@ -1,0 +1,1 @@
+"""The compiled part of training `expert`: playing for lessons, and learning from them."""

@@ -1,0 +1,121 @@
+"""Rounds of self-play and learning. The weights depend on the seed, and not on the cores."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from typing import NamedTuple
+
+import numpy as np
+
+from nwsim.ai.builtin.expert import layers, sheet
+from nwsim.ai.builtin.expert.mind import Mind
+from nwsim.ai.builtin.expert.odds import Odds, odds_for
+from nwsim.ai.learning.gradient import Pupil, learn
+from nwsim.ai.learning.lessons import GAME_BYTES, MOST_STEPS, Course, give_course
+from nwsim.engine.jit import Floats, signed
+from nwsim.engine.jit.structs import address_of, aligned_zeros
+from nwsim.engine.state import Game
+from nwsim.engine.tables import Tables
+
+COURSES_A_ROUND, GAMES_A_COURSE = 24, 4
+GAMES_A_ROUND = COURSES_A_ROUND * GAMES_A_COURSE
+LESSONS_A_COURSE = 250 * GAMES_A_COURSE
+LESSON_SHARE = 0.25
+HASTY_GAMES = 200 * GAMES_A_ROUND  # early on, an average would lag too far behind
+AVERAGING = 0.05  # the share of each round in the weights that are handed out
+
+
+class Setting(NamedTuple):
+    """A box, as one team of heroes meets it."""
+
+    tables: Tables
+    odds: Odds
+
+
+def setting_for(tables: Tables) -> Setting:
+    return Setting(tables, odds_for(tables))
+
+
+def untrained_weights(seed: int) -> Floats:
+    rng, weights = np.random.default_rng(seed), np.zeros(layers.WEIGHTS, np.float32)
+    # These are added up into the trunk, so together they count as one wide layer.
+    of_trunk = (layers.MATERIAL, layers.HERO, layers.UNDERFOOT, layers.STAGE)
+    for layer in layers.LAYERS.values():
+        shape = (layer.copies, layer.inputs + 1, layer.outputs)
+        inputs = 400 if layer in of_trunk or layer is layers.VERDICT else layer.inputs
+        drawn = rng.normal(0, inputs**-0.5, shape)
+        drawn[:, -1] = 0
+        weights[layer.start : layer.start + drawn.size] = drawn.ravel()
+    return weights
+
+
+class _Classroom:
+    """Room for one course."""
+
+    def __init__(self, weights: Floats) -> None:
+        self.mind, self.course = _mind_with(weights), Course()
+        self._positions = np.zeros((LESSONS_A_COURSE, Game.WORDS), np.int64)
+        self.course.positions = self._positions.ctypes.data
+        self.course.targets = np.zeros(LESSONS_A_COURSE)
+        self.course.steps = np.zeros((MOST_STEPS, 3))
+        self.course.lesson_of_step = np.zeros(MOST_STEPS, np.int64)
+        self.course.games, self.course.share = GAMES_A_COURSE, LESSON_SHARE
+
+    def play(self, setting: Setting, seed: int, first: int, trace: float) -> None:
+        self.setting, course = setting, self.course
+        course.seed, course.first, course.trace = signed(seed), first, trace
+        course.wins = course.lessons = 0
+        self.mind._turn_to(setting.odds)
+        give_course(Game(), setting.tables, self.mind, course)
+
+    def lessons(self) -> np.ndarray:
+        rows = np.empty((self.course.lessons, 3), np.int64)
+        rows[:] = self.course.positions, *map(address_of, self.setting)
+        rows[:, 0] += GAME_BYTES * np.arange(len(rows))
+        return rows
+
+
+def _mind_with(weights: Floats) -> Mind:
+    mind = Mind()
+    mind._weights, mind.effort = weights, 1  # any effort lets it weigh every jump
+    mind._make_room()
+    return mind
+
+
+class Trainer:
+    """While one round is played, the network learns from the round before."""
+
+    def __init__(self, weights: Floats, seed: int, pool: Executor) -> None:
+        self._seed, self._pool, self._rng = seed, pool, np.random.default_rng(seed)
+        self.weights = weights.copy()  # a moving average, which plays better than its last term
+        self._playing, learning = aligned_zeros(layers.WEIGHTS), aligned_zeros(layers.WEIGHTS)
+        learning[:] = weights
+        self._learner, self._pupil = _mind_with(learning), Pupil()
+        self._pupil.slopes = aligned_zeros(sheet.SIZE)
+        self._pupil.kept_slopes = aligned_zeros(sheet.KEPT_SIZE)
+        for name in ("gradient", "drift", "scale"):
+            setattr(self._pupil, name, aligned_zeros(layers.WEIGHTS))
+        self._rooms = [[_Classroom(self._playing) for _ in range(COURSES_A_ROUND)] for _ in "ab"]
+        self.games = 0
+        give_course.load()
+        learn.load()
+
+    def play_round(self, settings: Sequence[Setting], rate: float, trace: float) -> list[int]:
+        """Takes a setting for each course, and returns the games won in each."""
+        self._rooms.reverse()
+        rooms, earlier = self._rooms
+        self._playing[:] = self.weights if self.games > HASTY_GAMES else self._learner._weights
+        tasks = [self._pool.submit(self._learn_from, earlier, rate)] if self.games else []
+        for room, setting in zip(rooms, settings, strict=True):
+            tasks.append(self._pool.submit(room.play, setting, self._seed, self.games, trace))
+            self.games += GAMES_A_COURSE
+        for task in tasks:
+            task.result()
+        self.weights += np.float32(AVERAGING) * (self._learner._weights - self.weights)
+        return [room.course.wins for room in rooms]
+
+    def _learn_from(self, rooms: Sequence[_Classroom], rate: float) -> None:
+        targets = np.concatenate([room.course.targets[: room.course.lessons] for room in rooms])
+        order = self._rng.permutation(len(targets))
+        self._pupil.lessons = np.concatenate([room.lessons() for room in rooms])[order]
+        self._pupil.targets, self._pupil.rate = targets[order], rate
+        learn(self._learner, self._pupil)

@@ -1,0 +1,84 @@
+"""The file that `nwsim tune` writes: a policy's name, its parameters, and any learned weights."""
+
+import base64
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from nwsim.ai.builtin.expert.layers import WEIGHTS
+from nwsim.ai.builtin.expert.weights import STORED_TYPE
+from nwsim.box.decoding import decode
+from nwsim.box.files import read_bytes
+from nwsim.errors import InputError, quote, unknown
+
+FORMAT = 1
+SUFFIX = ".json"
+_KINDS = {"format": int, "policy": str, "parameters": dict, "weights": str, "tuned_on": list}
+_KIND_NAMES = {int: "a whole number", str: "text", dict: "an object", list: "a list"}
+LARGEST_WEIGHT = 1e4  # far above any that training gives, and far below where sums overflow
+
+
+@dataclass(frozen=True)
+class TunedFile:
+    policy: str  # as --policy takes it; a plug-in's path is relative to this file
+    parameters: Mapping[str, object]
+    learned: bytes = b""
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        content = read_bytes(path)
+        try:
+            keys = _checked(json.loads(decode(content), object_pairs_hook=_without_twins))
+            learned = _weights_in(keys["weights"]) if "weights" in keys else b""
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{path}: not valid JSON: {error}.") from None
+        return cls(keys["policy"], keys.get("parameters", {}), learned)
+
+    def as_text(self, tuned_on: list[Any]) -> str:
+        keys = {
+            "format": FORMAT,
+            "policy": self.policy,
+            "tuned_on": tuned_on,
+            "parameters": dict(self.parameters),
+            **({"weights": base64.b64encode(self.learned).decode()} if self.learned else {}),
+        }
+        return json.dumps(keys, indent=1) + "\n"
+
+
+def _without_twins(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in table:
+            raise InputError(f"{quote(key)} is there twice. Keep one.")
+        table[key] = value
+    return table
+
+
+def _checked(keys: Any) -> dict[str, Any]:
+    if not isinstance(keys, dict) or not {"format", "policy"} <= set(keys):
+        raise InputError("not a policy that nwsim tune wrote: it needs 'format' and 'policy'.")
+    if keys["format"] != FORMAT:
+        raise InputError(f"this nwsim reads format {FORMAT}, not {quote(keys['format'])}.")
+    for key, value in keys.items():
+        if key not in _KINDS:
+            raise InputError(unknown("key", key, _KINDS))
+        if not isinstance(value, _KINDS[key]):
+            raise InputError(f"{key} must be {_KIND_NAMES[_KINDS[key]]}, not {quote(value)}.")
+    return keys
+
+
+def _weights_in(text: str) -> bytes:
+    try:
+        learned = base64.b64decode("".join(text.split()), validate=True)
+    except ValueError:
+        learned = b""
+    is_whole = len(learned) == WEIGHTS * STORED_TYPE.itemsize
+    if not is_whole or not (np.abs(np.frombuffer(learned, STORED_TYPE)) < LARGEST_WEIGHT).all():
+        raise InputError(f"the weights are damaged: they must be {WEIGHTS:,} ordinary numbers.")
+    return learned

@@ -1,0 +1,52 @@
+"""Fitting a policy to a box, and confirming the gain on games that the fit never saw."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from nwsim.ai.parameters import with_parameters
+from nwsim.ai.policy import Team
+from nwsim.ai.teams import learns, with_learned
+from nwsim.analysis.comparison import play_comparison
+from nwsim.analysis.tuning import networks, scripts
+from nwsim.errors import InputError
+from nwsim.quantities import read_count
+from nwsim.runs.plan import Setup
+from nwsim.runs.results import Results
+from nwsim.runs.study import MAX_GAMES, MAX_SEED, Study
+
+FIRST_TRAINING_SEED = 2**62  # far from any that a user would confirm on
+LEAST_BUDGET = 100
+CONFIRMING_SHARE = 2.5  # of the policy's usual number of games, since gains are small
+
+
+def tuning(
+    study: Study, setups: Sequence[Setup], budget: object, name: str
+) -> tuple[Results, Team]:
+    """Returns the confirmation, and the tuned team, which is called `name`."""
+    team = setups[0].team
+    if any(setup.team != team for setup in setups):
+        raise InputError("tune takes one policy, as in: nwsim tune skilled --box my_box.toml")
+    knobs = scripts.knobs_of(team)
+    is_network = not knobs and any(learns(policy) for _, policy in team.seated())
+    if not knobs and not is_network:
+        raise InputError(
+            f"{team.name} has no parameters to tune. Give a plug-in a Memory with numbers in it."
+        )
+    if knobs:
+        scripts.optimiser()
+    usual = networks.USUAL_BUDGET if is_network else scripts.USUAL_BUDGETS * team.default_games
+    games = usual if budget is None else read_count("--budget", budget, LEAST_BUDGET, MAX_GAMES)
+    seed = (study.seed + FIRST_TRAINING_SEED) % (MAX_SEED + 1)
+    study.begin("tune", setups, budget=games)
+
+    fitted: dict[str, float] = {}
+    if is_network:
+        tuned = with_learned(team, networks.train(study, setups, games, seed))
+    else:
+        fitted = scripts.fit(study, setups, knobs, games, seed)
+        tuned = with_parameters(team, fitted)
+    tuned = replace(tuned, name=name, argument=name)
+    pairs = [each for setup in setups for each in (setup, replace(setup, team=tuned))]
+    rows, extras = play_comparison(study, pairs, study.games_for(setups, CONFIRMING_SHARE))
+    extras |= {"budget": games, "parameters": fitted, "file": name}
+    return study.finish(rows, extras), tuned
