@@ -1,8 +1,13 @@
 """The errors that a user can cause, and help in wording them."""
 
+import errno
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from pathlib import Path
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class InputError(ValueError):
@@ -13,12 +18,21 @@ class PolicyError(RuntimeError):
     """A policy raised an exception or chose an illegal action."""
 
 
+class RunError(RuntimeError):
+    """The machine failed a run: a full disk, a dead worker or a lost scheduler."""
+
+
 @contextmanager
-def writing(path: object) -> Iterator[None]:
+def writing(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Turns a failure to write to `path` into an error that names it and the cause."""
     try:
         yield
     except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror or error}.") from None
+        reason = (error.strerror or str(error)).lower().rstrip(".")
+        if isinstance(error, FileNotFoundError) and not Path(path).parent.is_dir():
+            reason = f"there is no folder {quote(str(Path(path).parent), 200)}"
+        kind = RunError if error.errno in _NO_ROOM else InputError
+        raise kind(f"cannot write {quote(os.fspath(path), 200)}: {reason}.") from None
 
 
 def quote(value: object, width: int = 60) -> str:

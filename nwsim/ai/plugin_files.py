@@ -1,15 +1,15 @@
 """Running a plug-in's file."""
 
 import hashlib
-import importlib
 import sys
 import traceback
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Self
 
+from nwsim.ai.neighbours import Neighbours, importing_beside
 from nwsim.box.files import read_bytes
 from nwsim.errors import InputError
 
@@ -18,6 +18,7 @@ from nwsim.errors import InputError
 class PluginFile:
     path: Path
     source: bytes  # read once, so that an edit during a run changes nothing
+    neighbours: Neighbours = field(default_factory=dict, hash=False)  # filled by the first run
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -32,32 +33,25 @@ class PluginFile:
         module = ModuleType(f"nwsim_plugin_{self.digest[:16]}")
         module.__file__ = str(self.path)
         sys.modules[module.__name__] = module  # dataclasses look their module up
-        loaded = set(sys.modules)
-        sys.path.insert(0, str(self.path.parent))
-        importlib.invalidate_caches()
         try:
-            exec(compile(self.source, self.path, "exec", dont_inherit=True), vars(module))
+            with importing_beside(self.path, self.neighbours):
+                exec(compile(self.source, self.path, "exec", dont_inherit=True), vars(module))
         except (Exception, SystemExit) as error:
             raise InputError(f"{self.path.name} does not load: {blame_line(error)}") from error
-        finally:
-            sys.path.remove(str(self.path.parent))
-            _forget_neighbours(set(sys.modules) - loaded, self.path.parent)
         return vars(module)
 
     def run_once(self) -> dict[str, Any]:
         return _run_once(self)
 
+    def __getstate__(self) -> dict[str, Any]:
+        # A Windows path cannot be unpickled on a Linux worker.
+        return {**vars(self), "path": self.path.as_posix()}
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        vars(self).update(fields, path=Path(fields["path"]))
+
 
 _run_once = lru_cache(maxsize=32)(PluginFile.run)
-
-
-def _forget_neighbours(modules: set[str], folder: Path) -> None:
-    """Python would keep serving them, after an edit and to a plug-in in another folder."""
-    for name in modules:
-        top, file = name.partition(".")[0], getattr(sys.modules[name], "__file__", None)
-        homes = (folder / f"{top}.py", folder / top)
-        if file and top != "nwsim" and any(Path(file).is_relative_to(home) for home in homes):
-            del sys.modules[name]
 
 
 def blame_line(error: BaseException) -> str:

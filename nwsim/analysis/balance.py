@@ -34,7 +34,7 @@ def balance(
     study.begin("balance", bases, target=goal.target, tolerance=goal.tolerance, vary=axes)
 
     games = study.games or min(SEARCH_GAMES, bases[0].team.default_games)
-    before = [Row(base) for base in bases]
+    before = [study.row(base, detailed=False) for base in bases]
     study.play(before, games)
     if equal and not axes:  # a game that nobody wins is equal too, and is not what is meant
         goal = replace(goal, anchor=_mean_rate(before))

@@ -39,7 +39,7 @@ def robustness(study: Study, plan: Callable[..., list[Setup]], boxes: object = N
     draws = [
         _draw(plain, pinned, rng, lambda box: plan(box=box, policy=teams)) for _ in range(count)
     ]
-    study.begin("assumed", bases, boxes=count)
+    study.begin("assumed", bases)
 
     games = study.games_for(bases, SHARE_OF_USUAL_GAMES)
     rows = [study.row(setup) for setup in bases]

@@ -19,7 +19,7 @@ def win_rates(study: Study, setups: Sequence[Setup], precision: object = None) -
     if study.games is not None and precision is not None:
         raise InputError("give --games or --precision, not both: each says when to stop.")
     width = None if precision is None else read_points("--precision", precision, FINEST_PRECISION)
-    study.begin("run", setups, precision=width)
+    study.begin("run", setups)
     rows = [study.row(setup) for setup in setups]
     if width is None:
         study.play(rows, [study.games_for([setup]) for setup in setups])

@@ -26,6 +26,7 @@ def replay(
     set: Settings | None = None,
     games: int | str | None = None,
     jobs: int | str | None = None,
+    scheduler: str | None = None,
 ) -> Replay:
     """Plays one game of a run again, as `nwsim replay` does.
 
@@ -44,7 +45,7 @@ def replay(
     count, run_seed = read_games(games), read_seed(seed)
     number, outcome = read_game(game, count), None if find is None else read_outcome(find)
     with shown_progress() as progress:
-        with Workers(jobs, progress) as workers:
+        with Workers(jobs, progress, scheduler) as workers:
             setups = plan_setups(players, heroes, policy, box, set, variant)
             setup, *others = _with_variants(setups) if variant else setups
             if others:

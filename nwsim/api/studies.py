@@ -16,13 +16,15 @@ from nwsim.analysis.experiment_files import read_experiment
 from nwsim.analysis.robustness import robustness
 from nwsim.analysis.win_rates import win_rates
 from nwsim.errors import InputError, suggestion
-from nwsim.runs.options import Options, PathLike, command_line, reusable, shell_word
+from nwsim.runs.options import Options, PathLike, command_line, reusable
 from nwsim.runs.plan import listed
 from nwsim.runs.results import Results
-from nwsim.runs.storage import load, read_manifest
+from nwsim.runs.shell import shell_word
+from nwsim.runs.storage.files import read_manifest
+from nwsim.runs.storage.loading import UNFINISHED_NOTICE, open_study
 from nwsim.runs.study import Study
 from nwsim.runs.workers import Workers
-from nwsim.views.progress import shown_progress
+from nwsim.views.progress import Notices, shown_progress
 from nwsim.views.variant_files import check_free, save_proposal
 from nwsim.views.wording import read_language
 
@@ -38,8 +40,12 @@ def _study(command: str, options: Options, asked: Any = None, **own: Any) -> Ite
             )
     options.update(reusable(options))
     line = command_line(command, {**own, **(options if asked is None else asked)})
-    with shown_progress() as progress, Workers(options.get("jobs"), progress) as workers:
-        yield Study(line, options, workers)
+    with (
+        shown_progress() as progress,
+        Workers(options.get("jobs"), progress, options.get("scheduler")) as workers,
+        Study(line, options, workers) as study,
+    ):
+        yield study
 
 
 def simulate(*, precision: Rate = None, **options: Unpack[Options]) -> Results:
@@ -54,18 +60,20 @@ def simulate(*, precision: Rate = None, **options: Unpack[Options]) -> Results:
         games: How many games each row plays. By default a few seconds' worth.
         seed: Fixes every game. By default 0.
         jobs: How many cores to use. By default all.
+        scheduler: The address of a Dask scheduler, whose workers then play in place of `jobs`.
         policy: A team such as "casual" or "nearest/never/selfish", a plug-in file, a function,
             what `nwsim.team` returns, or a list of those.
         box: A box file, laid over the standard box.
         variant: A built-in variant or a file, or a list. Each gets rows after the plain box's.
         set: Box values by dotted key, such as `{"cards.skull": 2, "cards.vega": "+=1"}`.
-        out: A folder in which to store the study.
+        out: A folder in which to store the study. The same call goes on from what it holds.
         details: Also gather what lies beyond the win rate. `out` always does.
         keep_games: False keeps only the summary, in constant memory.
 
     Raises:
         InputError: An option or the box is not valid. Nothing has been played.
         PolicyError: A policy raised an exception or chose an illegal action.
+        RuntimeError: The disk is full, or a worker process or the scheduler was lost.
     """
     with _study("run", options, precision=precision) as study:
         return win_rates(study, study.plan(), precision)
@@ -177,4 +185,7 @@ def report(folder: PathLike) -> Path:
     from nwsim.views.report import write_report
 
     path = Path(folder).expanduser()
-    return write_report(load(path), read_manifest(path), path)
+    results = open_study(path)
+    if results.unfinished:
+        Notices().notice(UNFINISHED_NOTICE.format(folder=folder))
+    return write_report(results, read_manifest(path), path)

@@ -8,8 +8,9 @@ import typer
 
 from nwsim import __version__
 from nwsim.cli import analyses, box, policies, replay, studies
+from nwsim.cli.interrupts import hearing_ctrl_c
 from nwsim.cli.output import EXIT_BAD_INPUT, EXIT_FAILED, print_error
-from nwsim.errors import InputError, PolicyError
+from nwsim.errors import InputError, PolicyError, RunError
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -61,7 +62,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the terminal's encoding
         sys.stdout.reconfigure(errors="replace")
     try:
-        app(prog_name="nwsim")
-    except (InputError, PolicyError) as error:
+        with hearing_ctrl_c():
+            app(prog_name="nwsim")
+    except (InputError, PolicyError, RunError) as error:
         print_error(str(error))
         sys.exit(EXIT_BAD_INPUT if isinstance(error, InputError) else EXIT_FAILED)

@@ -29,6 +29,10 @@ Games = Annotated[
 ]
 Seed = Annotated[str | None, option("--seed", "S", "Fixes every game. By default 0.")]
 Jobs = Annotated[str | None, option("--jobs", "J", "Cores to use. By default all.")]
+Scheduler = Annotated[
+    str | None,
+    option("--scheduler", "ADDRESS", "Play on this Dask cluster, as in tcp://host:8786."),
+]
 Policies = Annotated[
     list[str] | None,
     option(
@@ -59,7 +63,10 @@ Variants = Annotated[
         "each with its own rows after those of the plain box.",
     ),
 ]
-Out = Annotated[str | None, option("--out", "DIR", "Store the study here, for nwsim report.")]
+Out = Annotated[
+    str | None,
+    option("--out", "DIR", "Store the study here. The same command goes on from what is stored."),
+]
 ChartFile = Annotated[
     str | None, option("--chart", "FILE", "Save the main chart as .png, .svg or .pdf.")
 ]

@@ -4,12 +4,13 @@ import json
 import sys
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, redirect_stdout
+from typing import TextIO
 
 from rich.console import Console
 
 from nwsim.views.terminal import literal
 
-EXIT_FAILED, EXIT_BAD_INPUT = 1, 2
+EXIT_FAILED, EXIT_BAD_INPUT, EXIT_INTERRUPTED = 1, 2, 130
 
 
 def prints_aside() -> AbstractContextManager[object]:
@@ -17,8 +18,8 @@ def prints_aside() -> AbstractContextManager[object]:
     return redirect_stdout(sys.stderr)
 
 
-def print_json(document: Mapping[str, object]) -> None:
-    print(json.dumps(document, indent=2, allow_nan=False))
+def print_json(document: Mapping[str, object], file: TextIO | None = None) -> None:
+    print(json.dumps(document, indent=2, allow_nan=False), file=file)
 
 
 def print_notice(text: str) -> None:

@@ -1,13 +1,18 @@
 """What all commands that play games have in common."""
 
 import inspect
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
+
+from rich.console import Console
 
 from nwsim.cli import options
+from nwsim.cli.interrupts import end_interrupted, is_interruption
 from nwsim.cli.output import print_json, print_notice, prints_aside
+from nwsim.runs.shell import shell_word
 from nwsim.views.terminal import print_sheet
 
 if TYPE_CHECKING:
@@ -19,6 +24,7 @@ _SHARED = {
     "games": (options.Games, None),
     "seed": (options.Seed, None),
     "jobs": (options.Jobs, None),
+    "scheduler": (options.Scheduler, None),
     "policy": (options.Policies, None),
     "box": (options.BoxFile, None),
     "variant": (options.Variants, None),
@@ -37,17 +43,40 @@ class Shared:
     as_json: bool
 
     def play(self, twin: str, *args: Any, **own: Any) -> Any:
+        output = sys.stdout
+        with prints_aside():  # to the very end, as a policy that hangs may still print
+            try:
+                return self._call(twin, *args, **own)
+            except BaseException as error:
+                if not is_interruption(error):
+                    raise
+                self._show_unfinished(getattr(error, "figures_so_far", None), output)
+                end_interrupted(output)
+
+    def _call(self, twin: str, *args: Any, **own: Any) -> Any:
         from nwsim import api
 
         if self.chart is not None:
             from nwsim.views.charts.style import check_format
 
             check_format(Path(self.chart))
-        with prints_aside():
-            return getattr(api, twin)(*args, **own, **self.options, keep_games=False)
+        return getattr(api, twin)(*args, **own, **self.options, keep_games=False)
+
+    def _show_unfinished(self, document: dict[str, Any] | None, output: TextIO) -> None:
+        if self.as_json:
+            print_json(document or {"results": [], "unfinished": True}, output)
+        elif document:
+            from nwsim.views.sheets import sheet_for
+
+            print_sheet(sheet_for(document), Console(file=output))
+        if document is None:
+            print_notice("Interrupted before any game was played.")
+        elif (out := self.options["out"]) is None:
+            print_notice("Interrupted. With --out DIR, a run can go on from where it stopped.")
+        else:
+            print_notice(f"Interrupted. The same command goes on from what {out} holds.")
 
     def show(self, results: "Results", language: str = "en", **extras: object) -> None:
-        from nwsim.runs.options import shell_word
         from nwsim.views.sheets import sheet_for
 
         document = {**results.as_json(), **extras}

@@ -45,6 +45,7 @@ def replay(
     settings: options.Settings = None,
     games: Games = None,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """Tell one game of a run, turn by turn.
@@ -75,6 +76,7 @@ def replay(
                 set=settings,
                 games=games,
                 jobs=jobs,
+                scheduler=scheduler,
             )
     except NoSuchGame as error:
         print_error(str(error))

@@ -1,12 +1,15 @@
 """A chunk: consecutive games of one set-up. It is the unit of work, and can be pickled."""
 
+import time
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from nwsim.ai.compiling import machine_code
 from nwsim.ai.policy import Team
 from nwsim.ai.seating import Seating
+from nwsim.background import interruptibly
 from nwsim.box.contents import Box
 from nwsim.engine.driver import Driver
 from nwsim.engine.events import LOG_COLUMNS, WatchedGame
@@ -30,6 +33,10 @@ class Chunk:
     watched: bool = False
 
     @property
+    def end(self) -> int:
+        return self.first + self.count
+
+    @property
     def loop(self) -> Entry:
         return watch_games if self.watched else play_games
 
@@ -40,10 +47,30 @@ class Played(NamedTuple):
     log: Ints | None = None  # if watched: the last game's
 
 
+Timed = tuple[Played, float]  # with the seconds that it took
+
+
+def compile_for(chunk: Chunk) -> None:
+    chunk.loop.load()
+    for _, policy in chunk.team.seated():
+        if not policy.why_plain:
+            machine_code(policy)
+
+
 def play_chunk(chunk: Chunk, batch: Batch | None = None) -> Played:
     """Another thread can cancel it through `batch`."""
+    return play_timed(chunk, batch)[0]
+
+
+def play_timed(chunk: Chunk, batch: Batch | None = None) -> Timed:
     batch = batch or Batch()
-    chunk.loop.load()  # or a failure to compile would be blamed on a policy
+    compile_for(chunk)  # or a failure to compile would be blamed on a policy
+    start = time.perf_counter()
+    played = interruptibly(lambda: _play(chunk, batch), lambda: setattr(batch, "cancelled", True))
+    return played, time.perf_counter() - start
+
+
+def _play(chunk: Chunk, batch: Batch) -> Played:
     batch.seed, batch.first = signed(chunk.seed), chunk.first
     records = np.zeros((chunk.count, len(COLUMNS)), RECORD_TYPE)
     tables = tables_for(chunk.box, chunk.heroes)

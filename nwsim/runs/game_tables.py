@@ -1,7 +1,8 @@
 """The table with a row for each game."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -11,8 +12,10 @@ import pyarrow.parquet as pq
 from nwsim.engine.jit import Ints
 from nwsim.engine.loop import MONSTERS_DEFEATED, OUTCOME, TURNS
 from nwsim.engine.state import OUTCOMES
+from nwsim.runs.details import Record
 from nwsim.runs.results import flat_row
-from nwsim.runs.rows import Row
+
+RowOfGames = tuple[Record, Iterable[Ints]]  # its labels, and its records in order and in pieces
 
 _WORD = pa.dictionary(pa.int32(), pa.string())
 _LABELS = ("heroes", "variant", "policy")
@@ -29,12 +32,18 @@ SCHEMA = pa.schema(
 GAMES_A_GROUP = 250_000
 
 
-def games_frame(rows: Sequence[Row]) -> pd.DataFrame:
+def games_frame(rows: Iterable[RowOfGames]) -> pd.DataFrame:
     return _as_frame(pa.Table.from_batches(_batches(rows), SCHEMA))
 
 
-def write_games(rows: Sequence[Row], path: Path) -> None:
-    with path.open("wb") as file, pq.ParquetWriter(file, SCHEMA, compression="zstd") as writer:
+def write_games(rows: Iterable[RowOfGames], file: BinaryIO) -> None:
+    with pq.ParquetWriter(
+        file,
+        SCHEMA,
+        compression="zstd",
+        use_dictionary=[name for name in SCHEMA.names if name != "game"],
+        column_encoding={"game": "DELTA_BINARY_PACKED"},  # counting up then takes next to nothing
+    ) as writer:
         for batch in _batches(rows):
             writer.write_batch(batch)
 
@@ -50,10 +59,10 @@ def _as_frame(table: pa.Table) -> pd.DataFrame:
     return frame
 
 
-def _batches(rows: Sequence[Row]) -> Iterator[pa.RecordBatch]:
-    for number, row in enumerate(rows):
-        labels, first = flat_row(row.setup.labels()), 0
-        for records in _regrouped(row.records()):
+def _batches(rows: Iterable[RowOfGames]) -> Iterator[pa.RecordBatch]:
+    for number, (given, pieces) in enumerate(rows):
+        labels, first = flat_row(given), 0
+        for records in _regrouped(pieces):
             same = np.zeros(len(records), np.int32)
             columns = [
                 *(same + np.int64(value) for value in (number, labels["players"])),
@@ -66,12 +75,15 @@ def _batches(rows: Sequence[Row]) -> Iterator[pa.RecordBatch]:
             first += len(records)
 
 
-def _regrouped(pieces: Iterator[Ints]) -> Iterator[Ints]:
+def _regrouped(pieces: Iterable[Ints]) -> Iterator[Ints]:
+    """In groups of one size, so that the file does not show how the games were chunked."""
     waiting: list[Ints] = []
+    room = GAMES_A_GROUP
     for piece in pieces:
+        while len(piece) >= room:
+            yield np.concatenate([*waiting, piece[:room]])
+            waiting, piece, room = [], piece[room:], GAMES_A_GROUP
         waiting.append(piece)
-        if sum(map(len, waiting)) >= GAMES_A_GROUP:
-            yield np.concatenate(waiting)
-            waiting = []
-    if waiting:
+        room -= len(piece)
+    if room < GAMES_A_GROUP:
         yield np.concatenate(waiting)

@@ -2,67 +2,72 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
 from nwsim import __version__
 from nwsim.ai.fingerprints import UNCACHEABLE, code_digest
 from nwsim.ai.policy import Policy, Team
 from nwsim.box.contents import Box
-from nwsim.engine import RULES_VERSION
 from nwsim.engine.state import ROLES
+from nwsim.runs.chunks import Chunk
 from nwsim.runs.details import Record
+from nwsim.runs.documents import as_stored
 from nwsim.runs.plan import Setup
+from nwsim.runs.versions import versions
 
 FORMAT = 1
 
+_team_texts: WeakKeyDictionary[Team, str] = WeakKeyDictionary()
 
-def describe(setups: Sequence[Setup]) -> Record:
-    """The set-ups, with each distinct box and team once."""
-    boxes: dict[str, int] = {}
-    teams: dict[Team, int] = {}
-    rows = []
-    for setup in setups:
-        box = setup.box
-        text = json.dumps({"name": box.name, "assumed": box.assumed, "values": dict(box.values)})
-        rows.append(
-            {
+
+class Manifest:
+    """Its `study` is what was asked, and its `rows` are what that led to."""
+
+    def __init__(
+        self, footing: Record, request: Record, setups: Sequence[Setup], plain: Box
+    ) -> None:
+        self._footing, self._request, self._setups, self._plain = footing, request, setups, plain
+
+    def as_json(self, played: Sequence[tuple[Setup, int]] = ()) -> Record:
+        """`played` are the rows of the finished study, each with its number of games."""
+        footing, boxes, teams = self._footing, dict[str, int](), dict[Team, int]()
+
+        def row(setup: Setup) -> Record:
+            box = setup.box
+            text = json.dumps({"name": box.name, "assumed": box.assumed, "values": {**box.values}})
+            return {
                 "players": setup.players,
-                "heroes": list(setup.heroes),
+                "heroes": setup.heroes,
                 "variant": setup.variant,
                 "box": boxes.setdefault(text, len(boxes)),
                 "policy": teams.setdefault(setup.team, len(teams)),
             }
-        )
-    return {"rows": rows, "boxes": [*map(json.loads, boxes)], "policies": [*map(_team, teams)]}
+
+        rows = [{**row(setup), "games": games} for setup, games in played]
+        asked = [row(setup) for setup in self._setups]
+        manifest = {
+            "format": FORMAT,
+            **versions(),
+            "nwsim_version": __version__,
+            "command": footing["command"],
+            "seed": footing["seed"],
+            "study": {"analysis": footing["analysis"], "request": self._request, "rows": asked},
+            "assumed": {key: self._plain.values.get(key) for key in footing["assumed"]},
+            "rows": rows,
+            "policies": [*map(_team, teams)],
+        }
+        return as_stored(manifest) | {"boxes": [*map(json.loads, boxes)]}
 
 
-def identity(request: Mapping[str, Any], setups: Sequence[Setup]) -> dict[str, str]:
-    """What makes two studies the same, part by part, so that a difference can be named."""
-    described = describe(setups)
-    parts = {**request, "rules version": RULES_VERSION, **described}
-    return {
-        part: hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
-        for part, value in parts.items()
-    }
-
-
-def manifest_of(
-    document: Record, study: dict[str, str], setups: Sequence[Setup], plain: Box
-) -> Record:
-    described = describe(setups)
-    for row, result in zip(described["rows"], document["results"], strict=True):
-        row["games"] = result["games"]
-    return {
-        "format": FORMAT,
-        "rules_version": RULES_VERSION,
-        "nwsim_version": __version__,
-        "command": document["command"],
-        "seed": document["seed"],
-        "study": study,
-        "assumed": {key: plain.values.get(key) for key in document["assumed"]},
-        **described,
-    }
+def digest_of_games(chunk: Chunk) -> str:
+    """Of all that decides what is stored for a game's number, and of nothing else."""
+    if chunk.team not in _team_texts:
+        seats = [(seat, _policy(policy) | {"path": ""}) for seat, policy in chunk.team.seated()]
+        _team_texts[chunk.team] = json.dumps(seats, sort_keys=True)
+    setup = {**chunk.box.values}, chunk.heroes, _team_texts[chunk.team]
+    text = json.dumps([versions(), *setup, chunk.seed, chunk.watched], sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:24]
 
 
 def _team(team: Team) -> Record:
@@ -80,6 +85,8 @@ def _policy(policy: Policy) -> Record:
     }
     if policy.file:
         described |= {"path": str(policy.file.path), "sha256": policy.file.digest}
+        beside = policy.file.neighbours.values()
+        described["imports"] = {file: hashlib.sha256(text).hexdigest() for file, text in beside}
     if policy.is_plugin:
         known = policy.fingerprint and not policy.fingerprint.startswith(UNCACHEABLE)
         described["fingerprint"] = policy.fingerprint if known else code_digest(policy.function)

@@ -2,8 +2,6 @@
 
 import json
 import os
-import re
-import shlex
 from collections.abc import Iterator, Mapping
 from typing import Any, TypedDict
 
@@ -12,6 +10,7 @@ from nwsim.box.components import HEROES
 from nwsim.box.contents import Box
 from nwsim.box.layers import Settings
 from nwsim.runs.plan import BoxSource, Heroes, Players, Policies, Setup, Variants, listed
+from nwsim.runs.shell import shell_word, with_single_quotes
 
 PathLike = str | os.PathLike[str]
 
@@ -22,6 +21,7 @@ class Options(TypedDict, total=False):
     games: int | str | None
     seed: int | str | None
     jobs: int | str | None
+    scheduler: str | None
     policy: Policies
     box: BoxSource
     variant: Variants
@@ -31,7 +31,7 @@ class Options(TypedDict, total=False):
     details: bool
 
 
-_CHANGE_NO_FIGURE = ("jobs", "out", "keep_games", "details")
+_CHANGE_NO_FIGURE = ("jobs", "scheduler", "out", "keep_games", "details")
 
 
 def reusable(value: Any) -> Any:
@@ -60,7 +60,10 @@ def command_line(command: str, options: Mapping[str, Any]) -> str | None:
                 callable(item) or (isinstance(item, Team) and not item.argument) for item in items
             ):
                 return None
-            words += [word for text in map(_word, items) if text for word in (flag, text)]
+            texts = map(_word, items)
+            if name in ("set", "vary"):
+                texts = map(with_single_quotes, texts)
+            words += [word for text in texts if text for word in (flag, text)]
     return " ".join(["nwsim", command, *map(shell_word, words)])
 
 
@@ -72,12 +75,9 @@ def arguments_of(setup: Setup) -> str | None:
     if setup.heroes != HEROES[: len(setup.heroes)]:
         words += ["--heroes", ",".join(setup.heroes)]
     words += ["--policy", setup.team.argument, *setup.sources]
-    words += [word for text in assignments(setup.settings) for word in ("--set", text)]
+    for text in assignments(setup.settings):
+        words += ["--set", with_single_quotes(text)]
     return " ".join(map(shell_word, words))
-
-
-def shell_word(word: str) -> str:
-    return word if re.fullmatch(r"[\w%+=:,./-]+", word) else shlex.quote(word)
 
 
 def assignments(settings: Mapping[str, Any], option: str = "set", prefix: str = "") -> list[str]:

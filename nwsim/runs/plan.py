@@ -14,6 +14,7 @@ from nwsim.box.components import HEROES
 from nwsim.box.contents import STANDARD, Box, check_playable, lay_over, open_box
 from nwsim.box.layers import Layer, Settings, settings_layer
 from nwsim.box.variants import Variant, VariantSource, builtin_changes, variant_for
+from nwsim.engine.jit.cache import compile_interruptibly
 from nwsim.errors import InputError, quote, unknown
 from nwsim.quantities import read_count
 
@@ -85,8 +86,9 @@ def plan_setups(
             if checked:
                 _check(setups[-1], each)
     names = _told_apart([(team.name, team.argument or team) for team in teams])
+    named = [replace(team, name=name) for team, name in zip(teams, names, strict=True)]
     # Compiling comes last, since it can take seconds.
-    teams = [compiled(replace(team, name=name)) for team, name in zip(teams, names, strict=True)]
+    teams = compile_interruptibly(lambda: [compiled(team) for team in named])
     return [replace(setup, team=team) for setup in setups for team in teams]
 
 

@@ -31,6 +31,11 @@ class Results:
         """The keys of the box whose values are guesses, not facts about the real game."""
         return tuple(self._document["assumed"])
 
+    @property
+    def unfinished(self) -> bool:
+        """Whether the study was cut short. It then has only its rows so far."""
+        return bool(self._document.get("unfinished"))
+
     @cached_property
     def summary(self) -> "pd.DataFrame":
         """One row for each set-up. Rates are fractions, and the last three columns are counts."""
@@ -90,7 +95,8 @@ class Results:
 
     def _table(self, key: str, origin: str) -> "pd.DataFrame":
         if key not in self._document:
-            raise AttributeError(f"these results have no {key}: those come from {origin}")
+            cause = "the study is unfinished" if self.unfinished else f"those come from {origin}"
+            raise AttributeError(f"these results have no {key}: {cause}")
         return self._frame([flat_row(row) for row in self._document[key]])
 
     def _frame(self, rows: Sequence[Record]) -> "pd.DataFrame":

@@ -9,7 +9,6 @@ import numpy as np
 from nwsim.box.components import HEROES, POWERS
 from nwsim.engine.jit import Ints
 from nwsim.engine.loop import COLUMNS, RECORD_TYPE
-from nwsim.engine.state import OUTCOMES
 from nwsim.runs.chunks import Played
 from nwsim.runs.options import arguments_of
 from nwsim.runs.plan import Setup
@@ -39,14 +38,11 @@ class Row:
     def __init__(self, setup: Setup, shelf: Shelf | None = None, watched: bool = False) -> None:
         self.setup, self.watched = setup, watched
         self.tally = Tally()
-        self.counts: Ints | None = None  # if watched: the words of a `watching.Counts`
         self._shelf = shelf
         self._places: list[tuple[int, int]] = []
 
     def add(self, played: Played) -> None:
-        self.tally.add(played.records)
-        if played.counts is not None:
-            self.counts = played.counts + (0 if self.counts is None else self.counts)
+        self.tally.add(played.records, played.counts)
         if self._shelf:
             self._places.append(self._shelf.put(played.records))
 
@@ -56,19 +52,8 @@ class Row:
             yield from (self._shelf.get(*place) for place in self._places)
 
     def as_json(self) -> dict[str, Any]:
-        tally = self.tally
-        return {
-            **self.setup.labels(),
-            "games": tally.games,
-            "wins": tally.wins,
-            "win_rate": tally.win_rate,
-            "ci_low": tally.interval[0],
-            "ci_high": tally.interval[1],
-            "mean_turns": tally.turns / tally.games,
-            "mean_monsters_defeated": tally.monsters_defeated / tally.games,
-            "outcomes": dict(zip(OUTCOMES, tally.outcomes, strict=True)),
-            "arguments": arguments_of(self.setup),
-        }
+        figures = self.tally.figures()
+        return {**self.setup.labels(), **figures, "arguments": arguments_of(self.setup)}
 
 
 def essence(setup: Setup) -> object:

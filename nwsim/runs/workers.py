@@ -1,147 +1,162 @@
-"""Spreading games over the cores.
+"""Cutting requests for games into chunks, and spreading those over the cores or a cluster."""
 
-Compiled code releases the GIL, so threads do: they start at once and share one engine and one
-table of distances. A team with a plain-Python policy needs processes.
-"""
-
-import signal
-import sys
-import time
+import multiprocessing
 from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
+from contextlib import ExitStack
 from dataclasses import replace
-from typing import Any, NamedTuple, Self
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple, Self, TypeVar
+from weakref import WeakKeyDictionary
 
-import cloudpickle
-from loky import ProcessPoolExecutor, cpu_count
+from loky import cpu_count
 
-from nwsim.ai.compiling import machine_code
 from nwsim.ai.policy import Team
-from nwsim.engine.loop import Batch
+from nwsim.background import POLL_SECONDS
 from nwsim.engine.state import ROLES
+from nwsim.errors import InputError
 from nwsim.quantities import read_count
-from nwsim.runs.chunks import Chunk, Played, play_chunk
+from nwsim.runs.chunks import Chunk, Played, Timed, compile_for
+from nwsim.runs.pools import Pool
+from nwsim.runs.pools.cluster import Cluster
+from nwsim.runs.pools.parcels import packed
+from nwsim.runs.pools.processes import Processes
+from nwsim.runs.pools.threads import Threads
 from nwsim.runs.progress import Progress
 
 MAX_JOBS = 1024
 CHUNK_SECONDS = 0.1
-FIRST_CHUNK_GAMES = 50
+FIRST_CHUNK_GAMES = 50  # the most, until a team has been timed
 MOST_CHUNK_GAMES = 100_000
 CHUNKS_IN_FLIGHT_A_JOB = 3
+
+SomePool = TypeVar("SomePool", bound=Pool)
 
 
 class _Task(NamedTuple):
     request: int
     team: Team
-    batch: Batch
-    future: Future[tuple[Played, float]]
+    future: Future[Timed]
 
 
 def read_jobs(jobs: object) -> int:
     return cpu_count() if jobs is None else read_count("--jobs", jobs, 1, MAX_JOBS)
 
 
-def _timed(chunk: Chunk, batch: Batch | None = None) -> tuple[Played, float]:
-    start = time.perf_counter()
-    return play_chunk(chunk, batch), time.perf_counter() - start
-
-
-def _start_process() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends its workers
-    sys.stdout = sys.stderr  # a policy's prints must not spoil --json
-
-
 class Workers:
-    def __init__(self, jobs: object = None, progress: Progress | None = None) -> None:
-        self.jobs = read_jobs(jobs)
+    def __init__(
+        self, jobs: object = None, progress: Progress | None = None, scheduler: object = None
+    ) -> None:
+        self._local_jobs, self._scheduler = read_jobs(jobs), scheduler
         self.progress = progress or Progress()
-        self._threads = ThreadPoolExecutor(self.jobs, "nwsim")
-        self._one_thread = ThreadPoolExecutor(1, "nwsim")
-        self._processes: Any = None
-        self._needs_process: dict[Team, bool] = {}
-        self._in_flight: deque[_Task] = deque()
-        self._chunk_games: dict[Team, int] = {}
+        self._cluster: Cluster | None = None
+        self._open_pools = ExitStack()
+        # Weak, since a search may go through thousands of teams, each with its weights.
+        self._pools: WeakKeyDictionary[Team, Pool] = WeakKeyDictionary()
+        self._games_a_second: WeakKeyDictionary[Team, float] = WeakKeyDictionary()
 
     def __enter__(self) -> Self:
+        if self._scheduler is not None:
+            cluster = Cluster(self._scheduler, CHUNKS_IN_FLIGHT_A_JOB, self.progress)
+            self._cluster = self._opened(cluster)
         return self
 
     def __exit__(self, *exception: object) -> None:
-        for task in self._in_flight:
-            task.batch.cancelled = True
-        self._threads.shutdown(cancel_futures=True)
-        self._one_thread.shutdown(cancel_futures=True)
-        if self._processes:
-            self._processes.shutdown(kill_workers=True)
+        self._open_pools.close()
+
+    @property
+    def jobs(self) -> int:
+        """How many chunks are played at once. On a cluster it changes with the workers."""
+        return self._cluster.threads if self._cluster else self._local_jobs
 
     def play(self, requests: Sequence[Chunk]) -> Iterator[tuple[int, Played]]:
         """Yields the number of a request and some of its games, all in order."""
-        for request in requests:
-            self._prepare(request)
-        for number, request in enumerate(requests):
-            for chunk in self._split(request):
-                self._submit(number, chunk)
-                if len(self._in_flight) >= CHUNKS_IN_FLIGHT_A_JOB * self.jobs:
-                    yield self._collect()
-        while self._in_flight:
-            yield self._collect()
+        pools = [self._prepare(request) for request in requests]
+        chunks, in_flight = self._split(requests), deque[_Task]()
+        while True:
+            room = max(CHUNKS_IN_FLIGHT_A_JOB * self.jobs - len(in_flight), 0)
+            for number, chunk in islice(chunks, room):
+                in_flight.append(_Task(number, chunk.team, pools[number].submit(chunk)))
+            if not in_flight:
+                return
+            if wait([in_flight[0].future], POLL_SECONDS).done:
+                yield self._collect(in_flight.popleft())
 
-    def _prepare(self, request: Chunk) -> None:
-        """Compiles in the main thread, where Ctrl-C can reach it, and before any process starts."""
+    def _prepare(self, request: Chunk) -> Pool:
         team = request.team
-        request.loop.load()
-        if team in self._needs_process:
-            return
-        for _, policy in team.seated():
-            if not policy.why_plain:
-                machine_code(policy)
-        for role, policy in zip(ROLES, team.policies, strict=True):
-            if policy.why_plain:
-                self.progress.notice(
-                    f"The {role} policy {policy.name!r} runs as plain Python, many times slower, "
-                    f"because Numba cannot compile it: {policy.why_plain}."
-                )
-        self._needs_process[team] = self.jobs > 1 and not team.is_compiled and self._travels(team)
+        if not self._cluster:
+            compile_for(request)  # once, and before any process starts
+        if team not in self._pools:
+            for role, policy in zip(ROLES, team.policies, strict=True):
+                if policy.why_plain:
+                    self.progress.notice(
+                        f"The {role} policy {policy.name!r} runs as plain Python, many times "
+                        f"slower, because Numba cannot compile it: {policy.why_plain}."
+                    )
+            self._pools[team] = self._pool_for(request)
+        return self._pools[team]
 
-    def _travels(self, team: Team) -> bool:
-        try:
-            cloudpickle.dumps(team)
-        except Exception as error:
-            self.progress.notice(
-                f"{team.name!r} stays on one core, as it does not pickle: {error}."
-            )
-            return False
-        return True
+    def _pool_for(self, request: Chunk) -> Pool:
+        name = request.team.name
+        if self._cluster:
+            if reason := _why_it_cannot_travel(request):
+                raise InputError(f"--scheduler: {name!r} cannot go to the workers, as {reason}.")
+            return self._cluster
+        if request.team.is_compiled:
+            return self._threads
+        if self.jobs == 1:
+            return self._one_thread
+        if multiprocessing.current_process().daemon:
+            reason = "a worker of multiprocessing may not start processes"
+        elif not (reason := _why_it_cannot_travel(request)):
+            return self._processes
+        self.progress.notice(f"{name!r} stays on one core, as {reason}.")
+        return self._one_thread
 
-    def _submit(self, number: int, chunk: Chunk) -> None:
-        batch = Batch()
-        if self._needs_process[chunk.team]:
-            self._processes = self._processes or ProcessPoolExecutor(
-                min(self.jobs, cpu_count()), initializer=_start_process
-            )
-            future = self._processes.submit(_timed, chunk)
-        elif chunk.team.is_compiled:
-            future = self._threads.submit(_timed, chunk, batch)
-        else:  # Python code need not be safe for threads
-            future = self._one_thread.submit(_timed, chunk, batch)
-        self._in_flight.append(_Task(number, chunk.team, batch, future))
+    @cached_property
+    def _threads(self) -> Pool:
+        return self._opened(Threads(self.jobs))
 
-    def _split(self, request: Chunk) -> Iterator[Chunk]:
+    @cached_property
+    def _one_thread(self) -> Pool:
+        """Python code need not be safe for threads."""
+        return self._opened(Threads(1))
+
+    @cached_property
+    def _processes(self) -> Pool:
+        return self._opened(Processes(min(self.jobs, cpu_count())))
+
+    def _opened(self, pool: SomePool) -> SomePool:
+        self._open_pools.callback(pool.close)
+        return pool
+
+    def _split(self, requests: Sequence[Chunk]) -> Iterator[tuple[int, Chunk]]:
         """Chunk sizes follow the clock. No game depends on them."""
-        first, end = request.first, request.first + request.count
-        while first < end:
-            count = min(self._chunk_games.get(request.team, FIRST_CHUNK_GAMES), end - first)
-            yield replace(request, first=first, count=count)
-            first += count
+        total = sum(request.count for request in requests)
+        for number, request in enumerate(requests):
+            first, untimed = request.first, 0
+            while first < request.end:
+                if speed := self._games_a_second.get(request.team):
+                    seconds = self._cluster.chunk_seconds if self._cluster else CHUNK_SECONDS
+                    fitting = min(int(speed * seconds), MOST_CHUNK_GAMES, -(-total // self.jobs))
+                else:  # one game may take seconds, so start with one
+                    fitting = untimed = min(untimed + 1, FIRST_CHUNK_GAMES)
+                count = min(max(fitting, 1), request.end - first)
+                yield number, replace(request, first=first, count=count)
+                first += count
 
-    def _collect(self) -> tuple[int, Played]:
-        task = self._in_flight[0]
-        while not task.future.done():  # on Windows, Ctrl-C does not end a wait with no limit
-            wait([task.future], timeout=0.2)
+    def _collect(self, task: _Task) -> tuple[int, Played]:
         played, seconds = task.future.result()
-        records = played.records
-        self._in_flight.popleft()
-        fitting = int(len(records) * CHUNK_SECONDS / max(seconds, 1e-6))
-        self._chunk_games[task.team] = max(1, min(fitting, MOST_CHUNK_GAMES))
-        self.progress.advance(len(records))
+        self._games_a_second[task.team] = len(played.records) / max(seconds, 1e-6)
+        self.progress.advance(len(played.records))
         return task.request, played
+
+
+def _why_it_cannot_travel(request: Chunk) -> str:
+    try:
+        packed(request)
+    except Exception as error:
+        return f"it does not pickle: {error}"
+    return ""

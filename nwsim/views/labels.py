@@ -41,7 +41,8 @@ def split_traits(
 ) -> tuple[dict[str, str], list[dict[str, str]]]:
     """What all rows share, and for each row the rest."""
     described = [traits(row, without) for row in rows]
-    shared = {k: v for k, v in described[0].items() if all(d[k] == v for d in described)}
+    first = described[0] if described else {}
+    shared = {k: v for k, v in first.items() if all(d[k] == v for d in described)}
     hidden = {*shared, *(["heroes"] if all(map(has_usual_heroes, rows)) else [])}
     return shared, [{k: v for k, v in each.items() if k not in hidden} for each in described]
 
@@ -70,3 +71,8 @@ def _joined(described: dict[str, str], only: Collection[str] | None = None) -> s
 def base_rows(document: Record) -> list[Record]:
     """Without the many rows that a sensitivity run adds."""
     return document["results"][: document.get("base_row_count")]
+
+
+def analysis_of(document: Record) -> str:
+    """A study that was cut short has only win rates, whatever it was to become."""
+    return "run" if document.get("unfinished") else document["analysis"]

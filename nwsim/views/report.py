@@ -14,7 +14,8 @@ from nwsim.views.comparison import games_to_watch
 from nwsim.views.details import CLOSE_WIN, course_sentence
 from nwsim.views.labels import Record, shared_text
 from nwsim.views.notebook import as_html
-from nwsim.views.sheets import equal_rows_notes, findings, main_sheet
+from nwsim.views.saving import save
+from nwsim.views.sheets import equal_rows_notes, findings, main_sheet, unfinished_line
 from nwsim.views.wording import assumed_line, printable, replay_command, value_text
 
 MOST_FINDINGS = 40
@@ -27,6 +28,7 @@ def write_report(results: Results, manifest: Record, folder: Path) -> Path:
     sentences = findings(document)
     page = _TEMPLATES.get_template("report.html").render(
         document=document,
+        unfinished=unfinished_line(document) if results.unfinished else "",
         shared=shared_text(document["results"], ["variant"]),
         findings=sentences[:MOST_FINDINGS],
         more_findings=len(sentences) - MOST_FINDINGS,
@@ -43,8 +45,7 @@ def write_report(results: Results, manifest: Record, folder: Path) -> Path:
         replays=_replays(document, shown),
         manifest=manifest,
     )
-    with writing(folder / "report.html"):
-        (folder / "report.html").write_text(page, encoding="utf-8")
+    save(folder / "report.html", page.encode())
     return folder / "report.html"
 
 

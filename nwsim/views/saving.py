@@ -3,16 +3,9 @@
 import os
 from pathlib import Path
 
-from nwsim.errors import InputError, quote
+from nwsim.errors import writing
 
 
 def save(path: str | os.PathLike[str], content: bytes) -> None:
-    try:
-        Path(path).expanduser().write_bytes(content)
-    except FileNotFoundError:
-        reason = f"there is no folder {quote(str(Path(path).parent), 200)}"
-    except (OSError, ValueError, RuntimeError) as error:
-        reason = (getattr(error, "strerror", None) or str(error)).lower().rstrip(".")
-    else:
-        return
-    raise InputError(f"cannot write {quote(os.fspath(path), 200)}: {reason}.")
+    with writing(path):  # Path.expanduser would raise for a name such as ~draft.png
+        Path(os.path.expanduser(path)).write_bytes(content)  # noqa: PTH111

@@ -2,7 +2,7 @@
 
 from nwsim.views import balance, comparison, sensitivity, sweep
 from nwsim.views.details import details_sheet
-from nwsim.views.labels import Record, base_rows, short_names
+from nwsim.views.labels import Record, analysis_of, base_rows, short_names
 from nwsim.views.sheet import Footnote, Sheet
 from nwsim.views.win_rates import win_rate_table
 from nwsim.views.wording import assumed_line, listing, percent, span
@@ -14,6 +14,7 @@ MOST_EQUAL_GROUPS = 4
 def sheet_for(document: Record, language: str = "en") -> Sheet:
     return [
         *([document["question"], ""] if document.get("question") else []),
+        *([unfinished_line(document), ""] if document.get("unfinished") else []),
         *main_sheet(document, language),
         *(details_sheet(document) if "details" in document else []),
         *map(Footnote, equal_rows_notes(document)),
@@ -22,8 +23,14 @@ def sheet_for(document: Record, language: str = "en") -> Sheet:
     ]
 
 
+def unfinished_line(document: Record) -> str:
+    if not (games := sum(row["games"] for row in document["results"])):
+        return "Unfinished: there are no games to show yet."
+    return f"Unfinished: these are the figures of {games:,} game{'s' * (games > 1)} so far."
+
+
 def main_sheet(document: Record, language: str = "en") -> Sheet:
-    match document["analysis"]:
+    match analysis_of(document):
         case "compare":
             return comparison.comparison_sheet(document)
         case "sweep":
@@ -34,11 +41,11 @@ def main_sheet(document: Record, language: str = "en") -> Sheet:
             return sensitivity.sensitivity_sheet(document)
         case "assumed":
             return sensitivity.robustness_sheet(document)
-    return win_rate_table(document, document["results"])
+    return win_rate_table(document, document["results"]) if document["results"] else []
 
 
 def findings(document: Record) -> list[str]:
-    match document["analysis"]:
+    match analysis_of(document):
         case "compare":
             return _win_rate_findings(document) + comparison.verdicts(document)
         case "sweep":

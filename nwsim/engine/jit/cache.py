@@ -9,16 +9,21 @@ import os
 import shutil
 import sys
 import tempfile
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numba
 import numpy as np
 from numba.core import event
 from platformdirs import user_cache_path
+
+from nwsim.background import interruptibly
+
+T = TypeVar("T")
 
 PACKAGE = Path(__file__).parents[2]
 COMPILED_PACKAGES = ("box", "engine", "ai")
@@ -68,13 +73,38 @@ def on_compile(listener: Callable[[], None]) -> Iterator[None]:
         _listeners.remove(listener)
 
 
-class _CompileWatch(event.Listener):
+class _OnStart(event.Listener):
+    def __init__(self, call: Callable[[], None]) -> None:
+        self._call = call
+
     def on_start(self, started: Any) -> None:
-        for listener in _listeners:
-            listener()
+        self._call()
 
     def on_end(self, ended: Any) -> None:
         pass
+
+
+def _tell_listeners() -> None:
+    for listener in _listeners:
+        listener()
+
+
+def compile_interruptibly(compile_it: Callable[[], T]) -> T:
+    """Ctrl-C raises at once, and the compiler stops at its next pass."""
+    given_up = threading.Event()
+
+    def watched() -> T:
+        compiler = threading.current_thread()
+
+        def stop_if_given_up() -> None:
+            if given_up.is_set() and threading.current_thread() is compiler:
+                raise KeyboardInterrupt
+
+        with event.install_listener("numba:run_pass", _OnStart(stop_if_given_up)):
+            return compile_it()
+
+    # No daemon: LLVM must not be at work while an exit destroys its globals.
+    return interruptibly(watched, given_up.set, daemon=False)
 
 
 def compile_cached(fresh_dispatcher: Callable[[], Any], signature: Any, subfolder: str = "") -> Any:
@@ -102,7 +132,7 @@ def _compile(dispatcher: Any, signature: Any, folder: Path | None) -> Any:
             dispatcher.enable_caching()
         finally:
             numba.config.CACHE_DIR = usual
-    with event.install_listener("numba:compile", _CompileWatch()):
-        dispatcher.compile(signature)
+    with event.install_listener("numba:compile", _OnStart(_tell_listeners)):
+        compile_interruptibly(lambda: dispatcher.compile(signature))
     dispatcher.disable_compile()
     return dispatcher

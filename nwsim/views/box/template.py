@@ -7,6 +7,7 @@ from nwsim.box.components import HEROES, POWERS
 from nwsim.box.contents import standard_box
 from nwsim.box.layers import FORMAT
 from nwsim.box.rulebook import is_stated
+from nwsim.runs.shell import shell_word
 from nwsim.views.box.directions import DIRECTIONS
 from nwsim.views.box.values import item_lines, toml_value, word
 from nwsim.views.sheet import Sheet
@@ -30,8 +31,7 @@ def template(language: str) -> str:
 
 
 def next_steps(file: str, language: str) -> Sheet:
-    typed = f'"{file}"' if " " in file else file
-    return [DIRECTIONS[language]["written"].format(file=typed)]
+    return [DIRECTIONS[language]["written"].format(file=shell_word(file))]
 
 
 def _topics() -> Iterator[tuple[str, list[str]]]:

@@ -9,7 +9,7 @@ from matplotlib import rc_context
 from nwsim.errors import InputError, unknown
 from nwsim.views.charts import course, rates, style, sweeps
 from nwsim.views.charts.style import Chart
-from nwsim.views.labels import Record, base_rows, shared_text
+from nwsim.views.labels import Record, analysis_of, base_rows, shared_text
 
 _OWN_CHARTS: dict[str, list[Callable[[Record], Chart]]] = {
     "compare": [rates.differences],
@@ -30,7 +30,9 @@ _DETAILED = (
 
 def charts_for(document: Record, details: Sequence[Record]) -> dict[str, Callable[[], Chart]]:
     """The command's own come first. The functions' names are the charts' names."""
-    general = [*_OWN_CHARTS.get(document["analysis"], []), rates.win_rates]
+    if not document["results"]:
+        return {}
+    general = [*_OWN_CHARTS.get(analysis_of(document), []), rates.win_rates]
     charts: dict[str, Callable[[], Chart]] = {
         each.__name__: partial(each, document) for each in general
     }
@@ -50,6 +52,8 @@ def _of_rows(draw: Callable[[Any], Chart], shown: Sequence[course.Featured]) -> 
 
 def draw_chart(document: Record, details: Sequence[Record], name: str | None = None) -> Chart:
     charts = charts_for(document, details)
+    if not charts:
+        raise InputError("there is nothing to draw: this study has no games yet.")
     if name is not None and name not in charts:
         more = "" if details else " Run with details=True for more."
         raise InputError(unknown("chart", name, charts) + more)
@@ -63,7 +67,7 @@ def draw_chart(document: Record, details: Sequence[Record], name: str | None = N
 
 def _caption(document: Record, rows_shown: int | None) -> str:
     """A chart travels alone, so it carries its own caveat."""
-    caption = f"Box: {document['box']}."
+    caption = "Unfinished. " * bool(document.get("unfinished")) + f"Box: {document['box']}."
     rows = base_rows(document)
     if shared := shared_text(rows, ["variant"] if rows[0]["variant"] == document["box"] else []):
         caption += f" With {shared}."
