@@ -95,6 +95,9 @@ def _moves(
 def _forget_the_past(game: Game) -> None:
     """Clears what is left of earlier moves, so that equal positions meet."""
     game.payer = 0
+    if game.face_down == 0 and game.phase != state.SHOWING_TOKEN:
+        game.unseen_tokens[:] = 0
+        game.unseen_monsters = game.unseen_blanks = 0
     if game.phase != state.WHO_PAYS:
         game.unpaid = 0
     if game.phase != state.NEXT_STEP:
@@ -116,10 +119,13 @@ def _explore(
     numbers = {0: START}  # by a 64-bit hash: the chance of a clash is below one in a million
     while waiting:
         stored = waiting.pop(len(first_move) - 1)
-        words[kept] = stored
+        for place, word in enumerate(kept):
+            words[word] = stored[place]
         moves, odds = _moves(game, box, throws, throw_chances, listed)
         for item in np.flatnonzero(odds):
-            words[kept], game.turns = stored, 0
+            for place, word in enumerate(kept):
+                words[word] = stored[place]
+            game.turns = 0
             advance(game, box, driver, moves[item])
             assert not driver.illegal
             chances.append(odds[item])
@@ -129,7 +135,7 @@ def _explore(
             _forget_the_past(game)
             key = 0
             for word in kept:
-                key = scramble(key + words[word] + 1)
+                key += scramble(words[word] << 12 | word)
             if key not in numbers:
                 number = START + len(numbers)
                 numbers[key], waiting[number] = number, words[kept].astype(np.int32)

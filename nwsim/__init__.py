@@ -16,6 +16,7 @@ if TYPE_CHECKING:
         sensitivity,
         simulate,
         sweep,
+        tune,
     )
     from nwsim.errors import InputError, PolicyError
     from nwsim.runs.results import Results
@@ -40,6 +41,7 @@ __all__ = [
     "simulate",
     "sweep",
     "team",
+    "tune",
 ]
 
 # Loaded at first use, so that `nwsim --help` need not wait for Numba. The rest live in `api`.

@@ -39,6 +39,11 @@ def started(work: Callable[[], T], daemon: bool = True) -> Future[T]:
     return future
 
 
+def wait_for(future: Future[Any]) -> None:
+    while not future.done():
+        wait([future], POLL_SECONDS)
+
+
 def interruptibly(
     work: Callable[[], T], give_up: Callable[[], None] = lambda: None, daemon: bool = True
 ) -> T:
@@ -47,8 +52,7 @@ def interruptibly(
         return work()
     try:
         future = started(work, daemon)
-        while not future.done():
-            wait([future], POLL_SECONDS)
+        wait_for(future)
     except BaseException:
         give_up()
         raise

@@ -60,4 +60,10 @@ def test_the_list_has_a_line_for_each_built_in(command):
     for role, name in BUILT_IN:
         assert [name, catalogue().policies[role][name].summary] in lines
     listed = json.loads(command("policies", "--json").stdout)
-    assert [each["name"] for each in listed["teams"]] == ["random", "novice", "casual", "skilled"]
+    assert [each["name"] for each in listed["teams"]] == [
+        "random",
+        "novice",
+        "casual",
+        "skilled",
+        "expert",
+    ]

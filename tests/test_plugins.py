@@ -294,3 +294,31 @@ def test_the_check_notes_a_policy_that_never_chooses(plugin, command):
     assert (
         "always defer?" not in command("policies", "check", plugin(HEALER.format(default=0))).stdout
     )
+
+
+def test_a_spare_game_has_luck_of_its_own_and_leaves_the_real_one_alone():
+    foreseen = []
+
+    def movement(game, box, memory):
+        if game.phase == BEGIN_TURN and game.lives[game.active] > 0:
+            piles = set()
+            for _ in range(20):
+                spare = imagine(game, memory)
+                try_out(spare, box, memory, ROLL)
+                piles.add(spare.pile_size)
+            foreseen.append(len(piles))
+        return DEFER
+
+    dreamer = nwsim.team("skilled", movement=movement)
+    games = nwsim.simulate(policy=["skilled", dreamer], players=3, games=1, jobs=1).games
+    assert games.turns.nunique() == 1
+    assert max(foreseen) > 1
+
+
+def test_an_illegal_action_in_a_spare_game_is_an_error():
+    def movement(game, box, memory):
+        try_out(imagine(game, memory), box, memory, discard(SKULL))
+        return DEFER
+
+    with pytest.raises(nwsim.PolicyError, match="illegal in the spare game"):
+        nwsim.simulate(policy=movement, games=1)

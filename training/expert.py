@@ -1,6 +1,6 @@
 """Trains the weights that `expert` ships with, from nothing, and writes them into the package.
 
-    python training/expert.py [--games 600000]
+    python training/expert.py [--rounds 3000]
 
 Each round plays the standard box and random ones. The weights depend on the options, but not on
 the number of cores.
@@ -8,7 +8,7 @@ the number of cores.
 
 import argparse
 import random
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -17,20 +17,21 @@ from nwsim.ai.builtin.expert.weights import SHIPPED, STORED_TYPE
 from nwsim.ai.learning.boxes import random_box
 from nwsim.ai.learning.trainer import (
     COURSES_A_ROUND,
-    GAMES_A_COURSE,
-    GAMES_A_ROUND,
     Setting,
     Trainer,
     setting_for,
     untrained_weights,
 )
+from nwsim.background import DaemonPool
 from nwsim.box.components import HEROES
 from nwsim.box.contents import standard_box
 from nwsim.engine.tables import tables_for
+from nwsim.runs.workers import read_jobs
 
 TEAMS = (HEROES, HEROES[:2])
 STANDARD_COURSES = (6, 3)  # for each of those
-BOXES_AT_A_TIME = 200  # one is replaced each round
+BOXES_AT_A_TIME = 200
+NEW_BOXES_A_ROUND = 2
 RATES = (1e-3, 2e-5)  # at the start and at the end
 TRACES = (0.95, 0.98)
 ROUNDS_A_LINE = 100
@@ -43,28 +44,30 @@ def random_setting(rng: random.Random) -> Setting:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--games", type=int, default=600_000)
+    parser.add_argument("--rounds", type=int, default=3000)
     parser.add_argument("--seed", type=int, default=1_000_000)
     parser.add_argument("--out", type=Path, default=SHIPPED)
     options = parser.parse_args()
 
-    rng, rounds = random.Random(options.seed), options.games // GAMES_A_ROUND
+    rng, rounds = random.Random(options.seed), options.rounds
     standard = []
     for heroes, courses in zip(TEAMS, STANDARD_COURSES, strict=True):
         standard += [setting_for(tables_for(standard_box(), heroes))] * courses
     boxes = [random_setting(rng) for _ in range(BOXES_AT_A_TIME)]
     wins = np.zeros(COURSES_A_ROUND)
-    with ThreadPoolExecutor(2) as pool:
+    with closing(DaemonPool(read_jobs(None))) as pool:
         trainer = Trainer(untrained_weights(options.seed), options.seed, pool)
         for done in range(1, rounds + 1):
-            boxes[done % BOXES_AT_A_TIME] = random_setting(rng)
+            boxes = boxes[NEW_BOXES_A_ROUND:] + [
+                random_setting(rng) for _ in range(NEW_BOXES_A_ROUND)
+            ]
             settings = standard + rng.sample(boxes, COURSES_A_ROUND - len(standard))
             left = 1 - done / rounds
             rate = RATES[1] + (RATES[0] - RATES[1]) * left**2
             trace = TRACES[1] + (TRACES[0] - TRACES[1]) * left
             wins += trainer.play_round(settings, rate, trace)
             if done % ROUNDS_A_LINE == 0 or done == rounds:
-                rate_of = wins / (GAMES_A_COURSE * ((done - 1) % ROUNDS_A_LINE + 1))
+                rate_of = wins / ((done - 1) % ROUNDS_A_LINE + 1)
                 three, two, others = map(np.mean, np.split(rate_of, np.cumsum(STANDARD_COURSES)))
                 print(
                     f"{trainer.games:,} games, exploring: {three:.1%} with three heroes, "

@@ -116,6 +116,10 @@ class Team:
         return getattr(self.policies[role].function, "forgone", 0) & _OPTIONS_OF_ROLE[role]
 
     @property
+    def learned(self) -> bytes:
+        return max(policy.learned for _, policy in self.seated())
+
+    @property
     def is_compiled(self) -> bool:
         return not any(policy.why_plain for policy in self.policies)
 

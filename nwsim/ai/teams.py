@@ -2,7 +2,6 @@
 
 import inspect
 import os
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from difflib import get_close_matches
@@ -14,7 +13,7 @@ from nwsim.ai.catalogue import DEFAULT_TEAM, catalogue
 from nwsim.ai.parameters import split_parameters, with_parameters
 from nwsim.ai.plugin_files import PluginFile
 from nwsim.ai.policy import Policy, PolicyFunction, Team, plain_function
-from nwsim.ai.tuned_files import SUFFIX, TunedFile
+from nwsim.ai.tuned_files import TunedFile, is_tuned_file, split_file
 from nwsim.engine.state import ROLES
 from nwsim.errors import InputError, quote, suggestion, unknown
 
@@ -60,16 +59,6 @@ def team_for(source: TeamSource) -> Team:
     return replace(_team_written_as(text), name=text, argument=text)
 
 
-def split_file(text: str) -> tuple[str, str] | None:
-    """The path and the parameters, if a policy is given as a file."""
-    match = re.fullmatch(r"(.*\.(?:py|json))(?::(.*))?", text, re.IGNORECASE)
-    return (match[1], match[2] or "") if match else None
-
-
-def is_tuned_file(path: str) -> bool:
-    return path.lower().endswith(SUFFIX)
-
-
 def _team_written_as(text: str) -> Team:
     if not (parts := split_file(text)):
         return _builtin_team(text)
@@ -81,10 +70,7 @@ def _team_written_as(text: str) -> Team:
 def _tuned_team(path: Path) -> Team:
     tuned = TunedFile.read(path)
     try:
-        parts = split_file(tuned.policy)
-        if parts and is_tuned_file(parts[0]):
-            raise InputError("its policy must be a built-in or a plug-in, not another tuned file.")
-        base = _team_written_as(str(path.parent / tuned.policy) if parts else tuned.policy)
+        base = _team_written_as(tuned.argument(path))
         if tuned.learned and not any(learns(policy) for _, policy in base.seated()):
             raise InputError(f"it has weights, which {quote(tuned.policy)} cannot use.")
         return with_learned(with_parameters(base, tuned.parameters), tuned.learned)

@@ -2,7 +2,10 @@
 
 import base64
 import json
+import os
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -11,6 +14,7 @@ import numpy as np
 
 from nwsim.ai.builtin.expert.layers import WEIGHTS
 from nwsim.ai.builtin.expert.weights import STORED_TYPE
+from nwsim.ai.parameters import split_parameters
 from nwsim.box.decoding import decode
 from nwsim.box.files import read_bytes
 from nwsim.errors import InputError, quote, unknown
@@ -20,6 +24,17 @@ SUFFIX = ".json"
 _KINDS = {"format": int, "policy": str, "parameters": dict, "weights": str, "tuned_on": list}
 _KIND_NAMES = {int: "a whole number", str: "text", dict: "an object", list: "a list"}
 LARGEST_WEIGHT = 1e4  # far above any that training gives, and far below where sums overflow
+
+
+def split_file(text: str) -> tuple[str, str] | None:
+    """The path and the parameters, if a policy is given as a plug-in or a tuned file."""
+    match = re.fullmatch(r"(.*\.(?:py|json))(?::(.*))?", text, re.IGNORECASE)
+    return (match[1], match[2] or "") if match else None
+
+
+def is_tuned_file(text: str) -> bool:
+    parts = split_file(text)
+    return parts is not None and parts[0].lower().endswith(SUFFIX)
 
 
 @dataclass(frozen=True)
@@ -39,6 +54,25 @@ class TunedFile:
         except (ValueError, RecursionError) as error:
             raise InputError(f"{path}: not valid JSON: {error}.") from None
         return cls(keys["policy"], keys.get("parameters", {}), learned)
+
+    @classmethod
+    def of(cls, argument: str, path: Path) -> Self:
+        """What a file at `path` says for a --policy. It never leans on another tuned file."""
+        parameters: dict[str, object] = {}
+        if (parts := split_file(argument)) and is_tuned_file(argument):
+            earlier = cls.read(Path(parts[0]))
+            parameters = {**earlier.parameters, **split_parameters(parts[1])}
+            argument = earlier.argument(Path(parts[0]))
+        if parts := split_file(argument):
+            plugin = Path(parts[0]).absolute()
+            with suppress(ValueError):  # on Windows, from one drive to another
+                plugin = Path(os.path.relpath(plugin, path.absolute().parent))
+            argument = ":".join(filter(None, (plugin.as_posix(), parts[1])))
+        return cls(argument, parameters)
+
+    def argument(self, path: Path) -> str:
+        """Its policy as --policy takes it, if the file lies at `path`."""
+        return str(path.parent / self.policy) if split_file(self.policy) else self.policy
 
     def as_text(self, tuned_on: list[Any]) -> str:
         keys = {
@@ -70,6 +104,8 @@ def _checked(keys: Any) -> dict[str, Any]:
             raise InputError(unknown("key", key, _KINDS))
         if not isinstance(value, _KINDS[key]):
             raise InputError(f"{key} must be {_KIND_NAMES[_KINDS[key]]}, not {quote(value)}.")
+    if is_tuned_file(keys["policy"]):
+        raise InputError("policy must be a built-in or a plug-in, not another tuned file.")
     return keys
 
 

@@ -59,22 +59,38 @@ def comparison(
         raise InputError(f"--by: {unknown('choice', by, TOO_FEW)}")
     width = DEFAULT_MARGIN if margin is None else read_points("--margin", margin, FINEST_MARGIN)
     check_comparable(setups, by)
+    study.begin("compare", setups, by=by, until_decided=until_decided, margin=width)
+    games = None if until_decided else study.games_for(setups)
+    return study.finish(*play_comparison(study, setups, games, by, width))
+
+
+def play_comparison(
+    study: Study,
+    setups: Sequence[Setup],
+    games: int | None,
+    by: str = "policy",
+    margin: float = DEFAULT_MARGIN,
+) -> tuple[list[Row], Record]:
+    """With no number of games, until decided. Returns the rows, and what the JSON gains."""
     rows = [study.row(setup) for setup in setups]
     groups = [
         [Difference(rows[n], rows[first]) for n in rest] for first, *rest in families(setups, by)
     ]
-    study.begin("compare", setups, by=by, until_decided=until_decided, margin=width)
     pairs = [pair for group in groups for pair in group]
     for pair in pairs:
         pair.alpha = ALPHA / len(pairs)
-    if until_decided:
+    if games is None:
         for group in groups:
-            _play_until_decided(study, group, width)
+            _play_until_decided(study, group, margin)
     else:
-        play_paired(study, pairs, study.games_for(setups))
-    differences = [_as_json(pair, rows, by, width) for pair in pairs]
-    extras = {"differences": differences, "by": by, "margin": width, "until_decided": until_decided}
-    return study.finish(rows, extras)
+        play_paired(study, pairs, games)
+    differences = [_as_json(pair, rows, by, margin) for pair in pairs]
+    return rows, {
+        "differences": differences,
+        "by": by,
+        "margin": margin,
+        "until_decided": not games,
+    }
 
 
 def _play_until_decided(study: Study, group: Sequence[Difference], margin: float) -> None:

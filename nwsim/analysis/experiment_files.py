@@ -8,6 +8,7 @@ from typing import Any
 
 from nwsim.ai.policy import Team
 from nwsim.ai.teams import team_for
+from nwsim.ai.tuned_files import split_file
 from nwsim.analysis.experiments import ANALYSES, Experiment
 from nwsim.box import values
 from nwsim.box.contents import STANDARD, open_box
@@ -108,7 +109,7 @@ def _variant_in(folder: Path, text: str) -> str:
 
 
 def _policy_in(folder: Path, text: str) -> Team:
-    return team_for(str(folder / text) if re.search(r"\.py(:|$)", text, re.IGNORECASE) else text)
+    return team_for(str(folder / text) if split_file(text) else text)
 
 
 def _named_parties(given: Any) -> list[Party]:

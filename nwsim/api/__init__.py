@@ -11,6 +11,7 @@ from nwsim.api.studies import (
     simulate,
     sweep,
 )
+from nwsim.api.tuning import tune
 
 __all__ = [
     "balance",
@@ -23,4 +24,5 @@ __all__ = [
     "sensitivity",
     "simulate",
     "sweep",
+    "tune",
 ]

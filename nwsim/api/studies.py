@@ -32,7 +32,7 @@ Rate = float | str | None
 
 
 @contextmanager
-def _study(command: str, options: Options, asked: Any = None, **own: Any) -> Iterator[Study]:
+def opened_study(command: str, options: Options, asked: Any = None, **own: Any) -> Iterator[Study]:
     for name in options:
         if name not in Options.__annotations__:
             raise TypeError(
@@ -75,7 +75,7 @@ def simulate(*, precision: Rate = None, **options: Unpack[Options]) -> Results:
         PolicyError: A policy raised an exception or chose an illegal action.
         RuntimeError: The disk is full, or a worker process or the scheduler was lost.
     """
-    with _study("run", options, precision=precision) as study:
+    with opened_study("run", options, precision=precision) as study:
         return win_rates(study, study.plan(), precision)
 
 
@@ -98,7 +98,9 @@ def compare(
     options["policy"] = [
         each for given in (*policies, options.get("policy")) for each in listed(given)
     ]
-    with _study("compare", options, by=by, until_decided=until_decided, margin=margin) as study:
+    with opened_study(
+        "compare", options, by=by, until_decided=until_decided, margin=margin
+    ) as study:
         return comparison(study, study.plan(), by or "policy", until_decided, margin)
 
 
@@ -109,7 +111,7 @@ def sweep(vary: Vary, **options: Unpack[Options]) -> Results:
         vary: As "cards.skull=0..6" or `{"cards.skull": range(7)}`, for one key or two.
     """
     vary = reusable(vary)
-    with _study("sweep", options, vary=vary) as study:
+    with opened_study("sweep", options, vary=vary) as study:
         return sweeping.sweep(study, vary)
 
 
@@ -117,7 +119,7 @@ def experiment(file: PathLike, **options: Unpack[Options]) -> Results:
     """Runs an experiment file. Options given here replace the file's."""
     options = reusable(options)
     planned = read_experiment(Path(file), options)
-    with _study(f"experiment {shell_word(str(file))}", planned.options, options) as study:
+    with opened_study(f"experiment {shell_word(str(file))}", planned.options, options) as study:
         return planned.run(study)
 
 
@@ -125,7 +127,7 @@ def estimate_experiment(file: PathLike, **options: Unpack[Options]) -> dict[str,
     """Checks an experiment file, and returns its `rows`, `games` and estimated `seconds`."""
     options = reusable(options)
     planned = read_experiment(Path(file), options)
-    with _study("experiment", planned.options) as study:
+    with opened_study("experiment", planned.options) as study:
         return planned.estimate(study)
 
 
@@ -154,7 +156,7 @@ def balance(
         check_free(Path(save))
     vary, language = reusable(vary), read_language(lang)
     own = {"target": target, "equal": equal, "vary": vary, "tolerance": tolerance}
-    with _study("balance", options, None, **own) as study:
+    with opened_study("balance", options, None, **own) as study:
         results = balancing.balance(study, target, equal, vary, tolerance)
     if save is not None:
         save_proposal(results.as_json(), Path(save), language)
@@ -173,7 +175,7 @@ def sensitivity(
     """
     if boxes is not None and not assumed:
         raise InputError("--boxes goes with --assumed.")
-    with _study("sensitivity", options, assumed=assumed, boxes=boxes) as study:
+    with opened_study("sensitivity", options, assumed=assumed, boxes=boxes) as study:
         if not assumed:
             return nudging.sensitivity(study, study.plan())
         policies = options.get("policy") or ["skilled", "casual"]

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from nwsim import __version__
-from nwsim.cli import analyses, box, policies, replay, studies
+from nwsim.cli import analyses, box, policies, replay, studies, tune
 from nwsim.cli.interrupts import hearing_ctrl_c
 from nwsim.cli.output import EXIT_BAD_INPUT, EXIT_FAILED, print_error
 from nwsim.errors import InputError, PolicyError, RunError
@@ -25,6 +25,7 @@ for command in (
     analyses.sweep,
     analyses.balance,
     analyses.sensitivity,
+    tune.tune,
 ):
     app.command()(command)
 for command in (studies.experiment, studies.report, replay.replay, studies.variants):

@@ -38,9 +38,9 @@ Policies = Annotated[
     option(
         "--policy",
         "P",
-        "How the team plays: skilled (the default), casual, novice, random, three names as "
-        "movement/crossroads/sharing, or a .py file. Parameters follow a colon, as in "
-        "casual:slips=0.2. Repeatable.",
+        "How the team plays: expert, skilled (the default), casual, novice, random, three names as "
+        "movement/crossroads/sharing, a .py file, or a .json file from nwsim tune. Parameters "
+        "follow a colon, as in casual:slips=0.2. Repeatable.",
     ),
 ]
 BoxFile = Annotated[

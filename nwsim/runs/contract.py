@@ -15,7 +15,7 @@ from nwsim.errors import PolicyError
 from nwsim.runs.chunks import Chunk, play_chunk
 
 SEED = 0
-COMPILED_GAMES, PLAIN_GAMES, COMPARED_GAMES = 200, 10, 3
+SHARE_OF_USUAL, FEWEST_GAMES, MOST_GAMES, COMPARED_GAMES = 100, 10, 200, 3
 
 # One location lies behind a tile, and the other at the end of a dead end.
 _TINY_BOARD = {
@@ -73,7 +73,7 @@ def changes_nothing(team: Team) -> bool:
 
 
 def _first_breach(team: Team, check: Callable[[Chunk], str]) -> str:
-    games = COMPILED_GAMES if team.is_compiled else PLAIN_GAMES
+    games = min(max(team.default_games // SHARE_OF_USUAL, FEWEST_GAMES), MOST_GAMES)
     for name, box, heroes in trials():
         try:
             breach = check(Chunk(box, heroes, team, SEED, 0, games))

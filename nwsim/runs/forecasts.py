@@ -17,7 +17,7 @@ class Forecaster:
 
     def __init__(self, setup: Setup) -> None:
         self._box, self._mind, self._start = tables_for(setup.box, setup.heroes), Mind(), Game()
-        self._mind._furnish(self._box, max(policy.learned for _, policy in setup.team.seated()))
+        self._mind._furnish(self._box, setup.team.learned)
         set_table(self._start, self._box, setup.team.forgone)
 
     def win_chances(self, log: Ints) -> Floats:

@@ -83,6 +83,8 @@ def _policy(policy: Policy) -> Record:
         "name": policy.name,
         "parameters": policy.defaults | dict(policy.parameters),
     }
+    if policy.learned:
+        described["weights"] = hashlib.sha256(policy.learned).hexdigest()
     if policy.file:
         described |= {"path": str(policy.file.path), "sha256": policy.file.digest}
         beside = policy.file.neighbours.values()

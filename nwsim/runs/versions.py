@@ -11,6 +11,8 @@ def _policies_digest() -> str:
     for name in sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*.py")):
         # Read as text, since git may check it out with other line ends on Windows.
         digest.update((name + (folder / name).read_text(encoding="utf-8")).encode())
+    for path in sorted(folder.rglob("*.npy")):
+        digest.update(path.read_bytes())
     return digest.hexdigest()[:12]
 
 

@@ -1,6 +1,7 @@
 """A comparison, with its verdicts in plain words."""
 
-from nwsim.analysis.differences import BETTER, EQUAL, UNDECIDED
+from nwsim.analysis.differences import BETTER, EQUAL, UNDECIDED, WORSE
+from nwsim.runs.shell import shell_word
 from nwsim.views.labels import Record, party_text, short_names
 from nwsim.views.sheet import Footnote, Sheet
 from nwsim.views.win_rates import win_rate_table
@@ -14,6 +15,17 @@ def comparison_sheet(document: Record) -> Sheet:
     for pair, sentence in zip(document["differences"], verdicts(document), strict=True):
         sheet += [sentence, *_examples(document, pair), ""]
     return [*sheet, Footnote(method(document))]
+
+
+def tuning_advice(document: Record) -> str:
+    found = {pair["verdict"] for pair in document["differences"]}
+    file, games = shell_word(document["file"]), f"Tuned on {document['budget']:,} other games."
+    if BETTER in found and WORSE not in found:
+        extent = "" if found == {BETTER} else " for some of the rows"
+        return f"{games} The gain is confirmed{extent}. To play it: --policy {file}"
+    if WORSE in found:
+        return f"{games} {file} plays worse in at least one row. Try a larger --budget."
+    return f"{games} No gain is confirmed for {file}. Try a larger --budget, or more --games."
 
 
 def sides(document: Record, pair: Record, by: str) -> list[str]:
@@ -40,7 +52,7 @@ def _verdict(document: Record, pair: Record) -> str:
     if pair["verdict"] == UNDECIDED:
         advice = (
             "Allow more --games."
-            if document["until_decided"] or "question" in document
+            if document["until_decided"] or "question" in document or "budget" in document
             else "Try --until-decided."
         )
         return f"too few games to tell {one} from {baseline}: {figures}. {advice}"

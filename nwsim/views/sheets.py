@@ -33,6 +33,8 @@ def main_sheet(document: Record, language: str = "en") -> Sheet:
     match analysis_of(document):
         case "compare":
             return comparison.comparison_sheet(document)
+        case "tune":
+            return [*comparison.comparison_sheet(document), "", comparison.tuning_advice(document)]
         case "sweep":
             return sweep.sweep_sheet(document)
         case "balance":
@@ -46,7 +48,7 @@ def main_sheet(document: Record, language: str = "en") -> Sheet:
 
 def findings(document: Record) -> list[str]:
     match analysis_of(document):
-        case "compare":
+        case "compare" | "tune":
             return _win_rate_findings(document) + comparison.verdicts(document)
         case "sweep":
             return sweep.sweep_findings(document)

@@ -90,7 +90,7 @@ def _blame_trunk(mind: Mind, pupil: Pupil, error: float) -> None:
 def _blame_outlook(game: Game, box: Tables, mind: Mind, pupil: Pupil, hero: int) -> None:
     values, slopes, first = mind._sheet, pupil.slopes, sheet.FIRST_OUT
     seat, closeness = network.seat_of(game, hero), odds_at(mind._odds).closeness
-    at = sheet.HEROES_IN + seat * layers.HERO.inputs
+    at = sheet.HEROES_IN + seat * sheet.HERO_SIZE
     _blame_weights(pupil, layers.HERO, seat, values, at, slopes, first)
     _blame_inputs(mind, pupil, layers.HERO, seat, PACK, first, slopes, at)
     of_sum = pack_at(slopes, at + PACK) * splat(network.SUM_SCALE)

@@ -81,13 +81,13 @@ def _mean_over_luck(game: Game, box: Tables, mind: Mind) -> float:
         for _ in range(MONSTERS_IMAGINED):
             spare = borrow(game, box, mind)
             _let_luck_fall(spare, box, mind)
-            mean += look_ahead(game_at(spare), box, mind, 1, 0.0) / MONSTERS_IMAGINED
+            mean += look_ahead(game_at(spare), box, mind, 1, 0) / MONSTERS_IMAGINED
             give_back(mind, spare)
         return mean
     for item in range(list_luck(game, box, mind, 0)):
         spare = borrow(game, box, mind)
         play(spare, box, mind, mind._lucks[0, item])
-        mean += mind._luck_chances[0, item] * look_ahead(game_at(spare), box, mind, 1, 0.0)
+        mean += mind._luck_chances[0, item] * look_ahead(game_at(spare), box, mind, 1, 0)
         give_back(mind, spare)
     return mean
 

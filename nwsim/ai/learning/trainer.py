@@ -1,7 +1,7 @@
 """Rounds of self-play and learning. The weights depend on the seed, and not on the cores."""
 
 from collections.abc import Sequence
-from concurrent.futures import Executor
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,16 +11,17 @@ from nwsim.ai.builtin.expert.mind import Mind
 from nwsim.ai.builtin.expert.odds import Odds, odds_for
 from nwsim.ai.learning.gradient import Pupil, learn
 from nwsim.ai.learning.lessons import GAME_BYTES, MOST_STEPS, Course, give_course
+from nwsim.background import DaemonPool, wait_for
 from nwsim.engine.jit import Floats, signed
 from nwsim.engine.jit.structs import address_of, aligned_zeros
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
 
-COURSES_A_ROUND, GAMES_A_COURSE = 24, 4
-GAMES_A_ROUND = COURSES_A_ROUND * GAMES_A_COURSE
-LESSONS_A_COURSE = 250 * GAMES_A_COURSE
+COURSES_A_ROUND = 24
+CARDS_A_COURSE = 180  # a game lasts about as long as its pile, so a small box plays more games
+LESSONS_A_COURSE = 1000
 LESSON_SHARE = 0.25
-HASTY_GAMES = 200 * GAMES_A_ROUND  # early on, an average would lag too far behind
+HASTY_ROUNDS = 200  # early on, an average would lag too far behind
 AVERAGING = 0.05  # the share of each round in the weights that are handed out
 
 
@@ -29,10 +30,13 @@ class Setting(NamedTuple):
 
     tables: Tables
     odds: Odds
+    games: int  # in a course
 
 
 def setting_for(tables: Tables) -> Setting:
-    return Setting(tables, odds_for(tables))
+    return Setting(
+        tables, odds_for(tables), max(CARDS_A_COURSE // (int(tables.cards.sum()) + 1), 1)
+    )
 
 
 def untrained_weights(seed: int) -> Floats:
@@ -58,25 +62,30 @@ class _Classroom:
         self.course.targets = np.zeros(LESSONS_A_COURSE)
         self.course.steps = np.zeros((MOST_STEPS, 3))
         self.course.lesson_of_step = np.zeros(MOST_STEPS, np.int64)
-        self.course.games, self.course.share = GAMES_A_COURSE, LESSON_SHARE
+        self.course.share = LESSON_SHARE
 
     def play(self, setting: Setting, seed: int, first: int, trace: float) -> None:
         self.setting, course = setting, self.course
         course.seed, course.first, course.trace = signed(seed), first, trace
+        course.games = setting.games
         course.wins = course.lessons = 0
         self.mind._turn_to(setting.odds)
         give_course(Game(), setting.tables, self.mind, course)
 
     def lessons(self) -> np.ndarray:
         rows = np.empty((self.course.lessons, 3), np.int64)
-        rows[:] = self.course.positions, *map(address_of, self.setting)
+        rows[:] = (
+            self.course.positions,
+            address_of(self.setting.tables),
+            address_of(self.setting.odds),
+        )
         rows[:, 0] += GAME_BYTES * np.arange(len(rows))
         return rows
 
 
 def _mind_with(weights: Floats) -> Mind:
     mind = Mind()
-    mind._weights, mind.effort = weights, 1  # any effort lets it weigh every jump
+    mind._weights, mind._reach = weights, 1  # any reach lets it weigh every jump and tile
     mind._make_room()
     return mind
 
@@ -84,7 +93,7 @@ def _mind_with(weights: Floats) -> Mind:
 class Trainer:
     """While one round is played, the network learns from the round before."""
 
-    def __init__(self, weights: Floats, seed: int, pool: Executor) -> None:
+    def __init__(self, weights: Floats, seed: int, pool: DaemonPool) -> None:
         self._seed, self._pool, self._rng = seed, pool, np.random.default_rng(seed)
         self.weights = weights.copy()  # a moving average, which plays better than its last term
         self._playing, learning = aligned_zeros(layers.WEIGHTS), aligned_zeros(layers.WEIGHTS)
@@ -95,23 +104,27 @@ class Trainer:
         for name in ("gradient", "drift", "scale"):
             setattr(self._pupil, name, aligned_zeros(layers.WEIGHTS))
         self._rooms = [[_Classroom(self._playing) for _ in range(COURSES_A_ROUND)] for _ in "ab"]
-        self.games = 0
+        self.games = self._rounds = 0
         give_course.load()
         learn.load()
 
-    def play_round(self, settings: Sequence[Setting], rate: float, trace: float) -> list[int]:
-        """Takes a setting for each course, and returns the games won in each."""
+    def play_round(self, settings: Sequence[Setting], rate: float, trace: float) -> list[float]:
+        """Takes a setting for each course, and returns the win rate in each."""
+        self._rounds += 1
         self._rooms.reverse()
         rooms, earlier = self._rooms
-        self._playing[:] = self.weights if self.games > HASTY_GAMES else self._learner._weights
-        tasks = [self._pool.submit(self._learn_from, earlier, rate)] if self.games else []
+        self._playing[:] = self.weights if self._rounds > HASTY_ROUNDS else self._learner._weights
+        tasks = [self._pool.submit(partial(self._learn_from, earlier, rate))] if self.games else []
         for room, setting in zip(rooms, settings, strict=True):
-            tasks.append(self._pool.submit(room.play, setting, self._seed, self.games, trace))
-            self.games += GAMES_A_COURSE
+            tasks.append(
+                self._pool.submit(partial(room.play, setting, self._seed, self.games, trace))
+            )
+            self.games += setting.games
         for task in tasks:
+            wait_for(task)
             task.result()
         self.weights += np.float32(AVERAGING) * (self._learner._weights - self.weights)
-        return [room.course.wins for room in rooms]
+        return [room.course.wins / room.course.games for room in rooms]
 
     def _learn_from(self, rooms: Sequence[_Classroom], rate: float) -> None:
         targets = np.concatenate([room.course.targets[: room.course.lessons] for room in rooms])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from nwsim.ai.parameters import with_parameters
 from nwsim.ai.policy import Team
@@ -19,10 +20,13 @@ LEAST_BUDGET = 100
 CONFIRMING_SHARE = 2.5  # of the policy's usual number of games, since gains are small
 
 
-def tuning(
-    study: Study, setups: Sequence[Setup], budget: object, name: str
-) -> tuple[Results, Team]:
-    """Returns the confirmation, and the tuned team, which is called `name`."""
+class Tuned(NamedTuple):
+    team: Team
+    parameters: dict[str, float]  # those that were fitted
+    budget: int
+
+
+def tuned_team(study: Study, setups: Sequence[Setup], budget: object, name: str) -> Tuned:
     team = setups[0].team
     if any(setup.team != team for setup in setups):
         raise InputError("tune takes one policy, as in: nwsim tune skilled --box my_box.toml")
@@ -45,8 +49,11 @@ def tuning(
     else:
         fitted = scripts.fit(study, setups, knobs, games, seed)
         tuned = with_parameters(team, fitted)
-    tuned = replace(tuned, name=name, argument=name)
-    pairs = [each for setup in setups for each in (setup, replace(setup, team=tuned))]
+    return Tuned(replace(tuned, name=name, argument=name), fitted, games)
+
+
+def confirmation(study: Study, setups: Sequence[Setup], tuned: Tuned) -> Results:
+    pairs = [each for setup in setups for each in (setup, replace(setup, team=tuned.team))]
     rows, extras = play_comparison(study, pairs, study.games_for(setups, CONFIRMING_SHARE))
-    extras |= {"budget": games, "parameters": fitted, "file": name}
-    return study.finish(rows, extras), tuned
+    extras |= {"budget": tuned.budget, "parameters": tuned.parameters, "file": tuned.team.name}
+    return study.finish(rows, extras)

@@ -1,13 +1,14 @@
 """Training `expert` further, on the boxes that it is to play."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 from nwsim.ai.builtin.expert.weights import as_bytes, weights_from
-from nwsim.ai.learning.trainer import COURSES_A_ROUND, GAMES_A_ROUND, Trainer, setting_for
+from nwsim.ai.learning.trainer import COURSES_A_ROUND, Trainer, setting_for
+from nwsim.background import DaemonPool
 from nwsim.engine.tables import tables_for
 from nwsim.runs.plan import Setup
 from nwsim.runs.study import Study
+from nwsim.runs.workers import read_jobs
 
 USUAL_BUDGET = 30_000
 RATES = (3e-4, 2e-5)  # at the start and at the end
@@ -15,17 +16,19 @@ TRACE = 0.97
 
 
 def train(study: Study, setups: Sequence[Setup], budget: int, seed: int) -> bytes:
+    """It runs on this machine, also with a cluster: each round needs the one before."""
     settings = [setting_for(tables_for(setup.box, setup.heroes)) for setup in setups]
     courses = [settings[course % len(settings)] for course in range(COURSES_A_ROUND)]
-    rounds, progress = max(budget // GAMES_A_ROUND, 2), study.workers.progress
-    pool = ThreadPoolExecutor(study.workers.jobs, "nwsim")
+    games = sum(course.games for course in courses)
+    rounds, progress = max(budget // games, 2), study.workers.progress
+    pool = DaemonPool(read_jobs(study.options.get("jobs")))
     try:
         trainer = Trainer(weights_from(setups[0].team.learned), seed, pool)
-        progress.expect(rounds * GAMES_A_ROUND)
+        progress.expect(rounds * games)
         for done in range(rounds):
             rate = RATES[1] + (RATES[0] - RATES[1]) * (1 - done / rounds) ** 2
             trainer.play_round(courses, rate, TRACE)
-            progress.advance(GAMES_A_ROUND)
+            progress.advance(games)
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        pool.close()
     return as_bytes(trainer.weights)

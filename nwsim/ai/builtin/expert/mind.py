@@ -20,20 +20,25 @@ from nwsim.engine.seats import Memory
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
 
-MATERIALS_KEPT, OUTLOOKS_KEPT, VALUES_KEPT, SEEN_KEPT = 64, 256, 1 << 13, 1 << 11
-LEVELS, PLANS_KEPT, FORKS = 32, 6, 48
+MOST_EFFORT = 1_000_000
+# On a small box positions recur, so that looking far ahead is cheap. It pays too, since one step
+# too many can lose such a game.
+SMALL_BOX_SPACES, SMALL_BOX_CARDS, SMALL_BOX_EFFORT = 12, 8, 30_000
+MATERIALS_KEPT, OUTLOOKS_KEPT, SEEN_KEPT = 64, 256, 1 << 11
+VALUES_KEPT, VALUES_KEPT_IN_SEARCH = 1 << 12, 1 << 18
+LEVELS = 96  # a search goes at most two levels down for each step of reach
+PLANS_KEPT, FORKS = 6, 48
 SPARE_GAMES = LEVELS * (PLANS_KEPT + 1) + FORKS + 8
 SPARE_WORDS = -(-Game.WORDS // 8) * 8
 
 
 class Mind(Memory):
-    RANGES: ClassVar = {"effort": (0, 100_000)}
+    RANGES: ClassVar = {"effort": (0, MOST_EFFORT)}
     NAMED_VALUES: ClassVar = {"effort": {"default": 0, "high": 100}}
 
     effort: int = 0  # about how many positions it weighs for each option in a close call
-    doubt: float = 0.05
-    inner_doubt: float = 0.01
 
+    _reach: int  # the effort in use, as a power of √2
     _stamp: int  # of the pieces, to notice that nothing happens
     _stamp_turn: int
     _impatience: float
@@ -66,10 +71,13 @@ class Mind(Memory):
 
     def _furnish(self, box: Tables, learned: bytes) -> None:
         self._weights = weights_from(learned)
-        self._make_room()
+        is_small = box.spaces <= SMALL_BOX_SPACES and box.cards.sum() <= SMALL_BOX_CARDS
+        effort = max(self.effort, SMALL_BOX_EFFORT * is_small)
+        self._reach = int(effort**2).bit_length()
+        self._make_room(VALUES_KEPT_IN_SEARCH if effort else VALUES_KEPT)
         self._turn_to(odds_for(box))
 
-    def _make_room(self) -> None:
+    def _make_room(self, values: int = VALUES_KEPT) -> None:
         vars(self)["driver"] = driver = Driver()
         self._driver = address_of(driver)
         self._sheet = aligned_zeros(sheet.SIZE)
@@ -77,8 +85,8 @@ class Mind(Memory):
         self._materials = aligned_zeros(MATERIALS_KEPT * sheet.KEPT_SIZE)
         self._outlook_keys = np.zeros(OUTLOOKS_KEPT, np.int64)
         self._outlooks = aligned_zeros(OUTLOOKS_KEPT * TRUNK)
-        self._value_keys = np.zeros(VALUES_KEPT, np.int64)
-        self._values = np.zeros(VALUES_KEPT)
+        self._value_keys = np.zeros(values, np.int64)
+        self._values = np.zeros(values)
         self._spare_words = aligned_zeros(SPARE_GAMES * SPARE_WORDS, np.int64)
         apart = SPARE_WORDS * self._spare_words.itemsize
         self._free = self._spare_words.ctypes.data + apart * np.arange(SPARE_GAMES)

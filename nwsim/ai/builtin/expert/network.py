@@ -124,10 +124,12 @@ def weigh_outlook(game: Game, box: Tables, mind: Mind, kept: int, hero: int, out
         pull = appeal * pack_at(closeness, closeness_at(game, box, hero, location))
         summed, most = fused(pull, splat(SUM_SCALE), summed), greater(most, pull)
     seat = seat_of(game, hero)
-    at = sheet.HEROES_IN + seat * layers.HERO.inputs
+    at = sheet.HEROES_IN + seat * sheet.HERO_SIZE
     put_pack(values, at, pack_at(materials, kept + sheet.KEPT_HEROES + hero * PACK))
     put_pack(values, at + PACK, summed)
     put_pack(values, at + 2 * PACK, most)
+    exits = count_bits(box.exits[game.layout, game.position[hero]])
+    put_numbers(values, at + 3 * PACK, (exits <= 1, exits > 2))
     apply_layer(weights, layers.HERO, seat, values, at, mind._outlooks, out)
     copy = underfoot_copy(game, hero)
     if copy != NOTHING:

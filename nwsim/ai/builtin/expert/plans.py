@@ -1,7 +1,7 @@
 """Plans: all that the team can do before luck, or the next hero, has its say."""
 
 from nwsim.ai.builtin.expert.keys import material_key, mixed, position_key
-from nwsim.ai.builtin.expert.mind import FORKS, PLANS_KEPT, SEEN_KEPT, VALUES_KEPT, Mind
+from nwsim.ai.builtin.expert.mind import FORKS, PLANS_KEPT, SEEN_KEPT, Mind
 from nwsim.ai.builtin.expert.network import estimate
 from nwsim.ai.builtin.expert.shortlist import shortlist, weighs_tiles
 from nwsim.ai.builtin.expert.spares import borrow, give_back, play
@@ -29,7 +29,7 @@ def value_of(game: Game, box: Tables, mind: Mind, material: int) -> float:
     if game.phase == state.OVER:
         return 1.0 if game.outcome == state.WIN else 0.0
     key = position_key(game, material)
-    entry = key >> 32 & VALUES_KEPT - 1
+    entry = key >> 32 & len(mind._values) - 1
     if mind._value_keys[entry] != key:
         mind._value_keys[entry] = key
         mind._values[entry] = estimate(game, box, mind, material)

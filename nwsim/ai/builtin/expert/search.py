@@ -2,7 +2,7 @@
 
 from nwsim.ai.builtin.expert.chances import list_luck
 from nwsim.ai.builtin.expert.keys import material_key, mixed, position_key
-from nwsim.ai.builtin.expert.mind import LEVELS, VALUES_KEPT, Mind
+from nwsim.ai.builtin.expert.mind import Mind
 from nwsim.ai.builtin.expert.plans import (
     END,
     FIRST_ACTION,
@@ -20,9 +20,10 @@ from nwsim.engine.state import POWER_KINDS, Game, game_at
 from nwsim.engine.tables import Tables
 
 MOST_TOKENS_TRIED = 4
-DEEPEST = LEVELS - MOST_TOKENS_TRIED - 4
-# About how many positions it takes to look past each.
-THROW_PRICE, DRAW_PRICE, ROLL_PRICE = 8, 12, 16
+# The reach that it takes to look past each.
+THROW_PRICE, DRAW_PRICE, ROLL_PRICE, NEVER = 7, 8, 9, 999
+ROOT_2 = 2**0.5
+LEAST_DOUBT = 0.0004  # in log odds, with no reach
 
 
 @kernel
@@ -34,7 +35,16 @@ def has_estimate(game: Game) -> bool:
 
 
 @kernel
-def _price(game: Game, box: Tables) -> float:
+def _steps_in(ratio: float) -> int:
+    """The reach that is spent when effort is divided by this ratio."""
+    steps = 1
+    while ratio > 1.2 * ROOT_2:
+        ratio, steps = ratio / ROOT_2, steps + 1
+    return steps
+
+
+@kernel
+def _price(game: Game, box: Tables) -> int:
     if game.phase == state.THROWING:
         return THROW_PRICE
     if game.phase == state.DRAWING:
@@ -42,65 +52,53 @@ def _price(game: Game, box: Tables) -> float:
     if game.phase != state.TURNING_UP:
         return ROLL_PRICE
     if box.tokens_each > MOST_TOKENS_TRIED:
-        return 1e9
-    kinds, price = 0, 1
+        return NEVER
+    kinds = 0
     for power in range(POWER_KINDS):
         kinds += game.unseen_tokens[power] > 0
-    for _ in range(box.tokens_each):
-        price *= kinds
-    return max(price, THROW_PRICE)
+    return max(box.tokens_each * _steps_in(kinds), THROW_PRICE)
 
 
 @kernel
-def _contenders(mind: Mind, level: int, count: int, doubt: float) -> int:
+def _contenders(mind: Mind, level: int, count: int, reach: int) -> int:
     """How many plans come so near the best that the network may have their order wrong."""
     best = mind._plan_values[level, 0, VALUE]
-    while mind._plan_values[level, count - 1, VALUE] < best - doubt * best * (1 - best):
+    doubt = LEAST_DOUBT * (1 << reach // 2) * best * (1 - best)
+    while mind._plan_values[level, count - 1, VALUE] < best - doubt:
         count -= 1
     return count
 
 
 @rare_kernel
-def look_ahead(game: Game, box: Tables, mind: Mind, level: int, effort: float) -> float:
+def look_ahead(game: Game, box: Tables, mind: Mind, level: int, reach: int) -> float:
     """The chance to win from any position after set-up."""
-    may_stop = has_estimate(game)
-    if game.phase == state.OVER or (may_stop and (effort < _price(game, box) or level > DEEPEST)):
-        return value_of(game, box, mind, material_key(game))
+    may_stop, material = has_estimate(game), material_key(game)
+    if game.phase == state.OVER or (may_stop and reach < _price(game, box)):
+        return value_of(game, box, mind, material)
+    key = mixed(position_key(game, material), reach)
+    entry = key >> 32 & len(mind._values) - 1
+    if may_stop and mind._value_keys[entry] == key:
+        return mind._values[entry]
     value = 0.0
     if awaits_luck(game):
         for item in range(list_luck(game, box, mind, level)):
             spare, chance = borrow(game, box, mind), mind._luck_chances[level, item]
             play(spare, box, mind, mind._lucks[level, item])
-            share = effort * min(chance, 0.8)
-            value += chance * look_ahead(game_at(spare), box, mind, level + 1, share)
+            left = reach - _steps_in(1 / chance)
+            value += chance * look_ahead(game_at(spare), box, mind, level + 1, left)
             give_back(mind, spare)
-        return value
-    count = list_plans(game, box, mind, level)
-    if effort < THROW_PRICE:
-        value = mind._plan_values[level, 0, VALUE]
     else:
-        contenders = _contenders(mind, level, count, mind.inner_doubt)
+        count = list_plans(game, box, mind, level)
+        contenders = _contenders(mind, level, count, reach) if reach >= THROW_PRICE else 0
+        value = 0.0 if contenders else mind._plan_values[level, 0, VALUE]
         for plan in range(contenders):
             end = game_at(mind._plans[level, plan, END])
-            share = (
-                effort
-                if may_stop and contenders == 1 and awaits_luck(end)
-                else 0.9 * effort / contenders
-            )
-            value = max(value, look_ahead(end, box, mind, level + 1, share))
-    drop_plans(mind, level, count)
-    return value
-
-
-@kernel
-def _second_look(game: Game, box: Tables, mind: Mind) -> float:
-    """Remembered, since the forks of one walk ask about the same ends."""
-    key = mixed(position_key(game, material_key(game)), mind.effort)
-    entry = key >> 32 & VALUES_KEPT - 1
-    if mind._value_keys[entry] != key:
-        value = look_ahead(game, box, mind, 1, mind.effort)
+            spent = 0 if contenders == 1 and awaits_luck(end) else _steps_in(contenders)
+            value = max(value, look_ahead(end, box, mind, level + 1, reach - spent))
+        drop_plans(mind, level, count)
+    if may_stop:  # the key leaves out details of the moments in between
         mind._value_keys[entry], mind._values[entry] = key, value
-    return mind._values[entry]
+    return value
 
 
 @kernel
@@ -110,12 +108,12 @@ def best_action(game: Game, box: Tables, mind: Mind) -> int:
     note_progress(game, mind)
     count = list_plans(game, box, mind, 0)
     choice = mind._plans[0, 0, FIRST_ACTION]
-    if mind.effort > 0 and mind._impatience == 0:
-        contenders, disputed, best = _contenders(mind, 0, count, mind.doubt), False, -1.0
+    if mind._reach >= THROW_PRICE and mind._impatience == 0:
+        contenders, disputed, best = _contenders(mind, 0, count, mind._reach), False, -1.0
         for plan in range(contenders):
             disputed |= mind._plans[0, plan, FIRST_ACTION] != choice
         for plan in range(contenders if disputed else 0):
-            value = _second_look(game_at(mind._plans[0, plan, END]), box, mind)
+            value = look_ahead(game_at(mind._plans[0, plan, END]), box, mind, 1, mind._reach)
             if value > best:
                 best, choice = value, mind._plans[0, plan, FIRST_ACTION]
     drop_plans(mind, 0, count)

@@ -1,7 +1,6 @@
 """Where the numbers of one evaluation lie. Learning mirrors this layout for their slopes."""
 
 from nwsim.ai.builtin.expert.layers import (
-    HERO,
     MATERIAL,
     MONSTER,
     SECOND,
@@ -22,7 +21,8 @@ MONSTER_SUM = POWER_SUM + SUMMARY
 POWERS_IN = TEAM + MATERIAL.inputs
 POWERS_OUT = POWERS_IN + POWER_KINDS * PACK
 HEROES_IN = POWERS_OUT + POWER_KINDS * SUMMARY
-STAGE_IN = HEROES_IN + MAX_HEROES * HERO.inputs
+HERO_SIZE = 4 * PACK
+STAGE_IN = HEROES_IN + MAX_HEROES * HERO_SIZE
 SCRATCH = STAGE_IN + PACK
 FIRST_OUT = SCRATCH + TRUNK
 SECOND_OUT = FIRST_OUT + TRUNK

@@ -34,7 +34,7 @@ def _jump_cannot_wait(game: Game, box: Tables) -> bool:
 @kernel
 def weighs_tiles(game: Game, box: Tables, mind: Mind) -> bool:
     """At the least effort, only when that cannot wait."""
-    if mind.effort > 0 or _is_late(game, box) or has_spare(game, box, CROSSROAD):
+    if mind._reach > 0 or _is_late(game, box) or has_spare(game, box, CROSSROAD):
         return True
     for location in each(game.face_down | game.face_up):
         if box.distances[game.layout, game.position[game.active], location] == UNREACHABLE:
@@ -84,7 +84,7 @@ def _moves(game: Game, box: Tables, mind: Mind, listed: Ints) -> int:
             count = _add(listed, count, FIGHT)
         if options.can_wait(game, box):
             count = _add(listed, count, WAIT)
-    if options.can_jump(game, box) and (mind.effort > 0 or _jump_cannot_wait(game, box)):
+    if options.can_jump(game, box) and (mind._reach > 0 or _jump_cannot_wait(game, box)):
         for location in each(_jump_targets(game, box, game.active)):
             count = _add(listed, count, actions.jump(location))
     return count

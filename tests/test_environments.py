@@ -1,0 +1,106 @@
+"""The Gymnasium environments."""
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env, data_equivalence
+from gymnasium.vector import SyncVectorEnv
+from gymnasium.wrappers.vector import RecordEpisodeStatistics
+
+import nwsim
+from nwsim.rl import NachtwachtEnv, NachtwachtVectorEnv
+
+NAME = "nwsim.rl:Nachtwacht-v0"
+# Nobody can move and no card is drawn, so only the limit on turns ends it.
+ENDLESS = {"rules.step_die": ["blank", "blank"], "rules.draw_on": [], "readings.may_wait": True}
+
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+
+
+def first_legal(info):
+    return info["action_mask"].argmax(axis=-1)
+
+
+def episode(env, seed=None):
+    steps = [env.reset(seed=seed)]
+    while len(steps) == 1 or not (steps[-1][2] or steps[-1][3]):
+        steps.append(env.step(first_legal(steps[-1][-1])))
+    return steps
+
+
+@pytest.mark.parametrize("options", [{}, {"roles": "sharing", "players": 2, "variant": "easy"}])
+def test_it_passes_gymnasiums_checker(options):
+    check_env(gymnasium.make(NAME, **options).unwrapped)
+
+
+def test_episodes_are_the_games_of_a_run_with_that_seed():
+    # Passing at every question of the crossroads role is what `never` does.
+    options = {"policy": "nearest/never/generous", "players": 3, "variant": "easy"}
+    env = NachtwachtEnv(roles="crossroads", **options)
+    ends = [episode(env, 7 if game == 0 else None)[-1] for game in range(12)]
+    games = nwsim.simulate(seed=7, games=12, **options).games.query("variant == 'easy'")
+    assert [end[-1]["outcome"] for end in ends] == games.outcome.tolist()
+    assert [end[0][env.observation_names.index("turns")] for end in ends] == games.turns.tolist()
+    assert [end[1] for end in ends] == (games.outcome == "win").tolist()
+    assert {end[1] for end in ends} == {0, 1}
+
+
+def test_a_reset_leaves_nothing_of_the_game_under_way():
+    used, fresh = NachtwachtEnv(), NachtwachtEnv()
+    used.step(first_legal(used.reset(seed=1)[1]))
+    assert data_equivalence(episode(used, 2), episode(fresh, 2), exact=True)
+    assert not data_equivalence(episode(used, 3), episode(fresh, 2), exact=True)
+    used.reset(seed=2)
+    assert data_equivalence(episode(used), episode(fresh), exact=True)
+
+
+def test_without_any_seed_two_environments_play_different_games():
+    assert not data_equivalence(episode(NachtwachtEnv()), episode(NachtwachtEnv()))
+    assert data_equivalence(episode(NachtwachtEnv(seed=4)), episode(NachtwachtEnv(), 4))
+
+
+def test_a_stalled_game_is_truncated_and_a_lost_one_terminated():
+    stalled = episode(NachtwachtEnv(roles="crossroads", set=ENDLESS, policy="novice"), 0)[-1]
+    assert (*stalled[1:4], stalled[4]["outcome"]) == (0, False, True, "stalled")
+    lost = episode(NachtwachtEnv(), 0)[-1]
+    assert (*lost[1:4], lost[4]["outcome"]) == (0, True, False, "all_dead")
+
+
+def test_an_illegal_action_is_flagged_or_refused_and_never_a_loss():
+    lenient, strict = NachtwachtEnv(), NachtwachtEnv(strict=True)
+    illegal = lenient.reset(seed=0)[1]["action_mask"].argmin()
+    *_, terminated, _, info = lenient.step(illegal)
+    assert (terminated, info["illegal_action"]) == (False, True)
+    strict.reset(seed=0)
+    with pytest.raises(nwsim.InputError, match="illegal"):
+        strict.step(illegal)
+    with pytest.raises(nwsim.InputError, match="illegal"):
+        lenient.step(lenient.action_space.n)
+    episode(strict, 0)
+    with pytest.raises(nwsim.InputError, match="call reset"):
+        strict.step(0)
+
+
+def test_one_lane_behaves_as_gymnasiums_own_vector_of_the_single_environment():
+    ours, theirs = gymnasium.make_vec(NAME), SyncVectorEnv([NachtwachtEnv])
+    assert isinstance(ours, NachtwachtVectorEnv)
+    steps, ended = [env.reset(seed=5) for env in (ours, theirs)], 0
+    for _ in range(600):
+        steps = [env.step(first_legal(steps[0][-1])) for env in (ours, theirs)]
+        assert all(map(np.array_equal, steps[0][:4], steps[1][:4]))
+        assert all(np.array_equal(steps[0][4][key], value) for key, value in steps[1][4].items())
+        ended += steps[0][2].sum()
+    assert ended >= 2
+
+
+def test_many_lanes_stay_in_their_spaces_and_work_with_gymnasiums_wrappers():
+    def lengths(seed):
+        env = RecordEpisodeStatistics(gymnasium.make_vec(NAME, 16))
+        env.reset(seed=seed)
+        env.action_space.seed(0)
+        for _ in range(400):
+            assert env.step(env.action_space.sample())[0] in env.observation_space
+        return list(env.length_queue)
+
+    assert len(lengths(1)) > 16
+    assert lengths(1) == lengths(1) != lengths(2)

@@ -1,0 +1,173 @@
+"""`expert`: how well it plays, that it plays fair, and that its forecasts come true.
+
+Margins are three standard errors unless a test says otherwise.
+"""
+
+import json
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from observing import calibration
+from scene import box_with
+from solving import solve
+
+import nwsim
+from nwsim.ai.builtin import expert
+from nwsim.ai.builtin.expert.weights import SHIPPED
+from nwsim.ai.compiling import compiled
+from nwsim.ai.teams import team_for
+from nwsim.box.components import HEROES
+from nwsim.box.contents import open_box, standard_box
+from nwsim.box.variants import builtin_changes
+from nwsim.runs.chunks import Chunk, play_chunk
+from nwsim.runs.contract import trials
+from nwsim.runs.plan import plan_setups
+
+EXPERIMENTS = Path(__file__).parents[1] / "experiments"
+
+
+def gains_over_skilled(games, **options):
+    """By game, over all rows."""
+    played = nwsim.simulate(policy=["skilled", "expert"], games=games, **options).games
+    won = played.outcome == "win"
+    return won[played.policy == "expert"].to_numpy(int) - won[played.policy == "skilled"].to_numpy()
+
+
+def is_above_zero(gains):
+    return gains.mean() > 3 * gains.std() / np.sqrt(len(gains))
+
+
+def test_it_reaches_its_target_on_the_standard_box():
+    rate = nwsim.simulate(policy="expert", players=3, games=2500).summary.win_rate[0]
+    assert rate - 3 * np.sqrt(rate * (1 - rate) / 2500) > 0.82
+
+
+def test_it_beats_skilled_over_the_built_in_variants():
+    assert is_above_zero(gains_over_skilled(60, variant=list(builtin_changes())))
+
+
+def test_it_beats_skilled_over_boxes_unlike_those_that_it_was_trained_on():
+    boxes = sorted((EXPERIMENTS / "unlike").glob("*.toml"))
+    assert is_above_zero(np.concatenate([gains_over_skilled(100, box=box) for box in boxes]))
+
+
+def test_the_solver_finds_a_value_that_is_known():
+    # The first hero must walk onto the monster. Each has one life, so the team has two throws.
+    coin = [["potion", "blank"]]
+    settings = {
+        "rules": {
+            "lives": 1,
+            "max_lives": 1,
+            "opening_cards": 0,
+            "step_die": [1, 1],
+            "draw_on": [],
+        },
+        "monsters": {"cards": 1, "tokens_each": 1, "blanks_per_absent_hero": 0},
+        "tokens": {"feather": 0, "blood": 0, "potion": 1, "book": 0, "torch": 0, "sword": 0},
+        "heroes": {"keelin": {"dice": coin}, "vladimir": {"dice": coin}},
+    }
+    board = {"start": "home", "locations": ["a"], "roads": [["home", "a", 0]]}
+    assert solve(box_with(settings, board), HEROES[:2]).win_rate == pytest.approx(0.75)
+
+
+@pytest.mark.parametrize(("name", "players"), [("gate", 2), ("trio", 3)])
+def test_no_policy_beats_the_optimum_and_expert_comes_near_it(name, players):
+    box, games = open_box(EXPERIMENTS / "tiny" / f"{name}.toml"), 2500
+    best = solve(box, HEROES[:players]).win_rate
+    policies = ["random", "novice", "casual", "skilled", "expert"]
+    rates = nwsim.simulate(box=box, players=players, policy=policies, games=games).summary.win_rate
+    margin = 3 * np.sqrt(best * (1 - best) / games)
+    assert rates.max() < best + margin
+    assert rates.iloc[-1] > best - 0.02 - margin
+    assert rates.iloc[-2] < best - 0.02 - margin, "the box must tell good play from the best"
+
+
+def test_it_uses_every_kind_of_move():
+    used = Counter()
+    for game in range(25):
+        hero = None
+        for event in nwsim.replay(game, players=3, policy="expert").events:
+            hero = event["hero"] if event["type"] == "turn" else hero
+            is_out_of_turn = event.get("card") == "vega" and event.get("hero") != hero
+            card = event.get("card") if event["type"] == "play" else event["type"]
+            used["send" if card == "vega" and is_out_of_turn else card] += 1
+    kinds = {"lay", "crossroad", "vega", "send", "bandage", "nightwatch", "book", "wait", "discard"}
+    assert kinds <= set(used)
+
+
+@pytest.mark.parametrize("policy", ["expert", "expert:effort=high"])
+def test_a_game_does_not_depend_on_what_it_remembers_of_others(policy):
+    chunk = Chunk(standard_box(), HEROES, team_for(policy), 3, 0, 6)
+    alone = [play_chunk(replace(chunk, first=game, count=1)).records[0] for game in range(6)]
+    assert np.array_equal(play_chunk(chunk).records, alone)
+
+
+def test_more_effort_changes_the_games():
+    results = nwsim.simulate(policy=["expert", "expert:effort=high"], players=3, games=5)
+    assert results.summary.mean_turns.nunique() == 2
+
+
+def test_as_a_plug_in_with_bounds_checks_it_plays_the_same_games():
+    def movement(game, box, memory: expert.Mind):
+        return expert.best_action(game, box, memory)
+
+    roles = dict.fromkeys(("movement", "crossroads", "sharing"), movement)
+    plugged = compiled(nwsim.team("random", **roles, parameters={"effort": 30}))
+    assert plugged.is_compiled
+    for _, box, heroes in trials():
+        own, built_in = (
+            play_chunk(Chunk(box, heroes, team, 0, 0, 3)).records
+            for team in (plugged, team_for("expert:effort=30"))
+        )
+        assert np.array_equal(own, built_in)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"rules.draw_on": [], "monsters.tokens_each": 1},
+        {"readings.may_wait": True},
+        {"rules.step_die": [1, 60, 100], "readings.turn_back": True},
+    ],
+)
+def test_it_gets_on_where_time_is_free_or_walks_are_endless(settings):
+    summary = nwsim.simulate(policy="expert", players=3, set=settings, games=20).summary
+    assert summary.stalled[0] == 0
+    assert summary.wins[0] > 5
+
+
+def test_its_forecasts_come_true():
+    (setup,) = plan_setups(3, policy="expert")
+    bands = calibration(setup, seed=0, games=700)
+    assert len(bands) >= 7
+    for band in bands:  # two points for the network, and the rest for luck
+        assert abs(band.won - band.forecast) < 0.02 + 3 * band.error
+
+
+def test_a_replay_shows_the_forecast_only_if_asked(command):
+    options = ("replay", "--players", 3, "--policy", "casual", "--find", "all_dead")
+    assert "Chance to win" not in command(*options).stdout
+    events = json.loads(command(*options, "--estimate", "--json").stdout)["events"]
+    chances = [event["win_chance"] for event in events if event["type"] == "turn"]
+    assert chances[0] > 0.5 > 0.2 > chances[-1] > 0
+    story = command(*options, "--estimate").stdout
+    assert story.count("Chance to win: ") == len(chances)
+    assert f"Chance to win: {chances[0]:.1%}." in story
+
+
+def test_it_can_be_asked_about_another_teams_position():
+    position = nwsim.replay(players=3, policy="novice").position(turn=8)
+    assert "expert would play so" in position.ask("expert")
+
+
+def test_an_unknown_effort_is_refused():
+    with pytest.raises(nwsim.InputError, match=r"unknown level 'hihg'.*Did you mean 'high'"):
+        nwsim.simulate(policy="expert:effort=hihg")
+
+
+def test_the_weights_are_small_and_hold_only_numbers():
+    assert SHIPPED.stat().st_size < 1_000_000
+    assert np.isfinite(np.load(SHIPPED, allow_pickle=False)).all()

@@ -1,0 +1,177 @@
+"""`nwsim tune`, the file that it writes, and the learning behind it."""
+
+import base64
+import json
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import nwsim
+from nwsim.ai.builtin.expert import layers
+from nwsim.ai.builtin.expert.weights import weights_from
+from nwsim.ai.learning.gradient import learn
+from nwsim.ai.learning.trainer import COURSES_A_ROUND, Trainer, setting_for, untrained_weights
+from nwsim.background import DaemonPool
+from nwsim.box.components import HEROES
+from nwsim.box.contents import standard_box
+from nwsim.engine.tables import tables_for
+
+SMALL = {"monsters.blanks": 13, "monsters.cards": 6, "rules.lives": 1, "rules.draw_on": [1, 2, 3]}
+PLUGIN = """
+from nwsim.policy import *
+base = "casual"
+class Nerves(Memory):
+    hoards: float = 0.9
+def sharing(game, box, memory: Nerves):
+    hoards = game.phase == HELP_FIGHT and random_fraction(memory) < memory.hoards
+    return PASS if hoards else DEFER
+"""
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def encoded(weights):
+    return base64.b64encode(weights.astype("<f4").tobytes()).decode()
+
+
+def write(name, **keys):
+    Path(name).write_text(json.dumps({"format": 1, **keys}))
+    return name
+
+
+def test_a_script_gains_and_its_file_plays_the_confirmed_games(command):
+    options = ("--players", 3, "--games", 3000)
+    done = command("tune", "casual:slips=0.5", "--budget", 20_000, *options, "--json")
+    found = json.loads(done.stdout)
+    assert found["differences"][0]["verdict"] == "better"
+    assert found["parameters"]["slips"] < 0.2
+    again = json.loads(command("run", "--policy", found["file"], *options, "--json").stdout)
+    assert again["results"][0]["outcomes"] == found["results"][1]["outcomes"]
+
+    second = command("tune", "tuned.json", "--budget", 500, *options)
+    assert "tuned-2.json" in second.stdout
+    assert json.loads(Path("tuned-2.json").read_text())["policy"] == "casual:slips=0.5"
+
+
+def test_a_plug_in_has_only_its_own_parameters_tuned_and_is_found_from_the_file(monkeypatch):
+    Path("ideas").mkdir()
+    Path("kept").mkdir()
+    Path("ideas/nerves.py").write_text(PLUGIN)
+    results = nwsim.tune(
+        "ideas/nerves.py", players=3, budget=30_000, games=2000, save="kept/n.json"
+    )
+    assert list(results.as_json()["parameters"]) == ["hoards"]
+    assert results.differences.verdict[0] == "better"
+    monkeypatch.chdir("kept")
+    again = nwsim.simulate(policy="n.json", players=3, games=2000)
+    assert again.summary.wins[0] == results.summary.wins[1]
+
+
+def test_tuning_is_the_same_on_any_number_of_cores_and_its_study_can_be_reported():
+    options = {"players": 2, "budget": 2000, "games": 50}
+    nwsim.tune("skilled", **options, jobs=1, save="one.json")
+    nwsim.tune("skilled", **options, jobs=2, save="two.json", out="study")
+    assert Path("one.json").read_text() == Path("two.json").read_text()
+    assert "two.json" in nwsim.report("study").read_text(encoding="utf-8")
+
+
+def test_expert_learns_from_nothing_and_its_weights_travel_in_the_file():
+    start = write("blank.json", policy="expert", weights=encoded(untrained_weights(0)))
+    options = {"players": 2, "set": SMALL, "games": 600}
+    results = nwsim.tune(start, budget=4000, **options)
+    assert results.differences.ci_low[0] > 0.1
+    again = nwsim.simulate(policy="tuned.json", **options)
+    assert again.summary.wins[0] == results.summary.wins[1]
+
+
+def trainer_after(rounds, threads):
+    courses = [setting_for(tables_for(standard_box(), HEROES))._replace(games=1)] * COURSES_A_ROUND
+    with closing(DaemonPool(threads)) as pool:
+        trainer = Trainer(weights_from(b""), 5, pool)
+        for _ in range(rounds):
+            trainer.play_round(courses, 1e-3, 0.9)
+    return trainer
+
+
+def test_training_is_the_same_on_any_number_of_cores():
+    one, two = trainer_after(3, 1), trainer_after(3, 2)
+    assert np.array_equal(one.weights, two.weights)
+    assert not np.array_equal(one.weights, weights_from(b""))
+
+
+def test_the_gradient_is_that_of_the_loss_in_every_layer():
+    trainer = trainer_after(1, 1)
+    mind, pupil, lessons = trainer._learner, trainer._pupil, trainer._rooms[0][0].lessons()[::4]
+
+    def error_on(lesson):
+        """With a target of 0, the error is the estimate."""
+        pupil.lessons, pupil.targets, pupil.squared_error = lesson[None], np.zeros(1), 0.0
+        pupil.taught = pupil.taught // 128 * 128 + 129  # never the last of a step
+        learn(mind, pupil)
+        return np.sqrt(pupil.squared_error)
+
+    def loss():
+        return sum(-np.log1p(-error_on(lesson)) for lesson in lessons)
+
+    loss()
+    gradient, weights = pupil.gradient.copy(), mind._weights.copy()
+    for name, layer in layers.LAYERS.items():
+        part = slice(layer.start, layer.start + layer.copies * (layer.inputs + 1) * layer.outputs)
+        steepness, losses = np.linalg.norm(gradient[part]), []
+        for distance in (1e-3, -1e-3):
+            mind._weights[:] = weights
+            mind._weights[part] += distance * gradient[part] / steepness
+            losses.append(loss())
+        # The tolerance is for the kinks of the units, and for the approximate logistic function.
+        assert (losses[0] - losses[1]) / 2e-3 == pytest.approx(steepness, rel=0.03), name
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["novice"], "no parameters to tune"),
+        (["skilled", "--policy", "casual"], "one policy"),
+        (["--save", "taken.json"], "exists, and is left as it is"),
+        (["--save", "tuned.toml"], "must end in .json"),
+        (["--save", "nowhere/tuned.json"], "nowhere"),
+        (["--budget", "7"], "--budget: must be a whole number from 100"),
+    ],
+)
+def test_bad_options_are_refused_before_any_file_is_written(command, arguments, words):
+    Path("taken.json").write_text("mine")
+    done = command("tune", *arguments)
+    assert (done.returncode, words in done.stderr) == (2, True), done.stderr
+    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("taken.json", "mine")]
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({}, "needs 'format' and 'policy'"),
+        ({"policy": "casual", "format": 2}, "reads format 1, not 2"),
+        ({"policy": "casual", "parameter": {}}, "Did you mean 'parameters'"),
+        ({"policy": 3}, "policy must be text"),
+        ({"policy": "casual", "parameters": {"slips": 7}}, "slips: must be a number from 0 to 1"),
+        ({"policy": "bad.json"}, "not another tuned file"),
+        ({"policy": "expert", "weights": "AAAA"}, "weights are damaged"),
+        ({"policy": "expert", "weights": encoded(np.full(layers.WEIGHTS, np.nan))}, "are damaged"),
+        ({"policy": "casual", "weights": encoded(np.zeros(layers.WEIGHTS))}, "cannot use"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_refused_by_name(keys, words):
+    with pytest.raises(nwsim.InputError, match=rf"bad\.json: .*{words}"):
+        nwsim.simulate(policy=write("bad.json", **keys))
+
+
+def test_a_study_with_other_weights_is_refused():
+    write("mine.json", policy="expert", weights=encoded(untrained_weights(0)))
+    nwsim.simulate(policy="mine.json", players=2, games=2, out="study")
+    write("mine.json", policy="expert", weights=encoded(untrained_weights(1)))
+    with pytest.raises(nwsim.InputError, match="weights is"):
+        nwsim.simulate(policy="mine.json", players=2, games=2, out="study")
