@@ -85,7 +85,7 @@ def test_one_lane_behaves_as_gymnasiums_own_vector_of_the_single_environment():
     ours, theirs = gymnasium.make_vec(NAME), SyncVectorEnv([NachtwachtEnv])
     assert isinstance(ours, NachtwachtVectorEnv)
     steps, ended = [env.reset(seed=5) for env in (ours, theirs)], 0
-    for _ in range(600):
+    for _ in range(2000):
         steps = [env.step(first_legal(steps[0][-1])) for env in (ours, theirs)]
         assert all(map(np.array_equal, steps[0][:4], steps[1][:4]))
         assert all(np.array_equal(steps[0][4][key], value) for key, value in steps[1][4].items())
