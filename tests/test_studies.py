@@ -11,6 +11,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from browsing import browser, open_page  # noqa: F401
+from stored import contents
 
 import nwsim
 from nwsim.policy import DEFER, HELP_FIGHT, PASS
@@ -22,16 +23,14 @@ NAMES = ["<b>bold</b>", "$^$", "[/b]", "=1+1", "_" + "a very long name " * 5]
 QUICK = ("--games", 40, "--policy", "casual")
 
 
-def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
-
-
 def test_a_stored_study_opens_as_it_was_without_its_plug_in(tmp_path, monkeypatch):
     monkeypatch.setattr(rows, "SHELF_BYTES_IN_MEMORY", 10)
     plugin = tmp_path / "mix.py"
     plugin.write_text("from nwsim.policy import *\ndef sharing(game, box, memory): return DEFER")
     digest, folder = hashlib.sha256(plugin.read_bytes()).hexdigest(), tmp_path / "a" / "b"
     fresh = nwsim.simulate(policy=[plugin, "novice"], variant="easy", games=120, out=folder)
+    unstored = nwsim.simulate(policy=[plugin, "novice"], variant="easy", games=120)
+    pd.testing.assert_frame_equal(unstored.games, fresh.games)
     plugin.write_text("raise SystemExit")
     stored = nwsim.load(folder)
     assert stored.as_json() == fresh.as_json()
@@ -61,10 +60,11 @@ def test_a_study_of_format_1_keeps_opening(tmp_path):
 @pytest.mark.parametrize(
     ("options", "differs"),
     [
-        (("--seed", 1), "seed"),
-        (("--games", 41), "games"),
-        (("--set", "cards.skull=3"), "boxes"),
-        (("--policy", "novice"), "policies"),
+        (("--seed", 1), "the seed is 0 there and 1 here"),
+        (("--set", "cards.skull=3"), "the box value cards.skull is 4 there and 3 here"),
+        (("--policy", "novice"), "--policy is 'casual' there and 'casual, novice' here"),
+        (("--players", 2), "--players is '2, 3' there and '2' here"),
+        (("--variant", "easy"), "--variant is absent there and 'easy' here"),
     ],
 )
 def test_a_different_study_is_never_overwritten(command, tmp_path, options, differs):

@@ -1,5 +1,7 @@
 """Playing on a Dask cluster. The scheduler hands the chunks of a dead worker to the others."""
 
+import asyncio
+import logging
 import pickle
 import threading
 from concurrent.futures import CancelledError, Future, wait
@@ -62,6 +64,7 @@ class Cluster:
             from distributed import Client
         except ImportError:
             raise InputError(NO_EXTRA) from None
+        logging.getLogger("distributed.client").addFilter(_is_news)
         try:
             self._client = Client(self._address, timeout=CONNECT_SECONDS, set_as_default=False)
             found = self._client.run(self._identify, on_error="ignore")
@@ -114,6 +117,11 @@ class Cluster:
             if isinstance(error, CancelledError | OSError) or self._client.status != "running":
                 raise RunError(f"the scheduler at {self._address} went away.") from None
             raise RunError(f"the cluster failed: {error!r}") from error
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """Dask logs a traceback when a client is closed while it looks for a lost scheduler."""
+    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
 
 
 def _stranger(worker: str, theirs: dict[str, object]) -> InputError:

@@ -1,0 +1,17 @@
+"""Looking into a study's folder."""
+
+FINAL_FILES = ("summary.json", "summary.csv", "details.json", "games.parquet", "manifest.json")
+
+
+def contents(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def final_files(folder):
+    assert not (folder / "unfinished.json").exists()
+    return {name: (folder / name).read_bytes() for name in FINAL_FILES}
+
+
+def chunk_files(folder):
+    return sorted(folder.glob("chunks/*.zip"))
