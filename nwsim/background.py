@@ -4,7 +4,9 @@ Python handles a signal only between bytecodes, and the compiler or a game may s
 for seconds, or for ever. A thread that is given up on keeps its frames, and so all that it uses.
 """
 
+import math
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from queue import SimpleQueue
@@ -39,20 +41,25 @@ def started(work: Callable[[], T], daemon: bool = True) -> Future[T]:
     return future
 
 
+def result_within(future: Future[T], seconds: float) -> T:
+    """Raises TimeoutError if it takes longer."""
+    deadline = time.monotonic() + seconds
+    while not future.done() and time.monotonic() < deadline:
+        wait([future], POLL_SECONDS)
+    return future.result(timeout=0)
+
+
 def interruptibly(
     work: Callable[[], T], give_up: Callable[[], None] = lambda: None, daemon: bool = True
 ) -> T:
-    """Calls `work`. On Ctrl-C it calls `give_up` and raises at once, while `work` runs on."""
+    """Calls `work`. Ctrl-C raises at once, while `work` runs on. Any failure calls `give_up`."""
     if threading.current_thread() is not threading.main_thread():
         return work()
     try:
-        future = started(work, daemon)
-        while not future.done():
-            wait([future], POLL_SECONDS)
+        return result_within(started(work, daemon), math.inf)
     except BaseException:
         give_up()
         raise
-    return future.result()
 
 
 class DaemonPool:

@@ -8,13 +8,14 @@ import sys
 import threading
 
 import numpy as np
+import psutil
 import pytest
 from loopback import LoopbackCluster, wait_until
 from stored import final_files
 
 import nwsim
 from nwsim.engine import RULES_VERSION
-from nwsim.policy import DEFER
+from nwsim.policy import DEFER, HELP_FIGHT, PASS
 from nwsim.runs import workers
 from nwsim.runs.chunks import play_chunk
 from nwsim.runs.plan import plan_setups
@@ -118,6 +119,22 @@ def test_a_heavy_team_is_sent_once_and_not_with_each_chunk(shared, submitted):
     assert len(submitted) > 10
 
 
+def test_a_policy_object_travels_as_it_is_now(shared):
+    class Sharing:
+        helps = True
+
+        def __call__(self, game, box, memory):
+            return DEFER if self.helps or game.phase != HELP_FIGHT else PASS
+
+    sharing = Sharing()
+    options = {"policy": nwsim.team("novice", sharing=sharing), **QUICK}
+    before = nwsim.simulate(scheduler=shared.address, **options)
+    sharing.helps = False
+    after = nwsim.simulate(scheduler=shared.address, **options).games
+    assert after.equals(nwsim.simulate(jobs=1, **options).games)
+    assert not after.equals(before.games)
+
+
 def test_what_cannot_be_played_there_is_named(shared, tmp_path):
     lock = threading.Lock()
 
@@ -155,10 +172,12 @@ def test_workers_may_join_and_die_and_the_work_in_flight_follows(shared, submitt
             return len(submitted) - len(records) + 1
 
         assert in_flight_after_next(CHUNKS_IN_FLIGHT_A_JOB) == CHUNKS_IN_FLIGHT_A_JOB
+        (doomed,) = shared.client.nthreads()
         first, shared.worker = shared.worker, shared.add_worker()
-        wait_until(lambda: playing.jobs == 2)
+        wait_until(lambda: playing.jobs == 2 and not any(shared.client.processing().values()))
+        psutil.Process(first.pid).suspend()  # so that it dies with chunks in hand
         assert in_flight_after_next(2 * CHUNKS_IN_FLIGHT_A_JOB) == 2 * CHUNKS_IN_FLIGHT_A_JOB
-        records.append(next(stream)[1].records)
+        wait_until(lambda: shared.client.processing()[doomed])
         shared.kill_worker(first)
         records += [played.records for _, played in stream]
     assert np.array_equal(np.concatenate(records), play_chunk(request).records)
@@ -208,6 +227,8 @@ def test_a_bad_address_or_a_missing_dask_is_bad_input(command, monkeypatch, tmp_
         address = f"127.0.0.1:{reserved.getsockname()[1]}"
         assert f"cannot reach a Dask scheduler at '{address}'" in refusal(address)
         assert "cannot reach" in refusal(f"pigeon://{address}")
+        reserved.listen()
+        assert "cannot reach" in refusal(address)  # though it accepts the connection
         assert "must be an address" in refusal(" ")
         monkeypatch.setitem(sys.modules, "distributed", None)
         assert ".[cluster]" in refusal(address)

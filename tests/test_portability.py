@@ -46,11 +46,13 @@ def test_a_system_that_is_not_utf_8_stores_resumes_and_reports(python, tmp_path)
         "for line in (run + '5', run + '9', 'report study', run + '9 --set ' + chr(9733) + '=1'):\n"
         "    sys.argv[1:] = line.split()\n"
         "    try: main()\n"
-        "    except SystemExit as stop: print('exit', stop.code)"
+        "    except SystemExit as stop: print('exit', stop.code)\n"
+        "import nwsim; print(nwsim.load('study'))"
     )
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": 0, "PYTHONCOERCECLOCALE": 0, "FORCE_COLOR": 1}
     done = python("-c", script, cwd=tmp_path, PYTHONIOENCODING="ascii", **ascii_only)
     assert [line[-1] for line in done.stdout.splitlines() if "exit " in line] == [*"0002"]
+    assert "Box: Zo? ?" in done.stdout.rpartition("exit 2")[2]
     assert (done.stdout + done.stderr).isascii()
     assert "Zoë ★" in (tmp_path / "study/report.html").read_text(encoding="utf-8")
     assert "Zoë ★" in (tmp_path / "study/summary.csv").read_text(encoding="utf-8-sig")
@@ -75,6 +77,7 @@ def test_a_folder_that_cannot_be_opened_to_sync_it_is_no_error(tmp_path, monkeyp
         ("cards.skull-=1", "cards.skull-=1"),
         ("2,3", "2,3"),
         ("2,", "'2,'"),
+        ("1.0,2.50", "'1.0,2.50'"),
         ("-a.toml", "'-a.toml'"),
         ("@home $5;x", "'@home $5;x'"),
         (r"C:\my boxes\a.toml", r"'C:\my boxes\a.toml'"),

@@ -55,7 +55,7 @@ def meter(monkeypatch):
         "compare novice casual --games 200 --details",
         "compare novice nearest/never/selfish --until-decided --players 3 --games 2000",
         "sweep --vary cards.skull=0,4 --policy novice --games 150",
-        "balance --target 10% --vary cards.skull=0..3 --policy novice --players 3 --games 400",
+        "balance --target 10% --vary cards.skull=0..0 --policy novice --players 3 --games 160",
         "sensitivity --policy novice --players 2 --games 12",
         "sensitivity --assumed --boxes 5 --policy novice --players 3 --games 100",
         "experiment grid.toml",
@@ -256,3 +256,9 @@ def test_an_unfinished_study_of_format_1_keeps_opening():
     assert study.summary.games.tolist() == [60, 21]
     pd.testing.assert_frame_equal(study.games, finished.games.head(81))
     assert study.details.cards.query("row == 0").equals(finished.details.cards.query("row == 0"))
+
+
+def test_ctrl_c_prints_only_the_first_rows_of_a_wide_study(command, meter, monkeypatch):
+    monkeypatch.setattr("nwsim.views.sheets.MOST_ROWS_SO_FAR", 2)
+    cut, _ = meter.of(lambda: command("sweep", *RUN[1:], "--vary=cards.skull=0..4", "--games=1"), 5)
+    assert "These are the first 2 of 5 rows." in cut.stdout

@@ -49,7 +49,8 @@ def balance(
         if goal.miss(proposals[0].rows) <= goal.tolerance:
             break
     others = [_other_rungs(candidate) for candidate in proposals]
-    study.play([row for rows in others for row in rows], min(games, OTHER_RUNG_GAMES))
+    rungs = [row for rows in others for row in rows]
+    study.play(rungs, [min(games, _games_for_rung(row)) for row in rungs])
 
     tried = [_mean_rate(c.rows) for c in search.tried]
     extras = {
@@ -140,6 +141,11 @@ def _other_rungs(candidate: Candidate) -> list[Row]:
     own = candidate.rows[0].setup.team.name
     teams = [team_for(name) for name in catalogue().teams if name != own]
     return [Row(replace(row.setup, team=team)) for team in teams for row in candidate.rows]
+
+
+def _games_for_rung(row: Row) -> int:
+    """Fewer for a slow team, or this aside would take longer than the search."""
+    return min(OTHER_RUNG_GAMES, max(row.setup.team.default_games // PROPOSALS, 1))
 
 
 def _as_json(candidate: Candidate, others: Sequence[Row], box: Box, goal: Goal) -> Record:

@@ -7,8 +7,9 @@ import shlex
 # PowerShell takes curly quotes for straight ones.
 _SINGLE_QUOTE = "['‘’‚‛]"
 _SPECIAL_IN_DOUBLE_QUOTES = r'["“”„$`!]|\\\\|\\$'
-# It splits a word that starts with one dash at a dot or colon, and reads odd commas as a list.
-_BARE = r"(--)?[\w%+=:./][\w%+=:./-]*(,[\w%+=:./-]+)*"
+# It splits a word that starts with one dash, and respells the numbers in a list: 2.50 as 2.5.
+_ITEM = r"([1-9]?\d|[^\W\d][\w%+=:./-]*)"
+_BARE = rf"(--)?[\w%+=:./][\w%+=:./-]*|{_ITEM}(,{_ITEM})+"
 
 
 def shell_word(word: str) -> str:

@@ -21,7 +21,7 @@ from nwsim.quantities import read_count
 from nwsim.runs.chunks import Chunk, Played, Timed, compile_for
 from nwsim.runs.pools import Pool
 from nwsim.runs.pools.cluster import Cluster
-from nwsim.runs.pools.parcels import packed
+from nwsim.runs.pools.parcels import Packer
 from nwsim.runs.pools.processes import Processes
 from nwsim.runs.pools.threads import Threads
 from nwsim.runs.progress import Progress
@@ -52,14 +52,14 @@ class Workers:
         self._local_jobs, self._scheduler = read_jobs(jobs), scheduler
         self.progress = progress or Progress()
         self._cluster: Cluster | None = None
-        self._open_pools = ExitStack()
+        self._open_pools, self._packer = ExitStack(), Packer()
         # Weak, since a search may go through thousands of teams, each with its weights.
         self._pools: WeakKeyDictionary[Team, Pool] = WeakKeyDictionary()
         self._games_a_second: WeakKeyDictionary[Team, float] = WeakKeyDictionary()
 
     def __enter__(self) -> Self:
         if self._scheduler is not None:
-            cluster = Cluster(self._scheduler, CHUNKS_IN_FLIGHT_A_JOB, self.progress)
+            cluster = Cluster(self._scheduler, CHUNKS_IN_FLIGHT_A_JOB, self._packer, self.progress)
             self._cluster = self._opened(cluster)
         return self
 
@@ -101,7 +101,7 @@ class Workers:
     def _pool_for(self, request: Chunk) -> Pool:
         name = request.team.name
         if self._cluster:
-            if reason := _why_it_cannot_travel(request):
+            if reason := self._packer.why_it_cannot_travel(request):
                 raise InputError(f"--scheduler: {name!r} cannot go to the workers, as {reason}.")
             return self._cluster
         if request.team.is_compiled:
@@ -110,7 +110,7 @@ class Workers:
             return self._one_thread
         if multiprocessing.current_process().daemon:
             reason = "a worker of multiprocessing may not start processes"
-        elif not (reason := _why_it_cannot_travel(request)):
+        elif not (reason := self._packer.why_it_cannot_travel(request)):
             return self._processes
         self.progress.notice(f"{name!r} stays on one core, as {reason}.")
         return self._one_thread
@@ -126,7 +126,7 @@ class Workers:
 
     @cached_property
     def _processes(self) -> Pool:
-        return self._opened(Processes(min(self.jobs, cpu_count())))
+        return self._opened(Processes(min(self.jobs, cpu_count()), self._packer))
 
     def _opened(self, pool: SomePool) -> SomePool:
         self._open_pools.callback(pool.close)
@@ -152,11 +152,3 @@ class Workers:
         self._games_a_second[task.team] = len(played.records) / max(seconds, 1e-6)
         self.progress.advance(len(played.records))
         return task.request, played
-
-
-def _why_it_cannot_travel(request: Chunk) -> str:
-    try:
-        packed(request)
-    except Exception as error:
-        return f"it does not pickle: {error}"
-    return ""

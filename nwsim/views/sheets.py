@@ -9,18 +9,25 @@ from nwsim.views.wording import assumed_line, listing, percent, span
 
 MOST_ROWS_IN_WORDS = 12
 MOST_EQUAL_GROUPS = 4
+MOST_ROWS_SO_FAR = 100  # laying out thousands takes longer than Ctrl-C may
 
 
 def sheet_for(document: Record, language: str = "en") -> Sheet:
     return [
         *([document["question"], ""] if document.get("question") else []),
-        *([unfinished_line(document), ""] if document.get("unfinished") else []),
-        *main_sheet(document, language),
+        *(_so_far(document) if document.get("unfinished") else main_sheet(document, language)),
         *(details_sheet(document) if "details" in document else []),
         *map(Footnote, equal_rows_notes(document)),
         Footnote(f"Seed {document['seed']}."),
         Footnote(assumed_line(document["assumed"])),
     ]
+
+
+def _so_far(document: Record) -> Sheet:
+    rows = document["results"]
+    table = main_sheet({**document, "results": rows[:MOST_ROWS_SO_FAR]})
+    more = Footnote(f"These are the first {MOST_ROWS_SO_FAR} of {len(rows):,} rows.")
+    return [unfinished_line(document), "", *table, *[more] * (len(rows) > MOST_ROWS_SO_FAR)]
 
 
 def unfinished_line(document: Record) -> str:

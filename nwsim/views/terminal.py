@@ -1,6 +1,7 @@
 """Sheets in a terminal or a pipe."""
 
 import io
+import sys
 
 import rich.box
 import rich.table
@@ -29,9 +30,12 @@ def print_sheet(sheet: Sheet, console: Console | None = None) -> None:
 
 
 def as_text(sheet: Sheet) -> str:
-    buffer = io.StringIO()
+    """In characters that `print` can show."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    buffer = io.TextIOWrapper(io.BytesIO(), encoding, errors="replace", newline="\n")
     print_sheet(sheet, Console(file=buffer, force_jupyter=False, force_terminal=False))
-    return buffer.getvalue().rstrip()
+    buffer.seek(0)
+    return buffer.read().rstrip()
 
 
 def _print_table(table: Table, console: Console) -> None:

@@ -9,11 +9,11 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from nwsim.background import DaemonPool, interruptibly, started
+from nwsim.background import DaemonPool, interruptibly, result_within, started
 from nwsim.errors import InputError, PolicyError, RunError, quote
 from nwsim.runs.chunks import Chunk, Timed
 from nwsim.runs.pools.errands import errands
-from nwsim.runs.pools.parcels import Parcel, packed
+from nwsim.runs.pools.parcels import Packer, Parcel
 from nwsim.runs.progress import Progress
 from nwsim.runs.versions import versions
 
@@ -25,20 +25,22 @@ NO_EXTRA = '--scheduler needs Dask. In nwsim\'s folder, run: pip install ".[clus
 
 
 class Cluster:
-    def __init__(self, address: object, chunks_a_thread: int, progress: Progress) -> None:
+    def __init__(
+        self, address: object, chunks_a_thread: int, packer: Packer, progress: Progress
+    ) -> None:
         if not isinstance(address, str) or not address.strip():
             raise InputError(
                 f"--scheduler: must be an address such as tcp://host:8786, not {quote(address)}."
             )
         self._address, self._progress = address.strip(), progress
-        self._chunks_a_thread = chunks_a_thread
+        self._chunks_a_thread, self._packer = chunks_a_thread, packer
         self._identify, self._play_games = errands()
         self._couriers = DaemonPool(0)  # each sees one chunk through
         self._closed = threading.Event()
         self._client: Any = None
         self.threads = 1  # of all workers together, but at least 1
         try:
-            interruptibly(self._connect)
+            self._connect()
         except BaseException:
             self.close()
             raise
@@ -50,7 +52,7 @@ class Cluster:
 
     def submit(self, chunk: Chunk) -> Future[Timed]:
         self._couriers.size = self._chunks_a_thread * self.threads
-        return self._couriers.submit(partial(self._play, packed(chunk)))
+        return self._couriers.submit(partial(self._play, self._packer.packed(chunk)))
 
     def close(self) -> None:
         """The scheduler drops the tasks of a client that has gone, however it went."""
@@ -65,14 +67,19 @@ class Cluster:
         except ImportError:
             raise InputError(NO_EXTRA) from None
         logging.getLogger("distributed.client").addFilter(_is_news)
-        try:
+
+        def connect() -> None:
             self._client = Client(self._address, timeout=CONNECT_SECONDS, set_as_default=False)
-            found = self._client.run(self._identify, on_error="ignore")
-            self._count_heads()
+
+        try:
+            # Dask's own limit does not cover a port that accepts and then says nothing.
+            result_within(started(connect), CONNECT_SECONDS + 1)
+            found = interruptibly(partial(self._client.run, self._identify, on_error="ignore"))
+            interruptibly(self._count_heads)
         except Exception as error:  # a bad address or a wrong service can fail in any way
             raise InputError(
                 f"--scheduler: cannot reach a Dask scheduler at {quote(self._address, 200)}: "
-                f"{str(error).rstrip('.') or type(error).__name__}."
+                f"{str(error).rstrip('.') or 'it does not answer'}."
             ) from None
         for worker, theirs in found.items():
             if theirs != versions():

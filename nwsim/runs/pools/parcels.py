@@ -18,7 +18,6 @@ from nwsim.runs.chunks import Chunk, Timed, play_timed
 
 TEAMS_KEPT = 64
 
-_pickled: WeakKeyDictionary[Team, tuple[str, bytes]] = WeakKeyDictionary()
 _unpacked: dict[str, Team] = {}  # by digest, the last used last
 _unpacking, _plain_play = threading.Lock(), threading.Lock()
 
@@ -29,12 +28,25 @@ class Parcel(NamedTuple):
     team: bytes | None  # may be left out for a process that has had it
 
 
-def packed(chunk: Chunk) -> Parcel:
-    if chunk.team not in _pickled:
-        content = _pickle_team(chunk.team)
-        _pickled[chunk.team] = hashlib.sha256(content).hexdigest(), content
-    games = {name: value for name, value in vars(chunk).items() if name != "team"}
-    return Parcel(pickle.dumps(games), *_pickled[chunk.team])
+class Packer:
+    """Pickles each team once. Use a new one for each run: a policy's object may change between."""
+
+    def __init__(self) -> None:
+        self._teams: WeakKeyDictionary[Team, tuple[str, bytes]] = WeakKeyDictionary()
+
+    def packed(self, chunk: Chunk) -> Parcel:
+        if chunk.team not in self._teams:
+            content = _pickle_team(chunk.team)
+            self._teams[chunk.team] = hashlib.sha256(content).hexdigest(), content
+        games = {name: value for name, value in vars(chunk).items() if name != "team"}
+        return Parcel(pickle.dumps(games), *self._teams[chunk.team])
+
+    def why_it_cannot_travel(self, chunk: Chunk) -> str:
+        try:
+            self.packed(chunk)
+        except Exception as error:
+            return f"it does not pickle: {error}"
+        return ""
 
 
 def _pickle_team(team: Team) -> bytes:

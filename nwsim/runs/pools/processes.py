@@ -10,7 +10,7 @@ from nwsim.background import DaemonPool
 from nwsim.errors import RunError
 from nwsim.runs.chunks import Chunk, Timed
 from nwsim.runs.pools.child import start_child
-from nwsim.runs.pools.parcels import Parcel, packed, play_parcel
+from nwsim.runs.pools.parcels import Packer, Parcel, play_parcel
 
 DIED = (
     "a worker process died. It was killed, perhaps for want of memory, or the policy {name!r} "
@@ -19,7 +19,8 @@ DIED = (
 
 
 class Processes:
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, packer: Packer) -> None:
+        self._packer = packer
         self._lifeline = Pipe(duplex=False)
         self._executor = ProcessPoolExecutor(
             count, initializer=start_child, initargs=self._lifeline[:1]
@@ -29,7 +30,8 @@ class Processes:
         self._couriers = DaemonPool(2 * count)
 
     def submit(self, chunk: Chunk) -> Future[Timed]:
-        return self._couriers.submit(partial(self._play, packed(chunk), chunk.team.name))
+        parcel = self._packer.packed(chunk)
+        return self._couriers.submit(partial(self._play, parcel, chunk.team.name))
 
     def close(self) -> None:
         self._couriers.close()
