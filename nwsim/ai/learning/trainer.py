@@ -1,5 +1,6 @@
 """Rounds of self-play and learning. The weights depend on the seed, and not on the cores."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from nwsim.ai.builtin.expert.mind import Mind
 from nwsim.ai.builtin.expert.odds import Odds, odds_for
 from nwsim.ai.learning.gradient import Pupil, learn
 from nwsim.ai.learning.lessons import GAME_BYTES, MOST_STEPS, Course, give_course
-from nwsim.background import DaemonPool, wait_for
+from nwsim.background import DaemonPool, result_within
 from nwsim.engine.jit import Floats, signed
 from nwsim.engine.jit.structs import address_of, aligned_zeros
 from nwsim.engine.state import Game
@@ -121,8 +122,7 @@ class Trainer:
             )
             self.games += setting.games
         for task in tasks:
-            wait_for(task)
-            task.result()
+            result_within(task, math.inf)
         self.weights += np.float32(AVERAGING) * (self._learner._weights - self.weights)
         return [room.course.wins / room.course.games for room in rooms]
 
