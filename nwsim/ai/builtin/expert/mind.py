@@ -34,9 +34,9 @@ SPARE_WORDS = -(-Game.WORDS // 8) * 8
 
 class Mind(Memory):
     RANGES: ClassVar = {"effort": (0, MOST_EFFORT)}
-    NAMED_VALUES: ClassVar = {"effort": {"default": 0, "high": 100}}
+    NAMED_VALUES: ClassVar = {"effort": {"low": 0, "default": 1, "high": 100}}
 
-    effort: int = 0  # about how many positions it weighs for each option in a close call
+    effort: int = 1  # about how many positions it weighs for each option in a close call
 
     _reach: int  # the effort in use, as a power of √2
     _stamp: int  # of the pieces, to notice that nothing happens
@@ -72,9 +72,9 @@ class Mind(Memory):
     def _furnish(self, box: Tables, learned: bytes) -> None:
         self._weights = weights_from(learned)
         is_small = box.spaces <= SMALL_BOX_SPACES and box.cards.sum() <= SMALL_BOX_CARDS
-        effort = max(self.effort, SMALL_BOX_EFFORT * is_small)
-        self._reach = int(effort**2).bit_length()
-        self._make_room(VALUES_KEPT_IN_SEARCH if effort else VALUES_KEPT)
+        effort = max(self.effort, SMALL_BOX_EFFORT if is_small and self.effort else 1)
+        self._reach = (effort**2).bit_length() - 1
+        self._make_room(VALUES_KEPT_IN_SEARCH if self._reach else VALUES_KEPT)
         self._turn_to(odds_for(box))
 
     def _make_room(self, values: int = VALUES_KEPT) -> None:

@@ -62,8 +62,8 @@ def _closeness(die: tuple[int, ...]) -> Floats:
 
 
 @lru_cache(maxsize=32)
-def _costs(best_hit: tuple[float, ...]) -> list[float]:
-    costs = [0.0] * POWER_SETS
+def _costs(best_hit: tuple[float, ...]) -> Floats:
+    costs = np.zeros(POWER_SETS)
     for powers in range(1, POWER_SETS):
         all_shares = onward = 0.0
         for power in each(powers):

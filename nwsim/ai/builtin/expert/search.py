@@ -21,7 +21,7 @@ from nwsim.engine.tables import Tables
 
 MOST_TOKENS_TRIED = 4
 # The reach that it takes to look past each.
-THROW_PRICE, DRAW_PRICE, ROLL_PRICE, NEVER = 7, 8, 9, 999
+THROW_PRICE, DRAW_PRICE, ROLL_PRICE, NEVER = 6, 7, 8, 999
 ROOT_2 = 2**0.5
 LEAST_DOUBT = 0.0004  # in log odds, with no reach
 

@@ -1,0 +1,89 @@
+"""Runs the examples in the README and the manual, each page in a folder of its own.
+
+    python .ci/examples.py [--shell pwsh] [PAGE ...]
+
+A block that starts with a comment such as `# my_idea.py` is saved under that name. Commands play
+fewer games than they say, and `pip` and `pytest` are left out.
+"""
+
+import argparse
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+FILE_NAME = re.compile(r"# (\w+\.(?:py|toml))\n")
+PLAYS = re.compile(r"nwsim (run|compare|sweep|balance|sensitivity|experiment|tune)\b")
+LEFT_OUT = re.compile(r"(pip|pytest|python (benchmarks|results|training|\.ci)/)")
+DOCUMENTED_PORT = "8786"
+SECONDS = 900
+
+
+def commands(block: str) -> Iterator[str]:
+    for line in block.splitlines():
+        command = line.partition("  #")[0].strip()
+        if "&&" in command:
+            raise SystemExit(f"Windows PowerShell has no &&: {command}")
+        if PLAYS.match(command) and "--precision" not in command:
+            command += " --games 200" + " --budget 1000" * command.startswith("nwsim tune")
+        if command and not LEFT_OUT.match(command):
+            yield command
+
+
+def free_port() -> str:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return str(probe.getsockname()[1])
+
+
+def run(arguments: list[str], folder: Path, shown: str) -> None:
+    print(f"  {shown}", flush=True)
+    done = subprocess.run(arguments, cwd=folder, capture_output=True, text=True, timeout=SECONDS)
+    if done.returncode:
+        raise SystemExit(f"{done.stdout}{done.stderr}\nThat example exits with {done.returncode}.")
+
+
+def run_page(page: Path, shell: str) -> None:
+    text, script = page.read_text(encoding="utf-8").replace(DOCUMENTED_PORT, free_port()), ""
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        for shipped in ("policies", "experiments"):
+            shutil.copytree(ROOT / shipped, folder / shipped)
+        for language, block in BLOCK.findall(text):
+            if name := FILE_NAME.match(block):
+                (folder / name[1]).write_text(block, encoding="utf-8")
+            if language == "python":  # a page's blocks build on each other, as in a notebook
+                script += block
+            for command in commands(block) if language == "sh" else ():
+                if command.startswith("dask "):
+                    server = subprocess.Popen(
+                        command.split(), cwd=folder, stderr=subprocess.DEVNULL
+                    )
+                    stack.enter_context(server)
+                    stack.callback(server.terminate)
+                else:
+                    run([shell, "-c", command], folder, command)
+        if script:
+            (folder / "page.py").write_text(script, encoding="utf-8")
+            run([sys.executable, "page.py"], folder, "its Python")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("pages", nargs="*", type=Path)
+    parser.add_argument("--shell", default="sh")
+    options = parser.parse_args()
+    for page in options.pages or [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]:
+        print(page.name, flush=True)
+        run_page(page, options.shell)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,61 @@
+"""A stored sample of each file format opens whole. Never edit one: add the next format beside it.
+
+Those of a study's folder are opened in test_studies.py and test_resuming.py.
+"""
+
+from pathlib import Path
+
+import nwsim
+from nwsim.ai.builtin.expert.layers import WEIGHTS
+
+SAMPLES = Path(__file__).with_name("samples")
+
+
+def test_a_box_of_format_1():
+    box = nwsim.open_box(SAMPLES / "box-format-1.toml")
+    expected = {
+        "rules.max_lives": 4,
+        "rules.step_die": (0, 1, 2, 3),
+        "rules.draw_on": (1, 2),
+        "readings.may_wait": True,
+        "monsters.blanks": 1,
+        "heroes.wilko.dice": (("fang", "book", "blank"),),
+        "tokens.book": 5,
+        "cards.skull": 3,
+        "board.locations": ("mill", "well"),
+        "board.junctions": ("square",),
+        "board.positions.home": (0, 0.5),
+    }
+    assert {key: box[key] for key in expected} == expected
+    assert (len(box["board.roads"]), set(box["board.crossroads.x"])) == (4, {"w", "n"})
+    assert (box.name, "cards.vega" in box.assumed, "board" in box.assumed) == (
+        "sample",
+        True,
+        False,
+    )
+
+
+def test_an_experiment_a_variant_and_a_tuned_policy_of_format_1():
+    results = nwsim.experiment(SAMPLES / "experiment-format-1.toml")
+    assert results.as_json()["question"] == "Does the sample still open?"
+    assert len(results.differences) == 4
+
+    def spelt_out(heroes, **settings):
+        return nwsim.simulate(
+            box=SAMPLES / "box-format-1.toml",
+            heroes=heroes,
+            policy=["novice", "casual:slips=0.25"],
+            set={"cards.bandage": 3, "rules": settings},
+            games=40,
+            seed=9,
+        ).summary.mean_turns.tolist()
+
+    two, three = "wilko,keelin", "keelin,vladimir,wilko"
+    plain = spelt_out(two) + spelt_out(three)
+    varied = spelt_out(two, lives=3, hand_limit=4) + spelt_out(three)
+    assert results.summary.mean_turns.tolist() == plain + varied
+    assert plain != varied
+
+
+def test_tuned_weights_of_format_1_still_fit_the_network():
+    assert WEIGHTS == 28_144
