@@ -9,7 +9,11 @@ from statistics import median
 from typing import Any
 
 import nwsim
+from nwsim.ai.teams import team_for
 from nwsim.box.components import HEROES
+from nwsim.engine.loop import OUTCOME
+from nwsim.engine.state import WIN
+from nwsim.runs.chunks import Chunk, play_chunk
 from nwsim.runs.plan import plan_setups
 
 EXPERIMENTS = Path(__file__).parents[1] / "experiments"
@@ -20,7 +24,7 @@ import solving  # noqa: E402
 
 TINY_PLAYERS = {"duel": 2, "ring": 2, "gate": 2, "trio": 3}
 TINY_POLICIES = ["random", "novice", "casual", "skilled", "expert:effort=low", "expert"]
-TINY_GAMES, UNLIKE_GAMES, FORECAST_GAMES, WATCHED_GAMES = 20_000, 2_000, 10_000, 1_000
+TINY_GAMES, UNLIKE_GAMES, FORECAST_GAMES, WATCHED_GAMES = 40_000, 2_000, 10_000, 1_000
 
 
 def experiment(name: str, **options: Any) -> Any:
@@ -29,8 +33,15 @@ def experiment(name: str, **options: Any) -> Any:
 
 def tiny(name: str) -> Any:
     box, players = nwsim.open_box(EXPERIMENTS / "tiny" / f"{name}.toml"), TINY_PLAYERS[name]
-    played = nwsim.simulate(box=box, players=players, policy=TINY_POLICIES, games=TINY_GAMES)
-    return {**solving.solve(box, HEROES[:players])._asdict(), **played.as_json()}
+    heroes = HEROES[:players]
+
+    def wins(policy: str) -> int:
+        """In one chunk, so that `expert` need not search the same positions again for each."""
+        records = play_chunk(Chunk(box, heroes, team_for(policy), 0, 0, TINY_GAMES)).records
+        return int((records[:, OUTCOME] == WIN).sum())
+
+    solution = solving.solve(box, heroes)._asdict()
+    return {**solution, "games": TINY_GAMES, "wins": {each: wins(each) for each in TINY_POLICIES}}
 
 
 def unlike(path: Path) -> Any:

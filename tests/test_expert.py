@@ -22,6 +22,8 @@ from nwsim.ai.teams import team_for
 from nwsim.box.components import HEROES
 from nwsim.box.contents import open_box, standard_box
 from nwsim.box.variants import builtin_changes
+from nwsim.engine.loop import OUTCOME
+from nwsim.engine.state import WIN
 from nwsim.runs.chunks import Chunk, play_chunk
 from nwsim.runs.contract import trials
 from nwsim.runs.plan import plan_setups
@@ -73,16 +75,16 @@ def test_the_solver_finds_a_value_that_is_known():
     assert solve(box_with(settings, board), HEROES[:2]).win_rate == pytest.approx(0.75)
 
 
-@pytest.mark.parametrize(("name", "players"), [("gate", 2), ("trio", 3)])
+@pytest.mark.parametrize(("name", "players"), [("gate", 2), ("ring", 2), ("trio", 3)])
 def test_no_policy_beats_the_optimum_and_expert_comes_near_it(name, players):
-    box, games = open_box(EXPERIMENTS / "tiny" / f"{name}.toml"), 2500
+    box, games = open_box(EXPERIMENTS / "tiny" / f"{name}.toml"), 40_000
     best = solve(box, HEROES[:players]).win_rate
     policies = ["random", "novice", "casual", "skilled", "expert"]
-    rates = nwsim.simulate(box=box, players=players, policy=policies, games=games).summary.win_rate
+    chunks = (Chunk(box, HEROES[:players], team_for(each), 0, 0, games) for each in policies)
+    rates = [(play_chunk(chunk).records[:, OUTCOME] == WIN).mean() for chunk in chunks]
     margin = 3 * np.sqrt(best * (1 - best) / games)
-    assert rates.max() < best + margin
-    assert rates.iloc[-1] > best - 0.02 - margin
-    assert rates.iloc[-2] < best - 0.02 - margin, "the box must tell good play from the best"
+    assert max(rates) < best + margin
+    assert rates[-1] > best - 0.02 > rates[-2], "expert is within two points, and skilled is not"
 
 
 def test_it_uses_every_kind_of_move():

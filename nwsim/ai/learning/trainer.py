@@ -71,6 +71,7 @@ class _Classroom:
         course.games = setting.games
         course.wins = course.lessons = 0
         self.mind._turn_to(setting.odds)
+        self.mind._forget()
         give_course(Game(), setting.tables, self.mind, course)
 
     def lessons(self) -> np.ndarray:

@@ -25,7 +25,7 @@ MOST_EFFORT = 1_000_000
 # too many can lose such a game.
 SMALL_BOX_SPACES, SMALL_BOX_CARDS, SMALL_BOX_EFFORT = 12, 8, 30_000
 MATERIALS_KEPT, OUTLOOKS_KEPT, SEEN_KEPT = 64, 256, 1 << 11
-VALUES_KEPT, VALUES_KEPT_IN_SEARCH = 1 << 12, 1 << 18
+FEWEST_VALUES_KEPT, MOST_VALUES_KEPT = 1 << 12, 1 << 21
 LEVELS = 96  # a search goes at most two levels down for each step of reach
 PLANS_KEPT, FORKS = 6, 48
 SPARE_GAMES = LEVELS * (PLANS_KEPT + 1) + FORKS + 8
@@ -74,10 +74,10 @@ class Mind(Memory):
         is_small = box.spaces <= SMALL_BOX_SPACES and box.cards.sum() <= SMALL_BOX_CARDS
         effort = max(self.effort, SMALL_BOX_EFFORT if is_small and self.effort else 1)
         self._reach = (effort**2).bit_length() - 1
-        self._make_room(VALUES_KEPT_IN_SEARCH if self._reach else VALUES_KEPT)
+        self._make_room(min(FEWEST_VALUES_KEPT << self._reach // 3, MOST_VALUES_KEPT))
         self._turn_to(odds_for(box))
 
-    def _make_room(self, values: int = VALUES_KEPT) -> None:
+    def _make_room(self, values: int = FEWEST_VALUES_KEPT) -> None:
         vars(self)["driver"] = driver = Driver()
         self._driver = address_of(driver)
         self._sheet = aligned_zeros(sheet.SIZE)
@@ -99,8 +99,10 @@ class Mind(Memory):
         self._luck_chances = np.zeros((LEVELS, MOST_THROWS))
 
     def _turn_to(self, odds: Odds) -> None:
-        """Forgets all that it knew of another box, or of other weights."""
         vars(self)["odds"] = odds
         self._odds = address_of(odds)
+
+    def _forget(self) -> None:
+        """For when the box or the weights have changed."""
         for keys in (self._material_keys, self._outlook_keys, self._value_keys):
             keys[:] = 0

@@ -1,0 +1,201 @@
+"""expert.md: how near `expert` comes to the best play, and which findings hold for it."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+
+from measurements import FORECAST_GAMES
+from pages import caveat, change, table
+
+from nwsim.analysis.differences import BETTER, WORSE
+from nwsim.stats import ALPHA, z_score
+from nwsim.views.charts.style import COLOURS, GREY, Chart, as_percent, new_chart
+from nwsim.views.labels import Record
+from nwsim.views.sheets import findings
+from nwsim.views.wording import percent
+
+Data = Mapping[str, Record]
+
+
+def expert_page(data: Data) -> str:
+    parts = (optimum, against_skilled, forecasts, balance)
+    opening = "# How good is expert?\n\n`python results/rewrite.py` writes this page.\n"
+    return "\n".join([opening, caveat(data["ladder"]), *(part(data) for part in parts)])
+
+
+def _named(data: Data, prefix: str) -> dict[str, Record]:
+    return {name.removeprefix(prefix): data[name] for name in data if name.startswith(prefix)}
+
+
+def optimum(data: Data) -> str:
+    boxes, shown = _named(data, "tiny_"), ("skilled", "expert:effort=low", "expert")
+    games = min(box["games"] for box in boxes.values())
+    error = math.sqrt(0.25 / games)
+    gaps = {
+        name: {
+            policy: wins / box["games"] - box["win_rate"] for policy, wins in box["wins"].items()
+        }
+        for name, box in boxes.items()
+    }
+    above = sum(gap > 3 * error for box in gaps.values() for gap in box.values())
+    rows = [
+        (
+            f"[{name}](../experiments/tiny/{name}.toml)",
+            f"{box['states']:,}",
+            percent(box["win_rate"], 2),
+            *(f"{100 * gaps[name][policy]:+.1f}" for policy in shown),
+        )
+        for name, box in boxes.items()
+    ]
+    return f"""\
+## Against the optimum
+
+These boxes are small enough to [solve exactly](../experiments/solving.py), over all the engine's states
+and legal actions. None was trained on. The last columns are points of win rate against the optimum,
+from {games:,} games each, to within ±{100 * z_score() * error:.1f}.
+
+{table(("box", "states", "optimum", *(f"`{policy}`" for policy in shown)), rows)}
+Of {sum(map(len, gaps.values()))} measurements, those of the lower rungs included, {above} lie more than three \
+standard errors above the optimum,
+as a policy that saw the future could.
+
+On such boxes `expert` [searches far ahead](../docs/expert.md#effort), and `effort=low` is its network
+alone. The standard box allows no such search, and cannot be solved. So this shows that the search is
+sound, but **it is no bound on the gap for the standard box**. There,
+[what more effort gains](README.md#what-does-looking-further-ahead-gain) is the least that is left to gain.
+"""
+
+
+def against_skilled(data: Data) -> str:
+    pairs = list(
+        zip(data["skilled_variants"]["results"], data["expert_variants"]["results"], strict=True)
+    )
+    gains = sorted(((*_gain(*pair), pair[1]) for pair in pairs), key=lambda each: each[0])
+    clear = sum(gain > z_score(ALPHA / len(gains)) * error for gain, error, _ in gains)
+
+    def named(gain: float, _: float, row: Record) -> str:
+        return f"{100 * gain:+.1f} points (`{row['variant']}`, {row['players']} players)"
+
+    boxes = _named(data, "unlike_")
+    rows = [
+        (
+            f"[{name}](../experiments/unlike/{name}.toml)",
+            *(
+                cell
+                for pair in box["differences"]
+                for cell in (
+                    percent(box["results"][pair["baseline_row"]]["win_rate"]),
+                    change(pair),
+                )
+            ),
+        )
+        for name, box in boxes.items()
+    ]
+    headings = (
+        "box",
+        "`skilled`, 2 players",
+        "`expert` gains",
+        "`skilled`, 3 players",
+        "`expert` gains",
+    )
+    return f"""\
+## Against skilled
+
+Over the standard box and every built-in variant, with two players and with three, `expert` is ahead in \
+{sum(gain > 0 for gain, *_ in gains)} of
+{len(gains)} rows of {pairs[0][1]["games"]:,} games, and beyond doubt in {clear} (95%, for all rows together). \
+Its lead runs from
+{named(*gains[0])} to {named(*gains[-1])}.
+
+Each of these boxes has something that no training box had. A row is \
+{next(iter(boxes.values()))["results"][0]["games"]:,} games.
+
+{table(headings, rows)}"""
+
+
+def _gain(low: Record, high: Record) -> tuple[float, float]:
+    """With its standard error. It ignores the pairing, which errs on the safe side."""
+    variance = sum(row["win_rate"] * (1 - row["win_rate"]) / row["games"] for row in (low, high))
+    return high["win_rate"] - low["win_rate"], math.sqrt(variance)
+
+
+def forecasts(data: Data) -> str:
+    bands = data["forecasts"]
+    turns = sum(band["turns"] for band in bands)
+    misses = [band["forecast"] - band["won"] for band in bands]
+    mean = sum(abs(miss) * band["turns"] for miss, band in zip(misses, bands, strict=True)) / turns
+    return f"""\
+## Do its forecasts come true?
+
+These are its estimates as each of {turns:,} turns began, in {FORECAST_GAMES:,} of its own games with three heroes, in
+{len(bands)} bands. The mean estimate of a band misses the share really won by {100 * mean:.1f} points on average. The
+largest miss is {100 * max(misses, key=abs):+.1f}. The intervals count a game, not a turn, as one observation.
+
+![Estimated and real chances to win](forecasts.png)
+"""
+
+
+def calibration_chart(bands: Sequence[Record]) -> Chart:
+    chart, (axes,) = new_chart("Does expert's estimate of the chance to win come true?", 3.6)
+    axes.plot([0, 1], [0, 1], color=GREY, linewidth=0.8, linestyle="--", label="a perfect estimate")
+    estimates, won, errors = ([band[key] for band in bands] for key in ("forecast", "won", "error"))
+    spread = [z_score() * error for error in errors]
+    look = {"fmt": "o", "color": COLOURS[0], "markersize": 4, "capsize": 2.5}
+    axes.errorbar(estimates, won, spread, label="measured, with 95% interval", **look)
+    axes.set(xlabel="estimate (standard box, with its assumed values)", ylabel="really won")
+    as_percent(axes.xaxis)
+    as_percent(axes.yaxis)
+    axes.legend(loc="upper left")
+    return chart
+
+
+def _standing(found: Record, expert: Record) -> str:
+    signs = [{BETTER: 1, WORSE: -1}.get(pair["verdict"], 0) for pair in (found, expert)]
+    if all(signs):
+        return "holds" if signs[0] == signs[1] else "**reversed**"
+    return "not shown" if signs[0] else "only for `expert`" if signs[1] else "no effect shown"
+
+
+def _variant_rows(data: Data) -> Iterator[Sequence[str]]:
+    expert = {(p["variant"], p["players"]): p for p in data["expert_variants"]["differences"]}
+    for name in ("house_rules", "readings"):
+        for pair in sorted(data[name]["differences"], key=lambda pair: pair["variant"]):
+            twin = expert[pair["variant"], pair["players"]]
+            if pair["difference"] or twin["difference"]:
+                label = (f"`{pair['variant']}`", pair["players"], f"`{pair['policy']}`")
+                yield *label, change(pair), change(twin), _standing(pair, twin)
+
+
+def balance(data: Data) -> str:
+    first_pair = {}
+    for pair in data["players"]["differences"]:
+        if pair["players"] == 2:
+            first_pair.setdefault(pair["policy"], pair)
+    counts = [(f"`{policy}`", change(pair)) for policy, pair in first_pair.items()]
+    pieces = [
+        f"- `{document['results'][0]['policy']}`, {sentence}"
+        for document in (data["pieces"], data["expert_pieces"])
+        for sentence in findings(document)
+        if sentence.startswith("3 players") and "matters most" in sentence
+    ]
+    headings = ("variant", "players", "found with", "its effect", "for `expert`", "the finding")
+    listed = "\n".join(pieces)
+    return f"""\
+## Which balance findings hold for expert?
+
+Effects are points of win rate, with 95% intervals that hold together within one experiment.
+
+### Two heroes or three
+
+{table(("policy", "two heroes, against three"), counts)}
+### The piece and the reading that matter most
+
+{listed}
+
+### Variants
+
+A finding *holds* if both effects are clear and point the same way, whatever their sizes. *Not shown*
+means that `expert`'s interval includes 0, at {data["expert_variants"]["results"][0]["games"]:,} games a row.
+
+{table(headings, _variant_rows(data))}
+The findings on roles and on the guesses were not repeated with `expert`.
+"""

@@ -1,0 +1,28 @@
+"""What the pages in this folder have in common."""
+
+from collections.abc import Iterable, Sequence
+
+from nwsim.views.labels import Record
+from nwsim.views.wording import assumed_line, percent, span
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = [headings, *rows]
+    text = ["| " + " | ".join(map(str, line)) + " |" for line in lines]
+    return "\n".join([text[0], "|---" * len(headings) + "|", *text[1:], ""])
+
+
+def rate(row: Record) -> str:
+    return f"{percent(row['win_rate'])} ({span(row['ci_low'], row['ci_high'])})"
+
+
+def change(pair: Record) -> str:
+    value, low, high = (f"{100 * pair[key]:+.1f}" for key in ("difference", "ci_low", "ci_high"))
+    return f"{value} ({low} to {high})"
+
+
+def caveat(document: Record) -> str:
+    return (
+        "**These are findings about the standard box, not about the game in the shop.** "
+        f"{assumed_line(document['assumed'])}\n"
+    )
