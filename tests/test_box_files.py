@@ -7,8 +7,9 @@ import pytest
 
 from nwsim.box.components import HEROES
 from nwsim.box.contents import check_playable, lay_over, open_box, standard_box
-from nwsim.box.files import line_of, plain_key, read_toml
+from nwsim.box.files import line_of, read_toml
 from nwsim.box.layers import settings_layer
+from nwsim.box.spelling import plain_key
 from nwsim.box.variants import variant_for
 from nwsim.errors import InputError
 from nwsim.quantities import read_count, read_rate

@@ -10,8 +10,8 @@ from types import ModuleType
 from typing import Any, Self
 
 from nwsim.ai.neighbours import Neighbours, importing_beside
-from nwsim.box.files import read_bytes
 from nwsim.errors import InputError
+from nwsim.user_files import read_bytes
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,8 @@ from nwsim.ai.builtin.expert.layers import WEIGHTS
 from nwsim.ai.builtin.expert.weights import STORED_TYPE
 from nwsim.ai.parameters import split_parameters
 from nwsim.box.decoding import decode
-from nwsim.box.files import read_bytes
 from nwsim.errors import InputError, quote, unknown
+from nwsim.user_files import read_bytes
 
 FORMAT = 1
 SUFFIX = ".json"

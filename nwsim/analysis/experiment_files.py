@@ -12,9 +12,10 @@ from nwsim.ai.tuned_files import split_file
 from nwsim.analysis.experiments import ANALYSES, Experiment
 from nwsim.box import values
 from nwsim.box.contents import STANDARD, open_box
-from nwsim.box.files import line_of, plain_key, read_toml
+from nwsim.box.files import line_of, read_toml
 from nwsim.box.layers import read_format, settings_layer
 from nwsim.box.problems import Problem, Problems
+from nwsim.box.spelling import plain_key
 from nwsim.box.variants import variant_for
 from nwsim.errors import InputError, quote, unknown
 from nwsim.runs.options import Options, assignments

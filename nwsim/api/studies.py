@@ -24,8 +24,9 @@ from nwsim.runs.storage.files import read_manifest
 from nwsim.runs.storage.loading import UNFINISHED_NOTICE, open_study
 from nwsim.runs.study import Study
 from nwsim.runs.workers import Workers
+from nwsim.user_files import check_free, user_path
 from nwsim.views.progress import Notices, shown_progress
-from nwsim.views.variant_files import check_free, save_proposal
+from nwsim.views.variant_files import save_proposal
 from nwsim.views.wording import read_language
 
 Rate = float | str | None
@@ -118,7 +119,7 @@ def sweep(vary: Vary, **options: Unpack[Options]) -> Results:
 def experiment(file: PathLike, **options: Unpack[Options]) -> Results:
     """Runs an experiment file. Options given here replace the file's."""
     options = reusable(options)
-    planned = read_experiment(Path(file), options)
+    planned = read_experiment(user_path(file), options)
     with opened_study(f"experiment {shell_word(str(file))}", planned.options, options) as study:
         return planned.run(study)
 
@@ -126,7 +127,7 @@ def experiment(file: PathLike, **options: Unpack[Options]) -> Results:
 def estimate_experiment(file: PathLike, **options: Unpack[Options]) -> dict[str, Any]:
     """Checks an experiment file, and returns its `rows`, `games` and estimated `seconds`."""
     options = reusable(options)
-    planned = read_experiment(Path(file), options)
+    planned = read_experiment(user_path(file), options)
     with opened_study("experiment", planned.options) as study:
         return planned.estimate(study)
 
@@ -153,13 +154,13 @@ def balance(
         lang: The language of its description, "en" or "nl".
     """
     if save is not None:
-        check_free(Path(save))
+        check_free(user_path(save))
     vary, language = reusable(vary), read_language(lang)
     own = {"target": target, "equal": equal, "vary": vary, "tolerance": tolerance}
     with opened_study("balance", options, None, **own) as study:
         results = balancing.balance(study, target, equal, vary, tolerance)
     if save is not None:
-        save_proposal(results.as_json(), Path(save), language)
+        save_proposal(results.as_json(), user_path(save), language)
     return results
 
 
@@ -186,7 +187,7 @@ def report(folder: PathLike) -> Path:
     """Writes `report.html` and the charts into a stored study's folder, and returns the page."""
     from nwsim.views.report import write_report
 
-    path = Path(folder).expanduser()
+    path = user_path(folder)
     results = open_study(path)
     if results.unfinished:
         Notices().notice(UNFINISHED_NOTICE.format(folder=folder))

@@ -11,7 +11,7 @@ from nwsim.errors import InputError, quote, writing
 from nwsim.runs.options import Options, PathLike
 from nwsim.runs.plan import listed, of_last_variant
 from nwsim.runs.results import Results
-from nwsim.views.variant_files import check_free
+from nwsim.user_files import check_free
 
 
 def tune(

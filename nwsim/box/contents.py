@@ -15,6 +15,7 @@ from nwsim.box.places import matching_key, places_of, position_key, respelt_road
 from nwsim.box.problems import BoxError, Problem, Problems
 from nwsim.box.tidying import Lines
 from nwsim.errors import InputError
+from nwsim.user_files import user_path
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -84,7 +85,7 @@ def open_box(source: Box | str | os.PathLike[str] | None) -> Box:
     """The standard box, with a user's file laid over it. Later layers may still mend it."""
     if source is None or isinstance(source, Box):
         return source or standard_box()
-    box, problems = own_box(file_layer(Path(source)))
+    box, problems = own_box(file_layer(user_path(source)))
     problems.raise_any()
     return replace(box, file=os.fspath(source))
 

@@ -1,6 +1,5 @@
 """Reading TOML as people save and type it, from a file or from the command line."""
 
-import os
 import re
 import tomllib
 from collections.abc import Iterator
@@ -10,11 +9,10 @@ from typing import Any, NamedTuple
 
 from nwsim.box.decoding import decode
 from nwsim.box.problems import Problem, Problems, origin, twice
-from nwsim.box.spelling import plain_key as plain_key
+from nwsim.box.spelling import plain_key
 from nwsim.box.tidying import LineError, Lines, tidy
-from nwsim.errors import InputError, quote, suggestion
-
-MAX_FILE_BYTES = 1_000_000
+from nwsim.errors import InputError, quote
+from nwsim.user_files import read_bytes
 
 # What `tomllib` says, for those who do not know TOML.
 _PLAINER = {
@@ -32,38 +30,6 @@ class Document(NamedTuple):
     table: dict[str, Any]  # with the keys as they were typed
     lines: Lines
     text: str = ""
-
-
-def read_bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
-    except FileNotFoundError:
-        raise InputError(f"{path}: no such file.{suggestion(path, _files_like(path))}") from None
-    except OSError as error:
-        reason = "it is a folder" if os.path.isdir(path) else error.strerror  # noqa: PTH112
-        raise InputError(f"{path}: cannot be read: {reason}.") from None
-    if len(content) > MAX_FILE_BYTES:
-        raise InputError(f"{path}: the file is over 1 MB, far more than any box needs.")
-    return content
-
-
-def _files_like(path: Path) -> list[str]:
-    """Notepad may have added .txt to the name."""
-    with suppress(OSError):
-        beside = path.parent.iterdir()
-        return [str(other) for other in beside if path.suffix in other.name and other.is_file()]
-    return []
-
-
-def write_new(path: Path, text: str) -> None:
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except FileExistsError:
-        raise InputError(f"{path}: already exists, and stays as it is. Give a new name.") from None
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}.") from None
 
 
 def read_document(path: Path) -> Document:

@@ -8,9 +8,11 @@ from pathlib import Path
 
 from nwsim.box import values
 from nwsim.box.contents import Box, lay_over
-from nwsim.box.files import Document, plain_key, read_document, read_toml
+from nwsim.box.files import Document, read_document, read_toml
 from nwsim.box.layers import Layer, Shift, read_layer
+from nwsim.box.spelling import plain_key
 from nwsim.errors import InputError, quote, unknown
+from nwsim.user_files import user_path
 
 VariantSource = str | os.PathLike[str]
 ALL_COUNTS = (1, 2, 3)
@@ -50,14 +52,14 @@ def variant_for(source: VariantSource) -> Variant:
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"--variant: {quote(source)} is neither a name nor a file.")
     text = os.fspath(source).strip()
-    parts = [text] if os.path.isfile(text) else text.split("+")  # noqa: PTH113
+    parts = [text] if os.path.isfile(user_path(text)) else text.split("+")  # noqa: PTH113
     return Variant(tuple(_change_for(part.strip()) for part in parts))
 
 
 def _change_for(text: str) -> Change:
     if plain_key(text) in builtin_changes():
         return builtin_changes()[plain_key(text)]
-    path = Path(text)
+    path = user_path(text)
     if text and (path.suffix or len(path.parts) > 1 or os.path.isfile(path)):  # noqa: PTH113
         return _read_change(read_document(path), str(path), path.stem)
     raise InputError(f"--variant: {unknown('variant', text, builtin_changes())} Or give a file.")

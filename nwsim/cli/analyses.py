@@ -8,6 +8,7 @@ import typer
 from nwsim.cli.options import Language, Vary, option
 from nwsim.cli.output import print_notice
 from nwsim.cli.playing import Shared, plays
+from nwsim.user_files import check_free, user_path
 from nwsim.views.wording import read_language
 
 if TYPE_CHECKING:
@@ -137,13 +138,13 @@ def balance(
       nwsim balance --target 60% --vary cards.bandage=2..8 --vary cards.skull=0..8
       nwsim balance --equal --policy casual
     """
-    from nwsim.views.variant_files import check_free, save_proposal
+    from nwsim.views.variant_files import save_proposal
 
     language = read_language(language)
     if save is not None:
-        check_free(Path(save))
+        check_free(user_path(save))
     results = shared.play("balance", target, equal=equal, vary=vary, tolerance=tolerance)
-    path = Path(save or Path(shared.options["out"] or "", USUAL_VARIANT_FILE))
+    path = user_path(save or Path(shared.options["out"] or "", USUAL_VARIANT_FILE))
     written = None
     try:
         written = str(save_proposal(results.as_json(), path, language))

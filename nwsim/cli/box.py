@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -7,6 +6,7 @@ from rich.console import Console
 from nwsim.cli import box_draw, options
 from nwsim.cli.output import EXIT_BAD_INPUT, print_json
 from nwsim.errors import InputError
+from nwsim.user_files import user_path, write_new
 from nwsim.views.terminal import print_sheet
 from nwsim.views.wording import read_language
 
@@ -50,11 +50,10 @@ def new(file: File, lang: options.Language = "en") -> None:
       nwsim box new my_box.toml
       nwsim box new doos.toml --lang nl
     """
-    from nwsim.box.files import write_new
     from nwsim.views.box.template import next_steps, template
 
     language = read_language(lang)
-    write_new(Path(file), template(language))
+    write_new(user_path(file), template(language))
     print_sheet(next_steps(file, language))
 
 
@@ -72,7 +71,7 @@ def check(file: File, lang: options.Language = "en") -> None:
     from nwsim.views.box.check import findings_sheet, summary_sheet
 
     language = read_language(lang)
-    verdict = check_file(Path(file))
+    verdict = check_file(user_path(file))
     print_sheet(findings_sheet(verdict, file, language), Console(stderr=True))
     if verdict.problems:
         raise typer.Exit(EXIT_BAD_INPUT)

@@ -26,8 +26,8 @@ def draw(file: File = None, out: Out = "board.png") -> None:
     """
     from nwsim.box.components import HEROES
     from nwsim.box.contents import check_playable, open_box
+    from nwsim.user_files import save
     from nwsim.views.board.picture import as_image, image_format
-    from nwsim.views.saving import save
 
     kind = image_format(out)
     box = open_box(file)

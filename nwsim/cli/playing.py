@@ -4,7 +4,6 @@ import inspect
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
 from rich.console import Console
@@ -13,6 +12,7 @@ from nwsim.cli import options
 from nwsim.cli.interrupts import end_interrupted, is_interruption
 from nwsim.cli.output import print_json, print_notice, prints_aside
 from nwsim.runs.shell import shell_word
+from nwsim.user_files import user_path
 from nwsim.views.terminal import print_sheet
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class Shared:
         if self.chart is not None:
             from nwsim.views.charts.style import check_format
 
-            check_format(Path(self.chart))
+            check_format(user_path(self.chart))
         return getattr(api, twin)(*args, **own, **self.options, keep_games=False)
 
     def _show_unfinished(self, document: dict[str, Any] | None, output: TextIO) -> None:
@@ -84,7 +84,7 @@ class Shared:
             if self.chart is not None:  # first, since a closed pipe ends the program
                 from nwsim.views.charts.style import save_chart
 
-                save_chart(results.plot(), Path(self.chart))
+                save_chart(results.plot(), user_path(self.chart))
         finally:
             if self.as_json:
                 print_json(document)

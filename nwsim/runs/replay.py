@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from nwsim.ai.teams import TeamSource, team_for
+from nwsim.box.spelling import plain_key
 from nwsim.engine.loop import OUTCOME
 from nwsim.engine.state import OUTCOMES
 from nwsim.errors import InputError, unknown
@@ -19,6 +20,7 @@ from nwsim.runs.pieces import Pieces
 from nwsim.runs.plan import Setup
 from nwsim.runs.study import MAX_GAMES, chunk_of
 from nwsim.runs.workers import Workers
+from nwsim.user_files import save
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -39,7 +41,7 @@ def read_game(game: object, games: int | None) -> int:
 
 
 def read_outcome(outcome: object) -> str:
-    name = str(outcome).strip().lower().replace("-", "_").replace(" ", "_")
+    name = plain_key(str(outcome))
     if name not in OUTCOMES:
         raise InputError(f"--find: {unknown('outcome', outcome, OUTCOMES)}")
     return name
@@ -103,7 +105,6 @@ class Replay:
     def save_html(self, path: str | os.PathLike[str]) -> None:
         """Writes one page that steps through the game, and needs no network."""
         from nwsim.views.replay.page import replay_page
-        from nwsim.views.saving import save
 
         save(path, replay_page(self).encode())
 

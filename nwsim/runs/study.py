@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from nwsim.box.contents import open_box
@@ -17,6 +16,7 @@ from nwsim.runs.plan import Setup, plan_setups
 from nwsim.runs.results import Results
 from nwsim.runs.rows import Row, Shelf
 from nwsim.runs.workers import Workers
+from nwsim.user_files import user_path
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -53,7 +53,7 @@ class Study:
         self.command, self.options, self.workers = command, options, workers
         self.seed, self.games = read_seed(options.get("seed")), read_games(options.get("games"))
         self.heading: Record = {}  # an experiment's name and question
-        self.folder = None if (out := options.get("out")) is None else Path(out).expanduser()
+        self.folder = None if (out := options.get("out")) is None else user_path(out)
         self._keeps_games = options.get("keep_games", True)
         self._shelf = Shelf() if self._keeps_games and not self.folder else None
         self.plain_box = open_box(options.get("box"))  # read once, in case it is edited meanwhile

@@ -7,6 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from nwsim.errors import writing
 from nwsim.runs.results import Results
+from nwsim.user_files import save
 from nwsim.views.charts import charts_for
 from nwsim.views.charts.course import Featured, featured
 from nwsim.views.charts.style import save_chart
@@ -14,7 +15,6 @@ from nwsim.views.comparison import games_to_watch
 from nwsim.views.details import CLOSE_WIN, course_sentence
 from nwsim.views.labels import Record, shared_text
 from nwsim.views.notebook import as_html
-from nwsim.views.saving import save
 from nwsim.views.sheets import equal_rows_notes, findings, main_sheet, unfinished_line
 from nwsim.views.wording import assumed_line, printable, replay_command, value_text
 

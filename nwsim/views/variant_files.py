@@ -1,11 +1,11 @@
 """Writing a proposal as a variant file."""
 
 import json
-from itertools import count
 from pathlib import Path
 
 from nwsim.box.layers import FORMAT
-from nwsim.errors import InputError, writing
+from nwsim.errors import writing
+from nwsim.user_files import free_name, write_once
 from nwsim.views.balance import proposal_text
 from nwsim.views.labels import Record
 
@@ -33,17 +33,11 @@ def _value(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)  # for numbers, words and lists, JSON is TOML
 
 
-def check_free(path: Path) -> None:
-    if path.exists():
-        raise InputError(f"--save: {path} exists, and is left as it is. Choose another name.")
-
-
 def save_proposal(document: Record, path: Path, language: str = "en") -> Path:
     """Takes the next free name if another variant has this one, and returns the name."""
-    content = variant_text(document, language).encode()
-    names = (path if n == 1 else path.with_stem(f"{path.stem}-{n}") for n in count(1))
+    text = variant_text(document, language)
     with writing(path):
-        free = next(name for name in names if not name.exists() or name.read_bytes() == content)
-        free.parent.mkdir(parents=True, exist_ok=True)
-        free.write_bytes(content)
+        path.parent.mkdir(parents=True, exist_ok=True)
+    free = free_name(path, text)
+    write_once(free, text)
     return free

@@ -11,6 +11,7 @@ from nwsim.runs.results import Results
 from nwsim.runs.storage import files
 from nwsim.runs.storage.chunk_files import ChunkFiles
 from nwsim.runs.tally import Tally
+from nwsim.user_files import user_path
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,7 +25,7 @@ def load(folder: str | Path) -> Results:
 
     An unfinished study gives its figures so far, with a warning.
     """
-    results = open_study(Path(folder).expanduser())
+    results = open_study(user_path(folder))
     if results.unfinished:
         warnings.warn(UNFINISHED_NOTICE.format(folder=folder), stacklevel=2)
     return results
