@@ -1,7 +1,5 @@
 """The Python twins of the commands that play many games."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
@@ -15,38 +13,20 @@ from nwsim.analysis.comparison import comparison
 from nwsim.analysis.experiment_files import read_experiment
 from nwsim.analysis.robustness import robustness
 from nwsim.analysis.win_rates import win_rates
-from nwsim.errors import InputError, suggestion
-from nwsim.runs.options import Options, PathLike, command_line, reusable
+from nwsim.api.opening import opened_study
+from nwsim.errors import InputError
+from nwsim.runs.options import Options, PathLike, reusable
 from nwsim.runs.plan import listed
 from nwsim.runs.results import Results
 from nwsim.runs.shell import shell_word
 from nwsim.runs.storage.files import read_manifest
 from nwsim.runs.storage.loading import UNFINISHED_NOTICE, open_study
-from nwsim.runs.study import Study
-from nwsim.runs.workers import Workers
 from nwsim.user_files import check_free, user_path
-from nwsim.views.progress import Notices, shown_progress
+from nwsim.views.progress import Notices
 from nwsim.views.variant_files import save_proposal
 from nwsim.views.wording import read_language
 
 Rate = float | str | None
-
-
-@contextmanager
-def opened_study(command: str, options: Options, asked: Any = None, **own: Any) -> Iterator[Study]:
-    for name in options:
-        if name not in Options.__annotations__:
-            raise TypeError(
-                f"unknown option {name!r}.{suggestion(name, [*Options.__annotations__, *own])}"
-            )
-    options.update(reusable(options))
-    line = command_line(command, {**own, **(options if asked is None else asked)})
-    with (
-        shown_progress() as progress,
-        Workers(options.get("jobs"), progress, options.get("scheduler")) as workers,
-        Study(line, options, workers) as study,
-    ):
-        yield study
 
 
 def simulate(*, precision: Rate = None, **options: Unpack[Options]) -> Results:
@@ -120,7 +100,8 @@ def experiment(file: PathLike, **options: Unpack[Options]) -> Results:
     """Runs an experiment file. Options given here replace the file's."""
     options = reusable(options)
     planned = read_experiment(user_path(file), options)
-    with opened_study(f"experiment {shell_word(str(file))}", planned.options, options) as study:
+    command = f"experiment {shell_word(str(file))}"
+    with opened_study(command, planned.options, typed=options) as study:
         return planned.run(study)
 
 
@@ -156,8 +137,8 @@ def balance(
     if save is not None:
         check_free(user_path(save))
     vary, language = reusable(vary), read_language(lang)
-    own = {"target": target, "equal": equal, "vary": vary, "tolerance": tolerance}
-    with opened_study("balance", options, None, **own) as study:
+    own: dict[str, Any] = {"target": target, "equal": equal, "vary": vary, "tolerance": tolerance}
+    with opened_study("balance", options, **own) as study:
         results = balancing.balance(study, target, equal, vary, tolerance)
     if save is not None:
         save_proposal(results.as_json(), user_path(save), language)

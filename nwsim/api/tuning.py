@@ -6,7 +6,7 @@ from typing import Unpack
 
 from nwsim.ai.tuned_files import SUFFIX, TunedFile, is_tuned_file
 from nwsim.analysis.tuning import confirmation, tuned_team
-from nwsim.api.studies import opened_study
+from nwsim.api.opening import opened_study
 from nwsim.errors import InputError, quote, writing
 from nwsim.runs.options import Options, PathLike
 from nwsim.runs.plan import listed, of_last_variant
@@ -30,7 +30,7 @@ def tune(
     """
     options["policy"] = [*policies, *listed(options.get("policy"))]
     path = _free_path() if save is None else _checked_path(Path(save))
-    with opened_study("tune", options, None, budget=budget) as study:
+    with opened_study("tune", options, budget=budget) as study:
         setups = of_last_variant(study.plan())
         if not setups[0].team.argument:
             raise InputError("tune takes a policy's name or file, which the saved file must name.")
