@@ -85,3 +85,10 @@ def test_namesakes_are_all_played_and_told_apart(tmp_path):
     rows = nwsim.simulate(box=box, variant="hard", players=3, games=1).as_json()["results"]
     assert [row["variant"] for row in rows] == ["hard", "hard (2)"]
     assert "hard.toml" in rows[1]["arguments"]
+
+
+def test_what_works_on_one_box_refuses_two_variants(tmp_path):
+    with pytest.raises(nwsim.InputError, match="one --variant"):
+        nwsim.tune("casual", variant=["easy", "hard"], budget=100, save=tmp_path / "new.json")
+    with pytest.raises(nwsim.InputError, match="one box"):
+        nwsim.VectorGames(1, variant=["easy", "hard"])

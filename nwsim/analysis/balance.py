@@ -11,7 +11,7 @@ from nwsim.box.contents import Box
 from nwsim.errors import InputError
 from nwsim.quantities import read_points, read_rate
 from nwsim.runs.details import Record
-from nwsim.runs.plan import Setup, listed, of_last_variant
+from nwsim.runs.plan import Setup, listed, without_plain_box
 from nwsim.runs.results import Results
 from nwsim.runs.rows import Row
 from nwsim.runs.study import Study
@@ -99,7 +99,7 @@ def _bases(study: Study, usual_team: str | None, equal: bool) -> list[Setup]:
     policies, variants = (listed(study.options.get(key)) for key in ("policy", "variant"))
     if len(policies) > 1 or len(variants) > 1:
         raise InputError("balance takes one --policy and one --variant; combine variants as a+b.")
-    bases = of_last_variant(study.plan(policy=policies or usual_team))
+    bases = without_plain_box(study.plan(policy=policies or usual_team))
     if equal and len({len(base.heroes) for base in bases}) < 2:
         raise InputError("--equal needs both two and three players: leave --players out.")
     return bases

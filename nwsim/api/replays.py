@@ -1,11 +1,17 @@
 """The Python twins of `nwsim replay` and `nwsim box draw`."""
 
-from collections.abc import Sequence
-
 from nwsim.box import contents
 from nwsim.box.components import HEROES
 from nwsim.box.layers import Settings
-from nwsim.runs.plan import BoxSource, Heroes, Players, Policies, Setup, Variants, plan_setups
+from nwsim.runs.plan import (
+    BoxSource,
+    Heroes,
+    Players,
+    Policies,
+    Variants,
+    plan_setups,
+    without_plain_box,
+)
 from nwsim.runs.replay import Replay, find_game, read_game, read_outcome
 from nwsim.runs.study import read_games, read_seed
 from nwsim.runs.workers import Workers
@@ -49,18 +55,13 @@ def replay(
     with shown_progress() as progress:
         with Workers(jobs, progress, scheduler) as workers:
             setups = plan_setups(players, heroes, policy, box, set, variant)
-            setup, *others = _with_variants(setups) if variant else setups
+            setup, *others = without_plain_box(setups)
             if others:
                 progress.notice(first_row_notice(setup, others))
             if outcome:
                 searched = range(number, count or number + setup.team.default_games)
                 number = find_game(setup, workers, run_seed, outcome, searched)
         return Replay(setup, run_seed, number, estimate)
-
-
-def _with_variants(setups: Sequence[Setup]) -> Sequence[Setup]:
-    """A run starts with the rows of the plain box, but whoever names a variant wants to see it."""
-    return [setup for setup in setups if setup.sources != setups[0].sources] or setups
 
 
 def open_box(path: BoxSource = None) -> contents.Box:

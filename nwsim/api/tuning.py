@@ -9,7 +9,7 @@ from nwsim.analysis.tuning import confirmation, tuned_team
 from nwsim.api.opening import opened_study
 from nwsim.errors import InputError, quote, writing
 from nwsim.runs.options import Options, PathLike
-from nwsim.runs.plan import listed, of_last_variant
+from nwsim.runs.plan import listed, without_plain_box
 from nwsim.runs.results import Results
 from nwsim.user_files import check_free
 
@@ -31,7 +31,7 @@ def tune(
     options["policy"] = [*policies, *listed(options.get("policy"))]
     path = _free_path() if save is None else _checked_path(Path(save))
     with opened_study("tune", options, budget=budget) as study:
-        setups = of_last_variant(study.plan())
+        setups = without_plain_box(study.plan())
         if not setups[0].team.argument:
             raise InputError("tune takes a policy's name or file, which the saved file must name.")
         source = TunedFile.of(setups[0].team.argument, path)

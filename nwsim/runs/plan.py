@@ -104,9 +104,9 @@ def _told_apart(named: Sequence[tuple[str, object]]) -> list[str]:
     return names
 
 
-def of_last_variant(setups: Sequence[Setup]) -> list[Setup]:
+def without_plain_box(setups: Sequence[Setup]) -> list[Setup]:
     """For what works on one box: whoever names a variant means that, and not the plain box."""
-    return [setup for setup in setups if setup.sources == setups[-1].sources]
+    return [setup for setup in setups if setup.sources != setups[0].sources] or list(setups)
 
 
 def _laid_over(setup: Setup, layer: Layer) -> Setup:

@@ -27,7 +27,7 @@ from nwsim.engine.state import ROLES, STALLED, WIN, Game
 from nwsim.engine.tables import Tables, tables_for
 from nwsim.errors import InputError, unknown
 from nwsim.quantities import read_count
-from nwsim.runs.plan import BoxSource, Heroes, of_last_variant, plan_setups
+from nwsim.runs.plan import BoxSource, Heroes, plan_setups, without_plain_box
 from nwsim.runs.study import read_seed
 from nwsim.runs.workers import read_jobs
 
@@ -95,9 +95,11 @@ class VectorGames:
         self._seed = read_seed(seed)
         own_roles = _role_numbers(roles)
         players = 3 if players is None and not heroes else players
-        setups = of_last_variant(plan_setups(players, heroes, policy, box, set, variant))
+        setups = without_plain_box(plan_setups(players, heroes, policy, box, set, variant))
         if len(setups) != 1:
-            raise InputError("VectorGames plays one player count, one party and one policy.")
+            raise InputError(
+                "VectorGames plays one player count, one party, one box and one policy."
+            )
         (setup,) = setups
         tables = tables_for(setup.box, setup.heroes)
         table = action_table(tables)

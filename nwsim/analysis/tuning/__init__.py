@@ -30,6 +30,8 @@ def tuned_team(study: Study, setups: Sequence[Setup], budget: object, name: str)
     team = setups[0].team
     if any(setup.team != team for setup in setups):
         raise InputError("tune takes one policy, as in: nwsim tune skilled --box my_box.toml")
+    if any(setup.sources != setups[0].sources for setup in setups):
+        raise InputError("tune takes one --variant; combine variants as a+b.")
     knobs = scripts.knobs_of(team)
     is_network = not knobs and any(learns(policy) for _, policy in team.seated())
     if not knobs and not is_network:
