@@ -87,6 +87,30 @@ def test_a_command_cut_short_twice_ends_with_the_files_of_an_undisturbed_one(
     assert final_files(tmp_path / "parts") == final_files(tmp_path / "whole")
 
 
+@pytest.mark.parametrize("save", [(), ("--save", "mine.json")], ids=["usual name", "--save"])
+def test_tuning_goes_on_also_once_its_file_is_written(command, meter, tmp_path, monkeypatch, save):
+    line = ("tune", "casual", "--players", 3, "--budget", 360, "--games", 300, "--out", "study")
+    whole, parts = tmp_path / "whole", tmp_path / "parts"
+    for folder in (whole, parts):
+        folder.mkdir()
+    monkeypatch.chdir(whole)
+    _, needed = meter.of(lambda: command(*line, *save))
+    monkeypatch.chdir(parts)
+    played = 0
+    for limit, code, files_saved in ((200, 130, 0), (300, 130, 1), (None, 0, 1)):
+        done, games = meter.of(lambda: command(*line, *save), limit)
+        played += games
+        assert (done.returncode, len(list(parts.glob("*.json")))) == (code, files_saved)
+    assert played == needed
+    assert final_files(parts / "study") == final_files(whole / "study")
+    (saved,) = whole.glob("*.json")
+    assert (parts / saved.name).read_text() == saved.read_text()
+
+    Path(saved.name).write_text("edited")
+    assert f"{saved.stem}-2.json" in command(*line, *save).stdout
+    assert Path(saved.name).read_text() == "edited"
+
+
 def test_more_games_extend_a_study_and_fewer_lose_nothing(command, meter, tmp_path):
     def run(games, out="study"):
         return meter.of(lambda: command(*RUN, "--games", games, "--json", "--out", tmp_path / out))

@@ -1,17 +1,19 @@
 """The Python twin of `nwsim tune`."""
 
-from itertools import count
 from pathlib import Path
 from typing import Unpack
 
 from nwsim.ai.tuned_files import SUFFIX, TunedFile, is_tuned_file
 from nwsim.analysis.tuning import confirmation, tuned_team
 from nwsim.api.opening import opened_study
-from nwsim.errors import InputError, quote, writing
+from nwsim.errors import InputError, quote
 from nwsim.runs.options import Options, PathLike
 from nwsim.runs.plan import listed, without_plain_box
 from nwsim.runs.results import Results
-from nwsim.user_files import check_free
+from nwsim.runs.storage.files import holds_study
+from nwsim.user_files import check_free, free_name, user_path, write_new, write_once
+
+USUAL_FILE = f"tuned{SUFFIX}"
 
 
 def tune(
@@ -29,33 +31,30 @@ def tune(
             free name. The results' `as_json()["file"]` has it.
     """
     options["policy"] = [*policies, *listed(options.get("policy"))]
-    path = _free_path() if save is None else _checked_path(Path(save))
+    wanted = _checked_path(save, options.get("out"))
     with opened_study("tune", options, budget=budget) as study:
         setups = without_plain_box(study.plan())
         if not setups[0].team.argument:
             raise InputError("tune takes a policy's name or file, which the saved file must name.")
-        source = TunedFile.of(setups[0].team.argument, path)
-        tuned = tuned_team(study, setups, budget, str(path))
+        source = TunedFile.of(setups[0].team.argument, wanted)
+        tuned = tuned_team(study, setups, budget)
         parameters = {**source.parameters, **tuned.parameters}
         file = TunedFile(source.policy, parameters, tuned.team.learned)
         rows = [{k: v for k, v in setup.labels().items() if k != "policy"} for setup in setups]
-        with writing(path):  # before the confirmation, so that stopping that loses nothing
-            path.write_text(file.as_text(rows), encoding="utf-8")
-        return confirmation(study, setups, tuned)
+        text = file.as_text(rows)
+        path = free_name(wanted, text)
+        write_once(path, text)  # before the confirmation, so that stopping that loses nothing
+        return confirmation(study, setups, tuned, str(path))
 
 
-def _free_path() -> Path:
-    names = (
-        Path(f"tuned-{number}{SUFFIX}" if number > 1 else f"tuned{SUFFIX}") for number in count(1)
-    )
-    return _checked_path(next(name for name in names if not name.exists()))
-
-
-def _checked_path(path: Path) -> Path:
+def _checked_path(save: PathLike | None, out: PathLike | None) -> Path:
+    """Before any game. A study that goes on may have written its file already."""
+    path = user_path(USUAL_FILE if save is None else save)
     if not is_tuned_file(path.name):
         raise InputError(f"--save: {quote(str(path))} must end in {SUFFIX}.")
-    check_free(path)
-    with writing(path):
-        path.touch()
-        path.unlink()
+    if save is not None and (out is None or not holds_study(user_path(out))):
+        check_free(path)
+    trial = free_name(path)
+    write_new(trial, "")
+    trial.unlink()
     return path

@@ -26,7 +26,7 @@ class Tuned(NamedTuple):
     budget: int
 
 
-def tuned_team(study: Study, setups: Sequence[Setup], budget: object, name: str) -> Tuned:
+def tuned_team(study: Study, setups: Sequence[Setup], budget: object) -> Tuned:
     team = setups[0].team
     if any(setup.team != team for setup in setups):
         raise InputError("tune takes one policy, as in: nwsim tune skilled --box my_box.toml")
@@ -51,11 +51,12 @@ def tuned_team(study: Study, setups: Sequence[Setup], budget: object, name: str)
     else:
         fitted = scripts.fit(study, setups, knobs, games, seed)
         tuned = with_parameters(team, fitted)
-    return Tuned(replace(tuned, name=name, argument=name), fitted, games)
+    return Tuned(tuned, fitted, games)
 
 
-def confirmation(study: Study, setups: Sequence[Setup], tuned: Tuned) -> Results:
-    pairs = [each for setup in setups for each in (setup, replace(setup, team=tuned.team))]
+def confirmation(study: Study, setups: Sequence[Setup], tuned: Tuned, file: str) -> Results:
+    team = replace(tuned.team, name=file, argument=file)
+    pairs = [each for setup in setups for each in (setup, replace(setup, team=team))]
     rows, extras = play_comparison(study, pairs, study.games_for(setups, CONFIRMING_SHARE))
-    extras |= {"budget": tuned.budget, "parameters": tuned.parameters, "file": tuned.team.name}
+    extras |= {"budget": tuned.budget, "parameters": tuned.parameters, "file": file}
     return study.finish(rows, extras)

@@ -21,6 +21,8 @@ def train(study: Study, setups: Sequence[Setup], budget: int, seed: int) -> byte
     courses = [settings[course % len(settings)] for course in range(COURSES_A_ROUND)]
     games = sum(course.games for course in courses)
     rounds, progress = max(budget // games, 2), study.workers.progress
+    if study.folder:
+        progress.notice("Training is not stored: each run of this command trains from the start.")
     pool = DaemonPool(read_jobs(study.options.get("jobs")))
     try:
         trainer = Trainer(weights_from(setups[0].team.learned), seed, pool)

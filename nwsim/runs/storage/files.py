@@ -74,8 +74,12 @@ def damaged(path: Path) -> InputError:
     return InputError(f"{path}: damaged: it is not what nwsim wrote.")
 
 
+def holds_study(folder: Path) -> bool:
+    return (folder / MANIFEST).is_file()
+
+
 def read_manifest(folder: Path) -> Record:
-    if not (folder / MANIFEST).is_file():
+    if not holds_study(folder):
         raise InputError(f"{folder}: no stored study here. Make one with nwsim run --out DIR.")
     manifest = read_json(folder / MANIFEST, dict)
     if (version := manifest.get("format")) != FORMAT:
