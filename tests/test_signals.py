@@ -138,6 +138,19 @@ def test_python_gets_its_keyboard_interrupt_and_can_play_on_and_exit(start, tmp_
     assert (stopped.returncode, stopped.stdout) == (0, "50\n")
 
 
+@pytest.mark.parametrize("module", ["nwsim.background", "typer", "rich"])
+def test_ctrl_c_during_the_first_imports_is_quiet(start, module):
+    script = (
+        "import signal, sys\n"
+        "def press(event, args):\n"
+        f"    if event == 'import' and args[0] == {module!r}: signal.raise_signal(signal.SIGINT)\n"
+        "sys.addaudithook(press)\n"
+        "from nwsim.cli import main; main()"
+    )
+    stopped = ending(start("-c", script, "--version"))
+    assert (stopped.returncode, stopped.stdout, stopped.stderr) == (130, "", "")
+
+
 def test_ctrl_c_does_not_wait_for_the_compiler(start, tmp_path):
     script = (
         "import sys, threading; from nwsim import cli; from nwsim.engine.jit import cache\n"

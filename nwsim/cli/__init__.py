@@ -1,70 +1,18 @@
-"""The `nwsim` command. Each command imports what it needs when it runs, so that help is instant."""
+"""The `nwsim` command."""
 
-import io
 import sys
-from typing import Annotated
 
-import typer
-
-from nwsim import __version__
-from nwsim.cli import analyses, box, policies, replay, studies, tune
-from nwsim.cli.interrupts import hearing_ctrl_c
-from nwsim.cli.output import EXIT_BAD_INPUT, EXIT_FAILED, print_error
-from nwsim.errors import InputError, PolicyError, RunError
-
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)
-for command in (
-    analyses.run,
-    analyses.compare,
-    analyses.sweep,
-    analyses.balance,
-    analyses.sensitivity,
-    tune.tune,
-):
-    app.command()(command)
-for command in (studies.experiment, studies.report, replay.replay, studies.variants):
-    app.command()(command)
-app.add_typer(box.app, name="box")
-app.add_typer(policies.app, name="policies")
-
-
-def _print_version(asked: bool) -> None:
-    if asked:
-        print(f"nwsim {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _root(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
-    """Simulate the board game Nachtwacht - Monsterstrijd and analyse its balance.
-
-    \b
-    Examples:
-      nwsim run
-      nwsim run --players 2 --games 100000
-      nwsim compare casual skilled
-      nwsim balance --target 70%
-      nwsim run --help
-    """
+from nwsim.cli.exit_codes import EXIT_INTERRUPTED
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the terminal's encoding
-        sys.stdout.reconfigure(errors="replace")
+    """Its imports are inside, since Ctrl-C may strike in the time that they take."""
     try:
+        from nwsim.cli.interrupts import hearing_ctrl_c
+
         with hearing_ctrl_c():
-            app(prog_name="nwsim")
-    except (InputError, PolicyError, RunError) as error:
-        print_error(str(error))
-        sys.exit(EXIT_BAD_INPUT if isinstance(error, InputError) else EXIT_FAILED)
+            from nwsim.cli.app import run_command
+
+            run_command()
+    except KeyboardInterrupt:
+        sys.exit(EXIT_INTERRUPTED)

@@ -4,7 +4,8 @@ import typer
 from rich.console import Console
 
 from nwsim.cli import box_draw, options
-from nwsim.cli.output import EXIT_BAD_INPUT, print_json
+from nwsim.cli.exit_codes import EXIT_BAD_INPUT
+from nwsim.cli.output import print_json
 from nwsim.errors import InputError
 from nwsim.user_files import user_path, write_new
 from nwsim.views.terminal import print_sheet

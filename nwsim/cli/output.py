@@ -10,8 +10,6 @@ from rich.console import Console
 
 from nwsim.views.terminal import literal
 
-EXIT_FAILED, EXIT_BAD_INPUT, EXIT_INTERRUPTED = 1, 2, 130
-
 
 def prints_aside() -> AbstractContextManager[object]:
     """What a plug-in prints goes to standard error, so that it cannot spoil the output."""

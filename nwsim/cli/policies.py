@@ -3,7 +3,8 @@ from typing import Annotated
 import typer
 
 from nwsim.cli import options
-from nwsim.cli.output import EXIT_FAILED, print_json, prints_aside
+from nwsim.cli.exit_codes import EXIT_FAILED
+from nwsim.cli.output import print_json, prints_aside
 from nwsim.views.terminal import print_sheet
 
 app = typer.Typer(rich_markup_mode=None)
