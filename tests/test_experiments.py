@@ -1,5 +1,6 @@
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -64,6 +65,17 @@ def test_a_dry_run_gives_the_size_and_writes_nothing(grid, command, tmp_path):
     assert size["seconds"] > 0
     assert not (tmp_path / "o").exists()
     assert "12 rows, 240 games, about" in command("experiment", grid, "--dry-run").stdout
+
+
+@pytest.mark.parametrize(("seconds_a_game", "timed"), [(1e-5, 103), (0.5, 6)])
+def test_a_dry_run_times_fewer_games_of_a_slow_policy(tmp_path, monkeypatch, seconds_a_game, timed):
+    played = []
+    clock = SimpleNamespace(perf_counter=lambda: sum(played) * seconds_a_game)
+    monkeypatch.setattr("nwsim.analysis.experiments.time", clock)
+    monkeypatch.setattr("nwsim.analysis.experiments.play_chunk", lambda c: played.append(c.count))
+    (tmp_path / "one.toml").write_text("players = 3\npolicies = 'novice'\ngames = 1000")
+    size = nwsim.estimate_experiment(tmp_path / "one.toml", jobs=1)
+    assert (sum(played), size["seconds"]) == (timed, pytest.approx(1000 * seconds_a_game))
 
 
 @pytest.mark.parametrize(

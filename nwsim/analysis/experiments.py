@@ -16,7 +16,7 @@ from nwsim.runs.results import Results
 from nwsim.runs.study import Study, chunk_of
 
 ANALYSES = ("run", "by_policy", "by_players", "by_variant", "sensitivity", "assumed")
-TIMED_GAMES = 100
+TIMED_SECONDS, FEWEST_TIMED_GAMES, MOST_TIMED_GAMES = 0.2, 3, 100  # for each row
 
 
 @dataclass(frozen=True)
@@ -68,10 +68,13 @@ class Experiment:
 
 
 def _seconds_a_game(setup: Setup) -> float:
-    games = TIMED_GAMES if setup.team.is_compiled else 3
-    seconds = []
-    for count in (1, 1, 1 + games):  # the first call compiles, and the second shows the overhead
+    def seconds_for(games: int) -> float:
         start = time.perf_counter()
-        play_chunk(chunk_of(setup, 0, 0, count))
-        seconds.append(time.perf_counter() - start)
-    return max(seconds[2] - seconds[1], seconds[2] / 10) / games
+        play_chunk(chunk_of(setup, 0, 0, games))
+        return time.perf_counter() - start
+
+    seconds_for(1)  # compiles
+    first = seconds_for(1)  # has the overhead of any chunk
+    more = min(max(int(TIMED_SECONDS / first), FEWEST_TIMED_GAMES), MOST_TIMED_GAMES)
+    together = seconds_for(1 + more)
+    return max(together - first, together / 10) / more
