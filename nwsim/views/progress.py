@@ -13,7 +13,7 @@ from nwsim.runs.progress import Progress
 from nwsim.views.terminal import literal
 
 QUIET_SECONDS = 1.0
-COMPILING = "Compiling. This takes up to half a minute, and only the first time."
+COMPILING = "Compiling. This can take a minute or so, but only the first time."
 
 
 class Notices(Progress):
