@@ -4,6 +4,7 @@ import errno
 import json
 import os
 import shutil
+import time
 from pathlib import Path
 
 import pandas as pd
@@ -218,6 +219,27 @@ def test_a_disk_that_fills_at_any_write_loses_nothing(
     assert command(*RUN, "--out", tmp_path / "full").returncode == 0
     assert final_files(tmp_path / "full") == final_files(tmp_path / "whole")
     assert not kept or chunk_files(tmp_path / "full") == kept
+
+
+def test_ctrl_c_just_after_a_write_stores_no_game_twice(command, tmp_path, monkeypatch):
+    replace, presses = Path.replace, [KeyboardInterrupt]
+
+    def press_after(draft, path):
+        replace(draft, path)
+        if path.suffix == ".zip" and presses:
+            later = time.localtime(time.time() + 60)
+            monkeypatch.setattr(time, "localtime", lambda _=None: later)
+            raise presses.pop()
+
+    monkeypatch.setattr(journal, "LEAST_SECONDS", 60)
+    monkeypatch.setattr(Path, "replace", press_after)
+    assert command(*RUN, "--out", tmp_path).returncode == 130
+    assert "Going on from the 1,200 games" in command(*RUN, "--out", tmp_path).stderr
+
+
+def test_a_folder_that_only_a_file_browser_has_touched_is_empty(command, tmp_path):
+    (tmp_path / ".DS_Store").touch()
+    assert command(*RUN, "--out", tmp_path).returncode == 0
 
 
 def test_a_file_that_windows_holds_open_is_waited_for_and_then_named(

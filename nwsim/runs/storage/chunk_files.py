@@ -95,13 +95,13 @@ class ChunkFiles:
     def write(self, stretches: Iterable[tuple[str, int, Played]]) -> None:
         """One new file. Each stretch is a series, its first game, and the games from there."""
         buffer = io.BytesIO()
-        with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        with zipfile.ZipFile(buffer, "w") as archive:
             for series, first, (records, counts, _) in stretches:
                 member = f"{series}/{first}-{first + len(records)}"
                 # Like bytes lie together, which packs far better than whole games do.
-                archive.writestr(member, records.astype("<i2").view(np.uint8).T.tobytes())
+                _add(archive, member, records.astype("<i2").view(np.uint8).T.tobytes())
                 if counts is not None:
-                    archive.writestr(f"{member}.counts", counts.astype("<i8").tobytes())
+                    _add(archive, f"{member}.counts", counts.astype("<i8").tobytes())
         path = self._folder / _name_of(buffer.getvalue())
         with writing(self._folder):
             self._folder.mkdir(exist_ok=True)
@@ -113,6 +113,11 @@ class ChunkFiles:
         for match in filter(None, map(_MEMBER.fullmatch, archive.namelist())):
             piece = Piece(int(match[2]), int(match[3]), file, match[0])
             insort(self._pieces.setdefault(match[1], []), piece)
+
+
+def _add(archive: zipfile.ZipFile, member: str, content: bytes) -> None:
+    """With no date, so that a write that Ctrl-C makes us repeat gives the same file, not two."""
+    archive.writestr(zipfile.ZipInfo(member), content, zipfile.ZIP_DEFLATED, compresslevel=1)
 
 
 def _name_of(content: bytes) -> str:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from nwsim.runs.game_tables import RowOfGames
 
 MOST_MISMATCHES_NAMED = 8
+FILE_BROWSERS_OWN = (".DS_Store", "desktop.ini", "Thumbs.db")  # the user sees an empty folder
 LOCK_SECONDS = 0.5  # Windows takes a moment to drop the lock of a process that has died
 
 
@@ -103,7 +104,7 @@ class Folder:
         if not path.exists():
             return False
         names = {each.name for each in path.iterdir()} if path.is_dir() else {path.name}
-        if names <= {files.LOCK, files.DRAFT}:
+        if names <= {files.LOCK, files.DRAFT, *FILE_BROWSERS_OWN}:
             return False
         if files.MANIFEST not in names:
             raise InputError(f"--out: {path} is not an empty folder. Choose a new or empty one.")
