@@ -4,6 +4,7 @@ import errno
 import json
 import os
 import shutil
+import time
 from pathlib import Path
 
 import pandas as pd
@@ -85,6 +86,30 @@ def test_a_command_cut_short_twice_ends_with_the_files_of_an_undisturbed_one(
     assert done.returncode == 0
     assert played + games == needed
     assert final_files(tmp_path / "parts") == final_files(tmp_path / "whole")
+
+
+@pytest.mark.parametrize("save", [(), ("--save", "mine.json")], ids=["usual name", "--save"])
+def test_tuning_goes_on_also_once_its_file_is_written(command, meter, tmp_path, monkeypatch, save):
+    line = ("tune", "casual", "--players", 3, "--budget", 360, "--games", 300, "--out", "study")
+    whole, parts = tmp_path / "whole", tmp_path / "parts"
+    for folder in (whole, parts):
+        folder.mkdir()
+    monkeypatch.chdir(whole)
+    _, needed = meter.of(lambda: command(*line, *save))
+    monkeypatch.chdir(parts)
+    played = 0
+    for limit, code, files_saved in ((200, 130, 0), (300, 130, 1), (None, 0, 1)):
+        done, games = meter.of(lambda: command(*line, *save), limit)
+        played += games
+        assert (done.returncode, len(list(parts.glob("*.json")))) == (code, files_saved)
+    assert played == needed
+    assert final_files(parts / "study") == final_files(whole / "study")
+    (saved,) = whole.glob("*.json")
+    assert (parts / saved.name).read_text() == saved.read_text()
+
+    Path(saved.name).write_text("edited")
+    assert f"{saved.stem}-2.json" in command(*line, *save).stdout
+    assert Path(saved.name).read_text() == "edited"
 
 
 def test_more_games_extend_a_study_and_fewer_lose_nothing(command, meter, tmp_path):
@@ -194,6 +219,27 @@ def test_a_disk_that_fills_at_any_write_loses_nothing(
     assert command(*RUN, "--out", tmp_path / "full").returncode == 0
     assert final_files(tmp_path / "full") == final_files(tmp_path / "whole")
     assert not kept or chunk_files(tmp_path / "full") == kept
+
+
+def test_ctrl_c_just_after_a_write_stores_no_game_twice(command, tmp_path, monkeypatch):
+    replace, presses = Path.replace, [KeyboardInterrupt]
+
+    def press_after(draft, path):
+        replace(draft, path)
+        if path.suffix == ".zip" and presses:
+            later = time.localtime(time.time() + 60)
+            monkeypatch.setattr(time, "localtime", lambda _=None: later)
+            raise presses.pop()
+
+    monkeypatch.setattr(journal, "LEAST_SECONDS", 60)
+    monkeypatch.setattr(Path, "replace", press_after)
+    assert command(*RUN, "--out", tmp_path).returncode == 130
+    assert "Going on from the 1,200 games" in command(*RUN, "--out", tmp_path).stderr
+
+
+def test_a_folder_that_only_a_file_browser_has_touched_is_empty(command, tmp_path):
+    (tmp_path / ".DS_Store").touch()
+    assert command(*RUN, "--out", tmp_path).returncode == 0
 
 
 def test_a_file_that_windows_holds_open_is_waited_for_and_then_named(
