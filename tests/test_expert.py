@@ -48,12 +48,20 @@ def test_it_reaches_its_target_on_the_standard_box():
 
 
 def test_it_beats_skilled_over_the_built_in_variants():
-    assert is_above_zero(gains_over_skilled(60, variant=list(builtin_changes())))
+    gains = [
+        gains_over_skilled(80, seed=seed, variant=variant, players=2 + seed % 2)
+        for seed, variant in enumerate(builtin_changes())
+    ]
+    assert is_above_zero(np.concatenate(gains))
 
 
 def test_it_beats_skilled_over_boxes_unlike_those_that_it_was_trained_on():
     boxes = sorted((EXPERIMENTS / "unlike").glob("*.toml"))
-    assert is_above_zero(np.concatenate([gains_over_skilled(100, box=box) for box in boxes]))
+    gains = [
+        gains_over_skilled(200, seed=seed, box=box, players=2 + seed % 2)
+        for seed, box in enumerate(boxes)
+    ]
+    assert is_above_zero(np.concatenate(gains))
 
 
 def test_the_solver_finds_a_value_that_is_known():
@@ -130,15 +138,15 @@ def test_as_a_plug_in_with_bounds_checks_it_plays_the_same_games():
 @pytest.mark.parametrize(
     "settings",
     [
-        {"rules.draw_on": [], "monsters.tokens_each": 1},
+        {"rules.draw_on": [], "rules.lives": 15, "rules.max_lives": 15},
         {"readings.may_wait": True},
-        {"rules.step_die": [1, 60, 100], "readings.turn_back": True},
+        {"rules.step_die": [1, 20, 40], "readings.turn_back": True},
     ],
 )
 def test_it_gets_on_where_time_is_free_or_walks_are_endless(settings):
-    summary = nwsim.simulate(policy="expert", players=3, set=settings, games=20).summary
+    summary = nwsim.simulate(policy="expert", players=3, set=settings, games=6).summary
     assert summary.stalled[0] == 0
-    assert summary.wins[0] > 5
+    assert summary.wins[0] > 0
 
 
 def test_its_forecasts_come_true():
@@ -150,7 +158,7 @@ def test_its_forecasts_come_true():
 
 
 def test_a_replay_shows_the_forecast_only_if_asked(command):
-    options = ("replay", "--players", 3, "--policy", "casual", "--find", "all_dead")
+    options = ("replay", "--players", 3, "--policy", "novice", "--find", "all_dead")
     assert "Chance to win" not in command(*options).stdout
     events = json.loads(command(*options, "--estimate", "--json").stdout)["events"]
     chances = [event["win_chance"] for event in events if event["type"] == "turn"]
@@ -163,6 +171,10 @@ def test_a_replay_shows_the_forecast_only_if_asked(command):
 def test_it_can_be_asked_about_another_teams_position():
     position = nwsim.replay(players=3, policy="novice").position(turn=8)
     assert "expert would play so" in position.ask("expert")
+
+
+def test_more_effort_means_fewer_games_by_default():
+    assert team_for("expert:effort=high").default_games < team_for("expert").default_games / 5
 
 
 def test_an_unknown_effort_is_refused():

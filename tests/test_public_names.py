@@ -16,7 +16,7 @@ from typer.main import get_command
 import nwsim
 import nwsim.policy
 import nwsim.rl
-from nwsim.cli import app
+from nwsim.cli.app import app
 from nwsim.runs.options import Options
 
 PINNED = Path(__file__).with_name("public_names.txt")

@@ -13,7 +13,7 @@ from nwsim.engine.seats import Memory
 PolicyFunction = Callable[[Any, Any, Any], int]
 Function = TypeVar("Function", bound=PolicyFunction)
 
-PLAIN_GAMES = 1_000
+PLAIN_GAMES, FEWEST_GAMES = 1_000, 20
 _OPTIONS = {
     actions.JUMP: state.JUMPING,
     actions.WAIT: state.WAITING,
@@ -45,7 +45,7 @@ class Policy:
 
     name: str
     function: PolicyFunction
-    games: int  # a few seconds' worth
+    games: int  # a few seconds' worth, with the default parameters
     parameters: tuple[tuple[str, float], ...] = ()  # those that the user has set
     learned: bytes = field(default=b"", repr=False)  # weights in place of those that it ships with
     needs_compiling: bool = False  # a built-in that cannot run as plain Python
@@ -72,6 +72,10 @@ class Policy:
         """The parameters that it has."""
         fields = self.memory.DEFAULTS.items()
         return {k: v for k, v in fields if not k.startswith("_") and not isinstance(v, list)}
+
+    @property
+    def usual_games(self) -> int:
+        return max(self.games // self.memory._slowdown(dict(self.parameters)), FEWEST_GAMES)
 
     def __getstate__(self) -> dict[str, Any]:
         # A file travels as its source, since what it defines at the top need not pickle.
@@ -125,4 +129,8 @@ class Team:
 
     @property
     def default_games(self) -> int:
-        return min(policy.games for _, policy in self.seated()) if self.is_compiled else PLAIN_GAMES
+        return (
+            min(policy.usual_games for _, policy in self.seated())
+            if self.is_compiled
+            else PLAIN_GAMES
+        )

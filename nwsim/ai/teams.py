@@ -16,6 +16,7 @@ from nwsim.ai.policy import Policy, PolicyFunction, Team, plain_function
 from nwsim.ai.tuned_files import TunedFile, is_tuned_file, split_file
 from nwsim.engine.state import ROLES
 from nwsim.errors import InputError, quote, suggestion, unknown
+from nwsim.user_files import user_path
 
 PLUGIN_GAMES = 20_000
 
@@ -62,7 +63,7 @@ def team_for(source: TeamSource) -> Team:
 def _team_written_as(text: str) -> Team:
     if not (parts := split_file(text)):
         return _builtin_team(text)
-    path = Path(parts[0])
+    path = user_path(parts[0])
     loaded = _tuned_team(path) if is_tuned_file(parts[0]) else _team_in(PluginFile.read(path))
     return with_parameters(replace(loaded, name=text), split_parameters(parts[1]))
 

@@ -17,7 +17,7 @@ from nwsim.ai.builtin.expert.weights import STORED_TYPE
 from nwsim.ai.parameters import split_parameters
 from nwsim.box.decoding import decode
 from nwsim.errors import InputError, quote, unknown
-from nwsim.user_files import read_bytes
+from nwsim.user_files import read_bytes, user_path
 
 FORMAT = 1
 SUFFIX = ".json"
@@ -60,11 +60,11 @@ class TunedFile:
         """What a file at `path` says for a --policy. It never leans on another tuned file."""
         parameters: dict[str, object] = {}
         if (parts := split_file(argument)) and is_tuned_file(argument):
-            earlier = cls.read(Path(parts[0]))
+            earlier = cls.read(user_path(parts[0]))
             parameters = {**earlier.parameters, **split_parameters(parts[1])}
-            argument = earlier.argument(Path(parts[0]))
+            argument = earlier.argument(user_path(parts[0]))
         if parts := split_file(argument):
-            plugin = Path(parts[0]).absolute()
+            plugin = user_path(parts[0]).absolute()
             with suppress(ValueError):  # on Windows, from one drive to another
                 plugin = Path(os.path.relpath(plugin, path.absolute().parent))
             argument = ":".join(filter(None, (plugin.as_posix(), parts[1])))

@@ -27,6 +27,11 @@ class Memory(Struct):
     _spare: int  # the addresses of a Game and a Driver: see ai.imagining
     _spare_driver: int
 
+    @staticmethod
+    def _slowdown(parameters: dict[str, float]) -> int:
+        """About how many times longer a game takes with these than with the defaults."""
+        return 1
+
     def _furnish(self, box: Tables, learned: bytes) -> None:
         """Links in what outlasts a game. `learned` is `Policy.learned`."""
 

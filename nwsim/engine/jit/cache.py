@@ -8,8 +8,8 @@ import hashlib
 import os
 import shutil
 import sys
-import tempfile
 import threading
+import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -53,7 +53,9 @@ def cache_folder() -> Path | None:
     folder = root / (PREFIX + hashlib.sha256(repr(key).encode()).hexdigest()[:16])
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        probe = folder / f"probe-{uuid.uuid4().hex}"  # on Windows, `tempfile` would keep trying
+        probe.touch()
+        probe.unlink()
         os.utime(folder)
         by_last_use = sorted(root.glob(PREFIX + "?" * 16), key=lambda path: path.stat().st_mtime)
     except OSError:

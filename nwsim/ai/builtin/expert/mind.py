@@ -69,6 +69,10 @@ class Mind(Memory):
     _lucks: Annotated[Ints, Linked(2)]
     _luck_chances: Annotated[Floats, Linked(2, np.float64)]
 
+    @staticmethod
+    def _slowdown(parameters: dict[str, float]) -> int:
+        return max(int(parameters.get("effort", 1)) // 10, 1)
+
     def _furnish(self, box: Tables, learned: bytes) -> None:
         self._weights = weights_from(learned)
         is_small = box.spaces <= SMALL_BOX_SPACES and box.cards.sum() <= SMALL_BOX_CARDS

@@ -37,6 +37,12 @@ def value_of(game: Game, box: Tables, mind: Mind, material: int) -> float:
 
 
 @kernel
+def share_kept(root: Game, first: int) -> float:
+    """Of the value of a plan that starts with this action."""
+    return WAITING_KEEPS if first == WAIT and root.lives[root.active] > 0 else 1.0
+
+
+@kernel
 def note_progress(game: Game, mind: Mind) -> None:
     """With no draws or with waiting, time is free, and a team has to be pushed to get on."""
     stamp = (game.pile_size << 8 | game.tokens_showing) << 8 | count_bits(game.face_down)
@@ -67,8 +73,7 @@ def _keep(
     root: Game, box: Tables, mind: Mind, level: int, kept: int, end: int, first: int, value: float
 ) -> int:
     """Sorts a plan in among the best. Returns how many are kept now."""
-    if first == WAIT and root.lives[root.active] > 0:
-        value *= WAITING_KEEPS
+    value *= share_kept(root, first)
     mind._best_value = max(mind._best_value, value)
     rank = value
     if mind._noise > 0:

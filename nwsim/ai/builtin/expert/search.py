@@ -2,7 +2,7 @@
 
 from nwsim.ai.builtin.expert.chances import list_luck
 from nwsim.ai.builtin.expert.keys import material_key, mixed, position_key
-from nwsim.ai.builtin.expert.mind import Mind
+from nwsim.ai.builtin.expert.mind import LEVELS, Mind
 from nwsim.ai.builtin.expert.plans import (
     END,
     FIRST_ACTION,
@@ -10,6 +10,7 @@ from nwsim.ai.builtin.expert.plans import (
     drop_plans,
     list_plans,
     note_progress,
+    share_kept,
     value_of,
 )
 from nwsim.ai.builtin.expert.shortlist import shortlist
@@ -36,7 +37,7 @@ def has_estimate(game: Game) -> bool:
 
 @kernel
 def _steps_in(ratio: float) -> int:
-    """The reach that is spent when effort is divided by this ratio."""
+    """The reach that is spent when effort is divided by this ratio. See `Mind._reach`."""
     steps = 1
     while ratio > 1.2 * ROOT_2:
         ratio, steps = ratio / ROOT_2, steps + 1
@@ -75,7 +76,8 @@ def look_ahead(game: Game, box: Tables, mind: Mind, level: int, reach: int) -> f
     may_stop, material = has_estimate(game), material_key(game)
     if game.phase == state.OVER or (may_stop and reach < _price(game, box)):
         return value_of(game, box, mind, material)
-    key = mixed(position_key(game, material), reach)
+    near_the_limit = max(game.turns + LEVELS - state.MAX_TURNS, 0)
+    key = mixed(position_key(game, material), near_the_limit << 8 | reach)
     entry = key >> 32 & len(mind._values) - 1
     if may_stop and mind._value_keys[entry] == key:
         return mind._values[entry]
@@ -94,7 +96,8 @@ def look_ahead(game: Game, box: Tables, mind: Mind, level: int, reach: int) -> f
         for plan in range(contenders):
             end = game_at(mind._plans[level, plan, END])
             spent = 0 if contenders == 1 and awaits_luck(end) else _steps_in(contenders)
-            value = max(value, look_ahead(end, box, mind, level + 1, reach - spent))
+            kept = share_kept(game, mind._plans[level, plan, FIRST_ACTION])
+            value = max(value, kept * look_ahead(end, box, mind, level + 1, reach - spent))
         drop_plans(mind, level, count)
     if may_stop:  # the key leaves out details of the moments in between
         mind._value_keys[entry], mind._values[entry] = key, value
@@ -114,6 +117,7 @@ def best_action(game: Game, box: Tables, mind: Mind) -> int:
             disputed |= mind._plans[0, plan, FIRST_ACTION] != choice
         for plan in range(contenders if disputed else 0):
             value = look_ahead(game_at(mind._plans[0, plan, END]), box, mind, 1, mind._reach)
+            value *= share_kept(game, mind._plans[0, plan, FIRST_ACTION])
             if value > best:
                 best, choice = value, mind._plans[0, plan, FIRST_ACTION]
     drop_plans(mind, 0, count)
