@@ -166,11 +166,13 @@ def _variant_rows(data: Data) -> Iterator[Sequence[str]]:
 
 
 def balance(data: Data) -> str:
-    first_pair = {}
-    for pair in data["players"]["differences"]:
-        if pair["players"] == 2:
-            first_pair.setdefault(pair["policy"], pair)
-    counts = [(f"`{policy}`", change(pair)) for policy, pair in first_pair.items()]
+    ladder, counts = data["ladder"]["results"], []
+    for two, three in zip(ladder[: len(ladder) // 2], ladder[len(ladder) // 2 :], strict=True):
+        gain, error = _gain(three, two)
+        low, high = gain - z_score() * error, gain + z_score() * error
+        interval = change({"difference": gain, "ci_low": low, "ci_high": high})
+        easier = "two" if low > 0 else "three" if high < 0 else "neither, as far as shown"
+        counts.append((f"`{two['policy']}`", interval, easier))
     pieces = [
         f"- `{document['results'][0]['policy']}`, {sentence}"
         for document in (data["pieces"], data["expert_pieces"])
@@ -182,11 +184,11 @@ def balance(data: Data) -> str:
     return f"""\
 ## Which balance findings hold for expert?
 
-Effects are points of win rate, with 95% intervals that hold together within one experiment.
+Effects are points of win rate, with 95% intervals. Those for variants hold together within one experiment.
 
 ### Two heroes or three
 
-{table(("policy", "two heroes, against three"), counts)}
+{table(("policy", "two heroes, against three", "who has it easier"), counts)}
 ### The piece and the reading that matter most
 
 {listed}

@@ -24,7 +24,7 @@ import solving  # noqa: E402
 
 TINY_PLAYERS = {"duel": 2, "ring": 2, "gate": 2, "trio": 3}
 TINY_POLICIES = ["random", "novice", "casual", "skilled", "expert:effort=low", "expert"]
-TINY_GAMES, UNLIKE_GAMES, FORECAST_GAMES, WATCHED_GAMES = 40_000, 2_000, 10_000, 1_000
+TINY_GAMES, UNLIKE_GAMES, FORECAST_GAMES, WATCHED_GAMES = 40_000, 1_500, 4_000, 600
 
 
 def experiment(name: str, **options: Any) -> Any:

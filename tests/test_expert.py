@@ -108,10 +108,10 @@ def test_it_uses_every_kind_of_move():
     assert kinds <= set(used)
 
 
-@pytest.mark.parametrize("policy", ["expert", "expert:effort=high"])
-def test_a_game_does_not_depend_on_what_it_remembers_of_others(policy):
-    chunk = Chunk(standard_box(), HEROES, team_for(policy), 3, 0, 6)
-    alone = [play_chunk(replace(chunk, first=game, count=1)).records[0] for game in range(6)]
+@pytest.mark.parametrize(("policy", "games"), [("expert", 200), ("expert:effort=high", 10)])
+def test_a_game_does_not_depend_on_what_it_remembers_of_others(policy, games):
+    chunk = Chunk(standard_box(), HEROES, team_for(policy), 3, 0, games)
+    alone = [play_chunk(replace(chunk, first=game, count=1)).records[0] for game in range(games)]
     assert np.array_equal(play_chunk(chunk).records, alone)
 
 

@@ -34,7 +34,7 @@ SPARE_WORDS = -(-Game.WORDS // 8) * 8
 
 class Mind(Memory):
     RANGES: ClassVar = {"effort": (0, MOST_EFFORT)}
-    NAMED_VALUES: ClassVar = {"effort": {"low": 0, "default": 1, "high": 100}}
+    NAMED_VALUES: ClassVar = {"effort": {"low": 0, "default": 1, "high": 16}}
 
     effort: int = 1  # about how many positions it weighs for each option in a close call
 
@@ -71,7 +71,7 @@ class Mind(Memory):
 
     @staticmethod
     def _slowdown(parameters: dict[str, float]) -> int:
-        return max(int(parameters.get("effort", 1)) // 10, 1)
+        return max(int(parameters.get("effort", 1)) * 5 // 8, 1)
 
     def _furnish(self, box: Tables, learned: bytes) -> None:
         self._weights = weights_from(learned)

@@ -3,7 +3,7 @@
 from nwsim.ai.builtin.expert.mind import Mind
 from nwsim.ai.builtin.skilled.judgement import cards_finish, has_spare
 from nwsim.ai.hands import fullest_payer
-from nwsim.ai.routes import lay_shortest, steps_to_nearest
+from nwsim.ai.routes import lay_shortest
 from nwsim.engine import actions, state
 from nwsim.engine.actions import FIGHT, PASS, ROLL, STOP, WAIT, kind_of
 from nwsim.engine.jit import Ints, bit, count_bits, each, kernel, lowest_bit, rare_kernel
@@ -15,31 +15,42 @@ from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, VEGA, Game
 from nwsim.engine.tables import Tables
 
 FEW = 4  # face-down cards; with no more left, each is tried as the goal of a jump
-LATE = 60  # rolls left; from here on, the time that a card saves may outweigh keeping it
+# Rolls left. From here on, the time that a card saves may outweigh keeping it.
+LATE, LAST_MOMENT = 60, 18
+
+
+@kernel
+def _has_at_most(game: Game, box: Tables, rolls: int) -> bool:
+    return game.pile_size <= rolls * box.draw_chance or box.draw_chance == 0
 
 
 @kernel
 def _is_late(game: Game, box: Tables) -> bool:
-    return game.pile_size <= LATE * box.draw_chance or box.draw_chance == 0
+    return _has_at_most(game, box, LATE)
 
 
 @kernel
-def _jump_cannot_wait(game: Game, box: Tables) -> bool:
-    left, space = game.face_down | game.face_up, game.position[game.active]
-    if _is_late(game, box) or has_spare(game, box, VEGA) or game.held[VEGA] >= count_bits(left):
-        return True
-    return steps_to_nearest(box, game.layout, space, left) == UNREACHABLE
-
-
-@kernel
-def weighs_tiles(game: Game, box: Tables, mind: Mind) -> bool:
-    """At the least effort, only when that cannot wait."""
-    if mind._reach > 0 or _is_late(game, box) or has_spare(game, box, CROSSROAD):
-        return True
+def _is_cut_off(game: Game, box: Tables) -> bool:
     for location in each(game.face_down | game.face_up):
         if box.distances[game.layout, game.position[game.active], location] == UNREACHABLE:
             return True
     return False
+
+
+# With no reach, `expert` saves time by weighing these only when they cannot wait.
+
+
+@kernel
+def _weighs_jumps(game: Game, box: Tables, mind: Mind) -> bool:
+    if mind._reach > 0 or _has_at_most(game, box, LAST_MOMENT * game.held[VEGA]):
+        return True
+    are_plenty = game.held[VEGA] >= count_bits(game.face_down | game.face_up)
+    return are_plenty or has_spare(game, box, VEGA) or _is_cut_off(game, box)
+
+
+@kernel
+def weighs_tiles(game: Game, box: Tables, mind: Mind) -> bool:
+    return mind._reach > 0 or _has_at_most(game, box, LAST_MOMENT) or _is_cut_off(game, box)
 
 
 @kernel
@@ -56,6 +67,19 @@ def _add_each(listed: Ints, count: int, kind: int, subjects: int) -> int:
 
 
 @kernel
+def _remotest(game: Game, box: Tables, locations: int) -> int:
+    """The set of the one that is farthest from all heroes, if there is any."""
+    most, remotest = -1, 0
+    for location in each(locations):
+        steps = box.distances[game.layout, game.position[0], location]
+        for other in range(1, game.heroes):
+            steps = min(steps, box.distances[game.layout, game.position[other], location])
+        if steps > most:
+            most, remotest = steps, bit(location)
+    return remotest
+
+
+@kernel
 def _jump_targets(game: Game, box: Tables, hero: int) -> int:
     allowed = options.jump_targets(game, box, hero)
     if game.pile_size <= 1:  # any jump then spares a roll that might end the game
@@ -66,14 +90,7 @@ def _jump_targets(game: Game, box: Tables, hero: int) -> int:
     if _is_late(game, box) and count_bits(game.face_down) <= FEW:
         return allowed & (targets | game.face_down)
     # Face-down cards differ only in their place, and a jump saves most on the farthest.
-    most, farthest = -1, 0
-    for location in each(game.face_down & allowed):
-        steps = box.distances[game.layout, game.position[0], location]
-        for other in range(1, game.heroes):
-            steps = min(steps, box.distances[game.layout, game.position[other], location])
-        if steps > most:
-            most, farthest = steps, bit(location)
-    return allowed & targets | farthest
+    return allowed & targets | _remotest(game, box, game.face_down & allowed)
 
 
 @kernel
@@ -82,20 +99,21 @@ def _moves(game: Game, box: Tables, mind: Mind, listed: Ints) -> int:
     if game.phase == state.BEGIN_TURN:
         if options.can_fight(game):
             count = _add(listed, count, FIGHT)
-        if options.can_wait(game, box):
+        if options.can_wait(game, box) and (mind._reach > 0 or box.may_wait or _is_late(game, box)):
             count = _add(listed, count, WAIT)
-    if options.can_jump(game, box) and (mind._reach > 0 or _jump_cannot_wait(game, box)):
+    if options.can_jump(game, box) and _weighs_jumps(game, box, mind):
         for location in each(_jump_targets(game, box, game.active)):
             count = _add(listed, count, actions.jump(location))
     return count
 
 
 @kernel
-def _tiles(game: Game, box: Tables, listed: Ints, may_turn: bool) -> int:
+def _tiles(game: Game, box: Tables, mind: Mind, listed: Ints, may_turn: bool) -> int:
     """A tile is turned where that changes the next step, or with a card that would be lost."""
     count, space = _add(listed, 0, PASS), game.position[game.active]
     walking = game.moment == state.MID_WALK
-    if not may_turn or not (walking or has_spare(game, box, CROSSROAD)):
+    is_spare = mind._reach > 0 and has_spare(game, box, CROSSROAD)
+    if not may_turn or not (walking or is_spare) or not weighs_tiles(game, box, mind):
         return count
     for crossroad in each(box.turnable_tiles & (box.crossroads_near[space] if walking else -1)):
         for turn in each((bit(box.tile_turns[crossroad]) - 1) & ~bit(game.tile_turn[crossroad])):
@@ -130,7 +148,7 @@ def _remote_strikes(game: Game, box: Tables, location: int) -> int:
 
 
 @kernel
-def _cards(game: Game, box: Tables, listed: Ints) -> int:
+def _cards(game: Game, box: Tables, mind: Mind, listed: Ints) -> int:
     count = _add_each(listed, _add(listed, 0, PASS), actions.HEAL, _worth_healing(game, box))
     in_fight = game.phase == state.HELP_FIGHT
     for location in each(options.strikable(game, box)):
@@ -140,7 +158,8 @@ def _cards(game: Game, box: Tables, listed: Ints) -> int:
     # A hero can jump in its own turn, so Vega out of turn is for a card that would be lost.
     if not in_fight and has_spare(game, box, VEGA):
         for hero in each(options.sendable(game, box)):
-            for location in each(_jump_targets(game, box, hero)):
+            targets = _jump_targets(game, box, hero)
+            for location in each(targets if mind._reach > 0 else _remotest(game, box, targets)):
                 count = _add(listed, count, actions.send(hero, location))
     return count
 
@@ -155,13 +174,13 @@ def shortlist(game: Game, box: Tables, mind: Mind, listed: Ints, may_turn: bool)
     if question <= state.WALK_OR_JUMP:
         return _moves(game, box, mind, listed)
     if question == state.TURN_TILE:
-        return _tiles(game, box, listed, may_turn and weighs_tiles(game, box, mind))
+        return _tiles(game, box, mind, listed, may_turn)
     if question == state.LAY_TILE:
         return _add(listed, 0, lay_shortest(game, box))
     if question == state.OVER_LIMIT:
         return _add_each(listed, 0, actions.DISCARD, options.cards_in_hand(game, game.active))
     if question != state.WHO_PAYS:
-        return _cards(game, box, listed)
+        return _cards(game, box, mind, listed)
     card = card_for(game.unpaid)
     if kind_of(game.unpaid) != actions.STRIKE and (card != BANDAGE or has_spare(game, box, card)):
         return _add(listed, 0, fullest_payer(game))
