@@ -55,7 +55,9 @@ def arguments(name, function):
     for place, each in enumerate(inspect.signature(function).parameters.values()):
         if each.name != "self":
             position = f" at {place}" * (each.kind == each.POSITIONAL_OR_KEYWORD)
-            yield f"{name}({each.name}){position}{' required' * (each.default is each.empty)}"
+            is_many = each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
+            required = " required" * (each.default is each.empty and not is_many)
+            yield f"{name}({each.name}){position}{required}"
 
 
 def members(name, thing):
