@@ -30,7 +30,7 @@ class Band(NamedTuple):
     turns: int
     forecast: float  # their mean
     won: float
-    error: float  # the standard error of the difference, with each game as one observation
+    error: float  # the largest standard error that `won` can have if the forecasts are right
 
 
 def watched_games(setup: Setup, seed: int, games: int) -> Iterator[tuple[Ints, bool]]:
@@ -58,8 +58,9 @@ def calibration(setup: Setup, seed: int, games: int) -> list[Band]:
 
 def _band(low: float, high: float, turns: Floats, forecasts: Floats, wins: Floats) -> Band:
     total = turns.sum()
-    surprises = wins - forecasts - turns * (wins - forecasts).sum() / total
-    error = np.sqrt(np.square(surprises).sum()) / total
+    # As if all turns of a game stood or fell together. The spread of the wins themselves would
+    # make a band without any look certain.
+    error = np.sqrt((forecasts * (turns - forecasts)).sum()) / total
     return Band(low, high, int(total), forecasts.sum() / total, wins.sum() / total, error)
 
 

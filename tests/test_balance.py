@@ -25,7 +25,12 @@ def test_it_finds_the_value_that_gives_the_target_and_confirms_it_on_the_users_s
     best = results.candidates.iloc[0]
     assert (best.set, best.within_tolerance) == ({"cards.skull": 1}, True)
     assert best.win_rate == rate_with(best.set, games=3000, seed=0)[0]
-    assert {row["policy"] for row in best.other_policies} == {"random", "novice", "skilled"}
+    assert {row["policy"] for row in best.other_policies} == {
+        "random",
+        "novice",
+        "skilled",
+        "expert",
+    }
     assert "take out three skulls" in repr(results)
     assert "Assuming casual play" in repr(results)
 

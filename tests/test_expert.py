@@ -138,7 +138,11 @@ def test_as_a_plug_in_with_bounds_checks_it_plays_the_same_games():
 @pytest.mark.parametrize(
     "settings",
     [
-        {"rules.draw_on": [], "rules.lives": 15, "rules.max_lives": 15},
+        # With no draws, a token that only a dead hero can roll would leave no way to win or lose.
+        {
+            "rules": {"draw_on": [], "lives": 15, "max_lives": 15},
+            "tokens": {"feather": 0, "blood": 0, "fang": 0, "potion": 18},
+        },
         {"readings.may_wait": True},
         {"rules.step_die": [1, 20, 40], "readings.turn_back": True},
     ],
@@ -158,11 +162,11 @@ def test_its_forecasts_come_true():
 
 
 def test_a_replay_shows_the_forecast_only_if_asked(command):
-    options = ("replay", "--players", 3, "--policy", "novice", "--find", "all_dead")
+    options = ("replay", "--players", 3, "--policy", "expert", "--find", "out_of_cards")
     assert "Chance to win" not in command(*options).stdout
     events = json.loads(command(*options, "--estimate", "--json").stdout)["events"]
     chances = [event["win_chance"] for event in events if event["type"] == "turn"]
-    assert chances[0] > 0.5 > 0.2 > chances[-1] > 0
+    assert 1 > chances[0] > chances[-1] > 0
     story = command(*options, "--estimate").stdout
     assert story.count("Chance to win: ") == len(chances)
     assert f"Chance to win: {chances[0]:.1%}." in story

@@ -15,6 +15,7 @@ from nwsim.ai.catalogue import catalogue
 from nwsim.box.components import CARDS, POWERS
 from nwsim.engine import events, state
 from nwsim.engine.jit import has
+from nwsim.engine.machine import NO_MOVE
 from nwsim.policy import PASS, legal_actions
 from nwsim.runs.asking import _Table, plan_of
 from nwsim.views.board.naming import shown
@@ -83,7 +84,7 @@ def test_positions_match_the_engine_on_odd_boxes(box_and_heroes, game):
     box, heroes = box_and_heroes
     replay = nwsim.replay(game, heroes=heroes, box=box, policy="random")
     log, table = replay._log, _Table(replay._setup, len(replay._log))
-    table.move(None)
+    table.move(NO_MOVE)
     for done, move in enumerate(log[log[:, 0] == events.MOVED, 3][:150].tolist(), start=1):
         table.move(move)
         if table.game.phase != state.SHOWING_TOKEN:

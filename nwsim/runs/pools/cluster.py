@@ -66,7 +66,8 @@ class Cluster:
             from distributed import Client
         except ImportError:
             raise InputError(NO_EXTRA) from None
-        logging.getLogger("distributed.client").addFilter(_is_news)
+        for logger in ("distributed.client", "distributed.batched"):
+            logging.getLogger(logger).addFilter(_is_news)
 
         def connect() -> None:
             self._client = Client(self._address, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -127,8 +128,10 @@ class Cluster:
 
 
 def _is_news(record: logging.LogRecord) -> bool:
-    """Dask logs a traceback when a client is closed while it looks for a lost scheduler."""
-    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
+    """Dask logs tracebacks when it writes to a lost scheduler, or is closed looking for it."""
+    return not (
+        record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError | OSError)
+    )
 
 
 def _stranger(worker: str, theirs: dict[str, object]) -> InputError:
