@@ -87,7 +87,7 @@ class _Classroom:
 
 def _mind_with(weights: Floats) -> Mind:
     mind = Mind()
-    mind._weights, mind._reach = weights, 1  # any reach lets it weigh every jump and tile
+    mind._weights, mind._is_thorough = weights, True
     mind._make_room()
     return mind
 

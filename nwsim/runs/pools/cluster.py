@@ -128,7 +128,7 @@ class Cluster:
 
 
 def _is_news(record: logging.LogRecord) -> bool:
-    """Dask logs tracebacks when it writes to a lost scheduler, or is closed looking for it."""
+    """Dask logs tracebacks on writing to a lost scheduler, and on closing without one."""
     return not (
         record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError | OSError)
     )

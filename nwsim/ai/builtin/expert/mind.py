@@ -21,6 +21,7 @@ from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
 
 MOST_EFFORT = 1_000_000
+THOROUGH_EFFORT = 1000  # with less, weighing early jumps loses more games to the pile than it saves
 # On a small box positions recur, so that looking far ahead is cheap. It pays too, since one step
 # too many can lose such a game.
 SMALL_BOX_SPACES, SMALL_BOX_CARDS, SMALL_BOX_EFFORT = 12, 8, 30_000
@@ -38,6 +39,7 @@ class Mind(Memory):
 
     effort: int = 1  # about how many positions it weighs for each option in a close call
 
+    _is_thorough: int  # it weighs jumps and tiles at every turn
     _reach: int  # the effort in use, as a power of √2
     _stamp: int  # of the pieces, to notice that nothing happens
     _stamp_turn: int
@@ -77,6 +79,7 @@ class Mind(Memory):
         self._weights = weights_from(learned)
         is_small = box.spaces <= SMALL_BOX_SPACES and box.cards.sum() <= SMALL_BOX_CARDS
         effort = max(self.effort, SMALL_BOX_EFFORT if is_small and self.effort else 1)
+        self._is_thorough = effort >= THOROUGH_EFFORT
         self._reach = (effort**2).bit_length() - 1
         self._make_room(min(FEWEST_VALUES_KEPT << self._reach // 3, MOST_VALUES_KEPT))
         self._turn_to(odds_for(box))

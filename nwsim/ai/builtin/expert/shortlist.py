@@ -37,12 +37,12 @@ def _is_cut_off(game: Game, box: Tables) -> bool:
     return False
 
 
-# With no reach, `expert` saves time by weighing these only when they cannot wait.
+# Unless it is thorough, `expert` weighs these only when they cannot wait.
 
 
 @kernel
 def _weighs_jumps(game: Game, box: Tables, mind: Mind) -> bool:
-    if mind._reach > 0 or _has_at_most(game, box, LAST_MOMENT * game.held[VEGA]):
+    if mind._is_thorough != 0 or _has_at_most(game, box, LAST_MOMENT * game.held[VEGA]):
         return True
     are_plenty = game.held[VEGA] >= count_bits(game.face_down | game.face_up)
     return are_plenty or has_spare(game, box, VEGA) or _is_cut_off(game, box)
@@ -50,7 +50,7 @@ def _weighs_jumps(game: Game, box: Tables, mind: Mind) -> bool:
 
 @kernel
 def weighs_tiles(game: Game, box: Tables, mind: Mind) -> bool:
-    return mind._reach > 0 or _has_at_most(game, box, LAST_MOMENT) or _is_cut_off(game, box)
+    return mind._is_thorough != 0 or _has_at_most(game, box, LAST_MOMENT) or _is_cut_off(game, box)
 
 
 @kernel
@@ -99,7 +99,9 @@ def _moves(game: Game, box: Tables, mind: Mind, listed: Ints) -> int:
     if game.phase == state.BEGIN_TURN:
         if options.can_fight(game):
             count = _add(listed, count, FIGHT)
-        if options.can_wait(game, box) and (mind._reach > 0 or box.may_wait or _is_late(game, box)):
+        if options.can_wait(game, box) and (
+            mind._is_thorough != 0 or box.may_wait or _is_late(game, box)
+        ):
             count = _add(listed, count, WAIT)
     if options.can_jump(game, box) and _weighs_jumps(game, box, mind):
         for location in each(_jump_targets(game, box, game.active)):
@@ -112,7 +114,7 @@ def _tiles(game: Game, box: Tables, mind: Mind, listed: Ints, may_turn: bool) ->
     """A tile is turned where that changes the next step, or with a card that would be lost."""
     count, space = _add(listed, 0, PASS), game.position[game.active]
     walking = game.moment == state.MID_WALK
-    is_spare = mind._reach > 0 and has_spare(game, box, CROSSROAD)
+    is_spare = mind._is_thorough != 0 and has_spare(game, box, CROSSROAD)
     if not may_turn or not (walking or is_spare) or not weighs_tiles(game, box, mind):
         return count
     for crossroad in each(box.turnable_tiles & (box.crossroads_near[space] if walking else -1)):
@@ -159,7 +161,9 @@ def _cards(game: Game, box: Tables, mind: Mind, listed: Ints) -> int:
     if not in_fight and has_spare(game, box, VEGA):
         for hero in each(options.sendable(game, box)):
             targets = _jump_targets(game, box, hero)
-            for location in each(targets if mind._reach > 0 else _remotest(game, box, targets)):
+            for location in each(
+                targets if mind._is_thorough != 0 else _remotest(game, box, targets)
+            ):
                 count = _add(listed, count, actions.send(hero, location))
     return count
 
