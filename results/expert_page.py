@@ -61,7 +61,7 @@ as a policy that saw the future could.
 On such boxes `expert` [searches far ahead](../docs/expert.md#effort), and `effort=low` is its network
 alone. The standard box allows no such search, and cannot be solved. So this shows that the search is
 sound, but **it is no bound on the gap for the standard box**. There,
-[what more effort gains](README.md#what-does-looking-further-ahead-gain) is the least that is left to gain.
+[what more effort gains](README.md#what-does-looking-further-ahead-gain) hints at the least that is left to gain.
 """
 
 
@@ -90,6 +90,10 @@ def against_skilled(data: Data) -> str:
         )
         for name, box in boxes.items()
     ]
+    behind = [
+        n for n, box in boxes.items() if any(p["verdict"] == WORSE for p in box["differences"])
+    ]
+    warning = f"\n**`expert` is clearly worse on: {', '.join(behind)}.**\n" if behind else ""
     headings = (
         "box",
         "`skilled`, 2 players",
@@ -109,7 +113,7 @@ Its lead runs from
 Each of these boxes has something that no training box had. A row is \
 {next(iter(boxes.values()))["results"][0]["games"]:,} games.
 
-{table(headings, rows)}"""
+{table(headings, rows)}{warning}"""
 
 
 def _gain(low: Record, high: Record) -> tuple[float, float]:
@@ -128,7 +132,7 @@ def forecasts(data: Data) -> str:
 
 These are its estimates as each of {turns:,} turns began, in {FORECAST_GAMES:,} of its own games with three heroes, in
 {len(bands)} bands. The mean estimate of a band misses the share really won by {100 * mean:.1f} points on average. The
-largest miss is {100 * max(misses, key=abs):+.1f}. The intervals count a game, not a turn, as one observation.
+largest miss is {100 * max(misses, key=abs):+.1f}. A miss above 0 is too hopeful. The intervals count a game, not a turn, as one observation.
 
 ![Estimated and real chances to win](forecasts.png)
 """
@@ -138,7 +142,8 @@ def calibration_chart(bands: Sequence[Record]) -> Chart:
     chart, (axes,) = new_chart("Does expert's estimate of the chance to win come true?", 3.6)
     axes.plot([0, 1], [0, 1], color=GREY, linewidth=0.8, linestyle="--", label="a perfect estimate")
     estimates, won, errors = ([band[key] for band in bands] for key in ("forecast", "won", "error"))
-    spread = [z_score() * error for error in errors]
+    above = [z_score() * error for error in errors]
+    spread = [list(map(min, won, above)), above]
     look = {"fmt": "o", "color": COLOURS[0], "markersize": 4, "capsize": 2.5}
     axes.errorbar(estimates, won, spread, label="measured, with 95% interval", **look)
     axes.set(xlabel="estimate (standard box, with its assumed values)", ylabel="really won")
@@ -174,7 +179,7 @@ def balance(data: Data) -> str:
         easier = "two" if low > 0 else "three" if high < 0 else "neither, as far as shown"
         counts.append((f"`{two['policy']}`", interval, easier))
     pieces = [
-        f"- `{document['results'][0]['policy']}`, {sentence}"
+        f"- `{document['results'][0]['policy']}`, 3 players: {sentence.partition(': ')[2]}"
         for document in (data["pieces"], data["expert_pieces"])
         for sentence in findings(document)
         if sentence.startswith("3 players") and "matters most" in sentence

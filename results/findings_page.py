@@ -34,7 +34,7 @@ def chief_findings(document: Record) -> list[str]:
         for pair, text in sorted(verdicts, key=lambda each: -abs(each[0]["difference"])):
             if pair["difference"]:
                 largest.setdefault(pair["policy" if by == "players" else by], text)
-        sentences = list(largest.values())
+        sentences = list(largest.values()) if len(pairs) > 2 else sentences[-len(pairs) :]
     elif document["analysis"] == "run":
         rates = [row["win_rate"] for row in document["results"]]
         ranked = [text for _, text in sorted(zip(rates, sentences, strict=True))]
