@@ -72,7 +72,7 @@ def struct_finder(struct: type[Found], writable: bool = True) -> Callable[[int],
         lambda builder, at: builder.inttoptr(at, cgutils.voidptr_t), StructType(struct, writable)
     )
     def struct_at(address: int) -> Found:
-        return struct(np.frombuffer(block.from_address(int(address)), np.int64))
+        return struct(np.frombuffer(memoryview(block.from_address(int(address))), np.int64))
 
     return struct_at
 
