@@ -1,6 +1,7 @@
 """All that the pages in this folder rest on, each as plain data under a name."""
 
 import json
+import os
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -28,7 +29,8 @@ TINY_GAMES, UNLIKE_GAMES, FORECAST_GAMES, WATCHED_GAMES = 40_000, 1_500, 4_000, 
 
 
 def experiment(name: str, **options: Any) -> Any:
-    return nwsim.experiment(EXPERIMENTS / f"{name}.toml", keep_games=False, **options).as_json()
+    path = os.path.relpath(EXPERIMENTS / f"{name}.toml")  # a plug-in is named by its path
+    return nwsim.experiment(path, keep_games=False, **options).as_json()
 
 
 def tiny(name: str) -> Any:
