@@ -1,6 +1,9 @@
 """A chunk: consecutive games of one set-up. It is the unit of work, and can be pickled."""
 
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,7 +19,7 @@ from nwsim.engine.events import LOG_COLUMNS, WatchedGame
 from nwsim.engine.jit import Entry, Ints, signed, words_of
 from nwsim.engine.loop import COLUMNS, RECORD_TYPE, Batch, play_games
 from nwsim.engine.state import Game
-from nwsim.engine.tables import tables_for
+from nwsim.engine.tables import Tables, tables_for
 from nwsim.engine.watching import Counts, watch_games
 
 USUAL_LOG_ROWS = 1 << 14
@@ -50,6 +53,28 @@ class Played(NamedTuple):
 Timed = tuple[Played, float]  # with the seconds that it took
 
 
+class Sitting(threading.local):
+    """Keeps each thread's team seated between chunks, with the positions that it has searched."""
+
+    _last: tuple[Chunk, Tables, Seating] | None = None
+
+    @contextmanager
+    def seated(self, chunk: Chunk) -> Iterator[tuple[Tables, Seating]]:
+        kept, self._last = self._last, None  # after an error, it starts afresh
+        if kept and _go_together(kept[0], chunk):
+            _, tables, seating = kept
+        else:
+            del kept  # or two boxes' tables would be in memory at once
+            tables = tables_for(chunk.box, chunk.heroes)
+            seating = Seating(chunk.team, tables)
+        yield tables, seating
+        self._last = chunk, tables, seating
+
+
+def _go_together(one: Chunk, other: Chunk) -> bool:
+    return one.box is other.box and one.team is other.team and one.heroes == other.heroes
+
+
 def compile_for(chunk: Chunk) -> None:
     chunk.loop.load()
     for _, policy in chunk.team.seated():
@@ -62,19 +87,22 @@ def play_chunk(chunk: Chunk, batch: Batch | None = None) -> Played:
     return play_timed(chunk, batch)[0]
 
 
-def play_timed(chunk: Chunk, batch: Batch | None = None) -> Timed:
+def play_timed(chunk: Chunk, batch: Batch | None = None, sitting: Sitting | None = None) -> Timed:
     batch = batch or Batch()
+
+    def play() -> Played:
+        with (sitting or Sitting()).seated(chunk) as (tables, seating):
+            return _play(chunk, batch, tables, seating)
+
     compile_for(chunk)  # or a failure to compile would be blamed on a policy
     start = time.perf_counter()
-    played = interruptibly(lambda: _play(chunk, batch), lambda: setattr(batch, "cancelled", True))
+    played = interruptibly(play, lambda: setattr(batch, "cancelled", True))
     return played, time.perf_counter() - start
 
 
-def _play(chunk: Chunk, batch: Batch) -> Played:
+def _play(chunk: Chunk, batch: Batch, tables: Tables, seating: Seating) -> Played:
     batch.seed, batch.first = signed(chunk.seed), chunk.first
     records = np.zeros((chunk.count, len(COLUMNS)), RECORD_TYPE)
-    tables = tables_for(chunk.box, chunk.heroes)
-    seating = Seating(chunk.team, tables)
     game = WatchedGame() if chunk.watched else Game()
 
     def play(*more: object) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 
 from nwsim.background import DaemonPool
 from nwsim.engine.loop import Batch
-from nwsim.runs.chunks import Chunk, Timed, play_timed
+from nwsim.runs.chunks import Chunk, Sitting, Timed, play_timed
 
 GRACE_SECONDS = 0.2  # for the games that are under way
 
@@ -13,11 +13,12 @@ GRACE_SECONDS = 0.2  # for the games that are under way
 class Threads:
     def __init__(self, count: int) -> None:
         self._pool = DaemonPool(count)
+        self._sitting = Sitting()
         self._batches: dict[Future[Timed], Batch] = {}
 
     def submit(self, chunk: Chunk) -> Future[Timed]:
         batch = Batch()
-        future = self._pool.submit(partial(play_timed, chunk, batch))
+        future = self._pool.submit(partial(play_timed, chunk, batch, self._sitting))
         self._batches[future] = batch
         future.add_done_callback(self._batches.pop)
         return future
