@@ -1,10 +1,11 @@
-"""Helpers for the sharing role."""
+"""What the team's lives and cards allow: helpers that the built-in policies share."""
 
 from nwsim.engine.actions import pay
 from nwsim.engine.jit import bit, each, kernel
 from nwsim.engine.rules.cards import card_for
-from nwsim.engine.rules.options import payers
+from nwsim.engine.rules.options import cards_against, payers
 from nwsim.engine.state import Game
+from nwsim.engine.tables import Tables
 
 
 @kernel
@@ -27,3 +28,45 @@ def fullest_payer(game: Game) -> int:
         if game.hand_size[hero] > most:
             most, payer = game.hand_size[hero], hero
     return pay(payer)
+
+
+@kernel
+def is_on_last_life(game: Game) -> bool:
+    """Whether the hero in turn has the team's only life."""
+    return game.alive == bit(game.active) and game.lives[game.active] == 1
+
+
+@kernel
+def has_spare(game: Game, box: Tables, card: int) -> bool:
+    """Whether playing this card would save the hero in turn a discard."""
+    return game.hand_size[game.active] > box.hand_limit and game.hands[game.active, card] > 0
+
+
+@kernel
+def cards_after_a_miss(game: Game, box: Tables, hero: int) -> int:
+    """The set of cards that may be played for a hero whose throw removed nothing."""
+    cards = game.held_kinds
+    if not box.rescue_self:
+        for card in each(cards):
+            cards &= ~((game.held[card] == game.hands[hero, card]) << card)
+    return cards
+
+
+@kernel
+def cards_finish(game: Game, location: int) -> bool:
+    """Whether the power cards in hand can take all of a monster's tokens."""
+    if game.powers_at[location] & ~game.held_kinds:
+        return False
+    for power in each(game.powers_at[location]):
+        if game.held[power] < game.tokens[location, power]:
+            return False
+    return True
+
+
+@kernel
+def worth_a_visit(game: Game, hero: int) -> int:
+    """The set of monsters that a hero's dice or anyone's cards can hurt."""
+    monsters = game.can_hit[hero]
+    for location in each(game.face_up & ~monsters):
+        monsters |= (cards_against(game, location) != 0) << location
+    return monsters

@@ -15,6 +15,15 @@ def steps_to_nearest(box: Tables, layout: int, space: int, locations: int) -> in
 
 
 @kernel
+def is_cut_off(game: Game, box: Tables) -> bool:
+    """Whether the tiles keep the hero in turn from a location that is still to clear."""
+    for location in each(game.face_down | game.face_up):
+        if box.distances[game.layout, game.position[game.active], location] == UNREACHABLE:
+            return True
+    return False
+
+
+@kernel
 def ways_toward(game: Game, box: Tables, locations: int) -> int:
     """The set of allowed ways that lead closest to any of a set of locations."""
     fewest, best = UNREACHABLE, 0

@@ -74,12 +74,10 @@ class Seating:
         that plays several roles with one function."""
         seated = dict(self._team.seated())
         for seat, laid_out in self._memories.items():
-            if not policy.is_plugin and seated[seat] == policy:
+            other = seated[seat]
+            has_its_class = other.is_plugin and other.memory is policy.memory is not Memory
+            if has_its_class if policy.is_plugin else other == policy:
                 return laid_out
-        if policy.is_plugin and policy.memory is not Memory:
-            for seat, laid_out in self._memories.items():
-                if self._team.policies[seat].is_plugin and type(laid_out[0]) is policy.memory:
-                    return laid_out
         return None
 
     def _lay_out(self, seat: int, policy: Policy, games: int) -> tuple[Memory, Ints]:

@@ -12,7 +12,14 @@ from numba import types
 from nwsim.ai.builtin.expert.chances import list_luck
 from nwsim.ai.builtin.expert.keys import material_key
 from nwsim.ai.builtin.expert.mind import Mind
-from nwsim.ai.builtin.expert.plans import END, VALUE, list_plans, note_progress, value_of
+from nwsim.ai.builtin.expert.plans import (
+    END,
+    VALUE,
+    drop_plans,
+    list_plans,
+    note_progress,
+    value_of,
+)
 from nwsim.ai.builtin.expert.search import has_estimate, look_ahead
 from nwsim.ai.builtin.expert.shortlist import shortlist
 from nwsim.ai.builtin.expert.spares import (
@@ -102,8 +109,7 @@ def _follow_a_plan(spare: int, box: Tables, mind: Mind) -> float:
     value = mind._plan_values[0, 0, VALUE] if mind._impatience > 0 else mind._best_value
     mind._noise = mind._impatience = 0.0
     copy_position(game, game_at(mind._plans[0, 0, END]), box)
-    for plan in range(count):
-        give_back(mind, mind._plans[0, plan, END])
+    drop_plans(mind, 0, count)
     return value
 
 

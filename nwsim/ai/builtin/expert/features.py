@@ -8,6 +8,7 @@ import math
 from nwsim.ai.builtin.expert import sheet
 from nwsim.ai.builtin.expert.layers import MATCH
 from nwsim.ai.builtin.expert.odds import Odds
+from nwsim.ai.hands import cards_after_a_miss
 from nwsim.ai.routes import steps_to_nearest
 from nwsim.engine.jit import Floats, bit, count_bits, each, has, kernel
 from nwsim.engine.jit.packs import PACK, fused, greater, pack_at, put_numbers, put_pack, splat
@@ -113,7 +114,8 @@ def _describe_monster(
     put_pack(values, at + PACK, summed)
     put_pack(values, at + 2 * PACK, most)
     for hero in range(game.heroes):
-        hit, covered = box.hit_chances[hero, powers], powers & _rescuers(game, box, hero) != 0
+        hit = box.hit_chances[hero, powers]
+        covered = powers & cards_after_a_miss(game, box, hero) != 0
         put_numbers(values, at + sheet.MATCHES_IN + hero * MATCH.inputs, (
             2 * hit, 2 * box.hit_chances[hero, beyond_hands],
             2 * box.hit_chances[hero, beyond_pile], 3 * (odds.best_hit[powers] - hit),
@@ -121,16 +123,6 @@ def _describe_monster(
             game.lives[hero] == 0, game.lives[hero] == 1,
         ))  # fmt: skip
     return cost
-
-
-@kernel
-def _rescuers(game: Game, box: Tables, hero: int) -> int:
-    """The set of cards that may be played after a hero's miss."""
-    cards = game.held_kinds
-    if not box.rescue_self:
-        for card in each(cards):
-            cards &= ~((game.held[card] == game.hands[hero, card]) << card)
-    return cards
 
 
 @kernel
@@ -230,7 +222,7 @@ def describe_material(game: Game, box: Tables, odds: Odds, values: Floats) -> in
     slack = lives_in_all + CARD_SAVES * 0.7 * usable + (watch_held + watch_to_come) * worst - cost
     slack_now = reserve + CARD_SAVES * 0.7 * usable_held + watch_held * worst - cost
     spread = math.sqrt(cost + 1)
-    pile = game.pile_size if box.draw_chance > 0 else 0
+    pile = max(draws_left - 1, 0) if box.draw_chance > 0 else 0  # the cards that can take effect
     room = box.hand_limit * game.heroes
     for hero in range(game.heroes):
         room -= game.hand_size[hero]

@@ -6,11 +6,11 @@ from nwsim.ai.builtin.expert.network import estimate
 from nwsim.ai.builtin.expert.shortlist import shortlist, weighs_tiles
 from nwsim.ai.builtin.expert.spares import borrow, give_back, play
 from nwsim.ai.chance import random_fraction
+from nwsim.ai.hands import worth_a_visit
 from nwsim.ai.routes import steps_to_nearest
 from nwsim.engine import state
 from nwsim.engine.actions import WAIT
-from nwsim.engine.jit import bit, count_bits, each, has, kernel, rare_kernel
-from nwsim.engine.rules import options
+from nwsim.engine.jit import bit, count_bits, has, kernel, rare_kernel
 from nwsim.engine.state import CROSSROAD, Game, game_at
 from nwsim.engine.tables import Tables
 
@@ -54,9 +54,7 @@ def note_progress(game: Game, mind: Mind) -> None:
 @kernel
 def _progress(root: Game, end: Game, box: Tables, first: int) -> float:
     hero = root.active
-    targets = end.face_down | end.can_hit[hero]
-    for location in each(end.face_up):
-        targets |= (options.cards_against(end, location) != 0) << location
+    targets = end.face_down | worth_a_visit(end, hero)
     if end.phase == state.OVER:
         return 1.0 if end.outcome == state.WIN else -2.0
     if end.tokens_showing < root.tokens_showing:

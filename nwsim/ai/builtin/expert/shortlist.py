@@ -1,13 +1,11 @@
 """The actions that `expert` weighs. It leaves out those that can as well be played later."""
 
 from nwsim.ai.builtin.expert.mind import Mind
-from nwsim.ai.builtin.skilled.judgement import cards_finish, has_spare
-from nwsim.ai.hands import fullest_payer
-from nwsim.ai.routes import lay_shortest
+from nwsim.ai.hands import cards_finish, fullest_payer, has_spare, is_on_last_life, worth_a_visit
+from nwsim.ai.routes import is_cut_off, lay_shortest
 from nwsim.engine import actions, state
 from nwsim.engine.actions import FIGHT, PASS, ROLL, STOP, WAIT, kind_of
 from nwsim.engine.jit import Ints, bit, count_bits, each, kernel, lowest_bit, rare_kernel
-from nwsim.engine.roads import UNREACHABLE
 from nwsim.engine.rules import options
 from nwsim.engine.rules.cards import card_for, layout_with
 from nwsim.engine.rules.walking import may_stop
@@ -20,21 +18,18 @@ LATE, LAST_MOMENT = 60, 18
 
 
 @kernel
+def _safe_draws(game: Game, box: Tables) -> int:
+    return game.pile_size + box.win_after_last_card - 1
+
+
+@kernel
 def _has_at_most(game: Game, box: Tables, rolls: int) -> bool:
-    return game.pile_size <= rolls * box.draw_chance or box.draw_chance == 0
+    return _safe_draws(game, box) <= rolls * box.draw_chance or box.draw_chance == 0
 
 
 @kernel
 def _is_late(game: Game, box: Tables) -> bool:
     return _has_at_most(game, box, LATE)
-
-
-@kernel
-def _is_cut_off(game: Game, box: Tables) -> bool:
-    for location in each(game.face_down | game.face_up):
-        if box.distances[game.layout, game.position[game.active], location] == UNREACHABLE:
-            return True
-    return False
 
 
 # Unless it is thorough, `expert` weighs these only when they cannot wait.
@@ -45,12 +40,12 @@ def _weighs_jumps(game: Game, box: Tables, mind: Mind) -> bool:
     if mind._is_thorough != 0 or _has_at_most(game, box, LAST_MOMENT * game.held[VEGA]):
         return True
     are_plenty = game.held[VEGA] >= count_bits(game.face_down | game.face_up)
-    return are_plenty or has_spare(game, box, VEGA) or _is_cut_off(game, box)
+    return are_plenty or has_spare(game, box, VEGA) or is_cut_off(game, box)
 
 
 @kernel
 def weighs_tiles(game: Game, box: Tables, mind: Mind) -> bool:
-    return mind._is_thorough != 0 or _has_at_most(game, box, LAST_MOMENT) or _is_cut_off(game, box)
+    return mind._is_thorough != 0 or _has_at_most(game, box, LAST_MOMENT) or is_cut_off(game, box)
 
 
 @kernel
@@ -82,11 +77,9 @@ def _remotest(game: Game, box: Tables, locations: int) -> int:
 @kernel
 def _jump_targets(game: Game, box: Tables, hero: int) -> int:
     allowed = options.jump_targets(game, box, hero)
-    if game.pile_size <= 1:  # any jump then spares a roll that might end the game
+    if _safe_draws(game, box) <= 1:  # any jump then spares a roll that might end the game
         return allowed
-    targets = game.can_hit[hero]
-    for location in each(game.face_up & ~targets):
-        targets |= (options.cards_against(game, location) != 0) << location
+    targets = worth_a_visit(game, hero)
     if _is_late(game, box) and count_bits(game.face_down) <= FEW:
         return allowed & (targets | game.face_down)
     # Face-down cards differ only in their place, and a jump saves most on the farthest.
@@ -130,8 +123,7 @@ def _worth_healing(game: Game, box: Tables) -> int:
     """A bandage in hand can go to whoever needs it, so it waits for one of these reasons."""
     hero, starting = game.active, game.moment == state.TURN_START
     missed = game.phase == state.HELP_FIGHT and game.tokens_removed == 0
-    on_last_life = game.alive == bit(hero) and game.lives[hero] == 1
-    if has_spare(game, box, BANDAGE) or (on_last_life and (starting or missed)):
+    if has_spare(game, box, BANDAGE) or (is_on_last_life(game) and (starting or missed)):
         return options.healable(game)
     return options.healable(game) & bit(hero) if starting and game.lives[hero] == 0 else 0
 

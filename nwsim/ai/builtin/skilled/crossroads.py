@@ -1,8 +1,9 @@
 """How `skilled` lays and turns the tiles."""
 
-from nwsim.ai.builtin.skilled.judgement import has_spare, hurry_of
+from nwsim.ai.builtin.skilled.judgement import hurry_of
 from nwsim.ai.builtin.skilled.weights import Skill
 from nwsim.ai.catalogue import builtin
+from nwsim.ai.hands import has_spare
 from nwsim.ai.routes import lay_shortest, steps_to_nearest, turn_in, turn_that_shortens
 from nwsim.engine import state
 from nwsim.engine.actions import PASS, lay

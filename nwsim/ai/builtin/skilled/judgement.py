@@ -1,7 +1,8 @@
 """How `skilled` sizes up a position: how pressed it is, and which fights are worth having."""
 
 from nwsim.ai.builtin.skilled.weights import Skill
-from nwsim.engine.jit import bit, count_bits, each, has, kernel, rare_kernel
+from nwsim.ai.hands import cards_after_a_miss, cards_finish
+from nwsim.engine.jit import count_bits, each, has, kernel, rare_kernel
 from nwsim.engine.state import BANDAGE, MAX_TURNS, NIGHTWATCH, NO_POWER, Game
 from nwsim.engine.tables import Tables
 
@@ -55,17 +56,6 @@ def crowding(game: Game, box: Tables, card: int) -> float:
 
 
 @kernel
-def cards_finish(game: Game, location: int) -> bool:
-    """Whether the power cards in hand can take all of a monster's tokens."""
-    if game.powers_at[location] & ~game.held_kinds:
-        return False
-    for power in each(game.powers_at[location]):
-        if game.held[power] < game.tokens[location, power]:
-            return False
-    return True
-
-
-@kernel
 def _monster_appeal(
     game: Game,
     box: Tables,
@@ -102,16 +92,6 @@ def _monster_appeal(
 
 
 @kernel
-def _cards_after_a_miss(game: Game, box: Tables, hero: int) -> int:
-    cards = game.held_kinds
-    if not box.rescue_self:
-        for card in each(cards):
-            if game.held[card] == game.hands[hero, card]:
-                cards &= ~bit(card)
-    return cards
-
-
-@kernel
 def _first_miss_chance(box: Tables, hero: int) -> float:
     """Roughly, the chance that a hero's first throw at an unseen monster removes nothing."""
     tokens = 0
@@ -144,7 +124,7 @@ def note_appeals(game: Game, box: Tables, skill: Skill, hero: int) -> None:
 @rare_kernel
 def _score_locations(game: Game, box: Tables, skill: Skill, hero: int) -> None:
     hurry, life = hurry_of(game, box, skill), life_price(game, skill, hero)
-    rescuers = _cards_after_a_miss(game, box, hero)
+    rescuers = cards_after_a_miss(game, box, hero)
     for location in each(game.face_up):
         skill._appeal[hero, location] = _monster_appeal(
             game, box, skill, hero, location, hurry, life, rescuers
@@ -164,14 +144,3 @@ def _score_locations(game: Game, box: Tables, skill: Skill, hero: int) -> None:
     )
     for location in each(game.face_down):
         skill._appeal[hero, location] = unknown
-
-
-@kernel
-def is_overfull(game: Game, box: Tables) -> bool:
-    return game.hand_size[game.active] > box.hand_limit
-
-
-@kernel
-def has_spare(game: Game, box: Tables, card: int) -> bool:
-    """Whether playing this card would save the hero in turn a discard."""
-    return is_overfull(game, box) and game.hands[game.active, card] > 0

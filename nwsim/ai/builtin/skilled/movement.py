@@ -4,6 +4,7 @@ from nwsim.ai.builtin.skilled import judgement
 from nwsim.ai.builtin.skilled.judgement import USELESS, hurry_of, rolls_for
 from nwsim.ai.builtin.skilled.weights import FORKS_KEPT, Skill
 from nwsim.ai.catalogue import builtin
+from nwsim.ai.hands import has_spare
 from nwsim.box.components import MAX_LOCATIONS
 from nwsim.engine import state
 from nwsim.engine.actions import FIGHT, PASS, ROLL, STOP, WAIT, jump, step
@@ -133,7 +134,7 @@ def _best_walk(game: Game, box: Tables, skill: Skill, way: int) -> float:
 @kernel
 def _jump_worth_making(game: Game, box: Tables, skill: Skill, hurry: float) -> int:
     """A location, or -1."""
-    free = judgement.has_spare(game, box, VEGA)
+    free = has_spare(game, box, VEGA)
     if not free and hurry < CONSIDER_JUMP_HURRY:
         return -1
     judgement.note_appeals(game, box, skill, game.active)

@@ -1,14 +1,14 @@
 """Which cards `skilled` plays, keeps and throws away."""
 
 from nwsim.ai.builtin.skilled import judgement
-from nwsim.ai.builtin.skilled.judgement import has_spare, hurry_of
+from nwsim.ai.builtin.skilled.judgement import hurry_of
 from nwsim.ai.builtin.skilled.weights import Skill
 from nwsim.ai.catalogue import builtin
-from nwsim.ai.hands import fullest_payer, weakest_heroes
+from nwsim.ai.hands import cards_finish, fullest_payer, has_spare, is_on_last_life, weakest_heroes
+from nwsim.ai.routes import is_cut_off
 from nwsim.engine import state
 from nwsim.engine.actions import PASS, discard, heal, send, strike
 from nwsim.engine.jit import bit, count_bits, each, has, kernel, lowest_bit, rare_kernel
-from nwsim.engine.roads import UNREACHABLE
 from nwsim.engine.rules import options
 from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, SKULL, VEGA, Game
 from nwsim.engine.tables import Tables
@@ -43,13 +43,8 @@ def _can_heal(game: Game, hero: int) -> bool:
 
 
 @kernel
-def _on_last_life(game: Game) -> bool:
-    return game.alive == bit(game.active) and game.lives[game.active] == 1
-
-
-@kernel
 def _facing_defeat(game: Game) -> bool:
-    return game.phase == state.HELP_FIGHT and game.tokens_removed == 0 and _on_last_life(game)
+    return game.phase == state.HELP_FIGHT and game.tokens_removed == 0 and is_on_last_life(game)
 
 
 @kernel
@@ -60,7 +55,7 @@ def _heal_if_due(game: Game, box: Tables, skill: Skill) -> int:
         return heal(lowest_bit(weakest_heroes(game)))
     if game.moment != state.TURN_START or not _can_heal(game, hero):
         return PASS
-    if _on_last_life(game):  # a skull would end the game before any card could be played
+    if is_on_last_life(game):  # a skull would end the game before any card could be played
         return heal(hero)
     if game.lives[hero] > 0:
         return PASS
@@ -88,7 +83,7 @@ def _best_strike(game: Game, box: Tables, skill: Skill) -> int:
 def _strike_score(game: Game, box: Tables, skill: Skill, card: int, location: int) -> float:
     in_fight = game.phase == state.HELP_FIGHT
     missed = in_fight and game.tokens_removed == 0
-    finishes = card == NIGHTWATCH or judgement.cards_finish(game, location)
+    finishes = card == NIGHTWATCH or cards_finish(game, location)
     if finishes and game.face_down | game.face_up == bit(location):
         return CERTAIN
     hurry = hurry_of(game, box, skill)
@@ -148,9 +143,7 @@ def _power_worth(game: Game, box: Tables, skill: Skill, power: int) -> float:
 
 @rare_kernel
 def _discard_cheapest(game: Game, box: Tables, skill: Skill) -> int:
-    cut_off = False
-    for location in each(game.face_down | game.face_up):
-        cut_off |= box.distances[game.layout, game.position[game.active], location] == UNREACHABLE
+    cut_off = is_cut_off(game, box)
     least, choice = 2 * CERTAIN, 0
     for card in each(options.cards_in_hand(game, game.active)):
         if card < NIGHTWATCH:
