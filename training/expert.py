@@ -1,6 +1,6 @@
 """Trains the weights that `expert` ships with, from nothing, and writes them into the package.
 
-    python training/expert.py [--rounds 3000]
+    python training/expert.py [--rounds 10000]
 
 Each round plays the standard box and random ones. The weights depend on the options, but not on
 the number of cores.
@@ -29,12 +29,13 @@ from nwsim.engine.tables import tables_for
 from nwsim.runs.workers import read_jobs
 
 TEAMS = (HEROES, HEROES[:2])
-STANDARD_COURSES = (6, 3)  # for each of those
+STANDARD_COURSES = (4, 2)  # for each of those
 BOXES_AT_A_TIME = 200
 NEW_BOXES_A_ROUND = 2
 RATES = (1e-3, 2e-5)  # at the start and at the end
-TRACES = (0.95, 0.98)
-ROUNDS_A_LINE = 100
+# A long trace gets learning started. A short one has less noise, which tells close plans apart.
+TRACES = (0.95, 0.5)
+ROUNDS_A_LINE = 250
 
 
 def random_setting(rng: random.Random) -> Setting:
@@ -44,7 +45,7 @@ def random_setting(rng: random.Random) -> Setting:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--rounds", type=int, default=3000)
+    parser.add_argument("--rounds", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=1_000_000)
     parser.add_argument("--out", type=Path, default=SHIPPED)
     options = parser.parse_args()
@@ -64,7 +65,7 @@ def main() -> None:
             settings = standard + rng.sample(boxes, COURSES_A_ROUND - len(standard))
             left = 1 - done / rounds
             rate = RATES[1] + (RATES[0] - RATES[1]) * left**2
-            trace = TRACES[1] + (TRACES[0] - TRACES[1]) * left
+            trace = TRACES[1] + (TRACES[0] - TRACES[1]) * left**4
             wins += trainer.play_round(settings, rate, trace)
             if done % ROUNDS_A_LINE == 0 or done == rounds:
                 rate_of = wins / ((done - 1) % ROUNDS_A_LINE + 1)

@@ -1,11 +1,11 @@
-"""Boxes unlike the standard one, for tuning a policy and for trying it on something new."""
+"""The boxes that `skilled` is fitted to. They stay nearer the standard box than `expert`'s."""
 
 import random
 
+from nwsim.ai.learning.boxes import playable_box
 from nwsim.box.components import HEROES, POWERS
-from nwsim.box.contents import Box, check_playable, lay_over, standard_box
+from nwsim.box.contents import Box
 from nwsim.box.layers import Layer, settings_layer
-from nwsim.errors import InputError
 
 COMMON_POWERS = POWERS[3:]
 STEP_DICE = (
@@ -18,15 +18,12 @@ STEP_DICE = (
 
 
 def random_box(rng: random.Random, heroes: tuple[str, ...]) -> Box:
-    while True:
-        box = lay_over(standard_box(), settings_layer(_random_values(rng)))
-        if rng.random() < 0.5:
-            box = lay_over(box, _random_board(rng))
-        try:
-            check_playable(box, heroes)
-        except InputError:
-            continue
-        return box
+    return playable_box(_random_layers, rng, heroes)
+
+
+def _random_layers(rng: random.Random) -> list[Layer]:
+    values = settings_layer(_random_values(rng))
+    return [values, _random_board(rng)] if rng.random() < 0.5 else [values]
 
 
 def _random_values(rng: random.Random) -> dict[str, object]:

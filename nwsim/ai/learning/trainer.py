@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nwsim.ai.builtin.expert import layers, sheet
-from nwsim.ai.builtin.expert.mind import Mind
+from nwsim.ai.builtin.expert.mind import Mind, is_small
 from nwsim.ai.builtin.expert.odds import Odds, odds_for
 from nwsim.ai.learning.gradient import Pupil, learn
 from nwsim.ai.learning.lessons import GAME_BYTES, MOST_STEPS, Course, give_course
@@ -70,6 +70,7 @@ class _Classroom:
         course.seed, course.first, course.trace = signed(seed), first, trace
         course.games = setting.games
         course.wins = course.lessons = 0
+        self.mind._is_thorough = is_small(setting.tables)  # as it will play
         self.mind._turn_to(setting.odds)
         self.mind._forget()
         give_course(Game(), setting.tables, self.mind, course)
@@ -87,7 +88,7 @@ class _Classroom:
 
 def _mind_with(weights: Floats) -> Mind:
     mind = Mind()
-    mind._weights, mind._is_thorough = weights, True
+    mind._weights = weights
     mind._make_room()
     return mind
 

@@ -12,7 +12,7 @@ from nwsim.runs.workers import read_jobs
 
 USUAL_BUDGET = 30_000
 RATES = (3e-4, 2e-5)  # at the start and at the end
-TRACE = 0.97
+TRACE = 0.7
 
 
 def train(study: Study, setups: Sequence[Setup], budget: int, seed: int) -> bytes:

@@ -33,6 +33,10 @@ SPARE_GAMES = LEVELS * (PLANS_KEPT + 1) + FORKS + 8
 SPARE_WORDS = -(-Game.WORDS // 8) * 8
 
 
+def is_small(box: Tables) -> bool:
+    return bool(box.spaces <= SMALL_BOX_SPACES and box.cards.sum() <= SMALL_BOX_CARDS)
+
+
 class Mind(Memory):
     RANGES: ClassVar = {"effort": (0, MOST_EFFORT)}
     NAMED_VALUES: ClassVar = {"effort": {"low": 0, "default": 1, "high": 16}}
@@ -46,8 +50,8 @@ class Mind(Memory):
     _impatience: float
     _noise: float  # only while it learns
 
-    _odds: int  # the addresses of an Odds, and of a Driver that pauses at everything
-    _driver: int
+    _odds: int  # the address of an Odds
+    _driver: int  # and of a Driver that pauses at luck too, which `_spare_driver` does not
     _weights: Annotated[Floats, Linked(1, np.float32)]
     _sheet: Annotated[Floats, Linked(1, np.float32)]
 
@@ -77,8 +81,7 @@ class Mind(Memory):
 
     def _furnish(self, box: Tables, learned: bytes) -> None:
         self._weights = weights_from(learned)
-        is_small = box.spaces <= SMALL_BOX_SPACES and box.cards.sum() <= SMALL_BOX_CARDS
-        effort = max(self.effort, SMALL_BOX_EFFORT if is_small and self.effort else 1)
+        effort = max(self.effort, SMALL_BOX_EFFORT if is_small(box) and self.effort else 1)
         self._is_thorough = effort >= THOROUGH_EFFORT
         self._reach = (effort**2).bit_length() - 1
         self._make_room(min(FEWEST_VALUES_KEPT << self._reach // 3, MOST_VALUES_KEPT))
