@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from statistics import median
 
-from measurements import FORECAST_GAMES
+from measurements import FORECAST_GAMES, OPEN_RATES, STRANGER_GAMES
 from pages import caveat, change, table
 
 from nwsim.analysis.differences import BETTER, WORSE
@@ -17,7 +18,7 @@ Data = Mapping[str, Record]
 
 
 def expert_page(data: Data) -> str:
-    parts = (optimum, against_skilled, forecasts, balance)
+    parts = (optimum, against_skilled, strangers, forecasts, balance)
     opening = "# How good is expert?\n\n`python results/rewrite.py` writes this page.\n"
     return "\n".join([opening, caveat(data["ladder"]), *(part(data) for part in parts)])
 
@@ -110,10 +111,27 @@ Over the standard box and every built-in variant, with two players and with thre
 Its lead runs from
 {named(*gains[0])} to {named(*gains[-1])}.
 
-Each of these boxes has something that no training box had. A row is \
+### On boxes unlike those that it was trained on
+
+None of these was trained on. The training boxes were chosen with `grid`, `specialists` and `star` in
+view, so those three prove less. Each of the others has something that no training box had. A figure is from \
 {next(iter(boxes.values()))["results"][0]["games"]:,} games.
 
 {table(headings, rows)}{warning}"""
+
+
+def strangers(data: Data) -> str:
+    pairs = data["strangers"]
+    gains = sorted(100 * pair["difference"] for pair in pairs)
+    better, worse = (sum(pair["verdict"] == each for pair in pairs) for each in (BETTER, WORSE))
+    least, most = (percent(rate, 0) for rate in OPEN_RATES)
+    return f"""\
+Of {len(pairs)} [random boxes of another make](../experiments/strangers.py), on which `skilled` wins {least} to {most}, \
+`expert` is ahead on {sum(gain > 0 for gain in gains)}.
+At {STRANGER_GAMES} games each, it is clearly better on {better} and clearly worse on {worse} (95%, box by box). \
+Its gain runs from {gains[0]:+.1f} to {gains[-1]:+.1f} points,
+with a median of {median(gains):+.1f}. Other boxes of this make helped to choose how it is trained.
+"""
 
 
 def _gain(low: Record, high: Record) -> tuple[float, float]:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -10,11 +11,7 @@ from statistics import median
 from typing import Any
 
 import nwsim
-from nwsim.ai.teams import team_for
 from nwsim.box.components import HEROES
-from nwsim.engine.loop import OUTCOME
-from nwsim.engine.state import WIN
-from nwsim.runs.chunks import Chunk, play_chunk
 from nwsim.runs.plan import plan_setups
 
 EXPERIMENTS = Path(__file__).parents[1] / "experiments"
@@ -22,10 +19,13 @@ sys.path.insert(0, str(EXPERIMENTS))
 
 import observing  # noqa: E402
 import solving  # noqa: E402
+from strangers import stranger  # noqa: E402
 
 TINY_PLAYERS = {"duel": 2, "ring": 2, "gate": 2, "trio": 3}
 TINY_POLICIES = ["random", "novice", "casual", "skilled", "expert:effort=low", "expert"]
-TINY_GAMES, UNLIKE_GAMES, FORECAST_GAMES, WATCHED_GAMES = 40_000, 1_500, 4_000, 600
+TINY_GAMES, UNLIKE_GAMES, FORECAST_GAMES, WATCHED_GAMES = 40_000, 4_000, 8_000, 600
+STRANGERS, STRANGER_GAMES = 100, 600
+OPEN_RATES = (0.1, 0.95)  # for `skilled`; outside them, a box shows little
 
 
 def experiment(name: str, **options: Any) -> Any:
@@ -36,18 +36,25 @@ def experiment(name: str, **options: Any) -> Any:
 def tiny(name: str) -> Any:
     box, players = nwsim.open_box(EXPERIMENTS / "tiny" / f"{name}.toml"), TINY_PLAYERS[name]
     heroes = HEROES[:players]
-
-    def wins(policy: str) -> int:
-        """In one chunk, so that `expert` need not search the same positions again for each."""
-        records = play_chunk(Chunk(box, heroes, team_for(policy), 0, 0, TINY_GAMES)).records
-        return int((records[:, OUTCOME] == WIN).sum())
-
-    solution = solving.solve(box, heroes)._asdict()
-    return {**solution, "games": TINY_GAMES, "wins": {each: wins(each) for each in TINY_POLICIES}}
+    played = nwsim.simulate(box=box, heroes=heroes, policy=TINY_POLICIES, games=TINY_GAMES)
+    wins = {row["policy"]: row["wins"] for row in played.as_json()["results"]}
+    return {**solving.solve(box, heroes)._asdict(), "games": TINY_GAMES, "wins": wins}
 
 
 def unlike(path: Path) -> Any:
     return nwsim.compare("skilled", "expert", box=path, games=UNLIKE_GAMES).as_json()
+
+
+def strangers() -> Any:
+    rng, pairs = random.Random(2026), []
+    while len(pairs) < STRANGERS:
+        heroes = HEROES[: 2 + len(pairs) % 2]
+        options = {"box": stranger(rng, heroes), "heroes": heroes, "games": STRANGER_GAMES}
+        # On a seed of its own, so that choosing the boxes favours neither policy.
+        rate = nwsim.simulate(policy="skilled", seed=1, **options).summary.win_rate[0]
+        if OPEN_RATES[0] < rate < OPEN_RATES[1]:
+            pairs += nwsim.compare("skilled", "expert", **options).as_json()["differences"]
+    return pairs
 
 
 def forecasts() -> Any:
@@ -69,6 +76,7 @@ MEASUREMENTS: dict[str, Callable[[], Any]] = {
     "skilled_variants": partial(experiment, "expert_variants", policy="skilled"),
     **{f"tiny_{name}": partial(tiny, name) for name in TINY_PLAYERS},
     **{f"unlike_{p.stem}": partial(unlike, p) for p in sorted(EXPERIMENTS.glob("unlike/*.toml"))},
+    "strangers": strangers,
     "forecasts": forecasts,
     "ways": ways,
 }

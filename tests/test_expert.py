@@ -4,6 +4,7 @@ Margins are three standard errors unless a test says otherwise.
 """
 
 import json
+import random
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +14,7 @@ import pytest
 from observing import calibration
 from scene import box_with
 from solving import solve
+from strangers import stranger
 
 import nwsim
 from nwsim.ai.builtin import expert
@@ -22,8 +24,6 @@ from nwsim.ai.teams import team_for
 from nwsim.box.components import HEROES
 from nwsim.box.contents import open_box, standard_box
 from nwsim.box.variants import builtin_changes
-from nwsim.engine.loop import OUTCOME
-from nwsim.engine.state import WIN
 from nwsim.runs.chunks import Chunk, play_chunk
 from nwsim.runs.contract import trials
 from nwsim.runs.plan import plan_setups
@@ -55,16 +55,19 @@ def test_it_beats_skilled_over_the_built_in_variants():
     assert is_above_zero(np.concatenate(gains))
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        *("giants", "glass", "grid", "long_strides", "specialists"),
-        pytest.param("star", marks=pytest.mark.xfail(reason="see docs/expert.md", strict=True)),
-    ],
-)
-def test_it_is_not_behind_skilled_on_a_box_unlike_those_that_it_was_trained_on(name):
-    gains = gains_over_skilled(200, box=EXPERIMENTS / "unlike" / f"{name}.toml", players=3)
-    assert not is_above_zero(-gains)
+@pytest.mark.parametrize("players", [2, 3])
+def test_it_beats_skilled_over_the_unlike_boxes_and_is_far_behind_on_none(players):
+    paths = sorted(EXPERIMENTS.glob("unlike/*.toml"))
+    gains = {path.stem: gains_over_skilled(100, box=path, players=players) for path in paths}
+    assert [name for name in gains if is_above_zero(-gains[name])] == []
+    del gains["glass"]  # its gain alone would carry the rest
+    assert is_above_zero(np.concatenate(list(gains.values())))
+
+
+def test_it_beats_skilled_over_random_boxes_of_another_make():
+    rng, teams = random.Random(0), [HEROES, HEROES[:2]] * 15
+    gains = [gains_over_skilled(40, box=stranger(rng, team), heroes=team) for team in teams]
+    assert is_above_zero(np.concatenate(gains))
 
 
 def test_the_solver_finds_a_value_that_is_known():
@@ -91,8 +94,9 @@ def test_no_policy_beats_the_optimum_and_expert_comes_near_it(name, players):
     box, games = open_box(EXPERIMENTS / "tiny" / f"{name}.toml"), 40_000
     best = solve(box, HEROES[:players]).win_rate
     policies = ["random", "novice", "casual", "skilled", "expert"]
-    chunks = (Chunk(box, HEROES[:players], team_for(each), 0, 0, games) for each in policies)
-    rates = [(play_chunk(chunk).records[:, OUTCOME] == WIN).mean() for chunk in chunks]
+    rates = list(
+        nwsim.simulate(box=box, players=players, policy=policies, games=games).summary.win_rate
+    )
     margin = 3 * np.sqrt(best * (1 - best) / games)
     assert max(rates) < best + margin
     assert rates[-1] > best - 0.02 > rates[-2], "expert is within two points, and skilled is not"

@@ -6,7 +6,7 @@ import pytest
 import nwsim
 from nwsim.engine.loop import RECORD_TYPE
 from nwsim.engine.state import MAX_TURNS, STALLED
-from nwsim.runs import workers
+from nwsim.runs import chunks, workers
 from nwsim.runs.chunks import play_chunk
 from nwsim.runs.plan import plan_setups
 from nwsim.runs.study import chunk_of
@@ -34,6 +34,14 @@ def test_nothing_is_left_over_from_the_game_before(policy):
     (setup,) = plan_setups(players=2, policy=policy, settings={"readings.rescue_self": False})
     alone = [play_chunk(chunk_of(setup, 5, number, number + 1)).records for number in range(150)]
     assert (np.concatenate(alone) == play_chunk(chunk_of(setup, 5, 0, 150)).records).all()
+
+
+def test_a_thread_seats_a_team_once_for_all_chunks_of_a_row(monkeypatch):
+    seated, seating = [], chunks.Seating
+    monkeypatch.setattr(chunks, "Seating", lambda *args: seated.append(args) or seating(*args))
+    monkeypatch.setattr(workers, "MOST_CHUNK_GAMES", 5)
+    nwsim.simulate(policy=["novice", "casual"], players=[2, 3], games=100, jobs=1)
+    assert len(seated) == 4
 
 
 @pytest.mark.parametrize("games", [1, 49, 50, 51, 301])

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import random
 from contextlib import closing
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import pytest
 import nwsim
 from nwsim.ai.builtin.expert import layers
 from nwsim.ai.builtin.expert.weights import weights_from
+from nwsim.ai.learning.boxes import random_box
 from nwsim.ai.learning.gradient import learn
 from nwsim.ai.learning.trainer import COURSES_A_ROUND, Trainer, setting_for, untrained_weights
 from nwsim.background import DaemonPool
@@ -87,6 +89,16 @@ def test_expert_learns_from_nothing_and_its_weights_travel_in_the_file():
     assert results.differences.ci_low[0] > 0.1
     again = nwsim.simulate(policy="tuned.json", **options)
     assert again.summary.wins[0] == results.summary.wins[1]
+
+
+def test_the_training_boxes_have_dead_ends_hubs_and_powers_that_no_die_shows():
+    rng = random.Random(0)
+    boxes = [tables_for(random_box(rng, HEROES), HEROES) for _ in range(150)]
+    large = [box for box in boxes if box.locations > 8]
+    ways = [np.array([int(exits).bit_count() for exits in box.exits[0]]) for box in large]
+    assert sum((each == 1).sum() > 8 and each.max() > 8 for each in ways) > 1
+    assert sum(each.min() > 1 for each in ways) > 10
+    assert sum((box.hit_chances[:, 1 << np.arange(3, 7)].max(0) == 0).any() for box in large) > 1
 
 
 def trainer_after(rounds, threads):
