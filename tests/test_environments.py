@@ -9,6 +9,7 @@ from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
 import nwsim
 from nwsim.rl import NachtwachtEnv, NachtwachtVectorEnv
+from nwsim.runs.contract import trials
 
 NAME = "nwsim.rl:Nachtwacht-v0"
 # Nobody can move and no card is drawn, so only the limit on turns ends it.
@@ -43,6 +44,18 @@ def test_episodes_are_the_games_of_a_run_with_that_seed():
     assert [end[0][env.observation_names.index("turns")] for end in ends] == games.turns.tolist()
     assert [end[1] for end in ends] == (games.outcome == "win").tolist()
     assert {end[1] for end in ends} == {0, 1}
+
+
+@pytest.mark.parametrize(("box", "heroes"), [trial[1:] for trial in trials()])
+def test_the_space_holds_every_observation_and_is_tight(box, heroes):
+    env = NachtwachtVectorEnv(32, box=box, heroes=heroes)
+    env.reset(seed=0)
+    env.action_space.seed(0)
+    for _ in range(300):
+        assert env.step(env.action_space.sample())[0] in env.observation_space
+    most = dict(zip(env.observation_names, env.single_observation_space.high, strict=True))
+    assert most[f"lives.{heroes[0]}"] == box["rules.max_lives"]
+    assert most["pile.bandage"] == max(box["cards.bandage"], 1)
 
 
 def test_a_reset_leaves_nothing_of_the_game_under_way():

@@ -33,11 +33,33 @@ def observation_names(board: Board, heroes: Sequence[str]) -> tuple[str, ...]:
     )
 
 
+def observation_range(box: Tables) -> tuple[list[int], list[int]]:
+    """The least and the most that each column can hold."""
+    heroes, last_space, tokens = box.heroes, box.spaces - 1, box.tokens_each
+    most = [
+        *(state.OVER, state.AFTER_THROW, heroes - 1, state.MAX_TURNS),
+        *(box.step_die.max(), tokens, CARD_KINDS - 1),
+        *[box.max_lives] * heroes,
+        *[last_space] * heroes,
+        *box.tile_turns - 1,
+        *[last_space] * box.neighbours.shape[1],
+        *box.distances.max(axis=(0, 1)),
+        *(box.monsters, box.blanks, *box.cards, *box.tokens),
+        *[*box.cards] * heroes,
+        *[FACE_UP] * box.locations,
+        *[tokens] * (box.locations * POWER_KINDS),
+    ]
+    least = [0] * len(most)
+    least[_HEADER.index("card_due")] = -1
+    return least, [max(int(each), 1) for each in most]  # or scaling would divide by zero
+
+
 @kernel
 def observe_turn(game: Game, box: Tables, rows: Ints, row: int) -> int:
     """Writes what changes at most steps, and returns the column that follows."""
     rows[row, 0], rows[row, 1], rows[row, 2] = game.phase, game.moment, game.active
-    rows[row, 3], rows[row, 4], rows[row, 5] = game.turns, game.steps_left, game.tokens_removed
+    rows[row, 3], rows[row, 4] = game.turns, game.steps_left
+    rows[row, 5] = game.tokens_removed if game.moment == state.AFTER_THROW else 0
     rows[row, 6] = card_for(game.unpaid) if game.phase == state.WHO_PAYS else -1
     at = _copy(rows, row, HEADER_SIZE, game.lives, game.heroes)
     at = _copy(rows, row, at, game.position, game.heroes)

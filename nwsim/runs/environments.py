@@ -5,7 +5,8 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from nwsim.engine.state import MAX_TURNS, OUTCOMES
+from nwsim.engine.observation import observation_range
+from nwsim.engine.state import OUTCOMES
 from nwsim.errors import InputError, quote
 from nwsim.runs.vector import Step, VectorGames
 
@@ -30,7 +31,8 @@ class _Lanes(VectorGames):
     def __init__(self, count: int, strict: bool, options: dict[str, Any]) -> None:
         super().__init__(count, **options)
         self._strict, self._has_seed = strict, options.get("seed") is not None
-        self.observation_space = spaces.Box(-1, MAX_TURNS, (len(self.observation_names),), np.int16)
+        least, most = np.array(observation_range(self._tables), np.int16)
+        self.observation_space = spaces.Box(least, most, dtype=np.int16)
         self.action_space: spaces.Discrete[np.int64] = spaces.Discrete(len(self.action_names))
 
     def masks(self) -> NDArray[np.bool_]:

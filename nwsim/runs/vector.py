@@ -101,7 +101,7 @@ class VectorGames:
                 "VectorGames plays one player count, one party, one box and one policy."
             )
         (setup,) = setups
-        tables = tables_for(setup.box, setup.heroes)
+        self._tables = tables = tables_for(setup.box, setup.heroes)
         table = action_table(tables)
         self.action_names = tuple(map(describe, table.actions.tolist()))
         self.observation_names = observation_names(board_of(setup.box.values), setup.heroes)
@@ -150,9 +150,8 @@ class VectorGames:
     def _whole_numbers(self, actions: ArrayLike) -> NDArray[np.int64]:
         chosen = np.asarray(actions)
         if chosen.shape != (self.count,) or chosen.dtype.kind not in "iu":
-            raise InputError(
-                f"step takes {self.count} whole numbers, not {chosen.shape} of {chosen.dtype}."
-            )
+            wanted = "one whole number" if self.count == 1 else f"{self.count} whole numbers"
+            raise InputError(f"step takes {wanted}, not {chosen.dtype} of shape {chosen.shape}.")
         return chosen.astype(np.int64)
 
     @staticmethod
