@@ -9,9 +9,12 @@ LATE = 10  # cards in the pile
 class Habit(Memory):
     heals_at_once: bool = False
     revives_at_once: bool = False
+    never_revives: bool = False
+    risks_the_last_life: bool = False
     spends_after_a_hit: bool = False
     spends_nightwatch_at_once: bool = False
     discards_at_random: bool = False
+    keeps_crossroads: bool = False
     never_jumps: bool = False
     never_leaves: bool = False
     never_hurries: bool = False
@@ -37,6 +40,17 @@ def movement(game: Game, box: Tables, memory: Habit) -> int:
 def sharing(game: Game, box: Tables, memory: Habit) -> int:
     if game.phase == OVER_LIMIT and memory.discards_at_random:
         return random_choice(memory, legal_actions(game, box, memory))
+    if game.phase == OVER_LIMIT and memory.keeps_crossroads and game.hands[game.active, CROSSROAD]:
+        start = random_below(memory, NIGHTWATCH)  # the powers come before it
+        for power in range(start, start + NIGHTWATCH):
+            if game.hands[game.active, power % NIGHTWATCH]:
+                return discard(power % NIGHTWATCH)
+    if game.phase == PLAY_CARDS and game.moment == TURN_START:
+        is_last_life = count(game.alive) == 1 and game.lives[game.active] == 1
+        if memory.risks_the_last_life and is_last_life:
+            return PASS
+        if memory.never_revives and game.lives[game.active] == 0:
+            return PASS
     if memory.never_jumps and card_due(game) == VEGA and is_legal(game, box, PASS):
         return PASS
     weakest = weakest_hero(game)

@@ -22,25 +22,31 @@ def advice_page(data: Mapping[str, Record]) -> str:
 
     def tips(*rows: tuple[str, str, str]) -> str:
         lines = []
-        for tip, instead, habit in rows:
-            doubt = "" if costs[habit]["verdict"] == WORSE else "; no cost shown"
-            lines.append((tip, instead, change(costs[habit]) + doubt))
-        return table(("tip", "doing this instead", "points of win rate"), lines)
+        for tip, instead, habit in sorted(rows, key=lambda row: costs[row[2]]["difference"]):
+            cost = costs[habit]
+            worth = {"difference": -cost["difference"]}
+            worth |= {"ci_low": -cost["ci_high"], "ci_high": -cost["ci_low"]}
+            doubt = "" if cost["verdict"] == WORSE else "; no gain shown"
+            lines.append((tip, instead, change(worth) + doubt))
+        return table(("tip", "instead of", "points of win rate gained"), lines)
 
     healing = tips(
+        ("Down to the team's last life, heal before you roll: a skull allows no rescue.", "waiting for a miss", "risks_the_last_life"),
+        ("Be ready to spend a bandage on a dead hero as its turn begins.", "reviving only with a bandage that would be discarded", "never_revives"),
         ("Keep bandages in hand until one is needed, or would be discarded.", "healing at the first chance", "heals_at_once"),
         ("A dead hero can stay dead for a while: it draws cards, and skulls cannot hurt it.", "reviving at once", "revives_at_once"),
     )  # fmt: skip
     keeping = tips(
-        ("Throw first, and save a power card for a miss, where it also saves a life.", "playing every matching card after a hit", "spends_after_a_hit"),
+        ("Save a power card for a miss, where it also saves a life.", "playing every matching card after a hit", "spends_after_a_hit"),
         ("Keep the nightwatch card for the hardest monster, late in the game.", "playing it at the first miss that no other card covers", "spends_nightwatch_at_once"),
-        ("Discard crossroad cards, and powers that no monster needs. Never a bandage.", "discarding at random", "discards_at_random"),
+        ("Choose your discards: crossroad cards, and powers that no monster needs.", "discarding at random, bandages included", "discards_at_random"),
+        ("Let a crossroad card go before a power card.", "giving up any power card to keep it", "keeps_crossroads"),
     )  # fmt: skip
     hurrying = tips(
-        ("Walk away from a monster until you hold a card for it.", "fighting on whenever the dice can hit", "never_leaves"),
+        ("Walk away from a fight that you would likely miss, until someone holds a card for it.", "fighting on whenever the dice can hit", "never_leaves"),
         ("With ten cards or fewer in the pile, also take fights that no card covers.", "still passing those by", "never_hurries"),
-        ("Spend Vega to save rolls.", "never jumping in your own turn", "never_jumps"),
-        ("When the pile is thin, let a dead hero skip its roll.", "always rolling", "dead_always_roll"),
+        ("Jump with Vega near the end of the pile, or when the card would be discarded.", "never jumping in your own turn", "never_jumps"),
+        ("With ten cards or fewer in the pile, think of skipping a dead hero's roll.", "always rolling", "dead_always_roll"),
     )  # fmt: skip
     pace = table(
         ("cards in the pile", *map(str, PILES)),
@@ -63,8 +69,8 @@ for the team's last life.
 {healing}
 ## What to keep
 
-It plays {share("power card: after a miss")} of its power cards right after a miss, and the nightwatch card {share("nightwatch moment: late")} of the time with ten
-cards or fewer in the pile. Of its discards {share("discard: crossroad")} are crossroad cards, {share("discard: power")} power cards and {share("discard: vega")} Vega.
+It plays {share("power card: after a miss")} of its power cards right after a miss. Of its nightwatch plays, {share("nightwatch moment: late")} come when the pile
+has ten cards or fewer. Of its discards {share("discard: crossroad")} are crossroad cards, {share("discard: power")} power cards and {share("discard: vega")} Vega.
 
 {keeping}
 ## When to hurry

@@ -55,9 +55,9 @@ and legal actions. None was trained on. The last columns are points of win rate 
 from {games:,} games each, to within ±{100 * z_score() * error:.1f}.
 
 {table(("box", "states", "optimum", *(f"`{policy}`" for policy in shown)), rows)}
-Of {sum(map(len, gaps.values()))} measurements, those of the lower rungs included, {above} lie more than three \
-standard errors above the optimum,
-as a policy that saw the future could.
+Only a policy that peeks at the future can beat the optimum. Of {sum(map(len, gaps.values()))} measurements, those of the \
+lower rungs included,
+{above or "none"} lie above it by more than luck explains (three standard errors).
 
 On such boxes `expert` [searches far ahead](../docs/expert.md#effort), and `effort=low` is its network
 alone. The standard box allows no such search, and cannot be solved. So this shows that the search is
@@ -202,7 +202,14 @@ def balance(data: Data) -> str:
         for sentence in findings(document)
         if sentence.startswith("3 players") and "matters most" in sentence
     ]
-    headings = ("variant", "players", "found with", "its effect", "for `expert`", "the finding")
+    headings = (
+        "variant",
+        "players",
+        "first played by",
+        "its effect then",
+        "its effect for `expert`",
+        "the finding",
+    )
     listed = "\n".join(pieces)
     return f"""\
 ## Which balance findings hold for expert?
