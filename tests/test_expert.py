@@ -188,9 +188,18 @@ def test_more_effort_means_fewer_games_by_default():
     assert team_for("expert:effort=high").default_games < team_for("expert").default_games / 5
 
 
-def test_an_unknown_effort_is_refused():
-    with pytest.raises(nwsim.InputError, match=r"unknown level 'hihg'.*Did you mean 'high'"):
-        nwsim.simulate(policy="expert:effort=hihg")
+@pytest.mark.parametrize(
+    ("policy", "words"),
+    [
+        ("expert:effort=hihg", r"unknown level 'hihg'.*Did you mean 'high'"),
+        ("expert:high", r"expert:effort=high\.$"),
+        ("expert:effort=1,000", r"as 0\.5 or 1000"),
+        ("../boxes/ours.toml", "Give a box with --box"),
+    ],
+)
+def test_a_slip_in_naming_it_gets_a_fitting_hint(policy, words):
+    with pytest.raises(nwsim.InputError, match=words):
+        nwsim.simulate(policy=policy)
 
 
 def test_the_weights_are_small_and_hold_only_numbers():

@@ -74,6 +74,15 @@ def test_a_plug_in_has_only_its_own_parameters_tuned_and_is_found_from_the_file(
     assert again.summary.wins[0] == results.summary.wins[1]
 
 
+def test_a_small_budget_is_warned_of_and_counted_and_no_change_is_said_so(command):
+    Path("idle.py").write_text(PLUGIN.replace("float = 0.9", "int = 0").replace("PASS", "DEFER"))
+    done = command("tune", "idle.py", "--budget", 100, "--players", 3, "--games", 100)
+    said = " ".join(done.stdout.split())
+    assert "Its usual one is 2,000,000" in " ".join(done.stderr.split())
+    assert "Tuned on 360 other games. They led to no change" in said
+    assert "more --games" not in said
+
+
 def test_tuning_is_the_same_on_any_number_of_cores_and_its_study_can_be_reported():
     options = {"players": 2, "budget": 2000, "games": 50}
     nwsim.tune("skilled", **options, jobs=1, save="one.json")
@@ -97,7 +106,7 @@ def test_the_training_boxes_have_dead_ends_hubs_and_powers_that_no_die_shows():
     large = [box for box in boxes if box.locations > 8]
     ways = [np.array([int(exits).bit_count() for exits in box.exits[0]]) for box in large]
     assert sum((each == 1).sum() > 8 and each.max() > 8 for each in ways) > 1
-    assert sum(each.min() > 1 for each in ways) > 10
+    assert sum(each[:9].min() > 1 for each in ways) > 10  # the first spaces are locations
     assert sum((box.hit_chances[:, 1 << np.arange(3, 7)].max(0) == 0).any() for box in large) > 1
 
 

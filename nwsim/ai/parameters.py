@@ -16,9 +16,10 @@ def split_parameters(text: str) -> dict[str, object]:
     for pair in filter(str.strip, text.split(",")):
         name, equals, value = pair.partition("=")
         if not equals:
+            commas = " Commas separate parameters, so write numbers as 0.5 or 1000."
             raise InputError(
-                f"--policy: {quote(pair)} must be NAME=VALUE, as in casual:slips=0.2. "
-                "Commas separate parameters, so write decimals with a point."
+                f"--policy: {quote(pair)} must be NAME=VALUE, as in casual:slips=0.2 or "
+                f"expert:effort=high.{commas * pair.strip().isdigit()}"
             )
         parameters[name.strip()] = value.strip()
     return parameters
@@ -35,7 +36,8 @@ def with_parameters(team: Team, given: Mapping[str, object]) -> Team:
     def set_on(policy: Policy) -> Policy:
         names = [n for n in given if n in policy.defaults and (policy.is_plugin or n not in own)]
         values = dict(policy.parameters) | {n: _read(policy, n, given[n]) for n in names}
-        return replace(policy, parameters=tuple(values.items()))
+        changed = [pair for pair in values.items() if pair not in policy.defaults.items()]
+        return replace(policy, parameters=tuple(changed))
 
     return team.with_each(set_on)
 

@@ -46,7 +46,7 @@ class Policy:
     name: str
     function: PolicyFunction
     games: int  # a few seconds' worth, with the default parameters
-    parameters: tuple[tuple[str, float], ...] = ()  # those that the user has set
+    parameters: tuple[tuple[str, float], ...] = ()  # those that differ from the defaults
     learned: bytes = field(default=b"", repr=False)  # weights in place of those that it ships with
     needs_compiling: bool = False  # a built-in that cannot run as plain Python
     is_plugin: bool = False

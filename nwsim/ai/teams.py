@@ -61,6 +61,8 @@ def team_for(source: TeamSource) -> Team:
 
 
 def _team_written_as(text: str) -> Team:
+    if text.lower().endswith(".toml"):
+        raise InputError(f"--policy: {quote(text)} is no policy. Give a box with --box.")
     if not (parts := split_file(text)):
         return _builtin_team(text)
     path = user_path(parts[0])

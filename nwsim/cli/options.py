@@ -40,7 +40,7 @@ Policies = Annotated[
         "P",
         "How the team plays: expert, skilled (the default), casual, novice, random, three names as "
         "movement/crossroads/sharing, a .py file, or a .json file from nwsim tune. Parameters "
-        "follow a colon, as in casual:slips=0.2. Repeatable.",
+        "follow a colon, as in casual:slips=0.2 or expert:effort=high. Repeatable.",
     ),
 ]
 BoxFile = Annotated[

@@ -57,7 +57,7 @@ class Row:
 
 
 def essence(setup: Setup) -> object:
-    """Equal for two set-ups that are the same game, but for the names of heroes and powers."""
+    """Equal for two set-ups that are the same game, but for names: of heroes, powers or teams."""
     values = dict(setup.box.values)
     absent = [hero for hero in HEROES if hero not in setup.heroes]
     own = [values.pop(f"heroes.{hero}.power") for hero in (*setup.heroes, *absent)]
@@ -66,7 +66,7 @@ def essence(setup: Setup) -> object:
     if not absent:
         del values["monsters.blanks_per_absent_hero"]
     return (
-        setup.team,
+        (setup.team.policies, setup.team.base),
         tuple(order.index(power) for power in own),
         tuple(tuple(tuple(map(order.index, die)) for die in dice[hero]) for hero in setup.heroes),
         tuple(

@@ -20,12 +20,18 @@ def comparison_sheet(document: Record) -> Sheet:
 def tuning_advice(document: Record) -> str:
     found = {pair["verdict"] for pair in document["differences"]}
     file, games = shell_word(document["file"]), f"Tuned on {document['budget']:,} other games."
+    if _is_same_game(document, document["differences"][0]):
+        return f"{games} They led to no change, so {file} plays as the original does."
     if BETTER in found and WORSE not in found:
         extent = "" if found == {BETTER} else " for some of the rows"
         return f"{games} The gain is confirmed{extent}. To play it: --policy {file}"
     if WORSE in found:
-        return f"{games} {file} plays worse in at least one row. Try a larger --budget."
+        return f"{games} {file} is worse in some row: delete it, and try a larger --budget."
     return f"{games} No gain is confirmed for {file}. Try a larger --budget, or more --games."
+
+
+def _is_same_game(document: Record, pair: Record) -> bool:
+    return any({pair["row"], pair["baseline_row"]} <= set(each) for each in document["equal_rows"])
 
 
 def sides(document: Record, pair: Record, by: str) -> list[str]:
@@ -46,7 +52,7 @@ def verdicts(document: Record) -> list[str]:
 
 def _verdict(document: Record, pair: Record) -> str:
     one, baseline = sides(document, pair, document["by"])
-    if any({pair["row"], pair["baseline_row"]} <= set(group) for group in document["equal_rows"]):
+    if _is_same_game(document, pair):
         return f"{one} and {baseline} are equal by construction."
     figures, margin = points_with_interval(pair), points(document["margin"])
     if pair["verdict"] == UNDECIDED:

@@ -17,13 +17,14 @@ from nwsim.runs.study import MAX_GAMES, MAX_SEED, Study
 
 FIRST_TRAINING_SEED = 2**62  # far from any that a user would confirm on
 LEAST_BUDGET = 100
+SMALL_SHARE = 0.1  # of the usual budget
 CONFIRMING_SHARE = 2.5  # of the policy's usual number of games, since gains are small
 
 
 class Tuned(NamedTuple):
     team: Team
     parameters: dict[str, float]  # those that were fitted
-    budget: int
+    games: int  # the budget, rounded to whole generations or rounds
 
 
 def tuned_team(study: Study, setups: Sequence[Setup], budget: object) -> Tuned:
@@ -45,18 +46,20 @@ def tuned_team(study: Study, setups: Sequence[Setup], budget: object) -> Tuned:
     seed = (study.seed + FIRST_TRAINING_SEED) % (MAX_SEED + 1)
     study.begin("tune", setups, budget=games)
 
-    fitted: dict[str, float] = {}
+    if games < SMALL_SHARE * usual:
+        study.workers.progress.notice(
+            f"So small a --budget may make {team.name} worse. Its usual one is {usual:,}."
+        )
     if is_network:
-        tuned = with_learned(team, networks.train(study, setups, games, seed))
-    else:
-        fitted = scripts.fit(study, setups, knobs, games, seed)
-        tuned = with_parameters(team, fitted)
-    return Tuned(tuned, fitted, games)
+        weights, played = networks.train(study, setups, games, seed)
+        return Tuned(with_learned(team, weights), {}, played)
+    fitted, played = scripts.fit(study, setups, knobs, games, seed)
+    return Tuned(with_parameters(team, fitted), fitted, played)
 
 
 def confirmation(study: Study, setups: Sequence[Setup], tuned: Tuned, file: str) -> Results:
     team = replace(tuned.team, name=file, argument=file)
     pairs = [each for setup in setups for each in (setup, replace(setup, team=team))]
     rows, extras = play_comparison(study, pairs, study.games_for(setups, CONFIRMING_SHARE))
-    extras |= {"budget": tuned.budget, "parameters": tuned.parameters, "file": file}
+    extras |= {"budget": tuned.games, "parameters": tuned.parameters, "file": file}
     return study.finish(rows, extras)

@@ -15,8 +15,11 @@ RATES = (3e-4, 2e-5)  # at the start and at the end
 TRACE = 0.7
 
 
-def train(study: Study, setups: Sequence[Setup], budget: int, seed: int) -> bytes:
-    """It runs on this machine, also with a cluster: each round needs the one before."""
+def train(study: Study, setups: Sequence[Setup], budget: int, seed: int) -> tuple[bytes, int]:
+    """Returns the weights, and the games played.
+
+    It runs on this machine, also with a cluster: each round needs the one before.
+    """
     settings = [setting_for(tables_for(setup.box, setup.heroes)) for setup in setups]
     courses = [settings[course % len(settings)] for course in range(COURSES_A_ROUND)]
     games = sum(course.games for course in courses)
@@ -33,4 +36,4 @@ def train(study: Study, setups: Sequence[Setup], budget: int, seed: int) -> byte
             progress.advance(games)
     finally:
         pool.close()
-    return as_bytes(trainer.weights)
+    return as_bytes(trainer.weights), trainer.games

@@ -67,8 +67,11 @@ def optimiser() -> ModuleType:
 
 def fit(
     study: Study, setups: Sequence[Setup], knobs: Sequence[Knob], budget: int, seed: int
-) -> dict[str, float]:
-    """Within a generation all play the same games, and each generation plays new ones."""
+) -> tuple[dict[str, float], int]:
+    """Returns the values, and the games played.
+
+    Within a generation all play the same games, and each generation plays new ones.
+    """
     trials = POPULATION * len(setups)
     generations = min(max(budget // (trials * GAMES_A_TRIAL), FEWEST_GENERATIONS), MOST_GENERATIONS)
     games = max(budget // (trials * generations), 1)
@@ -97,4 +100,4 @@ def fit(
         # A tie goes to the smaller change, so a parameter that does nothing stays near its start.
         changes = np.square(vectors).sum(axis=1)
         search.tell(vectors, (changes / (1 + changes.max()) - wins).tolist())
-    return values(search.mean)
+    return values(search.mean), generations * trials * games
