@@ -114,7 +114,8 @@ Its lead runs from
 ### On boxes unlike those that it was trained on
 
 None of these was trained on. The training boxes were chosen with `grid`, `specialists` and `star` in
-view, so those three prove less. Each of the others has something that no training box had. A figure is from \
+view, so those three prove less. Each of the others has something that no training box had, and `locks`,
+`misfits`, `titans` and `torrent` were designed without sight of the training boxes or of how `expert` fares. A figure is from \
 {next(iter(boxes.values()))["results"][0]["games"]:,} games.
 
 {table(headings, rows)}{warning}"""

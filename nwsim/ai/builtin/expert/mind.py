@@ -39,7 +39,7 @@ def is_small(box: Tables) -> bool:
 
 class Mind(Memory):
     RANGES: ClassVar = {"effort": (0, MOST_EFFORT)}
-    NAMED_VALUES: ClassVar = {"effort": {"low": 0, "default": 1, "high": 16}}
+    NAMED_VALUES: ClassVar = {"effort": {"low": 0, "default": 1, "high": 48}}
 
     effort: int = 1  # about how many positions it weighs for each option in a close call
 
@@ -77,7 +77,7 @@ class Mind(Memory):
 
     @staticmethod
     def _slowdown(parameters: dict[str, float]) -> int:
-        return max(int(parameters.get("effort", 1)) * 5 // 8, 1)
+        return max(int(parameters.get("effort", 1)) // 4, 1)
 
     def _furnish(self, box: Tables, learned: bytes) -> None:
         self._weights = weights_from(learned)
