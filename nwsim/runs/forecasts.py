@@ -11,6 +11,10 @@ from nwsim.engine.state import Game
 from nwsim.engine.tables import tables_for
 from nwsim.runs.plan import Setup
 
+# The network learns from the plan that it rates best, whose error is more often up than down. So
+# its odds are too high. With new weights, fit this again: see docs/expert.md.
+ODDS_KEPT = 0.8
+
 
 class Forecaster:
     """It uses the team's own weights if it has been tuned."""
@@ -25,4 +29,5 @@ class Forecaster:
         by_turn = np.zeros(np.count_nonzero(log[:, 0] == events.TURN_BEGAN) + 1)
         moves = np.ascontiguousarray(log[log[:, 0] == events.MOVED, 3])
         forecast(self._start, self._box, self._mind, moves, by_turn)
-        return by_turn[1:]
+        kept = by_turn[1:] * ODDS_KEPT
+        return kept / (kept + 1 - by_turn[1:])
