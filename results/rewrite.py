@@ -2,7 +2,7 @@
 
     python results/rewrite.py [--keep DIR]
 
-It takes about an hour of processor time. With --keep, a measurement is kept in DIR and not taken again.
+It takes about an hour on one core. With --keep, a measurement is kept in DIR and not taken again.
 """
 
 import argparse
