@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from nwsim.ai.policy import Policy, Team
+from nwsim.engine.seats import Memory
 from nwsim.errors import InputError, quote, unknown
 from nwsim.quantities import read_count, read_number
 
@@ -34,21 +35,22 @@ def with_parameters(team: Team, given: Mapping[str, object]) -> Team:
             raise InputError(f"--policy {team.name}: {unknown('parameter', name, known)}")
 
     def set_on(policy: Policy) -> Policy:
-        names = [n for n in given if n in policy.defaults and (policy.is_plugin or n not in own)]
-        values = dict(policy.parameters) | {n: _read(policy, n, given[n]) for n in names}
-        changed = [pair for pair in values.items() if pair not in policy.defaults.items()]
+        defaults, memory = policy.defaults, policy.memory  # each look inspects the function
+        names = [n for n in given if n in defaults and (policy.is_plugin or n not in own)]
+        values = dict(policy.parameters) | {n: _read(memory, n, given[n]) for n in names}
+        changed = [pair for pair in values.items() if pair not in defaults.items()]
         return replace(policy, parameters=tuple(changed))
 
     return team.with_each(set_on)
 
 
-def _read(policy: Policy, name: str, value: object) -> float:
+def _read(memory: type[Memory], name: str, value: object) -> float:
     option = f"--policy: {name}"
-    named = policy.memory.NAMED_VALUES.get(name, {})
+    named = memory.NAMED_VALUES.get(name, {})
     if named and str(value).isalpha() and str(value).lower() not in named:
         raise InputError(f"{option}: {unknown('level', value, named)} Or give a number.")
     value = {"true": 1, "false": 0, **named}.get(str(value).lower(), value)
-    least, most = policy.memory.RANGES.get(name, (-math.inf, math.inf))
-    if policy.memory.FIELDS[name].kind is float:
+    least, most = memory.RANGES.get(name, (-math.inf, math.inf))
+    if memory.FIELDS[name].kind is float:
         return read_number(option, value, least, most)
     return read_count(option, value, int(max(least, -WIDEST_COUNT)), int(min(most, WIDEST_COUNT)))
