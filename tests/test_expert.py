@@ -58,7 +58,7 @@ def test_it_beats_skilled_over_the_built_in_variants():
 @pytest.mark.parametrize("players", [2, 3])
 def test_it_beats_skilled_over_the_unlike_boxes_and_is_far_behind_on_none(players):
     paths = sorted(EXPERIMENTS.glob("unlike/*.toml"))
-    gains = {path.stem: gains_over_skilled(100, box=path, players=players) for path in paths}
+    gains = {path.stem: gains_over_skilled(200, box=path, players=players) for path in paths}
     assert [name for name in gains if is_above_zero(-gains[name])] == []
     del gains["glass"]  # its gain alone would carry the rest
     assert is_above_zero(np.concatenate(list(gains.values())))

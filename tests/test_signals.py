@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -68,12 +69,12 @@ def ending(process, signal_number=None, whole_group=True):
     return subprocess.CompletedProcess([], process.returncode, output, errors)
 
 
-def await_line(process, beginning):
+def await_line(process, pattern):
     """Two threads may print on one line. A process that never does is ended, to fail the test."""
     watchdog = threading.Timer(120, os.killpg, (process.pid, signal.SIGKILL))
     watchdog.start()
     try:
-        assert any(line.startswith(beginning) for line in iter(process.stderr.readline, ""))
+        assert any(re.fullmatch(pattern, line) for line in iter(process.stderr.readline, ""))
     finally:
         watchdog.cancel()
 
@@ -122,7 +123,7 @@ def test_ctrl_c_a_kill_and_a_full_disk_leave_a_study_that_ends_as_if_undisturbed
 def test_ctrl_c_ends_a_policy_that_never_answers(start, tmp_path, prefix, jobs):
     (tmp_path / "hangs.py").write_text(HEADER + prefix + HANGS)
     process = start(*ENDLESS, "--policy", "hangs.py", "--jobs", jobs, PYTHONUNBUFFERED="1")
-    await_line(process, "1")
+    await_line(process, "1+\n")
     stopped = ending(process, signal.SIGINT)
     assert (stopped.returncode, json.loads(stopped.stdout)["unfinished"]) == (130, True)
 
@@ -140,7 +141,7 @@ def test_python_gets_its_keyboard_interrupt_and_can_play_on_and_exit(start, tmp_
         "print(nwsim.simulate(policy='novice', games=50).as_json()['results'][0]['games'])"
     )
     process = start("-c", script)
-    await_line(process, "1")
+    await_line(process, "1+\n")
     stopped = ending(process, signal.SIGINT)
     assert (stopped.returncode, stopped.stdout) == (0, "50\n")
 
@@ -167,7 +168,7 @@ def test_ctrl_c_does_not_wait_for_the_compiler(start, tmp_path):
         "with cache.on_compile(compile_for_ever): cli.main()"
     )
     process = start("-c", script, "run", "--json", NWSIM_CACHE_DIR=str(tmp_path))
-    await_line(process, "compiling")
+    await_line(process, "compiling\n")
     stopped = ending(process, signal.SIGINT)
     assert (stopped.returncode, json.loads(stopped.stdout)["results"]) == (130, [])
 
