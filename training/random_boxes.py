@@ -2,12 +2,12 @@
 
 import random
 
-from nwsim.ai.learning.boxes import playable_box
+from nwsim.ai.learning.boards import TILES
+from nwsim.ai.learning.boxes import COMMON_POWERS, playable_box
 from nwsim.box.components import HEROES, POWERS
 from nwsim.box.contents import Box
 from nwsim.box.layers import Layer, settings_layer
 
-COMMON_POWERS = POWERS[3:]
 STEP_DICE = (
     [1, 2, 3, 4, 5, 6],
     [1, 2, 3, 4, 5, 6],
@@ -60,6 +60,6 @@ def _random_board(rng: random.Random) -> Layer:
     for tile in ("x", "y")[: rng.randint(0, 2)]:
         places = ["start", *rng.sample(ring, 3)]
         ends += [(f"{tile}.{side}", place) for side, place in zip("nesw", places, strict=True)]
-        values[f"board.crossroads.{tile}"] = rng.choice([["n", "e"], ["n", "s"], ["n", "e", "s"]])
+        values[f"board.crossroads.{tile}"] = rng.choice(TILES)
     values["board.roads"] = [[*pair, rng.randint(0, longest)] for pair in ends]
     return Layer("random", settings_layer(values).changes, replaces_board=True)
