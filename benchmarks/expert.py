@@ -11,7 +11,7 @@ from measuring import Figure, rate, report, side_by_side
 from nwsim.ai.teams import team_for
 from nwsim.box.components import HEROES
 from nwsim.box.contents import standard_box
-from nwsim.runs.chunks import Chunk, play_chunk
+from nwsim.play.chunks import Chunk, play_chunk
 
 ROUNDS = 7
 EFFORTS = {"default": (500, 300), "high": (40, 20)}  # games a round, and the target a second

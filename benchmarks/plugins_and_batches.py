@@ -14,12 +14,11 @@ import pgx.experimental
 from measuring import Figure, rate, report, side_by_side
 
 import nwsim
-from nwsim.ai.compiling import compiled
+from nwsim.ai.plugins.compiling import compiled
 from nwsim.ai.policy import Team
 from nwsim.engine.state import ROLES
-from nwsim.runs.chunks import play_chunk
-from nwsim.runs.plan import plan_setups
-from nwsim.runs.study import chunk_of
+from nwsim.play.chunks import chunk_of, play_chunk
+from nwsim.play.setups import plan_setups
 
 LANES, STEPS = 8192, 100
 

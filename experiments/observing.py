@@ -8,15 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from nwsim.box.components import POWERS
-from nwsim.engine.jit import Floats, Ints
 from nwsim.engine.loop import OUTCOME
 from nwsim.engine.state import WIN
-from nwsim.runs.chunks import play_chunk
-from nwsim.runs.events import Event, named_events
-from nwsim.runs.forecasts import Forecaster
-from nwsim.runs.pieces import Pieces
-from nwsim.runs.plan import Setup
-from nwsim.runs.study import chunk_of
+from nwsim.games.events import Event, named_events
+from nwsim.games.forecasts import Forecaster
+from nwsim.games.pieces import Pieces
+from nwsim.jit import Floats, Ints
+from nwsim.play.chunks import chunk_of, play_chunk
+from nwsim.play.setups import Setup
 
 EDGES = (0.0, 0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.97, 1.0)
 LATE = 10  # cards in the pile

@@ -14,13 +14,13 @@ from numba import njit
 from nwsim.box.contents import Box
 from nwsim.engine import state
 from nwsim.engine.driver import Driver
-from nwsim.engine.jit import Floats, Ints, words_of
 from nwsim.engine.legality import MOST_ACTIONS, list_legal
 from nwsim.engine.luck import scramble
 from nwsim.engine.machine import NO_MOVE, advance
 from nwsim.engine.rules.setup import set_table
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables, tables_for
+from nwsim.jit import Floats, Ints, words_of
 
 MOST_STATES = 3_000_000
 TOLERANCE = 1e-10

@@ -7,7 +7,7 @@ import math
 import random
 from typing import Any
 
-from nwsim.ai.learning.boxes import playable_box
+from nwsim.ai.training.boxes import playable_box
 from nwsim.box.components import BLANK_FACE, CARDS, HEROES, POWERS, READINGS
 from nwsim.box.contents import Box, standard_box
 from nwsim.box.layers import Layer, settings_layer

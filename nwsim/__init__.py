@@ -19,9 +19,9 @@ if TYPE_CHECKING:
         tune,
     )
     from nwsim.errors import InputError, PolicyError
-    from nwsim.runs.results import Results
-    from nwsim.runs.storage import load
-    from nwsim.runs.vector import VectorGames
+    from nwsim.games.vector import VectorGames
+    from nwsim.studies.results import Results
+    from nwsim.studies.storage import load
 
 __version__ = "0.1.0"
 __all__ = [
@@ -48,9 +48,9 @@ __all__ = [
 _HOMES = {
     "InputError": "errors",
     "PolicyError": "errors",
-    "Results": "runs.results",
-    "VectorGames": "runs.vector",
-    "load": "runs.storage",
+    "Results": "studies.results",
+    "VectorGames": "games.vector",
+    "load": "studies.storage",
     "team": "ai.teams",
 }
 

@@ -2,16 +2,54 @@
 
 import errno
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
 from pathlib import Path
+from typing import Self
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
+def as_flag(keyword: str) -> str:
+    return "--" + keyword.replace("_", "-")
+
+
+_spelling: ContextVar[Callable[[str], str]] = ContextVar("spelling", default=as_flag)
+
+
+class Option(str):
+    """An option, by its Python keyword. As text, it is what the front end at work calls it."""
+
+    keyword: str
+
+    def __new__(cls, keyword: str) -> Self:
+        spelt = super().__new__(cls, _spelling.get()(keyword))
+        spelt.keyword = keyword
+        return spelt
+
+    def __getnewargs__(self) -> tuple[str]:
+        return (self.keyword,)
+
+
+@contextmanager
+def options_spelt_by(spell: Callable[[str], str]) -> Iterator[None]:
+    """For a front end that has its own names for the options, such as the labels of a form."""
+    token = _spelling.set(spell)
+    try:
+        yield
+    finally:
+        _spelling.reset(token)
+
+
 class InputError(ValueError):
     """A bad option, box or file. The message names the cause and what is allowed."""
+
+    def __init__(self, reason: object = "", about: str = "", /) -> None:
+        super().__init__(f"{about}: {reason}" if about else reason)
+        self.reason = str(reason)
+        self.option = about.keyword if isinstance(about, Option) else None
 
 
 class PolicyError(RuntimeError):
@@ -20,6 +58,10 @@ class PolicyError(RuntimeError):
 
 class RunError(RuntimeError):
     """The machine failed a run: a full disk, a dead worker or a lost scheduler."""
+
+
+class Cancelled(Exception):
+    """The caller has set its `cancel` event."""
 
 
 @contextmanager

@@ -50,8 +50,6 @@ from nwsim.engine.actions import (
     subject_of,
     target_of,
 )
-from nwsim.engine.jit import count_bits as count
-from nwsim.engine.jit import each
 from nwsim.engine.roads import UNREACHABLE
 from nwsim.engine.seats import Memory
 from nwsim.engine.state import (
@@ -86,6 +84,8 @@ from nwsim.engine.state import (
     Game,
 )
 from nwsim.engine.tables import Tables
+from nwsim.jit import count_bits as count
+from nwsim.jit import each
 
 __all__ = [  # noqa: RUF022
     "Game", "Tables", "Memory", "forgoes",

@@ -1,10 +1,30 @@
-"""Counts and rates, as people type them."""
+"""Counts, rates and lists, as people type them."""
 
 import math
 import re
+from collections.abc import Iterable
 from decimal import Decimal, InvalidOperation
+from typing import Any
 
-from nwsim.errors import InputError, quote
+from nwsim.errors import InputError, Option, quote
+
+DEFAULT_SEED = 0
+MAX_SEED = 2**63 - 1
+MAX_GAMES = 10**10
+
+
+def listed(given: Any) -> list[Any]:
+    if given is None:
+        return []
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def read_seed(seed: object) -> int:
+    return DEFAULT_SEED if seed is None else read_count(Option("seed"), seed, 0, MAX_SEED)
+
+
+def read_games(games: object) -> int | None:
+    return None if games is None else read_count(Option("games"), games, 1, MAX_GAMES)
 
 
 def read_count(option: str, given: object, least: int, most: int) -> int:
@@ -12,7 +32,7 @@ def read_count(option: str, given: object, least: int, most: int) -> int:
     try:
         return whole_number(given, least, most)
     except InputError as error:
-        raise InputError(f"{option}: {error}") from None
+        raise InputError(str(error), option) from None
 
 
 def whole_number(given: object, least: int, most: int) -> int:
@@ -37,8 +57,9 @@ def read_rate(option: str, given: object, least: float = 0.0, most: float = 1.0)
         return rate
     forgot_sign = rate is not None and "%" not in str(given) and least <= rate / 100 <= most
     raise InputError(
-        f"{option}: must be a percentage or a fraction from {least * 100:g}% to {most * 100:g}%, "
-        f"not {quote(given)}." + (f" Did you mean {rate:g}%?" if forgot_sign else "")
+        f"must be a percentage or a fraction from {least * 100:g}% to {most * 100:g}%, "
+        f"not {quote(given)}." + (f" Did you mean {rate:g}%?" if forgot_sign else ""),
+        option,
     )
 
 
@@ -51,7 +72,7 @@ def read_number(option: str, given: object, least: float, most: float) -> float:
     number = _fraction(given)
     if number is None or not least <= number <= most:
         bounds = f" from {least:g} to {most:g}" if math.isfinite(most - least) else ""
-        raise InputError(f"{option}: must be a number{bounds}, not {quote(given)}.")
+        raise InputError(f"must be a number{bounds}, not {quote(given)}.", option)
     return number
 
 

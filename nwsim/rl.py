@@ -1,6 +1,6 @@
 """Gymnasium environments, for the `rl` extra: `gymnasium.make("nwsim.rl:Nachtwacht-v0")`."""
 
-from nwsim.runs.environments import NachtwachtEnv, NachtwachtVectorEnv
+from nwsim.games.environments import NachtwachtEnv, NachtwachtVectorEnv
 
 # isort: split
 from gymnasium import register  # only now, since the import above explains a missing Gymnasium

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from measurements import WATCHED_GAMES
 from pages import caveat, change, table
 
-from nwsim.analysis.differences import WORSE
+from nwsim.analyses.differences import WORSE
 from nwsim.views.labels import Record
 
 PILES = (30, 20, 10, 5, 2)

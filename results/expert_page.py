@@ -7,7 +7,7 @@ from statistics import median
 from measurements import FORECAST_GAMES, OPEN_RATES, STRANGER_GAMES
 from pages import caveat, change, table
 
-from nwsim.analysis.differences import BETTER, WORSE
+from nwsim.analyses.differences import BETTER, WORSE
 from nwsim.stats import ALPHA, z_score
 from nwsim.views.charts.style import COLOURS, GREY, Chart, as_percent, new_chart
 from nwsim.views.labels import Record

@@ -12,7 +12,7 @@ from typing import Any
 
 import nwsim
 from nwsim.box.components import HEROES
-from nwsim.runs.plan import plan_setups
+from nwsim.play.setups import plan_setups
 
 EXPERIMENTS = Path(__file__).parents[1] / "experiments"
 sys.path.insert(0, str(EXPERIMENTS))

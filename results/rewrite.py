@@ -17,7 +17,7 @@ from findings_page import SECTIONS, findings_page
 from measurements import MEASUREMENTS, measured
 from pages import rate, table
 
-from nwsim.runs.storage.spreadsheet import summary_csv
+from nwsim.studies.storage.spreadsheet import summary_csv
 from nwsim.views.charts import draw_chart
 from nwsim.views.charts.style import save_chart
 from nwsim.views.labels import Record

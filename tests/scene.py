@@ -7,12 +7,12 @@ from nwsim.box.contents import check_playable, lay_over, standard_box
 from nwsim.box.layers import Layer, settings_layer
 from nwsim.engine import actions, state
 from nwsim.engine.driver import Driver
-from nwsim.engine.jit import bit
 from nwsim.engine.legality import MOST_ACTIONS, list_legal
 from nwsim.engine.machine import run
 from nwsim.engine.rules import ending, fights, hands, setup
 from nwsim.engine.state import Game
 from nwsim.engine.tables import tables_for
+from nwsim.jit import bit
 
 #                       d
 #                       ·

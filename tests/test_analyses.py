@@ -7,9 +7,9 @@ import pytest
 from numba.core import event
 
 import nwsim
-from nwsim.analysis.axes import read_axes
+from nwsim.analyses.axes import read_axes
 from nwsim.box.components import CARDS
-from nwsim.runs import chunks
+from nwsim.play import chunks
 
 QUICK = {"policy": "casual", "players": 3}
 

@@ -7,7 +7,7 @@ import nwsim
 from nwsim.box.components import CARDS
 from nwsim.box.contents import standard_box
 from nwsim.box.schema import READERS
-from nwsim.runs.workers import Workers
+from nwsim.play.workers import Workers
 from nwsim.views.house_rules import house_rules
 
 QUICK = {"policy": "casual", "players": 3, "games": 3000}

@@ -11,7 +11,7 @@ import nwsim
 
 PROBE = """
 from numba import types
-from nwsim.engine.jit import Entry
+from nwsim.jit import Entry
 from nwsim.engine.luck import leap
 
 def caller():

@@ -15,13 +15,12 @@ from stored import final_files
 
 import nwsim
 from nwsim.engine import RULES_VERSION
+from nwsim.play import workers
+from nwsim.play.chunks import chunk_of, play_chunk
+from nwsim.play.pools import cluster as clustering
+from nwsim.play.setups import plan_setups
+from nwsim.play.workers import CHUNKS_IN_FLIGHT_A_JOB, Workers
 from nwsim.policy import DEFER, HELP_FIGHT, PASS
-from nwsim.runs import workers
-from nwsim.runs.chunks import play_chunk
-from nwsim.runs.plan import plan_setups
-from nwsim.runs.pools import cluster as clustering
-from nwsim.runs.study import chunk_of
-from nwsim.runs.workers import CHUNKS_IN_FLIGHT_A_JOB, Workers
 
 QUICK = {"players": 3, "games": 60}
 OTHER_RULES = ("--preload", "import nwsim.engine; nwsim.engine.RULES_VERSION = 99")
@@ -198,7 +197,7 @@ def test_a_worker_with_other_rules_is_refused_however_late_it_joins(shared, subm
 
 def test_a_scheduler_that_goes_away_is_named_and_the_games_are_kept(tmp_path, python):
     script = (
-        "import os, sys; from nwsim import cli; from nwsim.runs.rows import Row\n"
+        "import os, sys; from nwsim import cli; from nwsim.studies.rows import Row\n"
         "scheduler, add = [int(sys.argv.pop())], Row.add\n"
         "Row.add = lambda *a: [add(*a), scheduler and os.kill(scheduler.pop(), 9)]\n"
         "cli.main()"

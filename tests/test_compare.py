@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import nwsim
-from nwsim.analysis import differences
+from nwsim.analyses import differences
 from nwsim.policy import DEFER, Memory, random_below
 from nwsim.stats import paired_interval
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from nwsim.ai.catalogue import catalogue
-from nwsim.ai.compiling import compiled
+from nwsim.ai.plugins.compiling import compiled
 from nwsim.ai.teams import team, team_for
-from nwsim.runs.contract import check_contract
+from nwsim.play.contract import check_contract
 
 EXAMPLES = sorted((Path(__file__).parents[1] / "policies").glob("*.py"))
 BUILT_IN = [(role, name) for role, named in catalogue().policies.items() for name in named]

@@ -8,8 +8,8 @@ from gymnasium.vector import SyncVectorEnv
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
 import nwsim
+from nwsim.play.contract import trials
 from nwsim.rl import NachtwachtEnv, NachtwachtVectorEnv
-from nwsim.runs.contract import trials
 
 NAME = "nwsim.rl:Nachtwacht-v0"
 # Nobody can move and no card is drawn, so only the limit on turns ends it.

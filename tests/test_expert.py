@@ -19,14 +19,14 @@ from strangers import stranger
 import nwsim
 from nwsim.ai.builtin import expert
 from nwsim.ai.builtin.expert.weights import SHIPPED
-from nwsim.ai.compiling import compiled
+from nwsim.ai.plugins.compiling import compiled
 from nwsim.ai.teams import team_for
 from nwsim.box.components import HEROES
 from nwsim.box.contents import open_box, standard_box
 from nwsim.box.variants import builtin_changes
-from nwsim.runs.chunks import Chunk, play_chunk
-from nwsim.runs.contract import trials
-from nwsim.runs.plan import plan_setups
+from nwsim.play.chunks import Chunk, play_chunk
+from nwsim.play.contract import trials
+from nwsim.play.setups import plan_setups
 
 EXPERIMENTS = Path(__file__).parents[1] / "experiments"
 

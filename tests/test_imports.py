@@ -8,7 +8,19 @@ import pytest
 import nwsim
 
 PACKAGE = Path(nwsim.__file__).parent
-LAYERS = ["box", "engine", "ai", "runs", "analysis", "views", "api", "cli"]
+LAYERS = [
+    "jit",
+    "box",
+    "engine",
+    "ai",
+    "play",
+    "games",
+    "studies",
+    "analyses",
+    "views",
+    "api",
+    "cli",
+]
 # The modules at the top are the public faces, or else helpers that know no layer.
 FACES = {"__init__", "__main__", "policy", "rl"}
 # Objects that show themselves may import `views`, inside the method.
@@ -51,4 +63,4 @@ def test_no_module_imports_a_layer_above_its_own():
     ],
 )
 def test_an_upward_import_is_caught(source):
-    assert upward_imports(source, "runs")
+    assert upward_imports(source, "play")

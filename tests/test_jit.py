@@ -8,9 +8,9 @@ from numba import njit
 from numba.core.errors import NumbaError
 from scene import Scene
 
-from nwsim.engine.jit import bit, count_bits, each, has, lowest_bit, read_only, words_of
-from nwsim.engine.jit.vectors import LANES, least_among
 from nwsim.engine.luck import below, game_key, scramble, stream_of
+from nwsim.jit import bit, count_bits, each, has, lowest_bit, read_only, words_of
+from nwsim.jit.vectors import LANES, least_among
 
 
 @pytest.mark.parametrize("duplicate", [copy, deepcopy])

@@ -16,8 +16,8 @@ from nwsim.ai.teams import team_for
 from nwsim.box.contents import lay_over, standard_box
 from nwsim.box.layers import settings_layer
 from nwsim.engine import RULES_VERSION
-from nwsim.runs.chunks import Chunk, play_chunk
-from nwsim.runs.events import named_events
+from nwsim.games.events import named_events
+from nwsim.play.chunks import Chunk, play_chunk
 
 FOLDER = Path(__file__).parent / "playthroughs"
 PATHS = sorted(FOLDER.glob("*.json"))

@@ -9,11 +9,10 @@ from scene import A, B, C, D, Scene
 
 import nwsim
 from nwsim.ai.builtin.baselines import generous
-from nwsim.ai.compiling import compiled
+from nwsim.ai.plugins.compiling import compiled
+from nwsim.play.chunks import chunk_of, play_chunk
+from nwsim.play.setups import plan_setups
 from nwsim.policy import *
-from nwsim.runs.chunks import play_chunk
-from nwsim.runs.plan import plan_setups
-from nwsim.runs.study import chunk_of
 
 HEADER = "from nwsim.policy import *\nbase = 'novice'\n"
 HEALER = """

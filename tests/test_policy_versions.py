@@ -14,9 +14,9 @@ import pytest
 from nwsim.ai.catalogue import catalogue
 from nwsim.ai.teams import team_for
 from nwsim.ai.versions import POLICY_VERSIONS
-from nwsim.runs.chunks import Chunk, play_chunk
-from nwsim.runs.contract import trials
-from nwsim.runs.events import named_events
+from nwsim.games.events import named_events
+from nwsim.play.chunks import Chunk, play_chunk
+from nwsim.play.contract import trials
 
 STORED = Path(__file__).with_name("samples") / "policy-games.json"
 

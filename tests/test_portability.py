@@ -7,7 +7,7 @@ import shlex
 import pytest
 
 import nwsim
-from nwsim.runs.shell import shell_word
+from nwsim.command_lines import shell_word
 
 SPAWNS = """
 import multiprocessing

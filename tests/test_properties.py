@@ -16,12 +16,12 @@ from nwsim.box.components import CARDS, HEROES
 from nwsim.box.contents import standard_box
 from nwsim.engine import actions, state
 from nwsim.engine.driver import Driver
-from nwsim.engine.jit import bit, words_of
 from nwsim.engine.machine import run
 from nwsim.engine.rules.cards import card_for
 from nwsim.engine.rules.setup import set_table
 from nwsim.engine.state import Game
 from nwsim.engine.tables import tables_for
+from nwsim.jit import bit, words_of
 
 
 @njit(boundscheck=True)

@@ -17,8 +17,8 @@ from nwsim.ai.catalogue import catalogue
 from nwsim.ai.teams import team_for
 from nwsim.box.contents import lay_over, standard_box
 from nwsim.box.layers import settings_layer
-from nwsim.runs.chunks import Chunk, play_chunk
-from nwsim.runs.events import named_events
+from nwsim.games.events import named_events
+from nwsim.play.chunks import Chunk, play_chunk
 
 SEED = 20
 ALL = ("keelin", "vladimir", "wilko")

@@ -14,10 +14,10 @@ import nwsim
 from nwsim.ai.catalogue import catalogue
 from nwsim.box.components import CARDS, POWERS
 from nwsim.engine import events, state
-from nwsim.engine.jit import has
 from nwsim.engine.machine import NO_MOVE
+from nwsim.games.asking import _Table, plan_of
+from nwsim.jit import has
 from nwsim.policy import PASS, legal_actions
-from nwsim.runs.asking import _Table, plan_of
 from nwsim.views.board.naming import shown
 from nwsim.views.replay.page import replay_page
 

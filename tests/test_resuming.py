@@ -13,9 +13,9 @@ from stored import chunk_files, contents, final_files
 
 import nwsim
 from nwsim import engine
-from nwsim.runs import versions, workers
-from nwsim.runs.storage import files, journal
-from nwsim.runs.workers import Workers
+from nwsim.play import versions, workers
+from nwsim.play.workers import Workers
+from nwsim.studies.storage import files, journal
 
 SAMPLES = Path(__file__).with_name("samples")
 RUN = ("run", "--policy", "novice", "--games", 600)
@@ -164,7 +164,7 @@ def test_a_study_with_no_games_yet_says_so(command, meter, tmp_path):
 
 
 def test_the_rows_of_a_long_run_take_turns(command, meter, monkeypatch):
-    monkeypatch.setattr("nwsim.runs.study.FIRST_ROUND_SHARE", 1e-4)
+    monkeypatch.setattr("nwsim.studies.study.FIRST_ROUND_SHARE", 1e-4)
     cut, _ = meter.of(lambda: command(*RUN, "--games", "1e9", "--json"), 1000)
     first, second = (row["games"] for row in json.loads(cut.stdout)["results"])
     assert second <= first <= 2 * second

@@ -6,11 +6,10 @@ import pytest
 import nwsim
 from nwsim.engine.loop import RECORD_TYPE
 from nwsim.engine.state import MAX_TURNS, STALLED
-from nwsim.runs import chunks, workers
-from nwsim.runs.chunks import play_chunk
-from nwsim.runs.plan import plan_setups
-from nwsim.runs.study import chunk_of
-from nwsim.runs.tally import Tally
+from nwsim.play import chunks, workers
+from nwsim.play.chunks import chunk_of, play_chunk
+from nwsim.play.setups import plan_setups
+from nwsim.studies.tally import Tally
 
 FIGURES = ["outcome", "turns", "monsters_defeated"]
 TEAMS = ["random", "novice", "skilled"]

@@ -161,7 +161,7 @@ def test_ctrl_c_during_the_first_imports_is_quiet(start, module):
 
 def test_ctrl_c_does_not_wait_for_the_compiler(start, tmp_path):
     script = (
-        "import sys, threading; from nwsim import cli; from nwsim.engine.jit import cache\n"
+        "import sys, threading; from nwsim import cli; from nwsim.jit import cache\n"
         "def compile_for_ever():\n"
         "    import signal; signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])\n"
         "    print('compiling', file=sys.stderr); threading.Event().wait()\n"

@@ -13,7 +13,7 @@ from nwsim.ai.teams import team_for
 from nwsim.box.components import HEROES
 from nwsim.engine.loop import OUTCOME
 from nwsim.engine.state import STALLED, WIN
-from nwsim.runs.chunks import Chunk, play_chunk
+from nwsim.play.chunks import Chunk, play_chunk
 
 # It never turns a tile and spends its cards crudely, like the script behind the published figures.
 CRUDE = "skilled/never/casual:slips=0"

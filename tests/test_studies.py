@@ -15,7 +15,7 @@ from stored import contents
 
 import nwsim
 from nwsim.policy import DEFER, HELP_FIGHT, PASS
-from nwsim.runs import rows
+from nwsim.studies import rows
 from nwsim.views.charts import charts_for
 
 SAMPLE = Path(__file__).with_name("samples") / "study-format-1"

@@ -12,9 +12,9 @@ import pytest
 import nwsim
 from nwsim.ai.builtin.expert import layers
 from nwsim.ai.builtin.expert.weights import weights_from
-from nwsim.ai.learning.boxes import random_box
-from nwsim.ai.learning.gradient import learn
-from nwsim.ai.learning.trainer import COURSES_A_ROUND, Trainer, setting_for, untrained_weights
+from nwsim.ai.training.boxes import random_box
+from nwsim.ai.training.gradient import learn
+from nwsim.ai.training.trainer import COURSES_A_ROUND, Trainer, setting_for, untrained_weights
 from nwsim.background import DaemonPool
 from nwsim.box.components import HEROES
 from nwsim.box.contents import standard_box

@@ -6,7 +6,7 @@ import nwsim
 from nwsim.box.components import HEROES, READINGS
 from nwsim.box.contents import standard_box
 from nwsim.box.variants import builtin_changes, variant_for
-from nwsim.runs.plan import plan_setups
+from nwsim.play.setups import plan_setups
 
 
 def changed(name, heroes=HEROES):

@@ -14,8 +14,8 @@ from pathlib import Path
 import numpy as np
 
 from nwsim.ai.builtin.expert.weights import SHIPPED, STORED_TYPE
-from nwsim.ai.learning.boxes import random_box
-from nwsim.ai.learning.trainer import (
+from nwsim.ai.training.boxes import random_box
+from nwsim.ai.training.trainer import (
     COURSES_A_ROUND,
     Setting,
     Trainer,
@@ -26,7 +26,7 @@ from nwsim.background import DaemonPool
 from nwsim.box.components import HEROES
 from nwsim.box.contents import standard_box
 from nwsim.engine.tables import tables_for
-from nwsim.runs.workers import read_jobs
+from nwsim.play.workers import read_jobs
 
 TEAMS = (HEROES, HEROES[:2])
 STANDARD_COURSES = (4, 2)  # for each of those

@@ -2,8 +2,8 @@
 
 import random
 
-from nwsim.ai.learning.boards import TILES
-from nwsim.ai.learning.boxes import COMMON_POWERS, playable_box
+from nwsim.ai.training.boards import TILES
+from nwsim.ai.training.boxes import COMMON_POWERS, playable_box
 from nwsim.box.components import HEROES, POWERS
 from nwsim.box.contents import Box
 from nwsim.box.layers import Layer, settings_layer

@@ -22,7 +22,7 @@ from nwsim.box.components import HEROES
 from nwsim.box.contents import Box, standard_box
 from nwsim.engine.loop import OUTCOME
 from nwsim.engine.state import WIN
-from nwsim.runs.chunks import Chunk, play_chunk
+from nwsim.play.chunks import Chunk, play_chunk
 
 NAMES = list(weights.Skill.DEFAULTS)
 TEAMS = (HEROES, HEROES[:2])

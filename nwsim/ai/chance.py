@@ -1,8 +1,8 @@
 """A policy's own random numbers: seeded by the game, and apart from its dice and cards."""
 
-from nwsim.engine.jit import Ints, count_bits, kernel, lowest_bit
 from nwsim.engine.luck import below, leap
 from nwsim.engine.seats import Memory
+from nwsim.jit import Ints, count_bits, kernel, lowest_bit
 
 FRACTION_STEPS = 1 << 31
 

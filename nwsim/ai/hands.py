@@ -1,11 +1,11 @@
 """What the team's lives and cards allow: helpers that the built-in policies share."""
 
 from nwsim.engine.actions import pay
-from nwsim.engine.jit import bit, each, kernel
 from nwsim.engine.rules.cards import card_for
 from nwsim.engine.rules.options import cards_against, payers
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
+from nwsim.jit import bit, each, kernel
 
 
 @kernel

@@ -1,17 +1,18 @@
 """The helpers that `nwsim.policy` offers to plug-ins. Each works compiled and in plain Python."""
 
+from nwsim import jit
 from nwsim.ai.hands import weakest_heroes
 from nwsim.ai.routes import steps_to_nearest, ways_toward
-from nwsim.engine import jit, state
+from nwsim.engine import state
 from nwsim.engine.actions import LAY, kind_of, step, subject_of, target_of
-from nwsim.engine.jit import Ints, each, kernel, lowest_bit
-from nwsim.engine.jit.kernels import inferred_kernel
 from nwsim.engine.legality import answers, list_legal
 from nwsim.engine.rules import options
 from nwsim.engine.rules.cards import card_for, layout_with
 from nwsim.engine.seats import Memory
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
+from nwsim.jit import Ints, each, kernel, lowest_bit
+from nwsim.jit.kernels import inferred_kernel
 
 SET_BITS = 63
 

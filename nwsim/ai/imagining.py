@@ -2,13 +2,13 @@
 
 from nwsim.ai.chance import random_below
 from nwsim.engine.driver import driver_at
-from nwsim.engine.jit import kernel, words_of
-from nwsim.engine.jit.kernels import inferred_kernel
 from nwsim.engine.luck import seed_luck
 from nwsim.engine.machine import advance
 from nwsim.engine.seats import Memory
 from nwsim.engine.state import OVER, Game, game_at
 from nwsim.engine.tables import Tables
+from nwsim.jit import kernel, words_of
+from nwsim.jit.kernels import inferred_kernel
 
 GAME_WORDS = Game.WORDS
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from nwsim.ai.policy import Policy, Team
 from nwsim.engine.seats import Memory
-from nwsim.errors import InputError, quote, unknown
+from nwsim.errors import InputError, Option, quote, unknown
 from nwsim.quantities import read_count, read_number
 
 WIDEST_COUNT = 2**53
@@ -19,8 +19,9 @@ def split_parameters(text: str) -> dict[str, object]:
         if not equals:
             commas = " Commas separate parameters, so write numbers as 0.5 or 1000."
             raise InputError(
-                f"--policy: {quote(pair)} must be NAME=VALUE, as in casual:slips=0.2 or "
-                f"expert:effort=high.{commas * pair.strip().isdigit()}"
+                f"{quote(pair)} must be NAME=VALUE, as in casual:slips=0.2 or "
+                f"expert:effort=high.{commas * pair.strip().isdigit()}",
+                Option("policy"),
             )
         parameters[name.strip()] = value.strip()
     return parameters
@@ -32,7 +33,7 @@ def with_parameters(team: Team, given: Mapping[str, object]) -> Team:
     own = {name for policy in team.policies if policy.is_plugin for name in policy.defaults}
     for name in given:
         if name not in known:
-            raise InputError(f"--policy {team.name}: {unknown('parameter', name, known)}")
+            raise InputError(f"{Option('policy')} {team.name}: {unknown('parameter', name, known)}")
 
     def set_on(policy: Policy) -> Policy:
         defaults, memory = policy.defaults, policy.memory  # each look inspects the function
@@ -45,7 +46,7 @@ def with_parameters(team: Team, given: Mapping[str, object]) -> Team:
 
 
 def _read(memory: type[Memory], name: str, value: object) -> float:
-    option = f"--policy: {name}"
+    option = f"{Option('policy')}: {name}"
     named = memory.NAMED_VALUES.get(name, {})
     if named and str(value).isalpha() and str(value).lower() not in named:
         raise InputError(f"{option}: {unknown('level', value, named)} Or give a number.")

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-from nwsim.ai.plugin_files import PluginFile
+from nwsim.ai.plugins.files import PluginFile
 from nwsim.engine import actions, state
-from nwsim.engine.jit import bit
 from nwsim.engine.seats import Memory
+from nwsim.jit import bit
 
 PolicyFunction = Callable[[Any, Any, Any], int]
 Function = TypeVar("Function", bound=PolicyFunction)

@@ -1,12 +1,12 @@
 """Finding the way: helpers for the movement and crossroads roles."""
 
 from nwsim.engine.actions import PASS, lay
-from nwsim.engine.jit import bit, each, kernel
-from nwsim.engine.jit.vectors import least_among
 from nwsim.engine.roads import UNREACHABLE
 from nwsim.engine.rules.cards import layout_with
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
+from nwsim.jit import bit, each, kernel
+from nwsim.jit.vectors import least_among
 
 
 @kernel

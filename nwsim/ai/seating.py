@@ -6,19 +6,19 @@ from copy import copy
 
 import numpy as np
 
-from nwsim.ai.compiling import machine_code
-from nwsim.ai.plain import PlainAdapter
-from nwsim.ai.plugin_files import blame_line
+from nwsim.ai.plugins.compiling import machine_code
+from nwsim.ai.plugins.files import blame_line
+from nwsim.ai.plugins.plain import PlainAdapter
 from nwsim.ai.policy import Policy, Team
 from nwsim.engine.actions import describe
 from nwsim.engine.driver import Driver, role_for
-from nwsim.engine.jit import Ints, read_only
-from nwsim.engine.jit.structs import WORD_BYTES, address_of
 from nwsim.engine.legality import MOST_ACTIONS, list_legal
 from nwsim.engine.seats import Memory
 from nwsim.engine.state import QUESTIONS, ROLES, Game
 from nwsim.engine.tables import Tables
 from nwsim.errors import PolicyError
+from nwsim.jit import Ints, read_only
+from nwsim.jit.structs import WORD_BYTES, address_of
 
 MOST_ACTIONS_NAMED = 8
 

@@ -11,11 +11,11 @@ from typing import Any
 from nwsim.ai.builtin.expert.mind import Mind
 from nwsim.ai.catalogue import DEFAULT_TEAM, catalogue
 from nwsim.ai.parameters import split_parameters, with_parameters
-from nwsim.ai.plugin_files import PluginFile
+from nwsim.ai.plugins.files import PluginFile
 from nwsim.ai.policy import Policy, PolicyFunction, Team, plain_function
 from nwsim.ai.tuned_files import TunedFile, is_tuned_file, split_file
 from nwsim.engine.state import ROLES
-from nwsim.errors import InputError, quote, suggestion, unknown
+from nwsim.errors import InputError, Option, quote, suggestion, unknown
 from nwsim.user_files import user_path
 
 PLUGIN_GAMES = 20_000
@@ -62,7 +62,9 @@ def team_for(source: TeamSource) -> Team:
 
 def _team_written_as(text: str) -> Team:
     if text.lower().endswith(".toml"):
-        raise InputError(f"--policy: {quote(text)} is no policy. Give a box with --box.")
+        raise InputError(
+            f"{quote(text)} is no policy. Give a box with {Option('box')}.", Option("policy")
+        )
     if not (parts := split_file(text)):
         return _builtin_team(text)
     path = user_path(parts[0])
@@ -95,14 +97,16 @@ def _builtin_team(text: str) -> Team:
         return Team(text, tuple(_builtin(*pair) for pair in zip(ROLES, parts, strict=True)))
     if len(parts) != 1:
         raise InputError(
-            f"--policy: {quote(text)} must be one team, a file ending in .py or .json, or three "
-            "names as movement/crossroads/sharing, such as nearest/never/generous."
+            f"{quote(text)} must be one team, a file ending in .py or .json, or three "
+            "names as movement/crossroads/sharing, such as nearest/never/generous.",
+            Option("policy"),
         )
     name, _, parameters = text.lower().partition(":")
     if name not in catalogue().teams:
         raise InputError(
-            f"--policy: {unknown('team', name, catalogue().teams)} "
-            "Or give a file ending in .py or .json, or three names as movement/crossroads/sharing."
+            f"{unknown('team', name, catalogue().teams)} "
+            "Or give a file ending in .py or .json, or three names as movement/crossroads/sharing.",
+            Option("policy"),
         )
     named = Team(text, tuple(_builtin(role, name) for role in ROLES))
     return with_parameters(named, split_parameters(parameters))
@@ -114,7 +118,7 @@ def _builtin(role: str, text: str) -> Policy:
     if name in teams:
         name = teams[name].members.split("/")[ROLES.index(role)]
     if name not in policies:
-        raise InputError(f"--policy: {unknown(f'{role} policy', name, policies | teams)}")
+        raise InputError(unknown(f"{role} policy", name, policies | teams), Option("policy"))
     alone = with_parameters(Team(name, (policies[name],)), split_parameters(parameters))
     return alone.policies[0]
 

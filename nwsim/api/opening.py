@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from nwsim.errors import suggestion
-from nwsim.runs.options import Options, command_line, reusable
-from nwsim.runs.study import Study
-from nwsim.runs.workers import Workers
+from nwsim.play.workers import Workers
+from nwsim.studies.options import Options, command_line, reusable
+from nwsim.studies.study import Study
 from nwsim.views.progress import shown_progress
 
 

@@ -3,7 +3,7 @@
 from nwsim.box import contents
 from nwsim.box.components import HEROES
 from nwsim.box.layers import Settings
-from nwsim.runs.plan import (
+from nwsim.play.setups import (
     BoxSource,
     Heroes,
     Players,
@@ -12,9 +12,9 @@ from nwsim.runs.plan import (
     plan_setups,
     without_plain_box,
 )
-from nwsim.runs.replay import Replay, find_game, read_game, read_outcome
-from nwsim.runs.study import read_games, read_seed
-from nwsim.runs.workers import Workers
+from nwsim.play.workers import Workers
+from nwsim.quantities import read_games, read_seed
+from nwsim.studies.replay import Replay, find_game, read_game, read_outcome
 from nwsim.views.progress import shown_progress
 from nwsim.views.replay.story import first_row_notice
 

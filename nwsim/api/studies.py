@@ -5,22 +5,22 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from nwsim.ai.teams import TeamSource
-from nwsim.analysis import balance as balancing
-from nwsim.analysis import sensitivity as nudging
-from nwsim.analysis import sweep as sweeping
-from nwsim.analysis.axes import Vary
-from nwsim.analysis.comparison import comparison
-from nwsim.analysis.experiment_files import read_experiment
-from nwsim.analysis.robustness import robustness
-from nwsim.analysis.win_rates import win_rates
+from nwsim.analyses import balance as balancing
+from nwsim.analyses import sensitivity as nudging
+from nwsim.analyses import sweep as sweeping
+from nwsim.analyses.axes import Vary
+from nwsim.analyses.comparison import comparison
+from nwsim.analyses.experiment_files import read_experiment
+from nwsim.analyses.robustness import robustness
+from nwsim.analyses.win_rates import win_rates
 from nwsim.api.opening import opened_study
-from nwsim.errors import InputError
-from nwsim.runs.options import Options, PathLike, reusable
-from nwsim.runs.plan import listed
-from nwsim.runs.results import Results
-from nwsim.runs.shell import shell_word
-from nwsim.runs.storage.files import read_manifest
-from nwsim.runs.storage.loading import UNFINISHED_NOTICE, open_study
+from nwsim.command_lines import shell_word
+from nwsim.errors import InputError, Option
+from nwsim.quantities import listed
+from nwsim.studies.options import Options, PathLike, reusable
+from nwsim.studies.results import Results
+from nwsim.studies.storage.files import read_manifest
+from nwsim.studies.storage.loading import UNFINISHED_NOTICE, open_study
 from nwsim.user_files import check_free, user_path
 from nwsim.views.progress import Notices
 from nwsim.views.variant_files import save_proposal
@@ -156,7 +156,7 @@ def sensitivity(
         boxes: How many to draw. By default 100.
     """
     if boxes is not None and not assumed:
-        raise InputError("--boxes goes with --assumed.")
+        raise InputError(f"{Option('boxes')} goes with {Option('assumed')}.")
     with opened_study("sensitivity", options, assumed=assumed, boxes=boxes) as study:
         if not assumed:
             return nudging.sensitivity(study, study.plan())

@@ -4,13 +4,14 @@ from pathlib import Path
 from typing import Unpack
 
 from nwsim.ai.tuned_files import SUFFIX, TunedFile, is_tuned_file
-from nwsim.analysis.tuning import confirmation, tuned_team
+from nwsim.analyses.tuning import confirmation, tuned_team
 from nwsim.api.opening import opened_study
-from nwsim.errors import InputError, quote
-from nwsim.runs.options import Options, PathLike
-from nwsim.runs.plan import listed, without_plain_box
-from nwsim.runs.results import Results
-from nwsim.runs.storage.files import holds_study
+from nwsim.errors import InputError, Option, quote
+from nwsim.play.setups import without_plain_box
+from nwsim.quantities import listed
+from nwsim.studies.options import Options, PathLike
+from nwsim.studies.results import Results
+from nwsim.studies.storage.files import holds_study
 from nwsim.user_files import check_free, free_name, user_path, write_new, write_once
 
 USUAL_FILE = f"tuned{SUFFIX}"
@@ -51,7 +52,7 @@ def _checked_path(save: PathLike | None, out: PathLike | None) -> Path:
     """Before any game. A study that goes on may have written its file already."""
     path = user_path(USUAL_FILE if save is None else save)
     if not is_tuned_file(path.name):
-        raise InputError(f"--save: {quote(str(path))} must end in {SUFFIX}.")
+        raise InputError(f"{quote(str(path))} must end in {SUFFIX}.", Option("save"))
     if save is not None and (out is None or not holds_study(user_path(out))):
         check_free(path)
     trial = free_name(path)

@@ -11,7 +11,7 @@ from nwsim.box.files import Document, parse_value, read_document
 from nwsim.box.problems import MOST_PROBLEMS_SOUGHT, Problem, Problems, twice
 from nwsim.box.spelling import plain_key
 from nwsim.box.tidying import Lines
-from nwsim.errors import InputError, quote
+from nwsim.errors import InputError, Option, as_flag, quote
 
 FORMAT = 1
 NAMING_KEYS = ("board.locations", "board.junctions", "board.roads")
@@ -73,7 +73,10 @@ def read_layer(
     return Reading(layer, about, reader.problems)
 
 
-def settings_layer(settings: Settings, source: str = "--set") -> Layer:
+COMMAND_LINE = as_flag("set")  # as a source, it stands in JSON
+
+
+def settings_layer(settings: Settings, source: str = COMMAND_LINE) -> Layer:
     """From `KEY=VALUE` texts, or from a mapping in which "+=N" and "-=N" are relative."""
     reader = _PairReader(source, {}, {})
     if isinstance(settings, Mapping):
@@ -150,7 +153,8 @@ def _split_setting(text: str) -> dict[str, object]:
     match = re.fullmatch(r"([^=]+?)([+-]?)=(.*)", str(text), re.DOTALL)
     if not match:
         raise InputError(
-            f"--set: {quote(text)} must be KEY=VALUE, KEY+=N or KEY-=N, as in cards.skull=2."
+            f"{quote(text)} must be KEY=VALUE, KEY+=N or KEY-=N, as in cards.skull=2.",
+            Option("set"),
         )
     key, sign, value = (part.strip() for part in match.groups())
     return {key: f"{sign}={value}" if sign else parse_value(value)}

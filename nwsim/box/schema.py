@@ -6,7 +6,7 @@ from nwsim.box import components as parts
 from nwsim.box import values
 from nwsim.box.spelling import DUTCH, plain_word
 from nwsim.box.values import Count, Reader, list_of, one_of
-from nwsim.errors import InputError, quote, suggestion
+from nwsim.errors import InputError, Option, quote, suggestion
 
 TILES = "board.crossroads."
 POSITIONS = "board.positions."
@@ -85,7 +85,10 @@ def _keys_in(table: str) -> str:
 
 def _unknown_key(key: str) -> str:
     if key in ("description", "players"):
-        return "belongs in a variant file: give this file to --variant, not to --box."
+        return (
+            f"belongs in a variant file: give this file to {Option('variant')}, "
+            f"not to {Option('box')}."
+        )
     table = max((table for table in TABLES if key.startswith(table + ".")), key=len, default="")
     # A right word in the wrong table, or in none, is the likeliest slip.
     misplaced = [known for known in READERS if known.endswith("." + key.rpartition(".")[2])]

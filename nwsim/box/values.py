@@ -20,7 +20,8 @@ class ItemError(InputError):
     """A list with bad items. It reads as the first, and holds them all."""
 
     def __init__(self, messages: dict[int, str], readable: tuple[Any, ...]) -> None:
-        super().__init__(messages, readable)
+        super().__init__(next(iter(messages.values())))
+        self.args = messages, readable  # what unpickling calls this with
         self.messages = messages  # by the item's number, from 1
         self.readable = readable
 

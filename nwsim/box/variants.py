@@ -11,7 +11,7 @@ from nwsim.box.contents import Box, lay_over
 from nwsim.box.files import Document, read_document, read_toml
 from nwsim.box.layers import Layer, Shift, read_layer
 from nwsim.box.spelling import plain_key
-from nwsim.errors import InputError, quote, unknown
+from nwsim.errors import InputError, Option, quote, unknown
 from nwsim.user_files import user_path
 
 VariantSource = str | os.PathLike[str]
@@ -50,7 +50,7 @@ class Variant:
 def variant_for(source: VariantSource) -> Variant:
     """`a+b` is b laid over a."""
     if not isinstance(source, str | os.PathLike):
-        raise InputError(f"--variant: {quote(source)} is neither a name nor a file.")
+        raise InputError(f"{quote(source)} is neither a name nor a file.", Option("variant"))
     text = os.fspath(source).strip()
     parts = [text] if os.path.isfile(user_path(text)) else text.split("+")  # noqa: PTH113
     return Variant(tuple(_change_for(part.strip()) for part in parts))
@@ -62,7 +62,9 @@ def _change_for(text: str) -> Change:
     path = user_path(text)
     if text and (path.suffix or len(path.parts) > 1 or os.path.isfile(path)):  # noqa: PTH113
         return _read_change(read_document(path), str(path), path.stem)
-    raise InputError(f"--variant: {unknown('variant', text, builtin_changes())} Or give a file.")
+    raise InputError(
+        f"{unknown('variant', text, builtin_changes())} Or give a file.", Option("variant")
+    )
 
 
 def _read_change(document: Document, source: str, name: str) -> Change:

@@ -12,7 +12,7 @@ from nwsim.user_files import check_free, user_path
 from nwsim.views.wording import read_language
 
 if TYPE_CHECKING:
-    from nwsim.runs.results import Results
+    from nwsim.studies.results import Results
 
 USUAL_VARIANT_FILE = "balanced.toml"
 
@@ -156,7 +156,7 @@ def balance(
 
 
 def _run_line(shared: Shared, results: "Results", file: str) -> str | None:
-    from nwsim.runs.options import command_line
+    from nwsim.studies.options import command_line
 
     variant = "+".join([*(shared.options["variant"] or []), file])
     changed = {"policy": results.as_json()["policy"], "variant": variant}

@@ -11,12 +11,12 @@ from rich.console import Console
 from nwsim.cli import options
 from nwsim.cli.interrupts import end_interrupted, is_interruption
 from nwsim.cli.output import print_json, print_notice, prints_aside
-from nwsim.runs.shell import shell_word
+from nwsim.command_lines import shell_word
 from nwsim.user_files import user_path
 from nwsim.views.terminal import print_sheet
 
 if TYPE_CHECKING:
-    from nwsim.runs.results import Results
+    from nwsim.studies.results import Results
 
 _SHARED = {
     "players": (options.Players, None),

@@ -34,9 +34,9 @@ def check(
     policy: Annotated[str, typer.Argument(metavar="FILE", help="Anything that --policy takes.")],
 ) -> None:
     """Try a policy on ordinary and odd boxes. Exits with 1 if it breaks the contract."""
-    from nwsim.ai.compiling import compiled
+    from nwsim.ai.plugins.compiling import compiled
     from nwsim.ai.teams import team_for
-    from nwsim.runs.contract import changes_nothing, check_contract
+    from nwsim.play.contract import changes_nothing, check_contract
     from nwsim.views.policies import contract_sheet
     from nwsim.views.progress import shown_progress
 

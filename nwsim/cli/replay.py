@@ -66,7 +66,7 @@ def replay(
       nwsim replay --players 3 --box my_box.toml --html game.html
     """
     from nwsim import api
-    from nwsim.runs.replay import NoSuchGame
+    from nwsim.studies.replay import NoSuchGame
     from nwsim.views.replay.story import closing_lines
 
     try:

@@ -7,8 +7,8 @@ import numpy as np
 from nwsim.box.components import SIDES
 from nwsim.engine import actions, state
 from nwsim.engine.actions import KIND_STRIDE, kind_of, subject_of, target_of
-from nwsim.engine.jit import Ints, kernel
 from nwsim.engine.tables import Tables
+from nwsim.jit import Ints, kernel
 
 FIRST_NUMBER, TARGETS = range(2)
 

@@ -1,6 +1,6 @@
 """Actions. Each is one integer, which packs a kind and up to two numbers."""
 
-from nwsim.engine.jit import kernel
+from nwsim.jit import kernel
 
 _WIDTH = 12
 _FIELD = (1 << _WIDTH) - 1

@@ -5,12 +5,12 @@ from typing import Annotated
 from nwsim.engine import events, state
 from nwsim.engine.actions import DEFER
 from nwsim.engine.events import tell
-from nwsim.engine.jit import Inline, Ints, Struct, kernel
-from nwsim.engine.jit.pointers import call_at, struct_finder, words_at
 from nwsim.engine.luck import LUCK_STREAMS, STREAMS, draw_luck
 from nwsim.engine.seats import ROLE_COUNT, SEATS, STREAM_WORD
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
+from nwsim.jit import Inline, Ints, Struct, kernel
+from nwsim.jit.pointers import call_at, struct_finder, words_at
 
 
 class Driver(Struct):

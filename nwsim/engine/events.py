@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from nwsim.engine.jit import Ints, Linked, kernel
-from nwsim.engine.jit.kernels import hook
 from nwsim.engine.state import Game
+from nwsim.jit import Ints, Linked, kernel
+from nwsim.jit.kernels import hook
 
 # Each comes with the hero in turn, and with up to two numbers.
 MOVED = 0  # phase, move: enough to play the game again

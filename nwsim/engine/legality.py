@@ -13,12 +13,12 @@ from nwsim.engine.actions import (
     subject_of,
     target_of,
 )
-from nwsim.engine.jit import Ints, bit, each, has, kernel, rare_kernel
 from nwsim.engine.rules import options
 from nwsim.engine.rules.cards import card_for, may_refuse
 from nwsim.engine.rules.walking import may_stop
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
+from nwsim.jit import Ints, bit, each, has, kernel, rare_kernel
 
 # At most: pass, heal anyone, send anyone anywhere, and play any card on any monster.
 MOST_ACTIONS = 1 + state.MAX_HEROES + (state.MAX_HEROES + state.CARD_KINDS) * MAX_LOCATIONS

@@ -8,9 +8,6 @@ from numba import types
 from nwsim.engine import state
 from nwsim.engine.action_table import number_of
 from nwsim.engine.driver import Driver, role_for
-from nwsim.engine.jit import Entry, Ints, Linked, Struct, StructType, kernel, words_of
-from nwsim.engine.jit.pointers import nth, prefetch
-from nwsim.engine.jit.structs import WORD_BYTES
 from nwsim.engine.legality import list_legal
 from nwsim.engine.loop import start_game
 from nwsim.engine.luck import below, game_key, leap, stream_of
@@ -18,6 +15,9 @@ from nwsim.engine.machine import run
 from nwsim.engine.observation import observe_pieces, observe_turn, pieces_stamp
 from nwsim.engine.state import Game
 from nwsim.engine.tables import TABLES, Tables
+from nwsim.jit import Entry, Ints, Linked, Struct, StructType, kernel, words_of
+from nwsim.jit.pointers import nth, prefetch
+from nwsim.jit.structs import WORD_BYTES
 
 # The columns of `report`.
 GAME, ROLE, ENDED, SUGGESTION = range(4)

@@ -4,8 +4,6 @@ import numpy as np
 from numba import types
 
 from nwsim.engine.driver import Driver, next_action
-from nwsim.engine.jit import Entry, Ints, Struct, StructType, kernel
-from nwsim.engine.jit.pointers import words_at
 from nwsim.engine.legality import answers
 from nwsim.engine.luck import game_key, seed_luck
 from nwsim.engine.machine import run
@@ -13,6 +11,8 @@ from nwsim.engine.rules.setup import set_table
 from nwsim.engine.seats import SEATS
 from nwsim.engine.state import Game
 from nwsim.engine.tables import TABLES, Tables
+from nwsim.jit import Entry, Ints, Struct, StructType, kernel
+from nwsim.jit.pointers import words_at
 
 # What is kept of a game.
 COLUMNS = ("outcome", "turns", "monsters_defeated")

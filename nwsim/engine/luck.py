@@ -1,9 +1,9 @@
 """Random numbers: one SplitMix64 stream for each source of luck, keyed by seed and game."""
 
 from nwsim.engine import state
-from nwsim.engine.jit import Ints, bit, kernel, signed, unsigned
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
+from nwsim.jit import Ints, bit, kernel, signed, unsigned
 
 STEP_DIE, DECK, MONSTER_CARDS, TOKENS, POWER_DICE = range(5)
 LUCK_STREAMS = POWER_DICE + 1

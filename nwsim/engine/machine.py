@@ -5,11 +5,11 @@ A *move* is an action at a question, or else what luck brought.
 
 from nwsim.engine import state
 from nwsim.engine.driver import Driver, next_action, next_luck
-from nwsim.engine.jit import kernel, rare_kernel
 from nwsim.engine.legality import answers
 from nwsim.engine.rules import cards, fights, hands, setup, turns, walking
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
+from nwsim.jit import kernel, rare_kernel
 
 NO_MOVE = -1
 

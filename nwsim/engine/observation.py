@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from nwsim.box.board import Board
 from nwsim.box.components import CARDS, POWERS
 from nwsim.engine import state
-from nwsim.engine.jit import Ints, each, has, kernel
 from nwsim.engine.rules.cards import card_for
 from nwsim.engine.state import CARD_KINDS, POWER_KINDS, Game
 from nwsim.engine.tables import Tables
+from nwsim.jit import Ints, each, has, kernel
 
 _HEADER = ("question", "moment", "active", "turns", "steps_left", "tokens_removed", "card_due")
 HEADER_SIZE = len(_HEADER)

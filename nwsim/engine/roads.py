@@ -9,8 +9,8 @@ import numpy as np
 from numba import types
 
 from nwsim.box.board import Board
-from nwsim.engine.jit import Entry, Ints, bit, each
-from nwsim.engine.jit.vectors import LANES
+from nwsim.jit import Entry, Ints, bit, each
+from nwsim.jit.vectors import LANES
 
 UNREACHABLE = 9999
 

@@ -4,9 +4,9 @@ from typing import Annotated, ClassVar
 
 from numba import types
 
-from nwsim.engine.jit import Ints, Linked, Struct, StructType
 from nwsim.engine.state import ROLES, Game
 from nwsim.engine.tables import TABLES, Tables
+from nwsim.jit import Ints, Linked, Struct, StructType
 
 ROLE_COUNT = len(ROLES)
 SEATS = 2 * ROLE_COUNT  # each role, and then whoever it defers to

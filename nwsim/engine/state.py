@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from nwsim.box.components import CARDS, HEROES, MAX_CROSSROADS, MAX_LOCATIONS, POWERS
-from nwsim.engine.jit import Inline, Ints, Struct
-from nwsim.engine.jit.pointers import struct_finder
+from nwsim.jit import Inline, Ints, Struct
+from nwsim.jit.pointers import struct_finder
 
 MAX_HEROES = len(HEROES)
 POWER_KINDS = len(POWERS)

@@ -8,9 +8,9 @@ import numpy as np
 
 from nwsim.box.components import FACES, MAX_CROSSROADS, MAX_DICE, MAX_FACES, POWERS, READINGS
 from nwsim.box.contents import Box, check_playable, supply_for
-from nwsim.engine.jit import Floats, Inline, Ints, Linked, Struct, StructType, bit, read_only
 from nwsim.engine.roads import road_tables
 from nwsim.engine.state import CARD_KINDS, MAX_HEROES, POWER_KINDS
+from nwsim.jit import Floats, Inline, Ints, Linked, Struct, StructType, bit, read_only
 
 POWER_SETS = 1 << POWER_KINDS
 

@@ -7,11 +7,11 @@ from numba import types
 from nwsim.engine import actions, events, state
 from nwsim.engine.driver import Driver
 from nwsim.engine.events import WatchedGame
-from nwsim.engine.jit import Entry, Inline, Ints, Struct, StructType, kernel
 from nwsim.engine.loop import Batch, play_next
 from nwsim.engine.rules.cards import card_for
 from nwsim.engine.state import CARD_KINDS, MAX_HEROES, OUTCOMES
 from nwsim.engine.tables import TABLES, Tables
+from nwsim.jit import Entry, Inline, Ints, Struct, StructType, kernel
 
 CARD_COUNTS = ("drawn", "played", "shared", "discarded")
 DRAWN, PLAYED, SHARED, DISCARDED = range(len(CARD_COUNTS))

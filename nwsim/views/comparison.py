@@ -1,7 +1,8 @@
 """A comparison, with its verdicts in plain words."""
 
-from nwsim.analysis.differences import BETTER, EQUAL, UNDECIDED, WORSE
-from nwsim.runs.shell import shell_word
+from nwsim.analyses.differences import BETTER, EQUAL, UNDECIDED, WORSE
+from nwsim.command_lines import shell_word
+from nwsim.errors import Option
 from nwsim.views.labels import Record, party_text, short_names
 from nwsim.views.sheet import Footnote, Sheet
 from nwsim.views.win_rates import win_rate_table
@@ -24,10 +25,12 @@ def tuning_advice(document: Record) -> str:
         return f"{games} They led to no change, so {file} plays as the original does."
     if BETTER in found and WORSE not in found:
         extent = "" if found == {BETTER} else " for some of the rows"
-        return f"{games} The gain is confirmed{extent}. To play it: --policy {file}"
+        return f"{games} The gain is confirmed{extent}. To play it: {Option('policy')} {file}"
     if WORSE in found:
-        return f"{games} {file} is worse in some row: delete it, and try a larger --budget."
-    return f"{games} No gain is confirmed for {file}. Try a larger --budget, or more --games."
+        return (
+            f"{games} {file} is worse in some row: delete it, and try a larger {Option('budget')}."
+        )
+    return f"{games} No gain is confirmed for {file}. Try a larger {Option('budget')}, or more {Option('games')}."
 
 
 def _is_same_game(document: Record, pair: Record) -> bool:
@@ -57,9 +60,9 @@ def _verdict(document: Record, pair: Record) -> str:
     figures, margin = points_with_interval(pair), points(document["margin"])
     if pair["verdict"] == UNDECIDED:
         advice = (
-            "Allow more --games."
+            f"Allow more {Option('games')}."
             if document["until_decided"] or "question" in document or "budget" in document
-            else "Try --until-decided."
+            else f"Try {Option('until_decided')}."
         )
         return f"too few games to tell {one} from {baseline}: {figures}. {advice}"
     if pair["verdict"] == EQUAL:

@@ -1,6 +1,6 @@
 """What lies beyond the win rate, as tables."""
 
-from nwsim.runs.details import length_quantile, share_of_work
+from nwsim.studies.details import length_quantile, share_of_work
 from nwsim.views.labels import Record, short_names
 from nwsim.views.sheet import Footnote, Sheet, Table
 from nwsim.views.wording import percent

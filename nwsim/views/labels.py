@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from nwsim.box.components import HEROES
-from nwsim.runs.details import Record as Record
+from nwsim.studies.details import Record as Record
 from nwsim.views.wording import settings_text
 
 

@@ -6,7 +6,8 @@ from typing import Any
 from nwsim.ai.catalogue import catalogue
 from nwsim.ai.policy import Team
 from nwsim.engine.state import ROLES
-from nwsim.runs.contract import Finding
+from nwsim.errors import Option
+from nwsim.play.contract import Finding
 from nwsim.views.sheet import Footnote, Sheet
 
 
@@ -23,14 +24,18 @@ def catalogue_json() -> dict[str, Any]:
 
 def catalogue_sheet() -> Sheet:
     sections: dict[str, Mapping[str, Any]] = {"teams": catalogue().teams, **catalogue().policies}
-    lines = []
+    lines, policy = [], Option("policy")
     for heading, entries in sections.items():
         listed = (f"  {name:<9} {entry.summary}" for name, entry in entries.items())
         lines += [heading.capitalize(), *listed, ""]
     return [
         *lines,
-        Footnote("Mix them as movement/crossroads/sharing, as in --policy skilled/never/generous."),
-        Footnote("Set parameters as in --policy casual:slips=0.2; --json lists them all."),
+        Footnote(
+            f"Mix them as movement/crossroads/sharing, as in {policy} skilled/never/generous."
+        ),
+        Footnote(
+            f"Set parameters as in {policy} casual:slips=0.2; {Option('json')} lists them all."
+        ),
     ]
 
 

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 import rich.progress
 from rich.console import Console
 
-from nwsim.engine.jit.cache import on_compile
-from nwsim.runs.progress import Progress
+from nwsim.jit.cache import on_compile
+from nwsim.play.progress import Progress
 from nwsim.views.terminal import literal
 
 QUIET_SECONDS = 1.0

@@ -6,7 +6,7 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from nwsim.errors import writing
-from nwsim.runs.results import Results
+from nwsim.studies.results import Results
 from nwsim.user_files import save
 from nwsim.views.charts import charts_for
 from nwsim.views.charts.course import Featured, featured

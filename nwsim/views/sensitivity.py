@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from nwsim.analysis.robustness import NEARLY_ALL
+from nwsim.analyses.robustness import NEARLY_ALL
+from nwsim.errors import Option
 from nwsim.views.comparison import contexts, sides
 from nwsim.views.labels import Record, base_rows, short_names
 from nwsim.views.sheet import Footnote, Sheet, Table
@@ -104,7 +105,9 @@ def claim_text(document: Record, conclusion: Record) -> str:
 
 def robustness_findings(document: Record) -> list[str]:
     rates, count = np.array([box["win_rates"] for box in document["boxes"]]), len(document["boxes"])
-    sentences = ["These are too few boxes to say which guess matters most: give more --boxes."]
+    sentences = [
+        f"These are too few boxes to say which guess matters most: give more {Option('boxes')}."
+    ]
     if ranked := [component_name(each["component"]) for each in document["components"][:3]]:
         sentences = [
             f"Check {ranked[0]} first" + (f", then {listing(ranked[1:])}." if ranked[1:] else ".")

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from nwsim.errors import Option
 from nwsim.views.labels import Record, shared_text, short_names
 from nwsim.views.sheet import Footnote, Sheet, Table
 from nwsim.views.win_rates import win_rate_table
@@ -57,7 +58,9 @@ def impossible_lines(document: Record) -> list[str]:
         for reason, (first, *others) in places.items()
     ]
     more = len(lines) - MOST_REASONS_SHOWN
-    return lines[:MOST_REASONS_SHOWN] + [f"... and {more} more reasons; see --json."] * (more > 0)
+    return lines[:MOST_REASONS_SHOWN] + [f"... and {more} more reasons; see {Option('json')}."] * (
+        more > 0
+    )
 
 
 def sweep_findings(document: Record) -> list[str]:

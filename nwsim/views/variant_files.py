@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from nwsim.box.layers import FORMAT
-from nwsim.errors import writing
+from nwsim.errors import Option, writing
 from nwsim.user_files import free_name, write_once
 from nwsim.views.balance import proposal_text
 from nwsim.views.labels import Record
@@ -16,7 +16,7 @@ def variant_text(document: Record, language: str = "en") -> str:
     values = {"format": FORMAT, "description": description[0].upper() + description[1:] + "."}
     lines = [f"{_key(key)} = {_value(value)}" for key, value in (values | best["set"]).items()]
     return (
-        "# A variant from nwsim balance. Play it with --variant and this file's name.\n"
+        f"# A variant from nwsim balance. Play it with {Option('variant')} and this file's name.\n"
         + "\n".join(lines)
         + "\n"
     )

@@ -2,6 +2,7 @@
 
 from nwsim.box.layers import Shift
 from nwsim.box.variants import builtin_changes
+from nwsim.errors import Option
 from nwsim.views.labels import Record
 from nwsim.views.sheet import Footnote, Sheet
 
@@ -25,9 +26,10 @@ def _written(value: object) -> object:
 
 
 def variants_sheet() -> Sheet:
+    variant = Option("variant")
     width = max(map(len, builtin_changes()))
     return [
         *(f"{name:<{width}}  {change.description}" for name, change in builtin_changes().items()),
         "",
-        Footnote("Play one with --variant NAME, or combine them, as in --variant easy+may_wait."),
+        Footnote(f"Play one with {variant} NAME, or combine them, as in {variant} easy+may_wait."),
     ]

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from nwsim.errors import InputError, unknown
+from nwsim.errors import InputError, Option, unknown
 
 LANGUAGES = ("en", "nl")
 _PLAIN_NAMES = {"board": "the board", "rules.step_die": "the step die"}
@@ -13,7 +13,7 @@ _PLAIN_NAMES = {"board": "the board", "rules.step_die": "the step die"}
 
 def read_language(given: str) -> str:
     if (language := given.strip().lower()) not in LANGUAGES:
-        raise InputError(f"--lang: {unknown('language', given, LANGUAGES)}")
+        raise InputError(unknown("language", given, LANGUAGES), Option("lang"))
     return language
 
 
@@ -89,4 +89,7 @@ def assumed_line(keys: Sequence[str]) -> str:
         else:
             groups[_PLAIN_NAMES.get(key, key)] = []
     parts = (f"{name} ({', '.join(items)})" if items else name for name, items in groups.items())
-    return f"Assumed, not from the rulebook: {listing(parts)}. Enter your own with --box FILE."
+    return (
+        f"Assumed, not from the rulebook: {listing(parts)}. "
+        f"Enter your own with {Option('box')} FILE."
+    )

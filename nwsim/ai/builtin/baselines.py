@@ -21,7 +21,6 @@ from nwsim.engine.actions import (
     step,
     strike,
 )
-from nwsim.engine.jit import bit, each, has, kernel
 from nwsim.engine.legality import list_legal
 from nwsim.engine.luck import kind_at
 from nwsim.engine.rules import options
@@ -30,6 +29,7 @@ from nwsim.engine.rules.walking import may_stop
 from nwsim.engine.seats import Memory
 from nwsim.engine.state import BANDAGE, NIGHTWATCH, ROLES, Game
 from nwsim.engine.tables import Tables
+from nwsim.jit import bit, each, has, kernel
 
 team("random", "random/random/random", "Every legal action is equally likely.", rung=0)
 team("novice", "nearest/never/generous", "Rushes at the nearest monster and heals at once.", rung=1)

@@ -3,13 +3,13 @@
 from nwsim.engine import events, state
 from nwsim.engine.actions import HEAL, JUMP, LAY, PASS, SEND, STRIKE, kind_of, subject_of, target_of
 from nwsim.engine.events import tell
-from nwsim.engine.jit import bit, count_bits, each, kernel, lowest_bit
 from nwsim.engine.rules.ending import set_lives
 from nwsim.engine.rules.fights import finish_fight, remove_tokens, settle_monster
 from nwsim.engine.rules.hands import give_up_card
 from nwsim.engine.rules.options import can_play_cards, can_turn_tiles, payers
 from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, VEGA, Game
 from nwsim.engine.tables import Tables
+from nwsim.jit import bit, count_bits, each, kernel, lowest_bit
 
 
 @kernel

@@ -2,9 +2,9 @@
 
 from nwsim.engine import events
 from nwsim.engine.events import tell
-from nwsim.engine.jit import bit, kernel
 from nwsim.engine.state import AFTER_THROW, ALL_DEAD, OVER, WIN, Game
 from nwsim.engine.tables import Tables
+from nwsim.jit import bit, kernel
 
 
 @kernel

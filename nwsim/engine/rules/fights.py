@@ -2,11 +2,11 @@
 
 from nwsim.engine import events, state
 from nwsim.engine.events import tell
-from nwsim.engine.jit import bit, kernel
 from nwsim.engine.rules.ending import end_if_cleared, lose_life
 from nwsim.engine.rules.options import can_help
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
+from nwsim.jit import bit, kernel
 
 
 @kernel

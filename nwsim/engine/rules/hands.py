@@ -3,10 +3,10 @@
 from nwsim.engine import events, state
 from nwsim.engine.actions import subject_of
 from nwsim.engine.events import tell
-from nwsim.engine.jit import bit, kernel
 from nwsim.engine.rules.ending import end_game, lose_life
 from nwsim.engine.state import SKULL, Game
 from nwsim.engine.tables import Tables
+from nwsim.jit import bit, kernel
 
 
 @kernel

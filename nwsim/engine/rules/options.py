@@ -1,9 +1,9 @@
 """What the team can do right now. `legality` and the rules that ask questions both build on it."""
 
 from nwsim.engine import state
-from nwsim.engine.jit import bit, each, has, kernel
 from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, VEGA, Game
 from nwsim.engine.tables import Tables
+from nwsim.jit import bit, each, has, kernel
 
 
 @kernel

@@ -3,11 +3,11 @@
 from nwsim.engine import events, state
 from nwsim.engine.actions import PASS, subject_of, target_of
 from nwsim.engine.events import tell
-from nwsim.engine.jit import bit, has, kernel, words_of
 from nwsim.engine.rules.cards import lay_tile
 from nwsim.engine.rules.ending import end_game, set_lives
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
+from nwsim.jit import bit, has, kernel, words_of
 
 GAME_WORDS = Game.WORDS
 

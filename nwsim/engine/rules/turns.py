@@ -3,12 +3,12 @@
 from nwsim.engine import events, state
 from nwsim.engine.actions import FIGHT, PASS, ROLL, WAIT
 from nwsim.engine.events import tell
-from nwsim.engine.jit import kernel
 from nwsim.engine.rules.cards import ask_for_card
 from nwsim.engine.rules.ending import end_game
 from nwsim.engine.rules.options import can_fight, can_jump, can_wait, stands_on
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
+from nwsim.jit import kernel
 
 
 @kernel

@@ -3,12 +3,12 @@
 from nwsim.engine import events, state
 from nwsim.engine.actions import STOP, subject_of
 from nwsim.engine.events import tell
-from nwsim.engine.jit import bit, kernel, lowest_bit
 from nwsim.engine.rules.ending import end_if_cleared
 from nwsim.engine.rules.fights import defeat_monster, start_fight
 from nwsim.engine.rules.options import can_turn_tiles, stands_on
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
+from nwsim.jit import bit, kernel, lowest_bit
 
 
 @kernel

@@ -15,7 +15,7 @@ from matplotlib.patches import BoxStyle, FancyBboxPatch
 
 from nwsim.box.components import POWERS
 from nwsim.box.contents import Box
-from nwsim.errors import InputError, quote
+from nwsim.errors import InputError, Option, quote
 from nwsim.views.board import shapes
 from nwsim.views.board.geometry import CARD, Geometry, geometry_of
 from nwsim.views.board.naming import board_is_assumed, counted, lives_text, shown, things
@@ -23,7 +23,7 @@ from nwsim.views.board.shapes import Line, Plate, Shape, Words
 from nwsim.views.wording import assumed_line
 
 if TYPE_CHECKING:
-    from nwsim.runs.pieces import Pieces
+    from nwsim.games.pieces import Pieces
 
 FORMATS = ("png", "svg")
 INCHES_A_UNIT = 0.32
@@ -154,7 +154,7 @@ def _write(axes: Axes, words: Words, align: str, layer: int) -> None:
 def image_format(path: str | os.PathLike[str]) -> str:
     kind = Path(path).suffix.lower().removeprefix(".")
     if kind not in FORMATS:
-        raise InputError(f"--out: must end in .png or .svg, not {quote(os.fspath(path))}.")
+        raise InputError(f"must end in .png or .svg, not {quote(os.fspath(path))}.", Option("out"))
     return kind
 
 

@@ -7,7 +7,7 @@ from nwsim.box.components import HEROES, POWERS
 from nwsim.box.contents import standard_box
 from nwsim.box.layers import FORMAT
 from nwsim.box.rulebook import is_stated
-from nwsim.runs.shell import shell_word
+from nwsim.command_lines import shell_word
 from nwsim.views.box.directions import DIRECTIONS
 from nwsim.views.box.values import item_lines, toml_value, word
 from nwsim.views.sheet import Sheet

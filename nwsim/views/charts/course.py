@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from nwsim.engine.watching import CARD_COUNTS, MARGINS
-from nwsim.runs.details import length_quantile, share_of_work
 from nwsim.stats import wilson
+from nwsim.studies.details import length_quantile, share_of_work
 from nwsim.views.charts import style
 from nwsim.views.charts.style import Chart
 from nwsim.views.labels import Record, base_rows, short_names

@@ -5,8 +5,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from nwsim.engine.state import MAX_TURNS
-from nwsim.runs.events import Event
-from nwsim.runs.pieces import Pieces
+from nwsim.games.events import Event
+from nwsim.games.pieces import Pieces
 from nwsim.views.board.naming import counted, lives_text, shown, sides_text, space_texts, things
 from nwsim.views.wording import listing, percent
 

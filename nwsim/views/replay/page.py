@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from nwsim.runs.pieces import Pieces
+from nwsim.games.pieces import Pieces
 from nwsim.views.board import shapes
 from nwsim.views.board.geometry import Geometry, geometry_of
 from nwsim.views.board.naming import board_is_assumed, counted, lives_text, shown, things
@@ -22,7 +22,7 @@ from nwsim.views.replay.story import closing_lines, row_text, win_chances
 from nwsim.views.wording import percent
 
 if TYPE_CHECKING:
-    from nwsim.runs.replay import Replay
+    from nwsim.studies.replay import Replay
 
 LEAST_PIXELS = 21  # to a unit: a narrower window scrolls the board, so that names stay legible
 MOST_HEARTS = 6

@@ -5,15 +5,16 @@ from typing import TYPE_CHECKING
 
 from nwsim.engine import state
 from nwsim.engine.actions import PASS, STOP
-from nwsim.runs.asking import Plan
-from nwsim.runs.pieces import Pieces
-from nwsim.runs.plan import Setup
+from nwsim.errors import Option
+from nwsim.games.asking import Plan
+from nwsim.games.pieces import Pieces
+from nwsim.play.setups import Setup
 from nwsim.views.board.naming import counted, shown, things
 from nwsim.views.replay.narrator import Narrator
 from nwsim.views.wording import assumed_line, settings_text
 
 if TYPE_CHECKING:
-    from nwsim.runs.replay import Replay
+    from nwsim.studies.replay import Replay
 
 ESTIMATE_NOTE = "The chance to win is expert's estimate, and is for expert playing on from there."
 _RESULTS = {
@@ -48,10 +49,12 @@ def row_text(setup: Setup) -> str:
 
 def first_row_notice(first: Setup, others: Sequence[Setup]) -> str:
     differs = {
-        "--players": any(other.players != first.players for other in others),
-        "--heroes": any(o.heroes != first.heroes and o.players == first.players for o in others),
-        "--variant": any(other.variant != first.variant for other in others),
-        "--policy": any(other.team.name != first.team.name for other in others),
+        Option("players"): any(other.players != first.players for other in others),
+        Option("heroes"): any(
+            o.heroes != first.heroes and o.players == first.players for o in others
+        ),
+        Option("variant"): any(other.variant != first.variant for other in others),
+        Option("policy"): any(other.team.name != first.team.name for other in others),
     }
     choices = " and ".join(f"one {option}" for option in differs if differs[option])
     return f"These options give {len(others) + 1} rows. This is the first: {row_text(first)}." + (

@@ -3,10 +3,10 @@
 from nwsim.ai.builtin.expert.mind import Mind
 from nwsim.ai.builtin.expert.odds import odds_at
 from nwsim.engine import state
-from nwsim.engine.jit import kernel, rare_kernel
 from nwsim.engine.rules.fights import power_on
 from nwsim.engine.state import NO_POWER, THROW_BITS, Game
 from nwsim.engine.tables import Tables
+from nwsim.jit import kernel, rare_kernel
 
 
 @kernel

@@ -10,11 +10,11 @@ from nwsim.ai.builtin.expert.layers import MATCH
 from nwsim.ai.builtin.expert.odds import Odds
 from nwsim.ai.hands import cards_after_a_miss
 from nwsim.ai.routes import steps_to_nearest
-from nwsim.engine.jit import Floats, bit, count_bits, each, has, kernel
-from nwsim.engine.jit.packs import PACK, fused, greater, pack_at, put_numbers, put_pack, splat
 from nwsim.engine.roads import UNREACHABLE
 from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, POWER_KINDS, SKULL, VEGA, Game
 from nwsim.engine.tables import Tables
+from nwsim.jit import Floats, bit, count_bits, each, has, kernel
+from nwsim.jit.packs import PACK, fused, greater, pack_at, put_numbers, put_pack, splat
 
 ALL_POWERS = bit(POWER_KINDS) - 1
 LONGEST_LEG = 40  # steps; what a location that is cut off counts for

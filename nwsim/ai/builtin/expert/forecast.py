@@ -6,10 +6,10 @@ from nwsim.ai.builtin.expert.keys import material_key
 from nwsim.ai.builtin.expert.mind import Mind
 from nwsim.ai.builtin.expert.plans import value_of
 from nwsim.ai.builtin.expert.spares import borrow, give_back, play
-from nwsim.engine.jit import Entry, Floats, Ints, StructType
 from nwsim.engine.machine import NO_MOVE
 from nwsim.engine.state import Game, game_at
 from nwsim.engine.tables import TABLES, Tables
+from nwsim.jit import Entry, Floats, Ints, StructType
 
 
 def _forecast(start: Game, box: Tables, mind: Mind, moves: Ints, by_turn: Floats) -> None:

@@ -1,8 +1,8 @@
 """Positions as 64-bit keys, for `expert`'s caches."""
 
-from nwsim.engine.jit import each, kernel, words_of
 from nwsim.engine.luck import GOLDEN, scramble
 from nwsim.engine.state import CARD_KINDS, POWER_KINDS, Game
+from nwsim.jit import each, kernel, words_of
 
 _ODD = GOLDEN - 2**64  # as a signed number
 

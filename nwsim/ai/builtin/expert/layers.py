@@ -5,9 +5,9 @@ All weights lie in one flat array. A layer has a row for each input, and then on
 
 from typing import NamedTuple
 
-from nwsim.engine.jit import Floats, kernel
-from nwsim.engine.jit.packs import PACK, fused, greater, pack_at, put_pack, splat
 from nwsim.engine.state import MAX_HEROES
+from nwsim.jit import Floats, kernel
+from nwsim.jit.packs import PACK, fused, greater, pack_at, put_pack, splat
 
 LEAK = 0.05  # the slope of a unit below zero, which keeps it from dying
 TRUNK = 4 * PACK

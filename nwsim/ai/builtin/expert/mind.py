@@ -13,12 +13,12 @@ from nwsim.ai.builtin.expert.layers import TRUNK
 from nwsim.ai.builtin.expert.odds import MOST_THROWS, Odds, odds_for
 from nwsim.ai.builtin.expert.weights import weights_from
 from nwsim.engine.driver import Driver
-from nwsim.engine.jit import Floats, Ints, Linked
-from nwsim.engine.jit.structs import address_of, aligned_zeros
 from nwsim.engine.legality import MOST_ACTIONS
 from nwsim.engine.seats import Memory
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
+from nwsim.jit import Floats, Ints, Linked
+from nwsim.jit.structs import address_of, aligned_zeros
 
 MOST_EFFORT = 1_000_000
 THOROUGH_EFFORT = 1000  # with less, weighing early jumps loses more games to the pile than it saves

@@ -18,8 +18,12 @@ from nwsim.ai.builtin.expert.layers import (
 from nwsim.ai.builtin.expert.mind import MATERIALS_KEPT, OUTLOOKS_KEPT, Mind
 from nwsim.ai.builtin.expert.odds import FARTHEST, odds_at
 from nwsim.engine import state
-from nwsim.engine.jit import bit, count_bits, each, has, kernel, rare_kernel
-from nwsim.engine.jit.packs import (
+from nwsim.engine.roads import UNREACHABLE
+from nwsim.engine.rules import options
+from nwsim.engine.state import MAX_HEROES, POWER_KINDS, Game
+from nwsim.engine.tables import Tables
+from nwsim.jit import bit, count_bits, each, has, kernel, rare_kernel
+from nwsim.jit.packs import (
     PACK,
     fused,
     greater,
@@ -29,10 +33,6 @@ from nwsim.engine.jit.packs import (
     splat,
     total,
 )
-from nwsim.engine.roads import UNREACHABLE
-from nwsim.engine.rules import options
-from nwsim.engine.state import MAX_HEROES, POWER_KINDS, Game
-from nwsim.engine.tables import Tables
 
 SUM_SCALE = 0.25  # keeps a sum over powers or monsters near 1
 DETOUR = 12  # steps; what having to turn a tile first counts for

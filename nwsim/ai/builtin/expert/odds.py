@@ -6,11 +6,11 @@ from typing import Annotated
 
 import numpy as np
 
-from nwsim.engine.jit import Floats, Inline, Ints, Linked, Struct, bit, each
-from nwsim.engine.jit.packs import PACK
-from nwsim.engine.jit.pointers import struct_finder
 from nwsim.engine.state import MAX_HEROES, THROW_BITS
 from nwsim.engine.tables import POWER_SETS, Tables
+from nwsim.jit import Floats, Inline, Ints, Linked, Struct, bit, each
+from nwsim.jit.packs import PACK
+from nwsim.jit.pointers import struct_finder
 
 FARTHEST = 127
 MOST_THROWS = 330  # four dice with eight kinds of face, in any order

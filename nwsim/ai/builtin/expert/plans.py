@@ -10,9 +10,9 @@ from nwsim.ai.hands import worth_a_visit
 from nwsim.ai.routes import steps_to_nearest
 from nwsim.engine import state
 from nwsim.engine.actions import WAIT
-from nwsim.engine.jit import bit, count_bits, has, kernel, rare_kernel
 from nwsim.engine.state import CROSSROAD, Game, game_at
 from nwsim.engine.tables import Tables
+from nwsim.jit import bit, count_bits, has, kernel, rare_kernel
 
 END, FIRST_ACTION = range(2)  # of `mind._plans`
 VALUE, RANK = range(2)  # of `mind._plan_values`

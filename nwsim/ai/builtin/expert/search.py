@@ -16,9 +16,9 @@ from nwsim.ai.builtin.expert.plans import (
 from nwsim.ai.builtin.expert.shortlist import shortlist
 from nwsim.ai.builtin.expert.spares import awaits_luck, borrow, give_back, play
 from nwsim.engine import state
-from nwsim.engine.jit import kernel, rare_kernel
 from nwsim.engine.state import POWER_KINDS, Game, game_at
 from nwsim.engine.tables import Tables
+from nwsim.jit import kernel, rare_kernel
 
 MOST_TOKENS_TRIED = 4
 # The reach that it takes to look past each.

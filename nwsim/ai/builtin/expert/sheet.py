@@ -9,9 +9,9 @@ from nwsim.ai.builtin.expert.layers import (
     TRUNK,
 )
 from nwsim.box.components import MAX_LOCATIONS
-from nwsim.engine.jit import kernel
-from nwsim.engine.jit.packs import PACK
 from nwsim.engine.state import MAX_HEROES, POWER_KINDS
+from nwsim.jit import kernel
+from nwsim.jit.packs import PACK
 
 UNSEEN = MAX_LOCATIONS  # one imagined monster stands for every face-down card
 

@@ -5,12 +5,12 @@ from nwsim.ai.hands import cards_finish, fullest_payer, has_spare, is_on_last_li
 from nwsim.ai.routes import is_cut_off, lay_shortest
 from nwsim.engine import actions, state
 from nwsim.engine.actions import FIGHT, PASS, ROLL, STOP, WAIT, kind_of
-from nwsim.engine.jit import Ints, bit, count_bits, each, kernel, lowest_bit, rare_kernel
 from nwsim.engine.rules import options
 from nwsim.engine.rules.cards import card_for, layout_with
 from nwsim.engine.rules.walking import may_stop
 from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, VEGA, Game
 from nwsim.engine.tables import Tables
+from nwsim.jit import Ints, bit, count_bits, each, kernel, lowest_bit, rare_kernel
 
 FEW = 4  # face-down cards; with no more left, each is tried as the goal of a jump
 # Rolls left. From here on, the time that a card saves may outweigh keeping it.

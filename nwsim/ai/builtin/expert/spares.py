@@ -3,11 +3,11 @@
 from nwsim.ai.builtin.expert.mind import Mind
 from nwsim.engine import state
 from nwsim.engine.driver import driver_at
-from nwsim.engine.jit import kernel
-from nwsim.engine.jit.pointers import copy_words
 from nwsim.engine.machine import advance
 from nwsim.engine.state import POWER_KINDS, Game, game_at
 from nwsim.engine.tables import Tables
+from nwsim.jit import kernel
+from nwsim.jit.pointers import copy_words
 
 _TOKENS = Game.FIELDS["tokens"].offset
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from nwsim.ai.builtin.expert.layers import WEIGHTS
-from nwsim.engine.jit import Floats
-from nwsim.engine.jit.structs import aligned_zeros
+from nwsim.jit import Floats
+from nwsim.jit.structs import aligned_zeros
 
 SHIPPED = Path(__file__).with_name("weights.npy")
 STORED_TYPE = np.dtype("<f4")

@@ -2,9 +2,9 @@
 
 from nwsim.ai.builtin.skilled.weights import Skill
 from nwsim.ai.hands import cards_after_a_miss, cards_finish
-from nwsim.engine.jit import count_bits, each, has, kernel, rare_kernel
 from nwsim.engine.state import BANDAGE, MAX_TURNS, NIGHTWATCH, NO_POWER, Game
 from nwsim.engine.tables import Tables
+from nwsim.jit import count_bits, each, has, kernel, rare_kernel
 
 MOST_HURRY = 4.0
 USELESS = -20.0

@@ -8,11 +8,11 @@ from nwsim.ai.hands import has_spare
 from nwsim.box.components import MAX_LOCATIONS
 from nwsim.engine import state
 from nwsim.engine.actions import FIGHT, PASS, ROLL, STOP, WAIT, jump, step
-from nwsim.engine.jit import bit, each, has, kernel, lowest_bit
 from nwsim.engine.rules import options
 from nwsim.engine.rules.walking import blocking, may_stop
 from nwsim.engine.state import VEGA, Game
 from nwsim.engine.tables import Tables
+from nwsim.jit import bit, each, has, kernel, lowest_bit
 
 HOPELESS = -1e9
 MOST_STEPS_TRIED = 64  # for one way; a big die on a dense board has millions of walks

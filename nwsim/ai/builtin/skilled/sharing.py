@@ -8,10 +8,10 @@ from nwsim.ai.hands import cards_finish, fullest_payer, has_spare, is_on_last_li
 from nwsim.ai.routes import is_cut_off
 from nwsim.engine import state
 from nwsim.engine.actions import PASS, discard, heal, send, strike
-from nwsim.engine.jit import bit, count_bits, each, has, kernel, lowest_bit, rare_kernel
 from nwsim.engine.rules import options
 from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, SKULL, VEGA, Game
 from nwsim.engine.tables import Tables
+from nwsim.jit import bit, count_bits, each, has, kernel, lowest_bit, rare_kernel
 
 CERTAIN = 100.0
 

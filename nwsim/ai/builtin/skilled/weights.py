@@ -5,9 +5,9 @@ from typing import Annotated
 import numpy as np
 
 from nwsim.box.components import MAX_LOCATIONS
-from nwsim.engine.jit import Floats, Inline, Ints
 from nwsim.engine.seats import Memory
 from nwsim.engine.state import MAX_HEROES
+from nwsim.jit import Floats, Inline, Ints
 
 FORKS_KEPT = 16
 

@@ -1,0 +1,142 @@
+"""Random boxes, large and small, for training a policy that is to play any box."""
+
+import random
+from collections.abc import Callable
+from contextlib import suppress
+from functools import reduce
+from typing import Any
+
+from nwsim.ai.training.boards import random_board
+from nwsim.box.components import BLANK_FACE, CARDS, HEROES, POWERS, READINGS
+from nwsim.box.contents import Box, check_playable, lay_over, standard_box
+from nwsim.box.layers import Layer, settings_layer
+from nwsim.errors import InputError
+
+COMMON_POWERS = POWERS[len(HEROES) :]
+USUAL_LOCATIONS, MOST_LOCATIONS = 14, 26
+STEP_DICE = ([1, 2, 3, 4], [1, 1, 2, 2, 3, 3], [1, 2, 3], [1, 2, 2, 3, 3, 4], [*range(1, 9)])
+
+
+def random_box(rng: random.Random, heroes: tuple[str, ...]) -> Box:
+    """Close to the standard box, that on another board, far from it, or very small."""
+    kind = rng.choices([_close, _elsewhere, _far, _small], [2, 4, 5, 2])[0]
+    return playable_box(kind, rng, heroes)
+
+
+def playable_box(
+    draw: Callable[[random.Random], list[Layer]], rng: random.Random, heroes: tuple[str, ...]
+) -> Box:
+    """Draws layers for the standard box until these heroes can play the result."""
+    while True:
+        box = reduce(lay_over, draw(rng), standard_box())
+        with suppress(InputError):
+            check_playable(box, heroes)
+            return box
+
+
+def _close(rng: random.Random) -> list[Layer]:
+    return [settings_layer(_values(rng, 0.15))]
+
+
+def _elsewhere(rng: random.Random) -> list[Layer]:
+    return _on_a_new_board(rng, _values(rng, 0.1))
+
+
+def _far(rng: random.Random) -> list[Layer]:
+    values = _values(rng, 0.6)
+    return _on_a_new_board(rng, values) if rng.random() < 0.7 else [settings_layer(values)]
+
+
+def _small(rng: random.Random) -> list[Layer]:
+    return [settings_layer(_small_values(rng)), random_board(rng, rng.randint(1, 4))]
+
+
+def _on_a_new_board(rng: random.Random, values: dict[str, Any]) -> list[Layer]:
+    """A large board gets the monsters and tokens that it needs, and more cards."""
+    locations = rng.randint(5, rng.choice([USUAL_LOCATIONS, MOST_LOCATIONS]))
+    size = locations / len(standard_box()["board.locations"])
+    _scale(values, ["monsters.cards", *(f"tokens.{power}" for power in POWERS)], max(size, 1))
+    _scale(values, [f"cards.{card}" for card in CARDS], size * rng.uniform(0.65, 1.4))
+    return [settings_layer(values), random_board(rng, locations)]
+
+
+def _scale(values: dict[str, Any], keys: list[str], factor: float) -> None:
+    for key in keys:
+        values[key] = round(values.get(key, standard_box()[key]) * factor)
+
+
+def _mixed_dice(rng: random.Random) -> dict[str, Any]:
+    """Each hero has dice of its own. A power that none shows has few tokens and many cards."""
+    values: dict[str, Any] = {}
+    shown = rng.sample(COMMON_POWERS, rng.randint(3, 4))
+    for hero, power in zip(HEROES, POWERS, strict=False):
+        faces = [power, *rng.sample([power, *shown * 2, BLANK_FACE], rng.randint(3, 6))]
+        values[f"heroes.{hero}.dice"] = [faces] * rng.choice([1, 2, 2, 2, 3])
+    for power in COMMON_POWERS:
+        values[f"tokens.{power}"] = rng.randint(9, 12) if power in shown else rng.randint(2, 6)
+        if power not in shown:
+            values[f"cards.{power}"] = values[f"tokens.{power}"] + rng.randint(0, 3)
+    return values
+
+
+def _readings(rng: random.Random) -> dict[str, Any]:
+    keys = [f"readings.{reading}" for reading in READINGS]
+    return {key: standard_box()[key] != (rng.random() < 0.1) for key in keys}
+
+
+def _values(rng: random.Random, change: float) -> dict[str, Any]:
+    """Each group of values differs from the standard with the chance `change`."""
+    lives, hand = rng.choice([1, 2, 2, 3, 4, 4, 5, 6, 8]), rng.randint(1, 7)
+    uneven_die = [1, *sorted(rng.choices(range(rng.choice([0, 2, 2]), 10), k=rng.randint(3, 7)))]
+    faces = [BLANK_FACE] * rng.randint(0, 2) + list(COMMON_POWERS)
+    own, dice = rng.randint(1, 2), rng.choice([1, 2, 2, 2, 3])
+    even_dice = {
+        f"heroes.{hero}.dice": [[power] * own + faces] * dice
+        for hero, power in zip(HEROES, POWERS, strict=False)
+    }
+    groups: list[dict[str, Any]] = [
+        {"rules.lives": lives, "rules.max_lives": lives + rng.choice([0, 0, 0, 1, 2])},
+        {"rules.hand_limit": hand, "rules.opening_cards": min(hand, rng.randint(0, 4))},
+        {"rules.step_die": rng.choice([*STEP_DICE, uneven_die, uneven_die])},
+        {"rules.draw_on": rng.choice([[1]] * 6 + [[1, 2], [1, 2], [3], []])},
+        {"monsters.blanks": rng.randint(0, 6), "monsters.cards": rng.choice([13, 13, 16])},
+        {"monsters.blanks_per_absent_hero": rng.randint(0, 4)},
+        {"monsters.tokens_each": rng.choice([1, 2, 2, 3, 3, 4])},
+        {"cards.bandage": rng.randint(0, 14)},
+        {"cards.skull": rng.randint(0, 8)},
+        {"cards.vega": rng.randint(0, 7)},
+        {"cards.crossroad": rng.randint(0, 7)},
+        {"cards.nightwatch": rng.choice([0, 1, 2])},
+        {f"cards.{power}": rng.randint(1, 6) for power in COMMON_POWERS},
+        {f"cards.{power}": rng.randint(0, 5) for power in POWERS[: len(HEROES)]},
+        {f"tokens.{power}": rng.randint(6, 13) for power in COMMON_POWERS},
+        rng.choice([even_dice, _mixed_dice(rng)]),
+    ]
+    changed = [group for group in groups if rng.random() < change]
+    return _readings(rng) | {key: value for group in changed for key, value in group.items()}
+
+
+def _small_values(rng: random.Random) -> dict[str, Any]:
+    lives, hand = rng.choice([1, 1, 2, 2, 3]), rng.randint(1, 4)
+    powers = rng.sample(POWERS, rng.randint(1, 5))
+    values: dict[str, Any] = {
+        "rules.lives": lives,
+        "rules.max_lives": lives + (rng.random() < 0.2),
+        "rules.hand_limit": hand,
+        "rules.opening_cards": rng.randint(0, min(hand, 2)),
+        "rules.step_die": rng.choice([*STEP_DICE, [1, 2], [1, 2, 3, 4, 5, 6]]),
+        "monsters.cards": rng.randint(1, 5),
+        "monsters.blanks_per_absent_hero": rng.choice([0, 0, 1]),
+        "monsters.tokens_each": rng.randint(1, 3),
+        "cards.nightwatch": int(rng.random() < 0.3),
+        **{f"tokens.{p}": rng.randint(1, 4) if p in powers else 0 for p in POWERS},
+        **{f"cards.{p}": rng.randint(0, 2) if p in powers else 0 for p in POWERS},
+        **{
+            f"cards.{card}": rng.randint(0, 2) for card in ("bandage", "crossroad", "vega", "skull")
+        },
+    }
+    if rng.random() < 0.5:
+        for hero in HEROES:
+            faces = rng.choices([*powers, BLANK_FACE], k=rng.randint(2, 6))
+            values[f"heroes.{hero}.dice"] = [faces] * rng.randint(1, 2)
+    return _readings(rng) | values

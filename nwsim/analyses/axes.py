@@ -1,0 +1,70 @@
+"""What `--vary` takes: a key of the box, and the values to try."""
+
+import re
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from typing import Any, NamedTuple
+
+from nwsim.box.files import parse_value
+from nwsim.box.layers import settings_layer
+from nwsim.errors import InputError, Option, quote
+from nwsim.quantities import listed
+
+MOST_VALUES = 1000
+
+Vary = str | Iterable[str] | Mapping[str, str | Iterable[Any]]
+
+
+class Axis(NamedTuple):
+    key: str
+    values: tuple[Any, ...]
+
+
+def read_axes(vary: Vary | None) -> list[Axis]:
+    pairs = vary.items() if isinstance(vary, Mapping) else map(_split, listed(vary))
+    axes = [_axis(key, given) for key, given in pairs]
+    keys = [axis.key for axis in axes]
+    for key in keys:
+        if keys.count(key) > 1:
+            raise InputError(f"{key} is given twice. List all its values at once.", Option("vary"))
+    return axes
+
+
+def _split(text: str) -> tuple[str, str]:
+    key, equals, values = str(text).partition("=")
+    if not equals or key.endswith(("+", "-")):
+        raise InputError(
+            f"{quote(text)} must be KEY=FROM..TO or KEY=A,B,C, as in cards.skull=0..6.",
+            Option("vary"),
+        )
+    return key.strip(), values
+
+
+def _axis(key: str, given: str | Iterable[Any]) -> Axis:
+    if not isinstance(given, str):
+        return _checked(key, listed(given) if not isinstance(given, range) else given)
+    if match := re.fullmatch(r"\s*(-?\d{1,9})\s*\.\.\s*(-?\d{1,9})\s*", given):
+        low, high = sorted(map(int, match.groups()))
+        return _checked(key, range(low, high + 1))
+    values = parse_value(f"[{given}]")
+    if not isinstance(values, list):
+        return _checked(key, [parse_value(word.strip()) for word in given.split(",")])
+    if len(values) == 1 and isinstance(values[0], list):  # [1, 2] may be one value, or two
+        try:
+            return _checked(key, values)
+        except InputError:
+            values = values[0]
+    return _checked(key, values)
+
+
+def _checked(key: str, given: Iterable[Any]) -> Axis:
+    values = list(islice(given, MOST_VALUES + 1))
+    if not 1 <= len(values) <= MOST_VALUES:
+        raise InputError(f"{key} takes from 1 to {MOST_VALUES:,} values.", Option("vary"))
+    changes = [settings_layer({key: value}, Option("vary")).changes for value in values]
+    if any(
+        len(each) != 1 or (isinstance(value, str) and "=" in value)
+        for each, value in zip(changes, values, strict=True)
+    ):
+        raise InputError(f"{key} takes plain values, not tables or relative ones.", Option("vary"))
+    return Axis(changes[0][0][0], tuple(dict.fromkeys(each[0][1] for each in changes)))

@@ -1,0 +1,77 @@
+"""The paired difference between two rows that played the same seeds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nwsim.engine.loop import OUTCOME
+from nwsim.engine.state import WIN
+from nwsim.stats import ALPHA, paired_interval
+from nwsim.studies.rows import Row
+from nwsim.studies.study import Study
+
+EXAMPLES_KEPT = 3
+MOST_GAMES_HELD = 20_000_000  # of all rows together, a byte each
+
+BETTER, WORSE, EQUAL, UNDECIDED = "better", "worse", "equal", "undecided"
+
+
+@dataclass
+class Disagreements:
+    """The games that one side won and the other did not."""
+
+    count: int = 0
+    examples: list[int] = field(default_factory=list)
+
+    def add(self, happened: NDArray[np.bool_], first: int) -> None:
+        numbers = first + np.flatnonzero(happened)
+        self.count += len(numbers)
+        self.examples += numbers[: EXAMPLES_KEPT - len(self.examples)].tolist()
+
+
+@dataclass
+class Difference:
+    row: Row
+    baseline: Row
+    alpha: float = ALPHA  # the chance that the interval may miss
+    gains: Disagreements = field(default_factory=Disagreements)
+    losses: Disagreements = field(default_factory=Disagreements)
+
+    @property
+    def games(self) -> int:
+        return self.row.tally.games
+
+    @property
+    def value(self) -> float:
+        return (self.gains.count - self.losses.count) / self.games
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return paired_interval(self.gains.count, self.losses.count, self.games, self.alpha)
+
+    def figures(self) -> dict[str, float]:
+        low, high = self.interval
+        return {"games": self.games, "difference": self.value, "ci_low": low, "ci_high": high}
+
+    def verdict(self, margin: float) -> str:
+        low, high = self.interval
+        if low > 0 or high < 0:
+            return BETTER if low > 0 else WORSE
+        return EQUAL if max(-low, high) < margin else UNDECIDED
+
+
+def play_paired(study: Study, differences: Sequence[Difference], goal: int) -> None:
+    """Plays on until each has `goal` games. All must have played equally many so far."""
+    rows = list(dict.fromkeys(row for each in differences for row in (each.baseline, each.row)))
+    study.expect(rows, [goal] * len(rows))
+    stride = max(MOST_GAMES_HELD // len(rows), 1)
+    for first in range(rows[0].tally.games, goal, stride):
+        parts: dict[Row, list[NDArray[np.bool_]]] = {row: [] for row in rows}
+        for row, played in study.stream(rows, [min(first + stride, goal)] * len(rows)):
+            parts[row].append(played.records[:, OUTCOME] == WIN)
+        won = {row: np.concatenate(parts.pop(row)) for row in rows}
+        for each in differences:
+            each.gains.add(won[each.row] & ~won[each.baseline], first)
+            each.losses.add(won[each.baseline] & ~won[each.row], first)

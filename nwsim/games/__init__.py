@@ -1,0 +1,1 @@
+"""One game at a time, and many games in step."""

@@ -1,0 +1,98 @@
+"""A game's log as events with names in them: what `nwsim replay --json` prints."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from nwsim.box.board import Board, board_of
+from nwsim.box.components import CARDS, FACES, POWERS
+from nwsim.box.contents import Box
+from nwsim.engine import actions, events
+from nwsim.engine.rules.cards import card_for
+from nwsim.engine.rules.fights import power_on
+from nwsim.engine.state import OUTCOMES
+from nwsim.jit import Ints
+
+Event = dict[str, Any]
+
+
+def space_names(board: Board) -> list[str | list[int]]:
+    """A place's name; or for a plain space [its road from 0, its place on that road from 1]."""
+    plain = ([road, n + 1] for road, (*_, length) in enumerate(board.roads) for n in range(length))
+    return [*board.places, *plain]
+
+
+def named_events(log: Ints, box: Box, heroes: Sequence[str]) -> list[Event]:
+    """Each has its `type`, its `turn` (0 at set-up), and `moves`: how many moves led up to it."""
+    namer = _Namer(box, heroes)
+    named: list[Event] = []
+    turn = moves = 0
+    for event, hero, first, second in log.tolist():
+        turn += event == events.TURN_BEGAN
+        if event == events.MOVED:
+            moves += 1
+        elif event == events.TOKEN_SHOWN:
+            named[-1]["tokens"].append(POWERS[second])
+            named[-1]["moves"] = moves
+        else:
+            kind, fields = namer.name(event, hero, first, second)
+            named.append({"type": kind, "turn": turn, **fields, "moves": moves})
+    return named
+
+
+class _Namer:
+    def __init__(self, box: Box, heroes: Sequence[str]) -> None:
+        self._box, self._heroes = box, heroes
+        self._board = board_of(box.values)
+        self._spaces = space_names(self._board)
+
+    def name(self, event: int, active: int, first: int, second: int) -> tuple[str, Event]:
+        hero, places = self._heroes[active], self._board.places
+        match event:
+            case events.TURN_BEGAN:
+                return "turn", {"hero": hero}
+            case events.ROLLED:
+                return "roll", {"hero": hero, "pips": first}
+            case events.DREW:
+                return "draw", {"hero": hero, "card": CARDS[first]}
+            case events.WAITED:
+                return "wait", {"hero": hero}
+            case events.STEPPED:
+                return "step", {"hero": hero, "space": self._spaces[first]}
+            case events.TURNED_UP:
+                found = {"location": places[first], "monster": bool(second), "tokens": []}
+                return "turn_up", {"hero": hero, **found}
+            case events.THREW:
+                dice = range(len(self._box[f"heroes.{hero}.dice"]))
+                faces = [FACES[power_on(second, die)] for die in dice]
+                return "throw", {"hero": hero, "location": places[first], "faces": faces}
+            case events.REMOVED:
+                return "remove", {"location": places[first], "power": POWERS[second]}
+            case events.DEFEATED:
+                return "defeat", {"location": places[first]}
+            case events.LOST_LIFE:
+                cause = "fight" if second else "skull"
+                return "lose_life", {"hero": hero, "lives": first, "cause": cause}
+            case events.LAID:
+                return "lay", self._tile(first, second)
+            case events.PLAYED:
+                return "play", {"holder": self._heroes[first], **self._use(second, hero)}
+            case events.REFUSED:
+                return "refuse", self._use(first, hero)
+            case events.DISCARDED:
+                return "discard", {"hero": hero, "card": CARDS[first]}
+        return "end", {"outcome": OUTCOMES[first]}
+
+    def _tile(self, crossroad: int, turn: int) -> Event:
+        sides = self._board.tile_turns[crossroad][turn]
+        return {"crossroad": self._board.crossroads[crossroad], "open": list(sides)}
+
+    def _use(self, action: int, active: str) -> Event:
+        kind, subject = actions.kind_of(action), actions.subject_of(action)
+        use: Event = {"card": CARDS[card_for(action)]}
+        if kind == actions.LAY:
+            return use | self._tile(subject, actions.target_of(action))
+        if kind != actions.STRIKE:
+            use["hero"] = active if kind == actions.JUMP else self._heroes[subject]
+        if kind != actions.HEAL:
+            use["location"] = self._board.places[actions.target_of(action)]
+        return use

@@ -1,0 +1,28 @@
+"""Everything that leans on Numba's extension interface. Nothing here knows the game."""
+
+from nwsim.jit.bits import bit, count_bits, each, has, lowest_bit, signed, unsigned
+from nwsim.jit.entries import Entry
+from nwsim.jit.kernels import kernel, rare_kernel
+from nwsim.jit.struct_types import StructType
+from nwsim.jit.structs import Floats, Inline, Ints, Linked, Struct, read_only, words_of
+
+__all__ = [
+    "Entry",
+    "Floats",
+    "Inline",
+    "Ints",
+    "Linked",
+    "Struct",
+    "StructType",
+    "bit",
+    "count_bits",
+    "each",
+    "has",
+    "kernel",
+    "lowest_bit",
+    "rare_kernel",
+    "read_only",
+    "signed",
+    "unsigned",
+    "words_of",
+]

@@ -1,0 +1,55 @@
+"""The compiled functions that Python calls, or that the game loop calls by address."""
+
+import gc
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from numba import njit
+
+from nwsim.jit import cache
+
+_lock = threading.RLock()
+
+
+@contextmanager
+def compiling() -> Iterator[None]:
+    """One at a time, and without the garbage collector, which would add a sixth."""
+    with _lock:
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            yield
+        finally:
+            if was_collecting:
+                gc.enable()
+
+
+class Entry:
+    """A function that Python calls. It is compiled at first use, and then kept on disk."""
+
+    def __init__(self, function: Callable[..., Any], signature: Any) -> None:
+        self._function, self._signature = function, signature
+        self._dispatcher: Any = None
+
+    def __call__(self, *args: object) -> Any:
+        return (self._dispatcher or self.load())(*args)
+
+    def load(self) -> Any:
+        if self._dispatcher is None:
+            with compiling():
+                self._dispatcher = self._dispatcher or cache.compile_cached(
+                    self._fresh, self._signature
+                )
+        return self._dispatcher
+
+    def _fresh(self) -> Any:
+        lean = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+        return njit(**lean, nogil=True)(self._function)
+
+
+def code_address(dispatcher: Any) -> int:
+    """Where a function with one signature lies, for `pointers.call_at`."""
+    (compiled,) = dispatcher.overloads.values()
+    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))

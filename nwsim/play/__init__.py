@@ -1,0 +1,1 @@
+"""Playing many games: set-ups, chunks, the workers that play them, and progress."""

@@ -1,0 +1,129 @@
+"""A chunk: consecutive games of one set-up. It is the unit of work, and can be pickled."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from nwsim.ai.plugins.compiling import machine_code
+from nwsim.ai.policy import Team
+from nwsim.ai.seating import Seating
+from nwsim.background import interruptibly
+from nwsim.box.contents import Box
+from nwsim.engine.driver import Driver
+from nwsim.engine.events import LOG_COLUMNS, WatchedGame
+from nwsim.engine.loop import COLUMNS, RECORD_TYPE, Batch, play_games
+from nwsim.engine.state import Game
+from nwsim.engine.tables import Tables, tables_for
+from nwsim.engine.watching import Counts, watch_games
+from nwsim.jit import Entry, Ints, signed, words_of
+from nwsim.play.setups import Setup
+
+USUAL_LOG_ROWS = 1 << 14
+
+
+@dataclass(frozen=True)
+class Chunk:
+    box: Box
+    heroes: tuple[str, ...]
+    team: Team
+    seed: int
+    first: int
+    count: int
+    watched: bool = False
+
+    @property
+    def end(self) -> int:
+        return self.first + self.count
+
+    @property
+    def loop(self) -> Entry:
+        return watch_games if self.watched else play_games
+
+
+def chunk_of(setup: Setup, seed: int, first: int, end: int) -> Chunk:
+    return Chunk(setup.box, setup.heroes, setup.team, seed, first, end - first)
+
+
+class Played(NamedTuple):
+    records: Ints  # one row of `loop.COLUMNS` for each game
+    counts: Ints | None = None  # if watched: the words of a `watching.Counts`
+    log: Ints | None = None  # if watched: the last game's
+
+
+Timed = tuple[Played, float]  # with the seconds that it took
+
+
+class TeamCache(threading.local):
+    """Keeps each thread's team seated between chunks, with the positions that it has searched."""
+
+    _last: tuple[Chunk, Tables, Seating] | None = None
+
+    @contextmanager
+    def seated(self, chunk: Chunk) -> Iterator[tuple[Tables, Seating]]:
+        kept, self._last = self._last, None  # after an error, it starts afresh
+        if kept and _go_together(kept[0], chunk):
+            _, tables, seating = kept
+        else:
+            del kept  # or two boxes' tables would be in memory at once
+            tables = tables_for(chunk.box, chunk.heroes)
+            seating = Seating(chunk.team, tables)
+        yield tables, seating
+        self._last = chunk, tables, seating
+
+
+def _go_together(one: Chunk, other: Chunk) -> bool:
+    return one.box is other.box and one.team is other.team and one.heroes == other.heroes
+
+
+def compile_for(chunk: Chunk) -> None:
+    chunk.loop.load()
+    for _, policy in chunk.team.seated():
+        if not policy.why_plain:
+            machine_code(policy)
+
+
+def play_chunk(chunk: Chunk, batch: Batch | None = None) -> Played:
+    """Another thread can cancel it through `batch`."""
+    return play_timed(chunk, batch)[0]
+
+
+def play_timed(chunk: Chunk, batch: Batch | None = None, teams: TeamCache | None = None) -> Timed:
+    batch = batch or Batch()
+
+    def play() -> Played:
+        with (teams or TeamCache()).seated(chunk) as (tables, seating):
+            return _play(chunk, batch, tables, seating)
+
+    compile_for(chunk)  # or a failure to compile would be blamed on a policy
+    start = time.perf_counter()
+    played = interruptibly(play, lambda: setattr(batch, "cancelled", True))
+    return played, time.perf_counter() - start
+
+
+def _play(chunk: Chunk, batch: Batch, tables: Tables, seating: Seating) -> Played:
+    batch.seed, batch.first = signed(chunk.seed), chunk.first
+    records = np.zeros((chunk.count, len(COLUMNS)), RECORD_TYPE)
+    game = WatchedGame() if chunk.watched else Game()
+
+    def play(*more: object) -> None:
+        with seating.blame(where):
+            chunk.loop(game, tables, seating.driver, batch, records, *more)
+
+    def where() -> tuple[Game, Driver, str]:
+        return game, seating.driver, f"seed {chunk.seed}, game {chunk.first + batch.played}"
+
+    if not isinstance(game, WatchedGame):
+        play()
+        return Played(records[: batch.played])
+    counts = Counts()
+    game.log = np.empty((USUAL_LOG_ROWS, LOG_COLUMNS), np.int64)
+    play(counts)
+    while game.logged > len(game.log):
+        game.log = np.empty((2 * game.logged, LOG_COLUMNS), np.int64)
+        play(counts)
+    return Played(records[: batch.played], words_of(counts), game.log[: game.logged].copy())

@@ -1,0 +1,86 @@
+"""A chunk as bytes for another process, which may be on another machine."""
+
+import hashlib
+import pickle
+import sys
+import threading
+from contextlib import ExitStack, nullcontext
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import cloudpickle
+
+from nwsim.ai.plugins.compiling import compiled
+from nwsim.ai.plugins.fingerprints import UNCACHEABLE
+from nwsim.ai.policy import Team
+from nwsim.errors import InputError
+from nwsim.play.chunks import Chunk, Timed, play_timed
+
+TEAMS_KEPT = 64
+
+_unpacked: dict[str, Team] = {}  # by digest, the last used last
+_unpacking, _plain_play = threading.Lock(), threading.Lock()
+
+
+class Parcel(NamedTuple):
+    games: bytes  # all of the chunk but its team
+    digest: str  # of `team`
+    team: bytes | None  # may be left out for a process that has had it
+
+
+class Packer:
+    """Pickles each team once. Use a new one for each run: a policy's object may change between."""
+
+    def __init__(self) -> None:
+        self._teams: WeakKeyDictionary[Team, tuple[str, bytes]] = WeakKeyDictionary()
+
+    def packed(self, chunk: Chunk) -> Parcel:
+        if chunk.team not in self._teams:
+            content = _pickle_team(chunk.team)
+            self._teams[chunk.team] = hashlib.sha256(content).hexdigest(), content
+        games = {name: value for name, value in vars(chunk).items() if name != "team"}
+        return Parcel(pickle.dumps(games), *self._teams[chunk.team])
+
+    def why_it_cannot_travel(self, chunk: Chunk) -> str:
+        try:
+            self.packed(chunk)
+        except Exception as error:
+            return f"it does not pickle: {error}"
+        return ""
+
+
+def _pickle_team(team: Team) -> bytes:
+    """A function from the user's own module goes as its code, since a worker may lack the file."""
+    loose = [p.function for _, p in team.seated() if p.is_plugin and not p.file]
+    homes = {getattr(function, "__module__", "") for function in loose} & set(sys.modules)
+    with ExitStack() as registered:
+        for name in homes - cloudpickle.list_registry_pickle_by_value():
+            if name.partition(".")[0] != "nwsim":
+                cloudpickle.register_pickle_by_value(sys.modules[name])
+                registered.callback(cloudpickle.unregister_pickle_by_value, sys.modules[name])
+        return cloudpickle.dumps(team)
+
+
+def play_parcel(games: bytes, digest: str, team: bytes | None) -> Timed | None:
+    """None if the team was left out, and this process does not have it."""
+    with _unpacking:
+        known = _unpacked.pop(digest, None) or (team and _unpack(team))
+        if not known:
+            return None
+        _unpacked[digest] = known
+        if len(_unpacked) > TEAMS_KEPT:
+            del _unpacked[next(iter(_unpacked))]
+    with nullcontext() if known.is_compiled else _plain_play:  # it need not be safe for threads
+        return play_timed(Chunk(team=known, **pickle.loads(games)))
+
+
+def _unpack(content: bytes) -> Team:
+    sent: Team = pickle.loads(content)
+    if not sent.is_compiled:
+        return sent
+    here = compiled(sent)
+    for (_, theirs), (_, ours) in zip(sent.seated(), here.seated(), strict=True):
+        is_comparable = theirs.file and not theirs.fingerprint.startswith(UNCACHEABLE)
+        if is_comparable and theirs.fingerprint != ours.fingerprint:
+            raise InputError(f"{theirs.name} reads other values here than where it came from.")
+    return here

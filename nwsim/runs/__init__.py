@@ -1,1 +1,0 @@
-"""From options to played games: plans, chunks, workers and results."""
