@@ -1,6 +1,7 @@
 """Cutting requests for games into chunks, and spreading those over the cores or a cluster."""
 
 import multiprocessing
+import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, wait
@@ -16,7 +17,7 @@ from loky import cpu_count
 from nwsim.ai.policy import Team
 from nwsim.background import POLL_SECONDS
 from nwsim.engine.state import ROLES
-from nwsim.errors import InputError, Option
+from nwsim.errors import Cancelled, InputError, Option
 from nwsim.play.chunks import Chunk, Played, Timed, compile_for
 from nwsim.play.pools import Pool
 from nwsim.play.pools.cluster import Cluster
@@ -47,8 +48,13 @@ def read_jobs(jobs: object) -> int:
 
 class Workers:
     def __init__(
-        self, jobs: object = None, progress: Progress | None = None, scheduler: object = None
+        self,
+        jobs: object = None,
+        progress: Progress | None = None,
+        scheduler: object = None,
+        cancel: threading.Event | None = None,
     ) -> None:
+        self._cancel = cancel or threading.Event()
         self._local_jobs, self._scheduler = read_jobs(jobs), scheduler
         self.progress = progress or Progress()
         self._cluster: Cluster | None = None
@@ -71,11 +77,16 @@ class Workers:
         """How many chunks are played at once. On a cluster it changes with the workers."""
         return self._cluster.threads if self._cluster else self._local_jobs
 
+    def check_cancelled(self) -> None:
+        if self._cancel.is_set():
+            raise Cancelled
+
     def play(self, requests: Sequence[Chunk]) -> Iterator[tuple[int, Played]]:
         """Yields the number of a request and some of its games, all in order."""
         pools = [self._prepare(request) for request in requests]
         chunks, in_flight = self._split(requests), deque[_Task]()
         while True:
+            self.check_cancelled()
             room = max(CHUNKS_IN_FLIGHT_A_JOB * self.jobs - len(in_flight), 0)
             for number, chunk in islice(chunks, room):
                 in_flight.append(_Task(number, chunk.team, pools[number].submit(chunk)))
