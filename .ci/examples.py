@@ -21,7 +21,7 @@ ROOT = Path(__file__).parents[1]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"# (\w+\.(?:py|toml))\n")
 PLAYS = re.compile(r"nwsim (run|compare|sweep|balance|sensitivity|experiment|tune)\b")
-LEFT_OUT = re.compile(r"(pip|pytest|python (benchmarks|results|training|\.ci)/)")
+LEFT_OUT = re.compile(r"(pip|pytest|python (benchmarks|scripts|training|\.ci)/)")
 DOCUMENTED_PORT = "8786"
 SECONDS = 900
 
@@ -32,7 +32,9 @@ def commands(block: str) -> Iterator[str]:
         if "&&" in command:
             raise SystemExit(f"Windows PowerShell has no &&: {command}")
         if PLAYS.match(command) and "--precision" not in command:
-            command += " --games 200" + " --budget 1000" * command.startswith("nwsim tune")
+            command += " --games 200"
+            if command.startswith("nwsim tune"):
+                command += " --budget 1000"
         if command and not LEFT_OUT.match(command):
             yield command
 

@@ -3,7 +3,6 @@
 A policy is a function `(game, box, memory)` that returns an action.
 """
 
-from nwsim.ai.chance import random_below, random_choice, random_fraction
 from nwsim.ai.helpers import (
     card_due,
     cards_against,
@@ -12,15 +11,19 @@ from nwsim.ai.helpers import (
     draw_chance,
     has,
     hit_chance,
+    imagine,
     is_legal,
     leads_to,
     legal_actions,
     nearest,
     only,
+    random_below,
+    random_choice,
+    random_fraction,
     step_toward,
+    try_out,
     weakest_hero,
 )
-from nwsim.ai.imagining import imagine, try_out
 from nwsim.ai.policy import forgoes
 from nwsim.engine.actions import (
     DEFER,

@@ -12,13 +12,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 from observing import calibration
+from random_boxes import random_box
 from scene import box_with
 from solving import solve
-from strangers import stranger
 
 import nwsim
 from nwsim.ai.builtin import expert
-from nwsim.ai.builtin.expert.weights import SHIPPED
+from nwsim.ai.builtin.expert.layers import SHIPPED
 from nwsim.ai.plugins.compiling import compiled
 from nwsim.ai.teams import team_for
 from nwsim.box.components import HEROES
@@ -64,9 +64,9 @@ def test_it_beats_skilled_over_the_unlike_boxes_and_is_far_behind_on_none(player
     assert is_above_zero(np.concatenate(list(gains.values())))
 
 
-def test_it_beats_skilled_over_random_boxes_of_another_make():
+def test_it_beats_skilled_over_random_boxes_that_it_was_not_trained_on():
     rng, teams = random.Random(0), [HEROES, HEROES[:2]] * 15
-    gains = [gains_over_skilled(40, box=stranger(rng, team), heroes=team) for team in teams]
+    gains = [gains_over_skilled(40, box=random_box(rng, team), heroes=team) for team in teams]
     assert is_above_zero(np.concatenate(gains))
 
 
@@ -128,7 +128,7 @@ def test_more_effort_changes_the_games():
 
 
 def test_as_a_plug_in_with_bounds_checks_it_plays_the_same_games():
-    def movement(game, box, memory: expert.Mind):
+    def movement(game, box, memory: expert.SearchState):
         return expert.best_action(game, box, memory)
 
     roles = dict.fromkeys(("movement", "crossroads", "sharing"), movement)

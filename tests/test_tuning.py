@@ -3,19 +3,18 @@
 import base64
 import json
 import random
-from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 import pytest
+from expert import untrained_weights
+from random_boxes import random_box
 
 import nwsim
 from nwsim.ai.builtin.expert import layers
-from nwsim.ai.builtin.expert.weights import weights_from
-from nwsim.ai.training.boxes import random_box
+from nwsim.ai.builtin.expert.layers import weights_from
 from nwsim.ai.training.gradient import learn
-from nwsim.ai.training.trainer import COURSES_A_ROUND, Trainer, setting_for, untrained_weights
-from nwsim.background import DaemonPool
+from nwsim.ai.training.trainer import BATCHES_A_ROUND, Trainer, training_box
 from nwsim.box.components import HEROES
 from nwsim.box.contents import standard_box
 from nwsim.engine.tables import tables_for
@@ -110,12 +109,11 @@ def test_the_training_boxes_have_dead_ends_hubs_and_powers_that_no_die_shows():
     assert sum((box.hit_chances[:, 1 << np.arange(3, 7)].max(0) == 0).any() for box in large) > 1
 
 
-def trainer_after(rounds, threads):
-    courses = [setting_for(tables_for(standard_box(), HEROES))._replace(games=1)] * COURSES_A_ROUND
-    with closing(DaemonPool(threads)) as pool:
-        trainer = Trainer(weights_from(b""), 5, pool)
-        for _ in range(rounds):
-            trainer.play_round(courses, 1e-3, 0.9)
+def trainer_after(rounds, jobs):
+    batches = [training_box(tables_for(standard_box(), HEROES))._replace(games=1)] * BATCHES_A_ROUND
+    trainer = Trainer(weights_from(b""), 5, jobs)
+    for _ in range(rounds):
+        trainer.play_round(batches, 1e-3, 0.9)
     return trainer
 
 
@@ -127,26 +125,36 @@ def test_training_is_the_same_on_any_number_of_cores():
 
 def test_the_gradient_is_that_of_the_loss_in_every_layer():
     trainer = trainer_after(1, 1)
-    mind, pupil, lessons = trainer._learner, trainer._pupil, trainer._rooms[0][0].lessons()[::4]
+    search, optimiser, samples = (
+        trainer._learner,
+        trainer._optimiser,
+        trainer._players[0].samples()[::4],
+    )
 
-    def error_on(lesson):
+    def error_on(sample):
         """With a target of 0, the error is the estimate."""
-        pupil.lessons, pupil.targets, pupil.squared_error = lesson[None], np.zeros(1), 0.0
-        pupil.taught = pupil.taught // 128 * 128 + 129  # never the last of a step
-        learn(mind, pupil)
-        return np.sqrt(pupil.squared_error)
+        optimiser.samples, optimiser.targets, optimiser.squared_error = (
+            sample[None],
+            np.zeros(1),
+            0.0,
+        )
+        optimiser.samples_seen = (
+            optimiser.samples_seen // 128 * 128 + 129
+        )  # never the last of a step
+        learn(search, optimiser)
+        return np.sqrt(optimiser.squared_error)
 
     def loss():
-        return sum(-np.log1p(-error_on(lesson)) for lesson in lessons)
+        return sum(-np.log1p(-error_on(sample)) for sample in samples)
 
     loss()
-    gradient, weights = pupil.gradient.copy(), mind._weights.copy()
+    gradient, weights = optimiser.gradient.copy(), search._weights.copy()
     for name, layer in layers.LAYERS.items():
         part = slice(layer.start, layer.start + layer.copies * (layer.inputs + 1) * layer.outputs)
         steepness, losses = np.linalg.norm(gradient[part]), []
         for distance in (1e-3, -1e-3):
-            mind._weights[:] = weights
-            mind._weights[part] += distance * gradient[part] / steepness
+            search._weights[:] = weights
+            search._weights[part] += distance * gradient[part] / steepness
             losses.append(loss())
         # The tolerance is for the kinks of the units, and for the approximate logistic function.
         assert (losses[0] - losses[1]) / 2e-3 == pytest.approx(steepness, rel=0.03), name

@@ -8,28 +8,26 @@ the number of cores.
 
 import argparse
 import random
-from contextlib import closing
 from pathlib import Path
 
 import numpy as np
+from random_boxes import random_box
 
-from nwsim.ai.builtin.expert.weights import SHIPPED, STORED_TYPE
-from nwsim.ai.training.boxes import random_box
+from nwsim.ai.builtin.expert import layers
+from nwsim.ai.builtin.expert.layers import SHIPPED, STORED_TYPE
 from nwsim.ai.training.trainer import (
-    COURSES_A_ROUND,
-    Setting,
+    BATCHES_A_ROUND,
     Trainer,
-    setting_for,
-    untrained_weights,
+    TrainingBox,
+    training_box,
 )
-from nwsim.background import DaemonPool
 from nwsim.box.components import HEROES
 from nwsim.box.contents import standard_box
 from nwsim.engine.tables import tables_for
-from nwsim.play.workers import read_jobs
+from nwsim.jit import Floats
 
 TEAMS = (HEROES, HEROES[:2])
-STANDARD_COURSES = (4, 2)  # for each of those
+STANDARD_BATCHES = (4, 2)  # for each of those
 BOXES_AT_A_TIME = 200
 NEW_BOXES_A_ROUND = 2
 RATES = (1e-3, 2e-5)  # at the start and at the end
@@ -38,9 +36,22 @@ TRACES = (0.95, 0.5)
 ROUNDS_A_LINE = 250
 
 
-def random_setting(rng: random.Random) -> Setting:
+def untrained_weights(seed: int) -> Floats:
+    rng, weights = np.random.default_rng(seed), np.zeros(layers.WEIGHTS, np.float32)
+    # These are added up into the trunk, so together they count as one wide layer.
+    of_trunk = (layers.MATERIAL, layers.HERO, layers.UNDERFOOT, layers.STAGE)
+    for layer in layers.LAYERS.values():
+        shape = (layer.copies, layer.inputs + 1, layer.outputs)
+        inputs = 400 if layer in of_trunk or layer is layers.OUTPUT else layer.inputs
+        drawn = rng.normal(0, inputs**-0.5, shape)
+        drawn[:, -1] = 0
+        weights[layer.start : layer.start + drawn.size] = drawn.ravel()
+    return weights
+
+
+def random_training_box(rng: random.Random) -> TrainingBox:
     heroes = rng.choice(TEAMS)
-    return setting_for(tables_for(random_box(rng, heroes), heroes))
+    return training_box(tables_for(random_box(rng, heroes), heroes))
 
 
 def main() -> None:
@@ -52,31 +63,30 @@ def main() -> None:
 
     rng, rounds = random.Random(options.seed), options.rounds
     standard = []
-    for heroes, courses in zip(TEAMS, STANDARD_COURSES, strict=True):
-        standard += [setting_for(tables_for(standard_box(), heroes))] * courses
-    boxes = [random_setting(rng) for _ in range(BOXES_AT_A_TIME)]
-    wins = np.zeros(COURSES_A_ROUND)
-    with closing(DaemonPool(read_jobs(None))) as pool:
-        trainer = Trainer(untrained_weights(options.seed), options.seed, pool)
-        for done in range(1, rounds + 1):
-            boxes = boxes[NEW_BOXES_A_ROUND:] + [
-                random_setting(rng) for _ in range(NEW_BOXES_A_ROUND)
-            ]
-            settings = standard + rng.sample(boxes, COURSES_A_ROUND - len(standard))
-            left = 1 - done / rounds
-            rate = RATES[1] + (RATES[0] - RATES[1]) * left**2
-            trace = TRACES[1] + (TRACES[0] - TRACES[1]) * left**4
-            wins += trainer.play_round(settings, rate, trace)
-            if done % ROUNDS_A_LINE == 0 or done == rounds:
-                rate_of = wins / ((done - 1) % ROUNDS_A_LINE + 1)
-                three, two, others = map(np.mean, np.split(rate_of, np.cumsum(STANDARD_COURSES)))
-                print(
-                    f"{trainer.games:,} games, exploring: {three:.1%} with three heroes, "
-                    f"{two:.1%} with two, {others:.1%} on random boxes",
-                    flush=True,
-                )
-                wins[:] = 0
-                np.save(options.out, trainer.weights.astype(STORED_TYPE))
+    for heroes, batches in zip(TEAMS, STANDARD_BATCHES, strict=True):
+        standard += [training_box(tables_for(standard_box(), heroes))] * batches
+    boxes = [random_training_box(rng) for _ in range(BOXES_AT_A_TIME)]
+    wins = np.zeros(BATCHES_A_ROUND)
+    trainer = Trainer(untrained_weights(options.seed), options.seed, jobs=-1)
+    for done in range(1, rounds + 1):
+        boxes = boxes[NEW_BOXES_A_ROUND:] + [
+            random_training_box(rng) for _ in range(NEW_BOXES_A_ROUND)
+        ]
+        batches = standard + rng.sample(boxes, BATCHES_A_ROUND - len(standard))
+        left = 1 - done / rounds
+        rate = RATES[1] + (RATES[0] - RATES[1]) * left**2
+        trace = TRACES[1] + (TRACES[0] - TRACES[1]) * left**4
+        wins += trainer.play_round(batches, rate, trace)
+        if done % ROUNDS_A_LINE == 0 or done == rounds:
+            rate_of = wins / ((done - 1) % ROUNDS_A_LINE + 1)
+            three, two, others = map(np.mean, np.split(rate_of, np.cumsum(STANDARD_BATCHES)))
+            print(
+                f"{trainer.games:,} games, exploring: {three:.1%} with three heroes, "
+                f"{two:.1%} with two, {others:.1%} on random boxes",
+                flush=True,
+            )
+            wins[:] = 0
+            np.save(options.out, trainer.weights.astype(STORED_TYPE))
 
 
 if __name__ == "__main__":

@@ -5,16 +5,21 @@ from nwsim.ai.hands import weakest_heroes
 from nwsim.ai.routes import steps_to_nearest, ways_toward
 from nwsim.engine import state
 from nwsim.engine.actions import LAY, kind_of, step, subject_of, target_of
+from nwsim.engine.driver import driver_at
 from nwsim.engine.legality import answers, list_legal
+from nwsim.engine.luck import below, leap, seed_luck
+from nwsim.engine.machine import advance
 from nwsim.engine.rules import options
 from nwsim.engine.rules.cards import card_for, layout_with
 from nwsim.engine.seats import Memory
-from nwsim.engine.state import Game
+from nwsim.engine.state import OVER, Game, game_at
 from nwsim.engine.tables import Tables
-from nwsim.jit import Ints, each, kernel, lowest_bit
+from nwsim.jit import Ints, count_bits, each, kernel, lowest_bit, words_of
 from nwsim.jit.kernels import inferred_kernel
 
 SET_BITS = 63
+FRACTION_STEPS = 1 << 31
+GAME_WORDS = Game.WORDS
 
 
 @inferred_kernel
@@ -109,3 +114,58 @@ def weakest_hero(game: Game) -> int:
 def card_due(game: Game) -> int:
     """At WHO_PAYS: the card that is asked for. Otherwise -1."""
     return card_for(game.unpaid) if game.phase == state.WHO_PAYS else -1
+
+
+# A policy's own random numbers are seeded by the game, and are apart from its dice and cards.
+
+
+@kernel
+def random_below(memory: Memory, count: int) -> int:
+    """A whole number from 0 to `count` - 1."""
+    memory._stream = leap(memory._stream, 1)
+    return below(memory._stream, count)
+
+
+@kernel
+def random_fraction(memory: Memory) -> float:
+    """A number from 0 up to 1."""
+    return random_below(memory, FRACTION_STEPS) / FRACTION_STEPS
+
+
+@kernel
+def random_member(memory: Memory, members: int) -> int:
+    """One member of a set that is not empty."""
+    if members & (members - 1):
+        for _ in range(random_below(memory, count_bits(members))):
+            members &= members - 1
+    return lowest_bit(members)
+
+
+@kernel
+def random_choice(memory: Memory, items: Ints) -> int:
+    """One item of an array that is not empty."""
+    return items[random_below(memory, len(items))]
+
+
+@inferred_kernel
+def imagine(game: Game, memory: Memory) -> Game:
+    """A copy of a game, with new luck ahead. Each call overwrites the one spare game."""
+    spare = game_at(memory._spare)
+    source, target = words_of(game), words_of(spare)
+    for word in range(GAME_WORDS):
+        target[word] = source[word]
+    driver = driver_at(memory._spare_driver)
+    driver.has_luck = True
+    seed_luck(driver.streams, random_below(memory, 1 << 31) << 31 | random_below(memory, 1 << 31))
+    return spare
+
+
+@kernel
+def try_out(spare: Game, box: Tables, memory: Memory, action: int) -> None:
+    """Plays an action in the spare game, and lets luck fall until the next question or the end."""
+    driver = driver_at(memory._spare_driver)
+    if spare.phase == OVER:
+        raise ValueError("try_out: the spare game is over")
+    advance(spare, box, driver, max(action, 0))
+    if driver.illegal:
+        raise ValueError("try_out: the action is illegal in the spare game")

@@ -17,12 +17,12 @@ def split_parameters(text: str) -> dict[str, object]:
     for pair in filter(str.strip, text.split(",")):
         name, equals, value = pair.partition("=")
         if not equals:
-            commas = " Commas separate parameters, so write numbers as 0.5 or 1000."
-            raise InputError(
-                f"{quote(pair)} must be NAME=VALUE, as in casual:slips=0.2 or "
-                f"expert:effort=high.{commas * pair.strip().isdigit()}",
-                Option("policy"),
+            reason = (
+                f"{quote(pair)} must be NAME=VALUE, as in casual:slips=0.2 or expert:effort=high."
             )
+            if pair.strip().isdigit():
+                reason += " Commas separate parameters, so write numbers as 0.5 or 1000."
+            raise InputError(reason, Option("policy"))
         parameters[name.strip()] = value.strip()
     return parameters
 

@@ -1,5 +1,7 @@
 """Seating a team at one game or many: its code compiled, and its memories laid out."""
 
+import ctypes
+import operator
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from copy import copy
@@ -8,7 +10,6 @@ import numpy as np
 
 from nwsim.ai.plugins.compiling import machine_code
 from nwsim.ai.plugins.files import blame_line
-from nwsim.ai.plugins.plain import PlainAdapter
 from nwsim.ai.policy import Policy, Team
 from nwsim.engine.actions import describe
 from nwsim.engine.driver import Driver, role_for
@@ -16,11 +17,13 @@ from nwsim.engine.legality import MOST_ACTIONS, list_legal
 from nwsim.engine.seats import Memory
 from nwsim.engine.state import QUESTIONS, ROLES, Game
 from nwsim.engine.tables import Tables
-from nwsim.errors import PolicyError
+from nwsim.errors import PolicyError, quote
 from nwsim.jit import Ints, read_only
+from nwsim.jit.pointers import PythonCallback
 from nwsim.jit.structs import WORD_BYTES, address_of
 
 MOST_ACTIONS_NAMED = 8
+NO_ACTION = 0  # illegal, so it stops the loop
 
 
 def _fresh_memory(policy: Policy, box: Tables) -> Memory:
@@ -30,7 +33,7 @@ def _fresh_memory(policy: Policy, box: Tables) -> Memory:
     memory._spare, memory._spare_driver = map(address_of, spares)
     for name, value in policy.parameters:
         setattr(memory, name, value)
-    memory._furnish(box, policy.learned)
+    memory._prepare(box, policy.learned)
     return memory
 
 
@@ -75,8 +78,11 @@ class Seating:
         seated = dict(self._team.seated())
         for seat, laid_out in self._memories.items():
             other = seated[seat]
-            has_its_class = other.is_plugin and other.memory is policy.memory is not Memory
-            if has_its_class if policy.is_plugin else other == policy:
+            if policy.is_plugin:
+                shares = other.is_plugin and other.memory is policy.memory is not Memory
+            else:
+                shares = other == policy
+            if shares:
                 return laid_out
         return None
 
@@ -139,3 +145,37 @@ class Seating:
             f"chose {describe(action)}, which is illegal. "
             f"Legal: {', '.join(legal[:MOST_ACTIONS_NAMED])}{more}"
         )
+
+
+class PlainAdapter:
+    """Runs a plain-Python policy from inside the compiled game loop."""
+
+    def __init__(self, policy: Policy, box: Tables, memory_at: Callable[[int], Memory]) -> None:
+        self._function, self._box, self._memory_at = policy.function, box, memory_at
+        self._copy = Game()  # whatever the policy does to it, the real game is safe
+        self._view = read_only(self._copy)
+        self.error: BaseException | None = None
+        self.callback = PythonCallback(self._answer)
+
+    def _answer(self, game_address: int, memory_address: int) -> int:
+        try:
+            ctypes.memmove(address_of(self._copy), game_address, Game.WORDS * WORD_BYTES)
+            memory = self._memory_at(memory_address)
+            if not memory._has_notes:  # the loop clears this flag at the start of a game
+                memory._has_notes = True
+                vars(memory)["notes"] = {}
+            return _as_action(self._function(self._view, self._box, memory))
+        except BaseException as error:  # it cannot cross the compiled loop
+            self.error = error
+            return NO_ACTION
+
+
+def _as_action(answer: int) -> int:
+    try:
+        action = operator.index(answer)
+    except TypeError:
+        action = None
+    if action is None or abs(action) >= 2**63:
+        hint = "; end with `return DEFER`" if answer is None else ""
+        raise TypeError(f"it returned {quote(answer)}, which is not an action{hint}")
+    return action

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from nwsim.ai.builtin.expert.mind import Mind
+from nwsim.ai.builtin.expert.search_state import SearchState
 from nwsim.ai.catalogue import DEFAULT_TEAM, catalogue
 from nwsim.ai.parameters import split_parameters, with_parameters
 from nwsim.ai.plugins.files import PluginFile
@@ -44,7 +44,8 @@ def team(
     members = dict(zip(ROLES, (movement, crossroads, sharing), strict=True))
     assembled = _assemble(team_for(base), members, None)
     settings = ",".join(f"{key}={value}" for key, value in (parameters or {}).items())
-    name = name or ":".join(filter(None, (assembled.name, settings)))
+    if not name:
+        name = f"{assembled.name}:{settings}" if settings else assembled.name
     return with_parameters(replace(assembled, name=name), parameters or {})
 
 
@@ -84,7 +85,7 @@ def _tuned_team(path: Path) -> Team:
 
 
 def learns(policy: Policy) -> bool:
-    return issubclass(policy.memory, Mind)
+    return issubclass(policy.memory, SearchState)
 
 
 def with_learned(base: Team, learned: bytes) -> Team:

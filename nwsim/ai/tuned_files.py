@@ -12,8 +12,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from nwsim.ai.builtin.expert.layers import WEIGHTS
-from nwsim.ai.builtin.expert.weights import STORED_TYPE
+from nwsim.ai.builtin.expert.layers import STORED_TYPE, WEIGHTS
 from nwsim.ai.parameters import split_parameters
 from nwsim.box.decoding import decode
 from nwsim.errors import InputError, quote, unknown
@@ -47,7 +46,7 @@ class TunedFile:
     def read(cls, path: Path) -> Self:
         content = read_bytes(path)
         try:
-            keys = _checked(json.loads(decode(content), object_pairs_hook=_without_twins))
+            keys = _checked(json.loads(decode(content), object_pairs_hook=_without_duplicates))
             learned = _weights_in(keys["weights"]) if "weights" in keys else b""
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
@@ -67,7 +66,7 @@ class TunedFile:
             plugin = user_path(parts[0]).absolute()
             with suppress(ValueError):  # on Windows, from one drive to another
                 plugin = Path(os.path.relpath(plugin, path.absolute().parent))
-            argument = ":".join(filter(None, (plugin.as_posix(), parts[1])))
+            argument = f"{plugin.as_posix()}:{parts[1]}" if parts[1] else plugin.as_posix()
         return cls(argument, parameters)
 
     def argument(self, path: Path) -> str:
@@ -80,12 +79,13 @@ class TunedFile:
             "policy": self.policy,
             "tuned_on": tuned_on,
             "parameters": dict(self.parameters),
-            **({"weights": base64.b64encode(self.learned).decode()} if self.learned else {}),
         }
+        if self.learned:
+            keys["weights"] = base64.b64encode(self.learned).decode()
         return json.dumps(keys, indent=1) + "\n"
 
 
-def _without_twins(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     table: dict[str, Any] = {}
     for key, value in pairs:
         if key in table:

@@ -22,9 +22,9 @@ class Memory(Struct):
     NAMED_VALUES: ClassVar[dict[str, dict[str, float]]] = {}  # words that a parameter also takes
 
     _stream: int
-    _has_notes: int  # see ai.plain
+    _has_notes: int  # see ai.seating
     _listed: Annotated[Ints, Linked(1)]  # room for the legal actions
-    _spare: int  # the addresses of a Game and a Driver: see ai.imagining
+    _spare: int  # the addresses of a Game and a Driver: see ai.helpers
     _spare_driver: int
 
     @staticmethod
@@ -32,7 +32,7 @@ class Memory(Struct):
         """About how many times longer a game takes with these than with the defaults."""
         return 1
 
-    def _furnish(self, box: Tables, learned: bytes) -> None:
+    def _prepare(self, box: Tables, learned: bytes) -> None:
         """Links in what outlasts a game. `learned` is `Policy.learned`."""
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from nwsim.ai.builtin.expert.forecast import forecast
-from nwsim.ai.builtin.expert.mind import Mind
+from nwsim.ai.builtin.expert.search import forecast
+from nwsim.ai.builtin.expert.search_state import SearchState
 from nwsim.engine import events
 from nwsim.engine.rules.setup import set_table
 from nwsim.engine.state import Game
@@ -20,14 +20,18 @@ class Forecaster:
     """It uses the team's own weights if it has been tuned."""
 
     def __init__(self, setup: Setup) -> None:
-        self._box, self._mind, self._start = tables_for(setup.box, setup.heroes), Mind(), Game()
-        self._mind._furnish(self._box, setup.team.learned)
+        self._box, self._search, self._start = (
+            tables_for(setup.box, setup.heroes),
+            SearchState(),
+            Game(),
+        )
+        self._search._prepare(self._box, setup.team.learned)
         set_table(self._start, self._box, setup.team.forgone)
 
     def win_chances(self, log: Ints) -> Floats:
         """As each turn begins, from the first, if `expert` were to play on."""
         by_turn = np.zeros(np.count_nonzero(log[:, 0] == events.TURN_BEGAN) + 1)
         moves = np.ascontiguousarray(log[log[:, 0] == events.MOVED, 3])
-        forecast(self._start, self._box, self._mind, moves, by_turn)
+        forecast(self._start, self._box, self._search, moves, by_turn)
         kept = by_turn[1:] * ODDS_KEPT
         return kept / (kept + 1 - by_turn[1:])

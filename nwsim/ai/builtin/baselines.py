@@ -1,8 +1,8 @@
 """The baseline policies. They are fixed, so that any implementation can be checked against them."""
 
 from nwsim.ai.catalogue import builtin, team
-from nwsim.ai.chance import random_below, random_member
 from nwsim.ai.hands import fullest_payer, weakest_heroes
+from nwsim.ai.helpers import random_below, random_member
 from nwsim.ai.policy import forgoes
 from nwsim.ai.routes import ways_toward
 from nwsim.engine import state

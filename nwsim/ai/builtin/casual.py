@@ -4,8 +4,8 @@ from typing import ClassVar
 
 from nwsim.ai.builtin.baselines import random_discard
 from nwsim.ai.catalogue import builtin, team
-from nwsim.ai.chance import random_fraction, random_member
 from nwsim.ai.hands import cards_finish, fullest_payer, weakest_heroes
+from nwsim.ai.helpers import random_fraction, random_member
 from nwsim.ai.policy import forgoes
 from nwsim.ai.routes import steps_to_nearest, turn_that_shortens, ways_toward
 from nwsim.engine import state

@@ -6,60 +6,67 @@ from typing import Annotated
 import numpy as np
 from numba import types
 
-from nwsim.ai.builtin.expert import layers, network, sheet
-from nwsim.ai.builtin.expert.keys import mixed
+from nwsim.ai.builtin.expert import layers, network
 from nwsim.ai.builtin.expert.layers import LEAK, SUMMARY, TRUNK, Layer, add_scaled, clear, first_row
-from nwsim.ai.builtin.expert.mind import MATERIALS_KEPT, Mind
 from nwsim.ai.builtin.expert.odds import odds_at
+from nwsim.ai.builtin.expert.positions import mixed
+from nwsim.ai.builtin.expert.search_state import MATERIALS_KEPT, SearchState
 from nwsim.engine.state import POWER_KINDS, Game, game_at
 from nwsim.engine.tables import Tables
 from nwsim.jit import Entry, Floats, Ints, Linked, Struct, StructType, each, kernel
 from nwsim.jit.packs import PACK, fused, if_above, pack_at, put_pack, splat, total
 from nwsim.jit.pointers import struct_finder
 
-POSITION, BOX, ODDS = range(3)  # the addresses in a row of `Pupil.lessons`
-LESSONS_A_STEP = 128
-MOMENTUM, SCALE_MOMENTUM = 0.9, 0.998
+POSITION, BOX, ODDS = range(3)  # the addresses in a row of `Optimiser.samples`
+SAMPLES_A_STEP = 128
+MOMENTUM, SQUARE_MOMENTUM = 0.9, 0.998
 TINY = 1e-12  # keeps the averages of an idle weight clear of the slow, tiniest numbers
 
 _tables_at = struct_finder(Tables, writable=False)
 
 
-class Pupil(Struct):
+class Optimiser(Struct):
     rate: float
     steps: int
-    taught: int
+    samples_seen: int
     squared_error: float
-    lessons: Annotated[Ints, Linked(2)]
+    samples: Annotated[Ints, Linked(2)]
     targets: Annotated[Floats, Linked(1, np.float64)]
-    slopes: Annotated[Floats, Linked(1, np.float32)]  # of the loss, laid out as the sheet
+    slopes: Annotated[Floats, Linked(1, np.float32)]  # of the loss, laid out as the activations
     kept_slopes: Annotated[Floats, Linked(1, np.float32)]  # and as a kept material
     gradient: Annotated[Floats, Linked(1, np.float32)]
-    drift: Annotated[Floats, Linked(1, np.float32)]  # Adam's two moving averages
-    scale: Annotated[Floats, Linked(1, np.float32)]
+    mean: Annotated[Floats, Linked(1, np.float32)]  # Adam's two moving averages
+    mean_square: Annotated[Floats, Linked(1, np.float32)]
 
 
 @kernel
-def _blame_weights(
-    pupil: Pupil, layer: Layer, copy: int, inputs: Floats, at: int, slopes: Floats, out: int
+def _backprop_weights(
+    optimiser: Optimiser, layer: Layer, copy: int, inputs: Floats, at: int, slopes: Floats, out: int
 ) -> None:
     row = first_row(layer, copy)
     for item in range(layer.inputs):
-        add_scaled(pupil.gradient, row, slopes, out, layer.outputs, inputs[at + item])
+        add_scaled(optimiser.gradient, row, slopes, out, layer.outputs, inputs[at + item])
         row += layer.outputs
-    add_scaled(pupil.gradient, row, slopes, out, layer.outputs, 1.0)
+    add_scaled(optimiser.gradient, row, slopes, out, layer.outputs, 1.0)
 
 
 @kernel
-def _blame_inputs(
-    mind: Mind, pupil: Pupil, layer: Layer, copy: int, skip: int, out: int, slopes: Floats, at: int
+def _backprop_inputs(
+    search: SearchState,
+    optimiser: Optimiser,
+    layer: Layer,
+    copy: int,
+    skip: int,
+    out: int,
+    slopes: Floats,
+    at: int,
 ) -> None:
     """Adds to the slopes of all inputs but the first `skip`, which are features."""
     for item in range(skip, layer.inputs):
         row, summed = first_row(layer, copy) + item * layer.outputs, splat(0.0)
         for part in range(0, layer.outputs, PACK):
-            weights = pack_at(mind._weights, row + part)
-            summed = fused(weights, pack_at(pupil.slopes, out + part), summed)
+            weights = pack_at(search._weights, row + part)
+            summed = fused(weights, pack_at(optimiser.slopes, out + part), summed)
         slopes[at + item] += total(summed)
 
 
@@ -71,107 +78,134 @@ def _through_activation(slopes: Floats, at: int, values: Floats, value_at: int, 
 
 
 @kernel
-def _blame_trunk(mind: Mind, pupil: Pupil, error: float) -> None:
-    values, slopes, row = mind._sheet, pupil.slopes, layers.VERDICT.start
-    first, second, units = sheet.FIRST_OUT, sheet.SECOND_OUT, layers.SECOND.outputs
-    add_scaled(pupil.gradient, row, values, second, units, error)
-    pupil.gradient[row + units] += error
-    add_scaled(slopes, second, mind._weights, row, units, error)
+def _backprop_trunk(search: SearchState, optimiser: Optimiser, error: float) -> None:
+    values, slopes, row = search._activations, optimiser.slopes, layers.OUTPUT.start
+    first, second, units = layers.FIRST_OUT, layers.SECOND_OUT, layers.SECOND.outputs
+    add_scaled(optimiser.gradient, row, values, second, units, error)
+    optimiser.gradient[row + units] += error
+    add_scaled(slopes, second, search._weights, row, units, error)
     _through_activation(slopes, second, values, second, units)
-    _blame_weights(pupil, layers.SECOND, 0, values, first, slopes, second)
-    _blame_inputs(mind, pupil, layers.SECOND, 0, 0, second, slopes, first)
+    _backprop_weights(optimiser, layers.SECOND, 0, values, first, slopes, second)
+    _backprop_inputs(search, optimiser, layers.SECOND, 0, 0, second, slopes, first)
     _through_activation(slopes, first, values, first, TRUNK)
-    _blame_weights(pupil, layers.STAGE, 0, values, sheet.STAGE_IN, slopes, first)
-    _blame_weights(pupil, layers.MATERIAL, 0, values, sheet.TEAM, slopes, first)
-    _blame_inputs(mind, pupil, layers.MATERIAL, 0, layers.TEAM_FEATURES, first, slopes, sheet.TEAM)
+    _backprop_weights(optimiser, layers.STAGE, 0, values, layers.STAGE_IN, slopes, first)
+    _backprop_weights(optimiser, layers.MATERIAL, 0, values, layers.TEAM_IN, slopes, first)
+    _backprop_inputs(
+        search, optimiser, layers.MATERIAL, 0, layers.TEAM_FEATURES, first, slopes, layers.TEAM_IN
+    )
 
 
 @kernel
-def _blame_outlook(game: Game, box: Tables, mind: Mind, pupil: Pupil, hero: int) -> None:
-    values, slopes, first = mind._sheet, pupil.slopes, sheet.FIRST_OUT
-    seat, closeness = network.seat_of(game, hero), odds_at(mind._odds).closeness
-    at = sheet.HEROES_IN + seat * sheet.HERO_SIZE
-    _blame_weights(pupil, layers.HERO, seat, values, at, slopes, first)
-    _blame_inputs(mind, pupil, layers.HERO, seat, PACK, first, slopes, at)
+def _backprop_hero_view(
+    game: Game, box: Tables, search: SearchState, optimiser: Optimiser, hero: int
+) -> None:
+    values, slopes, first = search._activations, optimiser.slopes, layers.FIRST_OUT
+    seat, closeness = network.seat_of(game, hero), odds_at(search._odds).closeness
+    at = layers.HEROES_IN + seat * layers.HERO_SIZE
+    _backprop_weights(optimiser, layers.HERO, seat, values, at, slopes, first)
+    _backprop_inputs(search, optimiser, layers.HERO, seat, PACK, first, slopes, at)
     of_sum = pack_at(slopes, at + PACK) * splat(network.SUM_SCALE)
     of_most, most, zero = pack_at(slopes, at + 2 * PACK), pack_at(values, at + 2 * PACK), splat(0.0)
     of_most = if_above(most, zero, of_most, zero)
     for location in each(game.face_up | game.face_down):
-        appeal = sheet.appeal_at(network.monster_on(game, location), hero)
+        appeal = layers.appeal_at(network.monster_on(game, location), hero)
         close = pack_at(closeness, network.closeness_at(game, box, hero, location))
-        pull = pack_at(mind._materials, appeal) * close
+        pull = pack_at(search._materials, appeal) * close
         of_pull = of_sum + if_above(most, pull, zero, of_most)
         of_most = if_above(most, pull, of_most, zero)  # of two that tie, only the first
         put_pack(
-            pupil.kept_slopes, appeal, fused(of_pull, close, pack_at(pupil.kept_slopes, appeal))
+            optimiser.kept_slopes,
+            appeal,
+            fused(of_pull, close, pack_at(optimiser.kept_slopes, appeal)),
         )
     copy = network.underfoot_copy(game, hero)
     if copy != network.NOTHING:
-        below = sheet.appeal_at(network.monster_on(game, game.position[hero]), hero)
-        _blame_weights(pupil, layers.UNDERFOOT, copy, mind._materials, below, slopes, first)
-        _blame_inputs(mind, pupil, layers.UNDERFOOT, copy, 0, first, pupil.kept_slopes, below)
+        below = layers.appeal_at(network.monster_on(game, game.position[hero]), hero)
+        _backprop_weights(
+            optimiser, layers.UNDERFOOT, copy, search._materials, below, slopes, first
+        )
+        _backprop_inputs(
+            search, optimiser, layers.UNDERFOOT, copy, 0, first, optimiser.kept_slopes, below
+        )
 
 
 @kernel
-def _blame_material(game: Game, mind: Mind, pupil: Pupil) -> None:
-    values, slopes, kept_slopes = mind._sheet, pupil.slopes, pupil.kept_slopes
+def _backprop_material(game: Game, search: SearchState, optimiser: Optimiser) -> None:
+    values, slopes, kept_slopes = search._activations, optimiser.slopes, optimiser.kept_slopes
     for power in range(POWER_KINDS):
-        out = sheet.POWERS_OUT + power * SUMMARY
-        add_scaled(slopes, out, slopes, sheet.POWER_SUM, SUMMARY, network.SUM_SCALE)
+        out = layers.POWERS_OUT + power * SUMMARY
+        add_scaled(slopes, out, slopes, layers.POWER_SUM, SUMMARY, network.SUM_SCALE)
         _through_activation(slopes, out, values, out, SUMMARY)
-        _blame_weights(pupil, layers.POWER, 0, values, sheet.POWERS_IN + power * PACK, slopes, out)
+        _backprop_weights(
+            optimiser, layers.POWER, 0, values, layers.POWERS_IN + power * PACK, slopes, out
+        )
     for monster in each(network.monsters_of(game)):
-        at = sheet.monster_at(monster)
-        out, scale = at + sheet.MONSTER_OUT, network.monster_scale(game, monster)
+        at = layers.monster_at(monster)
+        out, scale = at + layers.MONSTER_OUT, network.monster_scale(game, monster)
         clear(slopes, out, layers.MONSTER.outputs)
-        add_scaled(slopes, out, slopes, sheet.MONSTER_SUM, SUMMARY, scale)
+        add_scaled(slopes, out, slopes, layers.MONSTER_SUM, SUMMARY, scale)
         _through_activation(slopes, out, values, out, SUMMARY)
         for hero in range(game.heroes):
-            match = at + sheet.MATCHES_IN + hero * layers.MATCH.inputs
-            appeal = sheet.appeal_at(monster, hero)
-            _through_activation(kept_slopes, appeal, mind._materials, appeal, PACK)
-            _blame_weights(pupil, layers.MATCH, 0, values, match, kept_slopes, appeal)
+            match = at + layers.MATCHES_IN + hero * layers.MATCH.inputs
+            appeal = layers.appeal_at(monster, hero)
+            _through_activation(kept_slopes, appeal, search._materials, appeal, PACK)
+            _backprop_weights(optimiser, layers.MATCH, 0, values, match, kept_slopes, appeal)
             add_scaled(slopes, out + SUMMARY, kept_slopes, appeal, PACK, 1.0)
             clear(kept_slopes, appeal, PACK)
-        _blame_weights(pupil, layers.MONSTER, 0, values, at, slopes, out)
+        _backprop_weights(optimiser, layers.MONSTER, 0, values, at, slopes, out)
 
 
 @kernel
-def _add_gradient(game: Game, box: Tables, mind: Mind, pupil: Pupil, target: float) -> None:
+def _add_gradient(
+    game: Game, box: Tables, search: SearchState, optimiser: Optimiser, target: float
+) -> None:
     """Of the cross-entropy."""
-    pupil.taught += 1
+    optimiser.samples_seen += 1
     # A key that is new, and lies in the first entry, leaves all that the way back needs.
-    error = network.estimate(game, box, mind, mixed(pupil.taught, 0) * MATERIALS_KEPT) - target
-    pupil.squared_error += error * error
-    clear(pupil.slopes, 0, sheet.SECOND_OUT + layers.SECOND.outputs)
-    _blame_trunk(mind, pupil, error)
+    error = (
+        network.estimate(game, box, search, mixed(optimiser.samples_seen, 0) * MATERIALS_KEPT)
+        - target
+    )
+    optimiser.squared_error += error * error
+    clear(optimiser.slopes, 0, layers.SECOND_OUT + layers.SECOND.outputs)
+    _backprop_trunk(search, optimiser, error)
     for hero in range(game.heroes):
-        _blame_outlook(game, box, mind, pupil, hero)
-    _blame_material(game, mind, pupil)
+        _backprop_hero_view(game, box, search, optimiser, hero)
+    _backprop_material(game, search, optimiser)
 
 
 @kernel
-def _take_step(mind: Mind, pupil: Pupil) -> None:
-    pupil.steps += 1
+def _take_step(search: SearchState, optimiser: Optimiser) -> None:
+    optimiser.steps += 1
     single = np.float32
-    rate = single(pupil.rate * min(pupil.steps / 1000, 1.0))  # until the averages have settled
-    weights, gradient, drifts, scales = mind._weights, pupil.gradient, pupil.drift, pupil.scale
+    rate = single(
+        optimiser.rate * min(optimiser.steps / 1000, 1.0)
+    )  # until the averages have settled
+    weights, gradient, means, squares = (
+        search._weights,
+        optimiser.gradient,
+        optimiser.mean,
+        optimiser.mean_square,
+    )
     for item in range(layers.WEIGHTS):
         slope = gradient[item] + single(TINY)
-        drift = drifts[item] + single(1 - MOMENTUM) * (slope - drifts[item])
-        scale = scales[item] + single(1 - SCALE_MOMENTUM) * (slope * slope - scales[item])
-        weights[item] -= rate * drift / (math.sqrt(scale) + single(1e-4))
-        drifts[item], scales[item], gradient[item] = drift, scale, 0
+        mean = means[item] + single(1 - MOMENTUM) * (slope - means[item])
+        square = squares[item] + single(1 - SQUARE_MOMENTUM) * (slope * slope - squares[item])
+        weights[item] -= rate * mean / (math.sqrt(square) + single(1e-4))
+        means[item], squares[item], gradient[item] = mean, square, 0
 
 
-def _learn(mind: Mind, pupil: Pupil) -> None:
-    """Lessons too few to fill a step stay in `pupil.gradient`."""
-    for lesson in range(len(pupil.lessons)):
-        game, box = game_at(pupil.lessons[lesson, POSITION]), _tables_at(pupil.lessons[lesson, BOX])
-        mind._odds = pupil.lessons[lesson, ODDS]
-        _add_gradient(game, box, mind, pupil, pupil.targets[lesson])
-        if pupil.taught % LESSONS_A_STEP == 0:
-            _take_step(mind, pupil)
+def _learn(search: SearchState, optimiser: Optimiser) -> None:
+    """Samples too few to fill a step stay in `optimiser.gradient`."""
+    for sample in range(len(optimiser.samples)):
+        game, box = (
+            game_at(optimiser.samples[sample, POSITION]),
+            _tables_at(optimiser.samples[sample, BOX]),
+        )
+        search._odds = optimiser.samples[sample, ODDS]
+        _add_gradient(game, box, search, optimiser, optimiser.targets[sample])
+        if optimiser.samples_seen % SAMPLES_A_STEP == 0:
+            _take_step(search, optimiser)
 
 
-learn = Entry(_learn, types.none(StructType(Mind), StructType(Pupil)))
+learn = Entry(_learn, types.none(StructType(SearchState), StructType(Optimiser)))

@@ -1,7 +1,7 @@
 """The `expert` team: a learned estimate of the chance to win, and a search over it."""
 
-from nwsim.ai.builtin.expert.mind import Mind
 from nwsim.ai.builtin.expert.search import best_action
+from nwsim.ai.builtin.expert.search_state import SearchState
 from nwsim.ai.catalogue import builtin, team
 from nwsim.engine.state import ROLES, Game
 from nwsim.engine.tables import Tables
@@ -15,6 +15,6 @@ team(
 
 
 @builtin("expert", *ROLES, games=2_000, needs_compiling=True)
-def choose(game: Game, box: Tables, memory: Mind) -> int:
+def choose(game: Game, box: Tables, memory: SearchState) -> int:
     """Tries out what the team can do, and takes what leaves the best chance to win."""
     return best_action(game, box, memory)

@@ -5,7 +5,7 @@ The material is all but the pawns' places and whose turn it is. A change here ne
 
 import math
 
-from nwsim.ai.builtin.expert import sheet
+from nwsim.ai.builtin.expert import layers
 from nwsim.ai.builtin.expert.layers import MATCH
 from nwsim.ai.builtin.expert.odds import Odds
 from nwsim.ai.hands import cards_after_a_miss
@@ -76,7 +76,7 @@ def _describe_power(
     for hero in range(game.heroes):
         worst_hit = min(worst_hit, box.hit_chances[hero, bit(power)])
     usable = min(supply, demand)
-    put_numbers(values, sheet.POWERS_IN + power * PACK, (
+    put_numbers(values, layers.POWERS_IN + power * PACK, (
         demand > 0, held > 0, min(max(held - 1, 0), 3), min(pile, 6) / 3, pile > 0,
         min(showing, 8) / 3, min(coming, 12.0) / 4,
         2 * odds.best_hit[bit(power)] * (demand > 0), 2 * worst_hit * (demand > 0),
@@ -92,7 +92,7 @@ def _describe_monster(
     game: Game, box: Tables, odds: Odds, values: Floats, location: int, hurry: float
 ) -> float:
     """Returns the lives that it would cost with dice alone."""
-    at, powers = sheet.monster_at(location), game.powers_at[location]
+    at, powers = layers.monster_at(location), game.powers_at[location]
     tokens, cost = game.tokens_left[location], odds.cost[powers]
     beyond_hands = beyond_pile = 0  # the sets of powers with more tokens here than cards there
     summed = most = splat(0.0)
@@ -101,7 +101,7 @@ def _describe_monster(
         cost += (count - 1) * odds.cost[bit(power)] * 0.7
         beyond_hands |= (count > held) << power
         beyond_pile |= (count > held + _in_pile(game, box, power)) << power
-        described = pack_at(values, sheet.POWERS_IN + power * PACK)
+        described = pack_at(values, layers.POWERS_IN + power * PACK)
         summed, most = fused(splat(min(count, 4) / 2), described, summed), greater(most, described)
     nightwatch = game.held[NIGHTWATCH] + _in_pile(game, box, NIGHTWATCH) > 0
     put_numbers(values, at, (
@@ -116,7 +116,7 @@ def _describe_monster(
     for hero in range(game.heroes):
         hit = box.hit_chances[hero, powers]
         covered = powers & cards_after_a_miss(game, box, hero) != 0
-        put_numbers(values, at + sheet.MATCHES_IN + hero * MATCH.inputs, (
+        put_numbers(values, at + layers.MATCHES_IN + hero * MATCH.inputs, (
             2 * hit, 2 * box.hit_chances[hero, beyond_hands],
             2 * box.hit_chances[hero, beyond_pile], 3 * (odds.best_hit[powers] - hit),
             (1 - hit) * covered, (1 - hit) * (not covered),
@@ -128,13 +128,13 @@ def _describe_monster(
 @kernel
 def _describe_unseen(game: Game, box: Tables, odds: Odds, values: Floats, hurry: float) -> float:
     """The same for the mean face-down card."""
-    at, tokens = sheet.monster_at(sheet.UNSEEN), min(box.tokens_each, 9)
+    at, tokens = layers.monster_at(layers.UNSEEN), min(box.tokens_each, 9)
     share = monsters_to_come(game) / count_bits(game.face_down)
     per_token = 1 / max(game.unseen_token_total, 1)
     mean, token_cost, held = splat(0.0), 0.0, 0.0
     for power in range(POWER_KINDS):
         chance = game.unseen_tokens[power] * per_token
-        mean = fused(splat(chance), pack_at(values, sheet.POWERS_IN + power * PACK), mean)
+        mean = fused(splat(chance), pack_at(values, layers.POWERS_IN + power * PACK), mean)
         token_cost += chance * odds.cost[bit(power)]
         held += chance * (game.held[power] > 0)
     cost = share * token_cost * math.sqrt(box.tokens_each)
@@ -152,7 +152,7 @@ def _describe_unseen(game: Game, box: Tables, odds: Odds, values: Floats, hurry:
         for power in range(POWER_KINDS):
             token_hit += game.unseen_tokens[power] * per_token * box.hit_chances[hero, bit(power)]
         miss = share * _all_of(1 - token_hit, tokens)
-        put_numbers(values, at + sheet.MATCHES_IN + hero * MATCH.inputs, (
+        put_numbers(values, at + layers.MATCHES_IN + hero * MATCH.inputs, (
             2 * (1 - miss), 0, 0, 0, miss * (1 - uncovered), miss * uncovered,
             game.lives[hero] == 0, game.lives[hero] == 1,
         ))  # fmt: skip
@@ -173,8 +173,10 @@ def describe_hero(game: Game, box: Tables, hero: int, wanted: int, kept: Floats,
     lives, room = game.lives[hero], box.hand_limit - game.hand_size[hero]
     useful = useless = 0
     for power in range(POWER_KINDS):
-        useful += game.hands[hero, power] * has(wanted, power)
-        useless += game.hands[hero, power] * (not has(wanted, power))
+        if has(wanted, power):
+            useful += game.hands[hero, power]
+        else:
+            useless += game.hands[hero, power]
     junk = useless + game.hands[hero, CROSSROAD]
     vega, bandages = game.hands[hero, VEGA], game.hands[hero, BANDAGE]
     put_numbers(kept, at, (
@@ -195,7 +197,7 @@ def describe_material(game: Game, box: Tables, odds: Odds, values: Floats) -> in
     share = tokens_to_come / max(game.unseen_token_total, 1)
     for power in range(POWER_KINDS):
         usable += _describe_power(game, box, odds, values, power, share)
-        if values[sheet.POWERS_IN + power * PACK] > 0:
+        if values[layers.POWERS_IN + power * PACK] > 0:
             wanted |= bit(power)
             usable_held += game.held[power]
 
@@ -228,7 +230,7 @@ def describe_material(game: Game, box: Tables, odds: Odds, values: Floats) -> in
         room -= game.hand_size[hero]
     walks_left = max(down + up - vega, 0)
 
-    at = put_numbers(values, sheet.TEAM, (
+    at = put_numbers(values, layers.TEAM_IN, (
         _soft(reserve, 6.0), 1 / max(reserve, 1), _soft(lives_in_all, 8.0),
         min(game.held[BANDAGE], 6) / 3, game.held[BANDAGE] > 0, _soft(bandages, 4.0),
         _soft(skulls, 3.0), 3 * skulls / (pile + 2), count_bits(game.alive) / 3,

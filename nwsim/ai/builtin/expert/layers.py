@@ -1,13 +1,19 @@
-"""The shape of `expert`'s network, and the arithmetic of one layer.
+"""The shape of `expert`'s network: its layers, its activations and its stored weights.
 
 All weights lie in one flat array. A layer has a row for each input, and then one of biases.
 """
 
+from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
-from nwsim.engine.state import MAX_HEROES
+import numpy as np
+
+from nwsim.box.components import MAX_LOCATIONS
+from nwsim.engine.state import MAX_HEROES, POWER_KINDS
 from nwsim.jit import Floats, kernel
 from nwsim.jit.packs import PACK, fused, greater, pack_at, put_pack, splat
+from nwsim.jit.structs import aligned_zeros
 
 LEAK = 0.05  # the slope of a unit below zero, which keeps it from dying
 TRUNK = 4 * PACK
@@ -42,7 +48,7 @@ HERO = _layer("hero", 3 * PACK + 2, TRUNK, MAX_HEROES)  # a copy for each seat
 UNDERFOOT = _layer("underfoot", PACK, TRUNK, MAX_HEROES + 1)  # and one for a fight that is on
 STAGE = _layer("stage", 8, TRUNK)
 SECOND = _layer("second", TRUNK, 2 * PACK)
-VERDICT = _layer("verdict", 2, PACK)  # one weight for each unit of SECOND, and the bias
+OUTPUT = _layer("output", 2, PACK)  # one weight for each unit of SECOND, and the bias
 WEIGHTS = _weights_in(LAYERS)
 
 
@@ -73,14 +79,15 @@ def apply_layer(
                 d = fused(other, pack_at(weights, row + width + PACK), d)
             row += 2 * width
         a, b = a + c, b + d
-    for item in range(layer.inputs if width > 2 * PACK else 0):
-        value = splat(source[at + item])
-        a = fused(value, pack_at(weights, row), a)
-        b = fused(value, pack_at(weights, row + PACK), b)
-        c = fused(value, pack_at(weights, row + 2 * PACK), c)
-        if width > 3 * PACK:
-            d = fused(value, pack_at(weights, row + 3 * PACK), d)
-        row += width
+    else:
+        for item in range(layer.inputs):
+            value = splat(source[at + item])
+            a = fused(value, pack_at(weights, row), a)
+            b = fused(value, pack_at(weights, row + PACK), b)
+            c = fused(value, pack_at(weights, row + 2 * PACK), c)
+            if width > 3 * PACK:
+                d = fused(value, pack_at(weights, row + 3 * PACK), d)
+            row += width
     put_pack(target, to, a)
     if width > PACK:
         put_pack(target, to + PACK, b)
@@ -108,3 +115,57 @@ def add_scaled(target: Floats, to: int, source: Floats, at: int, count: int, sca
 def clear(values: Floats, at: int, count: int) -> None:
     for start in range(at, at + count, PACK):
         put_pack(values, start, splat(0.0))
+
+
+# Where the activations of one evaluation lie. Training lays their slopes out in the same way.
+UNSEEN = MAX_LOCATIONS  # one imagined monster stands for every face-down card
+
+TEAM_IN = 0
+POWER_SUM = TEAM_IN + TEAM_FEATURES
+MONSTER_SUM = POWER_SUM + SUMMARY
+POWERS_IN = TEAM_IN + MATERIAL.inputs
+POWERS_OUT = POWERS_IN + POWER_KINDS * PACK
+HEROES_IN = POWERS_OUT + POWER_KINDS * SUMMARY
+HERO_SIZE = 4 * PACK
+STAGE_IN = HEROES_IN + MAX_HEROES * HERO_SIZE
+SCRATCH = STAGE_IN + PACK
+FIRST_OUT = SCRATCH + TRUNK
+SECOND_OUT = FIRST_OUT + TRUNK
+_MONSTERS = SECOND_OUT + SECOND.outputs
+# From the start of each monster's part.
+MONSTER_OUT = MONSTER.inputs
+MATCHES_IN = MONSTER_OUT + MONSTER.outputs
+_MONSTER_SIZE = MATCHES_IN + 2 * PACK
+ACTIVATIONS = _MONSTERS + (UNSEEN + 1) * _MONSTER_SIZE
+
+# What is kept of a material: its part of the trunk, the heroes' features, and the appeals.
+KEPT_HEROES = TRUNK
+_KEPT_APPEALS = KEPT_HEROES + MAX_HEROES * PACK
+KEPT_SIZE = _KEPT_APPEALS + (UNSEEN + 1) * MAX_HEROES * PACK
+
+
+@kernel
+def monster_at(monster: int) -> int:
+    return _MONSTERS + monster * _MONSTER_SIZE
+
+
+@kernel
+def appeal_at(monster: int, hero: int) -> int:
+    return _KEPT_APPEALS + (monster * MAX_HEROES + hero) * PACK
+
+
+# Weights are stored as little-endian single-precision numbers, and nothing else.
+SHIPPED = Path(__file__).with_name("weights.npy")
+STORED_TYPE = np.dtype("<f4")
+
+
+@lru_cache(maxsize=8)
+def weights_from(learned: bytes) -> Floats:
+    """With no bytes, those that ship in the package."""
+    weights = aligned_zeros(WEIGHTS)
+    weights[:] = np.frombuffer(learned, STORED_TYPE) if learned else np.load(SHIPPED)
+    return weights
+
+
+def as_bytes(weights: Floats) -> bytes:
+    return weights.astype(STORED_TYPE).tobytes()

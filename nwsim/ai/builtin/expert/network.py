@@ -1,12 +1,11 @@
 """`expert`'s estimate of the chance to win.
 
 Every power and every monster goes through the same small layer, and the results are summed. Each
-hero sees the monsters' appeals, weighed by how close they are. Two layers then give the verdict.
+hero sees the monsters' appeals, weighed by how close they are. Two layers then give the output.
 """
 
-from nwsim.ai.builtin.expert import layers, sheet
+from nwsim.ai.builtin.expert import layers
 from nwsim.ai.builtin.expert.features import describe_hero, describe_material
-from nwsim.ai.builtin.expert.keys import mixed
 from nwsim.ai.builtin.expert.layers import (
     SUMMARY,
     TRUNK,
@@ -15,8 +14,9 @@ from nwsim.ai.builtin.expert.layers import (
     apply_layer,
     clear,
 )
-from nwsim.ai.builtin.expert.mind import MATERIALS_KEPT, OUTLOOKS_KEPT, Mind
 from nwsim.ai.builtin.expert.odds import FARTHEST, odds_at
+from nwsim.ai.builtin.expert.positions import mixed
+from nwsim.ai.builtin.expert.search_state import HERO_VIEWS_KEPT, MATERIALS_KEPT, SearchState
 from nwsim.engine import state
 from nwsim.engine.roads import UNREACHABLE
 from nwsim.engine.rules import options
@@ -43,46 +43,46 @@ SUREST = 30.0  # in log odds
 
 @kernel
 def monsters_of(game: Game) -> int:
-    """The set of monsters that the sheet describes."""
-    return game.face_up | (bit(sheet.UNSEEN) if game.face_down else 0)
+    """The set of monsters that the network sees."""
+    return game.face_up | (bit(layers.UNSEEN) if game.face_down else 0)
 
 
 @kernel
 def monster_scale(game: Game, monster: int) -> float:
-    return SUM_SCALE * (count_bits(game.face_down) if monster == sheet.UNSEEN else 1)
+    return SUM_SCALE * (count_bits(game.face_down) if monster == layers.UNSEEN else 1)
 
 
 @kernel
 def monster_on(game: Game, location: int) -> int:
-    return location if has(game.face_up, location) else sheet.UNSEEN
+    return location if has(game.face_up, location) else layers.UNSEEN
 
 
 @rare_kernel
-def weigh_material(game: Game, box: Tables, mind: Mind, kept: int) -> None:
-    """Fills `mind._materials` from `kept` on."""
-    values, weights, materials = mind._sheet, mind._weights, mind._materials
-    wanted = describe_material(game, box, odds_at(mind._odds), values)
-    clear(values, sheet.POWER_SUM, 2 * SUMMARY)
+def weigh_material(game: Game, box: Tables, search: SearchState, kept: int) -> None:
+    """Fills `search._materials` from `kept` on."""
+    values, weights, materials = search._activations, search._weights, search._materials
+    wanted = describe_material(game, box, odds_at(search._odds), values)
+    clear(values, layers.POWER_SUM, 2 * SUMMARY)
     for power in range(POWER_KINDS):
-        out = sheet.POWERS_OUT + power * SUMMARY
-        apply_layer(weights, layers.POWER, 0, values, sheet.POWERS_IN + power * PACK, values, out)
+        out = layers.POWERS_OUT + power * SUMMARY
+        apply_layer(weights, layers.POWER, 0, values, layers.POWERS_IN + power * PACK, values, out)
         activate(values, out, SUMMARY)
-        add_scaled(values, sheet.POWER_SUM, values, out, SUMMARY, SUM_SCALE)
+        add_scaled(values, layers.POWER_SUM, values, out, SUMMARY, SUM_SCALE)
     for monster in each(monsters_of(game)):
-        at = sheet.monster_at(monster)
-        out = at + sheet.MONSTER_OUT
+        at = layers.monster_at(monster)
+        out = at + layers.MONSTER_OUT
         apply_layer(weights, layers.MONSTER, 0, values, at, values, out)
         activate(values, out, SUMMARY)
-        add_scaled(values, sheet.MONSTER_SUM, values, out, SUMMARY, monster_scale(game, monster))
+        add_scaled(values, layers.MONSTER_SUM, values, out, SUMMARY, monster_scale(game, monster))
         for hero in range(game.heroes):
-            match = at + sheet.MATCHES_IN + hero * layers.MATCH.inputs
-            appeal = kept + sheet.appeal_at(monster, hero)
+            match = at + layers.MATCHES_IN + hero * layers.MATCH.inputs
+            appeal = kept + layers.appeal_at(monster, hero)
             apply_layer(weights, layers.MATCH, 0, values, match, materials, appeal)
             add_scaled(materials, appeal, values, out + SUMMARY, PACK, 1.0)
             activate(materials, appeal, PACK)
     for hero in range(game.heroes):
-        describe_hero(game, box, hero, wanted, materials, kept + sheet.KEPT_HEROES + hero * PACK)
-    apply_layer(weights, layers.MATERIAL, 0, values, sheet.TEAM, materials, kept)
+        describe_hero(game, box, hero, wanted, materials, kept + layers.KEPT_HEROES + hero * PACK)
+    apply_layer(weights, layers.MATERIAL, 0, values, layers.TEAM_IN, materials, kept)
 
 
 @kernel
@@ -114,35 +114,37 @@ def underfoot_copy(game: Game, hero: int) -> int:
 
 
 @rare_kernel
-def weigh_outlook(game: Game, box: Tables, mind: Mind, kept: int, hero: int, out: int) -> None:
-    """Puts one hero's part of the trunk in `mind._outlooks`."""
-    values, weights, materials = mind._sheet, mind._weights, mind._materials
-    closeness = odds_at(mind._odds).closeness
+def weigh_hero_view(
+    game: Game, box: Tables, search: SearchState, kept: int, hero: int, out: int
+) -> None:
+    """Puts one hero's part of the trunk in `search._hero_views`."""
+    values, weights, materials = search._activations, search._weights, search._materials
+    closeness = odds_at(search._odds).closeness
     summed = most = splat(0.0)
     for location in each(game.face_up | game.face_down):
-        appeal = pack_at(materials, kept + sheet.appeal_at(monster_on(game, location), hero))
+        appeal = pack_at(materials, kept + layers.appeal_at(monster_on(game, location), hero))
         pull = appeal * pack_at(closeness, closeness_at(game, box, hero, location))
         summed, most = fused(pull, splat(SUM_SCALE), summed), greater(most, pull)
     seat = seat_of(game, hero)
-    at = sheet.HEROES_IN + seat * sheet.HERO_SIZE
-    put_pack(values, at, pack_at(materials, kept + sheet.KEPT_HEROES + hero * PACK))
+    at = layers.HEROES_IN + seat * layers.HERO_SIZE
+    put_pack(values, at, pack_at(materials, kept + layers.KEPT_HEROES + hero * PACK))
     put_pack(values, at + PACK, summed)
     put_pack(values, at + 2 * PACK, most)
     exits = count_bits(box.exits[game.layout, game.position[hero]])
     put_numbers(values, at + 3 * PACK, (exits <= 1, exits > 2))
-    apply_layer(weights, layers.HERO, seat, values, at, mind._outlooks, out)
+    apply_layer(weights, layers.HERO, seat, values, at, search._hero_views, out)
     copy = underfoot_copy(game, hero)
     if copy != NOTHING:
-        below = kept + sheet.appeal_at(monster_on(game, game.position[hero]), hero)
-        apply_layer(weights, layers.UNDERFOOT, copy, materials, below, values, sheet.SCRATCH)
-        add_scaled(mind._outlooks, out, values, sheet.SCRATCH, TRUNK, 1.0)
+        below = kept + layers.appeal_at(monster_on(game, game.position[hero]), hero)
+        apply_layer(weights, layers.UNDERFOOT, copy, materials, below, values, layers.SCRATCH)
+        add_scaled(search._hero_views, out, values, layers.SCRATCH, TRUNK, 1.0)
 
 
 @kernel
-def _describe_stage(game: Game, box: Tables, mind: Mind) -> None:
+def _describe_stage(game: Game, box: Tables, search: SearchState) -> None:
     """How far the turn has come. A roll with no alternative is the same as the turn's start."""
     rolling, drew = game.phase == state.ROLLING, game.moment == state.AFTER_DRAW
-    put_numbers(mind._sheet, sheet.STAGE_IN, (
+    put_numbers(search._activations, layers.STAGE_IN, (
         rolling & options.can_fight(game), rolling & options.can_jump(game, box),
         rolling & options.can_wait(game, box), game.phase == state.THROWING,
         game.phase == state.TURNING_UP, game.phase == state.DRAWING, drew,
@@ -151,34 +153,34 @@ def _describe_stage(game: Game, box: Tables, mind: Mind) -> None:
 
 
 @rare_kernel
-def estimate(game: Game, box: Tables, mind: Mind, material: int) -> float:
+def estimate(game: Game, box: Tables, search: SearchState, material: int) -> float:
     """For a position at which a plan ends: see `plans`. `material` is its key."""
-    values, weights = mind._sheet, mind._weights
+    values, weights = search._activations, search._weights
     entry = material & MATERIALS_KEPT - 1
-    kept = entry * sheet.KEPT_SIZE
-    if mind._material_keys[entry] != material:
-        mind._material_keys[entry] = material
-        weigh_material(game, box, mind, kept)
-    _describe_stage(game, box, mind)
-    apply_layer(weights, layers.STAGE, 0, values, sheet.STAGE_IN, values, sheet.FIRST_OUT)
-    add_scaled(values, sheet.FIRST_OUT, mind._materials, kept, TRUNK, 1.0)
+    kept = entry * layers.KEPT_SIZE
+    if search._material_keys[entry] != material:
+        search._material_keys[entry] = material
+        weigh_material(game, box, search, kept)
+    _describe_stage(game, box, search)
+    apply_layer(weights, layers.STAGE, 0, values, layers.STAGE_IN, values, layers.FIRST_OUT)
+    add_scaled(values, layers.FIRST_OUT, search._materials, kept, TRUNK, 1.0)
     for hero in range(game.heroes):
         view = (underfoot_copy(game, hero) + 1) << 4 | seat_of(game, hero) << 2 | hero
         key = mixed(material, game.position[hero] << 8 | view)
-        entry = key >> 32 & OUTLOOKS_KEPT - 1
-        if mind._outlook_keys[entry] != key:
-            mind._outlook_keys[entry] = key
-            weigh_outlook(game, box, mind, kept, hero, entry * TRUNK)
-        add_scaled(values, sheet.FIRST_OUT, mind._outlooks, entry * TRUNK, TRUNK, 1.0)
-    activate(values, sheet.FIRST_OUT, TRUNK)
-    apply_layer(weights, layers.SECOND, 0, values, sheet.FIRST_OUT, values, sheet.SECOND_OUT)
-    activate(values, sheet.SECOND_OUT, layers.SECOND.outputs)
-    row = layers.VERDICT.start
-    verdict = pack_at(weights, row + 2 * PACK)
+        entry = key >> 32 & HERO_VIEWS_KEPT - 1
+        if search._hero_view_keys[entry] != key:
+            search._hero_view_keys[entry] = key
+            weigh_hero_view(game, box, search, kept, hero, entry * TRUNK)
+        add_scaled(values, layers.FIRST_OUT, search._hero_views, entry * TRUNK, TRUNK, 1.0)
+    activate(values, layers.FIRST_OUT, TRUNK)
+    apply_layer(weights, layers.SECOND, 0, values, layers.FIRST_OUT, values, layers.SECOND_OUT)
+    activate(values, layers.SECOND_OUT, layers.SECOND.outputs)
+    row = layers.OUTPUT.start
+    output = pack_at(weights, row + 2 * PACK)
     for part in range(0, layers.SECOND.outputs, PACK):
-        unit = pack_at(values, sheet.SECOND_OUT + part)
-        verdict = fused(unit, pack_at(weights, row + part), verdict)
-    return _chance_from(total(verdict))
+        unit = pack_at(values, layers.SECOND_OUT + part)
+        output = fused(unit, pack_at(weights, row + part), output)
+    return _chance_from(total(output))
 
 
 @kernel

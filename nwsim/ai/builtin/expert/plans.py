@@ -1,12 +1,18 @@
 """Plans: all that the team can do before luck, or the next hero, has its say."""
 
-from nwsim.ai.builtin.expert.keys import material_key, mixed, position_key
-from nwsim.ai.builtin.expert.mind import FORKS, PLANS_KEPT, SEEN_KEPT, Mind
 from nwsim.ai.builtin.expert.network import estimate
+from nwsim.ai.builtin.expert.positions import (
+    copy_to_scratch,
+    material_key,
+    mixed,
+    play,
+    position_key,
+    release,
+)
+from nwsim.ai.builtin.expert.search_state import FORKS, PLANS_KEPT, SEEN_KEPT, SearchState
 from nwsim.ai.builtin.expert.shortlist import shortlist, weighs_tiles
-from nwsim.ai.builtin.expert.spares import borrow, give_back, play
-from nwsim.ai.chance import random_fraction
 from nwsim.ai.hands import worth_a_visit
+from nwsim.ai.helpers import random_fraction
 from nwsim.ai.routes import steps_to_nearest
 from nwsim.engine import state
 from nwsim.engine.actions import WAIT
@@ -14,9 +20,9 @@ from nwsim.engine.state import CROSSROAD, Game, game_at
 from nwsim.engine.tables import Tables
 from nwsim.jit import bit, count_bits, has, kernel, rare_kernel
 
-END, FIRST_ACTION = range(2)  # of `mind._plans`
-VALUE, RANK = range(2)  # of `mind._plan_values`
-_SPARE, _LEFT, _FIRST, _MATERIAL, _COUNTS = range(5)  # of `mind._forks`
+END, FIRST_ACTION = range(2)  # of `search._plans`
+VALUE, RANK = range(2)  # of `search._plan_values`
+_GAME, _LEFT, _FIRST, _MATERIAL, _COUNTS = range(5)  # of `search._forks`
 
 MOST_POSITIONS = 1500  # a big die on a dense board has millions of walks
 PATIENCE = 30  # turns in which nothing happens
@@ -24,16 +30,16 @@ WAITING_KEEPS = 0.9995  # of the chance to win; or a team might wait for ever
 
 
 @kernel
-def value_of(game: Game, box: Tables, mind: Mind, material: int) -> float:
+def value_of(game: Game, box: Tables, search: SearchState, material: int) -> float:
     """The network's estimate, unless the game is over."""
     if game.phase == state.OVER:
         return 1.0 if game.outcome == state.WIN else 0.0
     key = position_key(game, material)
-    entry = key >> 32 & len(mind._values) - 1
-    if mind._value_keys[entry] != key:
-        mind._value_keys[entry] = key
-        mind._values[entry] = estimate(game, box, mind, material)
-    return mind._values[entry]
+    entry = key >> 32 & len(search._values) - 1
+    if search._value_keys[entry] != key:
+        search._value_keys[entry] = key
+        search._values[entry] = estimate(game, box, search, material)
+    return search._values[entry]
 
 
 @kernel
@@ -43,12 +49,12 @@ def share_kept(root: Game, first: int) -> float:
 
 
 @kernel
-def note_progress(game: Game, mind: Mind) -> None:
+def note_progress(game: Game, search: SearchState) -> None:
     """With no draws or with waiting, time is free, and a team has to be pushed to get on."""
-    stamp = (game.pile_size << 8 | game.tokens_showing) << 8 | count_bits(game.face_down)
-    if stamp != mind._stamp:
-        mind._stamp, mind._stamp_turn = stamp, game.turns
-    mind._impatience = max(game.turns - mind._stamp_turn - PATIENCE, 0) * 0.002
+    key = (game.pile_size << 8 | game.tokens_showing) << 8 | count_bits(game.face_down)
+    if key != search._progress_key:
+        search._progress_key, search._progress_turn = key, game.turns
+    search._impatience = max(game.turns - search._progress_turn - PATIENCE, 0) * 0.002
 
 
 @kernel
@@ -63,22 +69,34 @@ def _progress(root: Game, end: Game, box: Tables, first: int) -> float:
         return 1.0 if has(targets, end.position[hero]) else -2.0
     steps = steps_to_nearest(box, end.layout, end.position[hero], targets)
     revived = count_bits(end.alive) > count_bits(root.alive)
-    return 1.0 * revived - steps / (steps + 10) - (first == WAIT)
+    return (1.0 if revived else 0.0) - steps / (steps + 10) - (1.0 if first == WAIT else 0.0)
 
 
 @kernel
 def _keep(
-    root: Game, box: Tables, mind: Mind, level: int, kept: int, end: int, first: int, value: float
+    root: Game,
+    box: Tables,
+    search: SearchState,
+    level: int,
+    kept: int,
+    end: int,
+    first: int,
+    value: float,
 ) -> int:
     """Sorts a plan in among the best. Returns how many are kept now."""
     value *= share_kept(root, first)
-    mind._best_value = max(mind._best_value, value)
+    search._best_value = max(search._best_value, value)
     rank = value
-    if mind._noise > 0:
-        rank += mind._noise * value * (1 - value) * (random_fraction(mind) - random_fraction(mind))
-    if mind._impatience > 0:
-        rank += mind._impatience * _progress(root, game_at(end), box, first)
-    plans, values, place = mind._plans, mind._plan_values, kept
+    if search._noise > 0:
+        rank += (
+            search._noise
+            * value
+            * (1 - value)
+            * (random_fraction(search) - random_fraction(search))
+        )
+    if search._impatience > 0:
+        rank += search._impatience * _progress(root, game_at(end), box, first)
+    plans, values, place = search._plans, search._plan_values, kept
     while place > 0 and values[level, place - 1, RANK] < rank:
         for column in range(2):
             plans[level, place, column] = plans[level, place - 1, column]
@@ -88,21 +106,21 @@ def _keep(
     values[level, place, VALUE], values[level, place, RANK] = value, rank
     if kept < PLANS_KEPT:
         return kept + 1
-    give_back(mind, plans[level, kept, END])
+    release(search, plans[level, kept, END])
     return kept
 
 
 @kernel
-def _is_new(game: Game, box: Tables, mind: Mind, material: int, ends: bool) -> bool:
+def _is_new(game: Game, box: Tables, search: SearchState, material: int, ends: bool) -> bool:
     """Whether no other order of the same actions has led here in this listing."""
-    key = mixed(position_key(game, material), mind._seen[SEEN_KEPT])
+    key = mixed(position_key(game, material), search._seen[SEEN_KEPT])
     if not ends:
         key = mixed(key, game.unpaid if game.phase == state.WHO_PAYS else 0)
         key = mixed(key, game.way_back != 0 if box.turn_back else game.way_back)
     for entry in range(key >> 32, (key >> 32) + SEEN_KEPT):
-        found = mind._seen[entry & SEEN_KEPT - 1]
-        if (found ^ mind._seen[SEEN_KEPT]) & 0xFFFFF:  # left over from an earlier listing
-            mind._seen[entry & SEEN_KEPT - 1] = key << 20 | mind._seen[SEEN_KEPT] & 0xFFFFF
+        found = search._seen[entry & SEEN_KEPT - 1]
+        if (found ^ search._seen[SEEN_KEPT]) & 0xFFFFF:  # left over from an earlier listing
+            search._seen[entry & SEEN_KEPT - 1] = key << 20 | search._seen[SEEN_KEPT] & 0xFFFFF
             return True
         if found >> 20 == key << 20 >> 20:
             break
@@ -119,47 +137,47 @@ def _cards_and_lives(game: Game) -> int:
 
 
 @kernel
-def _begin_listing(mind: Mind) -> None:
-    mind._best_value = 0.0
-    mind._seen[SEEN_KEPT] += 1
-    if mind._seen[SEEN_KEPT] > 0xFFFFF:
+def _begin_listing(search: SearchState) -> None:
+    search._best_value = 0.0
+    search._seen[SEEN_KEPT] += 1
+    if search._seen[SEEN_KEPT] > 0xFFFFF:
         for entry in range(SEEN_KEPT):
-            mind._seen[entry] = 0
-        mind._seen[SEEN_KEPT] = 1
+            search._seen[entry] = 0
+        search._seen[SEEN_KEPT] = 1
 
 
 @rare_kernel
-def list_plans(root: Game, box: Tables, mind: Mind, level: int) -> int:
-    """Keeps the best plans in a level of `mind._plans`, in order, and returns how many.
+def list_plans(root: Game, box: Tables, search: SearchState, level: int) -> int:
+    """Keeps the best plans in a level of `search._plans`, in order, and returns how many.
 
-    The caller gives their spare games back.
+    The caller releases their scratch games with `drop_plans`.
     """
-    _begin_listing(mind)
-    forks, listed = mind._forks, mind._options
-    spare, first, depth, kept, tried = borrow(root, box, mind), 0, 0, 0, 0
+    _begin_listing(search)
+    forks, listed = search._forks, search._options
+    scratch, first, depth, kept, tried = copy_to_scratch(root, box, search), 0, 0, 0, 0
     material = counts = -1
-    if not weighs_tiles(root, box, mind):  # the rules then skip those questions
-        game_at(spare).forgone |= bit(state.TURNING_TILES)
-        game_at(spare).refused |= bit(state.TURNING_TILES)
+    if not weighs_tiles(root, box, search):  # the rules then skip those questions
+        game_at(scratch).forgone |= bit(state.TURNING_TILES)
+        game_at(scratch).refused |= bit(state.TURNING_TILES)
     while True:
-        game = game_at(spare)
+        game = game_at(scratch)
         ends = game.phase >= state.ROLLING or game.turns != root.turns
         may_turn = game.held[CROSSROAD] == root.held[CROSSROAD]  # once a plan is enough
-        count = 0 if ends else shortlist(game, box, mind, listed[depth], may_turn)
+        count = 0 if ends else shortlist(game, box, search, listed[depth], may_turn)
         if count == 1 or (count > 1 and (depth == FORKS - 1 or (tried > MOST_POSITIONS))):
             first = first or listed[depth, 0]
-            play(spare, box, mind, listed[depth, 0])
+            play(scratch, box, search, listed[depth, 0])
             continue
         tried += 1
         if _cards_and_lives(game) != counts:
             material, counts = material_key(game), _cards_and_lives(game)
-        if tried <= MOST_POSITIONS and not _is_new(game, box, mind, material, ends):
-            give_back(mind, spare)
+        if tried <= MOST_POSITIONS and not _is_new(game, box, search, material, ends):
+            release(search, scratch)
         elif ends:
-            value = value_of(game, box, mind, material)
-            kept = _keep(root, box, mind, level, kept, spare, first, value)
+            value = value_of(game, box, search, material)
+            kept = _keep(root, box, search, level, kept, scratch, first, value)
         else:
-            forks[depth, _SPARE], forks[depth, _LEFT], forks[depth, _FIRST] = spare, count, first
+            forks[depth, _GAME], forks[depth, _LEFT], forks[depth, _FIRST] = scratch, count, first
             forks[depth, _MATERIAL], forks[depth, _COUNTS] = material, counts
             depth += 1
         if depth == 0:
@@ -167,17 +185,17 @@ def list_plans(root: Game, box: Tables, mind: Mind, level: int) -> int:
         # The last option takes over the fork's own game.
         fork = depth - 1
         forks[fork, _LEFT] -= 1
-        spare, action = forks[fork, _SPARE], listed[fork, forks[fork, _LEFT]]
+        scratch, action = forks[fork, _GAME], listed[fork, forks[fork, _LEFT]]
         if forks[fork, _LEFT] > 0:
-            spare = borrow(game_at(spare), box, mind)
+            scratch = copy_to_scratch(game_at(scratch), box, search)
         else:
             depth -= 1
         first = forks[fork, _FIRST] or action
         material, counts = forks[fork, _MATERIAL], forks[fork, _COUNTS]
-        play(spare, box, mind, action)
+        play(scratch, box, search, action)
 
 
 @kernel
-def drop_plans(mind: Mind, level: int, count: int) -> None:
+def drop_plans(search: SearchState, level: int, count: int) -> None:
     for plan in range(count):
-        give_back(mind, mind._plans[level, plan, END])
+        release(search, search._plans[level, plan, END])

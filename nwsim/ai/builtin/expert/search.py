@@ -1,8 +1,8 @@
 """Looking ahead, as far as effort goes: the best plan at a choice, and the mean over all luck."""
 
-from nwsim.ai.builtin.expert.chances import list_luck
-from nwsim.ai.builtin.expert.keys import material_key, mixed, position_key
-from nwsim.ai.builtin.expert.mind import LEVELS, Mind
+from numba import types
+
+from nwsim.ai.builtin.expert.odds import odds_at
 from nwsim.ai.builtin.expert.plans import (
     END,
     FIRST_ACTION,
@@ -13,18 +13,89 @@ from nwsim.ai.builtin.expert.plans import (
     share_kept,
     value_of,
 )
+from nwsim.ai.builtin.expert.positions import (
+    awaits_luck,
+    copy_to_scratch,
+    material_key,
+    mixed,
+    play,
+    position_key,
+    release,
+)
+from nwsim.ai.builtin.expert.search_state import LEVELS, SearchState
 from nwsim.ai.builtin.expert.shortlist import shortlist
-from nwsim.ai.builtin.expert.spares import awaits_luck, borrow, give_back, play
 from nwsim.engine import state
-from nwsim.engine.state import POWER_KINDS, Game, game_at
-from nwsim.engine.tables import Tables
-from nwsim.jit import kernel, rare_kernel
+from nwsim.engine.machine import NO_MOVE
+from nwsim.engine.rules.fights import power_on
+from nwsim.engine.state import NO_POWER, POWER_KINDS, THROW_BITS, Game, game_at
+from nwsim.engine.tables import TABLES, Tables
+from nwsim.jit import Entry, Floats, Ints, StructType, kernel, rare_kernel
 
 MOST_TOKENS_TRIED = 4
-# The reach that it takes to look past each.
-THROW_PRICE, DRAW_PRICE, ROLL_PRICE, NEVER = 6, 7, 8, 999
+# The budget that it takes to look past each.
+THROW_COST, DRAW_COST, ROLL_COST, NEVER = 6, 7, 8, 999
 ROOT_2 = 2**0.5
-LEAST_DOUBT = 0.0004  # in log odds, with no reach
+LEAST_DOUBT = 0.0004  # in log odds, with no budget
+
+
+@kernel
+def _add_luck(search: SearchState, level: int, count: int, luck: int, chance: float) -> int:
+    if chance == 0:
+        return count
+    for item in range(count):
+        if search._lucks[level, item] == luck:
+            search._luck_chances[level, item] += chance
+            return count
+    search._lucks[level, count], search._luck_chances[level, count] = luck, chance
+    return count + 1
+
+
+@kernel
+def _without_misses(game: Game, box: Tables, throw: int) -> int:
+    """One throw for all that remove the same tokens. Its powers must be in order."""
+    location, dice = game.position[game.active], box.dice[game.active]
+    hits = kept = run = 0
+    for die in range(dice):
+        power = power_on(throw, die)
+        run = run + 1 if die > 0 and power == power_on(throw, die - 1) else 1
+        if run <= game.tokens[location, power]:
+            kept |= power << hits * THROW_BITS
+            hits += 1
+    for die in range(hits, dice):
+        kept |= NO_POWER << die * THROW_BITS
+    return kept
+
+
+@rare_kernel
+def list_luck(game: Game, box: Tables, search: SearchState, level: int) -> int:
+    """Lists all that luck can bring next, with chances that come from the counts, not the dice.
+
+    It fills a level of `search._lucks` and `search._luck_chances`, and returns how many there are.
+    """
+    count = 0
+    if game.phase == state.ROLLING:
+        for face in range(box.step_faces):
+            twin = 0
+            while box.step_die[twin] != box.step_die[face]:
+                twin += 1
+            count = _add_luck(search, level, count, twin, 1 / box.step_faces)
+    elif game.phase == state.THROWING:
+        odds, hero = odds_at(search._odds), game.active
+        for item in range(odds.throws[hero]):
+            throw = _without_misses(game, box, odds.throw[hero, item])
+            count = _add_luck(search, level, count, throw, odds.throw_chance[hero, item])
+    elif game.phase == state.DRAWING:
+        for card in range(state.CARD_KINDS):
+            count = _add_luck(search, level, count, card, game.pile[card] / game.pile_size)
+    elif game.phase == state.SHOWING_TOKEN:
+        for power in range(state.POWER_KINDS):
+            chance = game.unseen_tokens[power] / game.unseen_token_total
+            count = _add_luck(search, level, count, power, chance)
+    else:
+        cards = game.unseen_monsters + game.unseen_blanks
+        count = _add_luck(search, level, count, 0, game.unseen_blanks / cards)
+        count = _add_luck(search, level, count, 1, game.unseen_monsters / cards)
+    return count
 
 
 @kernel
@@ -37,7 +108,7 @@ def has_estimate(game: Game) -> bool:
 
 @kernel
 def _steps_in(ratio: float) -> int:
-    """The reach that is spent when effort is divided by this ratio. See `Mind._reach`."""
+    """The budget that is spent when effort is divided by this ratio. See `SearchState._budget`."""
     steps = 1
     while ratio > 1.2 * ROOT_2:
         ratio, steps = ratio / ROOT_2, steps + 1
@@ -45,80 +116,106 @@ def _steps_in(ratio: float) -> int:
 
 
 @kernel
-def _price(game: Game, box: Tables) -> int:
+def _cost(game: Game, box: Tables) -> int:
     if game.phase == state.THROWING:
-        return THROW_PRICE
+        return THROW_COST
     if game.phase == state.DRAWING:
-        return DRAW_PRICE
+        return DRAW_COST
     if game.phase != state.TURNING_UP:
-        return ROLL_PRICE
+        return ROLL_COST
     if box.tokens_each > MOST_TOKENS_TRIED:
         return NEVER
     kinds = 0
     for power in range(POWER_KINDS):
         kinds += game.unseen_tokens[power] > 0
-    return max(box.tokens_each * _steps_in(kinds), THROW_PRICE)
+    return max(box.tokens_each * _steps_in(kinds), THROW_COST)
 
 
 @kernel
-def _contenders(mind: Mind, level: int, count: int, reach: int) -> int:
+def _contenders(search: SearchState, level: int, count: int, budget: int) -> int:
     """How many plans come so near the best that the network may have their order wrong."""
-    best = mind._plan_values[level, 0, VALUE]
-    doubt = LEAST_DOUBT * (1 << reach // 2) * best * (1 - best)
-    while mind._plan_values[level, count - 1, VALUE] < best - doubt:
+    best = search._plan_values[level, 0, VALUE]
+    doubt = LEAST_DOUBT * (1 << budget // 2) * best * (1 - best)
+    while search._plan_values[level, count - 1, VALUE] < best - doubt:
         count -= 1
     return count
 
 
 @rare_kernel
-def look_ahead(game: Game, box: Tables, mind: Mind, level: int, reach: int) -> float:
+def look_ahead(game: Game, box: Tables, search: SearchState, level: int, budget: int) -> float:
     """The chance to win from any position after set-up."""
     may_stop, material = has_estimate(game), material_key(game)
-    if game.phase == state.OVER or (may_stop and reach < _price(game, box)):
-        return value_of(game, box, mind, material)
+    if game.phase == state.OVER or (may_stop and budget < _cost(game, box)):
+        return value_of(game, box, search, material)
     near_the_limit = max(game.turns + LEVELS - state.MAX_TURNS, 0)
-    key = mixed(position_key(game, material), near_the_limit << 8 | reach)
-    entry = key >> 32 & len(mind._values) - 1
-    if may_stop and mind._value_keys[entry] == key:
-        return mind._values[entry]
+    key = mixed(position_key(game, material), near_the_limit << 8 | budget)
+    entry = key >> 32 & len(search._values) - 1
+    if may_stop and search._value_keys[entry] == key:
+        return search._values[entry]
     value = 0.0
     if awaits_luck(game):
-        for item in range(list_luck(game, box, mind, level)):
-            spare, chance = borrow(game, box, mind), mind._luck_chances[level, item]
-            play(spare, box, mind, mind._lucks[level, item])
-            left = reach - _steps_in(1 / chance)
-            value += chance * look_ahead(game_at(spare), box, mind, level + 1, left)
-            give_back(mind, spare)
+        for item in range(list_luck(game, box, search, level)):
+            scratch, chance = copy_to_scratch(game, box, search), search._luck_chances[level, item]
+            play(scratch, box, search, search._lucks[level, item])
+            left = budget - _steps_in(1 / chance)
+            value += chance * look_ahead(game_at(scratch), box, search, level + 1, left)
+            release(search, scratch)
     else:
-        count = list_plans(game, box, mind, level)
-        contenders = _contenders(mind, level, count, reach) if reach >= THROW_PRICE else 0
-        value = 0.0 if contenders else mind._plan_values[level, 0, VALUE]
+        count = list_plans(game, box, search, level)
+        contenders = _contenders(search, level, count, budget) if budget >= THROW_COST else 0
+        value = 0.0 if contenders else search._plan_values[level, 0, VALUE]
         for plan in range(contenders):
-            end = game_at(mind._plans[level, plan, END])
+            end = game_at(search._plans[level, plan, END])
             spent = 0 if contenders == 1 and awaits_luck(end) else _steps_in(contenders)
-            kept = share_kept(game, mind._plans[level, plan, FIRST_ACTION])
-            value = max(value, kept * look_ahead(end, box, mind, level + 1, reach - spent))
-        drop_plans(mind, level, count)
+            kept = share_kept(game, search._plans[level, plan, FIRST_ACTION])
+            value = max(value, kept * look_ahead(end, box, search, level + 1, budget - spent))
+        drop_plans(search, level, count)
     if may_stop:  # the key leaves out details of the moments in between
-        mind._value_keys[entry], mind._values[entry] = key, value
+        search._value_keys[entry], search._values[entry] = key, value
     return value
 
 
 @kernel
-def best_action(game: Game, box: Tables, mind: Mind) -> int:
-    if shortlist(game, box, mind, mind._options[0], True) == 1:
-        return mind._options[0, 0]
-    note_progress(game, mind)
-    count = list_plans(game, box, mind, 0)
-    choice = mind._plans[0, 0, FIRST_ACTION]
-    if mind._reach >= THROW_PRICE and mind._impatience == 0:
-        contenders, disputed, best = _contenders(mind, 0, count, mind._reach), False, -1.0
+def best_action(game: Game, box: Tables, search: SearchState) -> int:
+    if shortlist(game, box, search, search._options[0], True) == 1:
+        return search._options[0, 0]
+    note_progress(game, search)
+    count = list_plans(game, box, search, 0)
+    choice = search._plans[0, 0, FIRST_ACTION]
+    if search._budget >= THROW_COST and search._impatience == 0:
+        contenders, disputed, best = _contenders(search, 0, count, search._budget), False, -1.0
         for plan in range(contenders):
-            disputed |= mind._plans[0, plan, FIRST_ACTION] != choice
-        for plan in range(contenders if disputed else 0):
-            value = look_ahead(game_at(mind._plans[0, plan, END]), box, mind, 1, mind._reach)
-            value *= share_kept(game, mind._plans[0, plan, FIRST_ACTION])
+            disputed |= search._plans[0, plan, FIRST_ACTION] != choice
+        if not disputed:
+            contenders = 0
+        for plan in range(contenders):
+            value = look_ahead(game_at(search._plans[0, plan, END]), box, search, 1, search._budget)
+            value *= share_kept(game, search._plans[0, plan, FIRST_ACTION])
             if value > best:
-                best, choice = value, mind._plans[0, plan, FIRST_ACTION]
-    drop_plans(mind, 0, count)
+                best, choice = value, search._plans[0, plan, FIRST_ACTION]
+    drop_plans(search, 0, count)
     return choice
+
+
+def _forecast(start: Game, box: Tables, search: SearchState, moves: Ints, by_turn: Floats) -> None:
+    """Estimates the chance to win as each turn of a recorded game begins.
+
+    `start` is the table as it is set. Every turn waits for at least one move.
+    """
+    scratch, turn = copy_to_scratch(start, box, search), 0
+    game = game_at(scratch)
+    play(scratch, box, search, NO_MOVE)
+    for move in moves:
+        if game.turns > turn:
+            turn = game.turns
+            by_turn[turn] = value_of(game, box, search, material_key(game))
+        play(scratch, box, search, move)
+    release(search, scratch)
+
+
+forecast = Entry(
+    _forecast,
+    types.none(
+        StructType(Game), TABLES, StructType(SearchState), types.int64[::1], types.float64[::1]
+    ),
+)

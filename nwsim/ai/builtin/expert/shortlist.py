@@ -1,6 +1,6 @@
 """The actions that `expert` weighs. It leaves out those that can as well be played later."""
 
-from nwsim.ai.builtin.expert.mind import Mind
+from nwsim.ai.builtin.expert.search_state import SearchState
 from nwsim.ai.hands import cards_finish, fullest_payer, has_spare, is_on_last_life, worth_a_visit
 from nwsim.ai.routes import is_cut_off, lay_shortest
 from nwsim.engine import actions, state
@@ -36,16 +36,16 @@ def _is_late(game: Game, box: Tables) -> bool:
 
 
 @kernel
-def _weighs_jumps(game: Game, box: Tables, mind: Mind) -> bool:
-    if mind._is_thorough != 0 or _has_at_most(game, box, LAST_MOMENT * game.held[VEGA]):
+def _weighs_jumps(game: Game, box: Tables, search: SearchState) -> bool:
+    if search._is_thorough != 0 or _has_at_most(game, box, LAST_MOMENT * game.held[VEGA]):
         return True
     are_plenty = game.held[VEGA] >= count_bits(game.face_down | game.face_up)
     return are_plenty or has_spare(game, box, VEGA) or is_cut_off(game, box)
 
 
 @kernel
-def weighs_tiles(game: Game, box: Tables, mind: Mind) -> bool:
-    return mind._is_thorough != 0 or _has_at_most(game, box, LAST_MOMENT) or is_cut_off(game, box)
+def weighs_tiles(game: Game, box: Tables, search: SearchState) -> bool:
+    return search._is_thorough != 0 or _has_at_most(game, box, LAST_MOMENT) or is_cut_off(game, box)
 
 
 @kernel
@@ -87,28 +87,28 @@ def _jump_targets(game: Game, box: Tables, hero: int) -> int:
 
 
 @kernel
-def _moves(game: Game, box: Tables, mind: Mind, listed: Ints) -> int:
+def _moves(game: Game, box: Tables, search: SearchState, listed: Ints) -> int:
     count = _add(listed, 0, ROLL if game.phase == state.BEGIN_TURN else PASS)
     if game.phase == state.BEGIN_TURN:
         if options.can_fight(game):
             count = _add(listed, count, FIGHT)
         if options.can_wait(game, box) and (
-            mind._is_thorough != 0 or box.may_wait or _is_late(game, box)
+            search._is_thorough != 0 or box.may_wait or _is_late(game, box)
         ):
             count = _add(listed, count, WAIT)
-    if options.can_jump(game, box) and _weighs_jumps(game, box, mind):
+    if options.can_jump(game, box) and _weighs_jumps(game, box, search):
         for location in each(_jump_targets(game, box, game.active)):
             count = _add(listed, count, actions.jump(location))
     return count
 
 
 @kernel
-def _tiles(game: Game, box: Tables, mind: Mind, listed: Ints, may_turn: bool) -> int:
+def _tiles(game: Game, box: Tables, search: SearchState, listed: Ints, may_turn: bool) -> int:
     """A tile is turned where that changes the next step, or with a card that would be lost."""
     count, space = _add(listed, 0, PASS), game.position[game.active]
     walking = game.moment == state.MID_WALK
-    is_spare = mind._is_thorough != 0 and has_spare(game, box, CROSSROAD)
-    if not may_turn or not (walking or is_spare) or not weighs_tiles(game, box, mind):
+    is_spare = search._is_thorough != 0 and has_spare(game, box, CROSSROAD)
+    if not may_turn or not (walking or is_spare) or not weighs_tiles(game, box, search):
         return count
     for crossroad in each(box.turnable_tiles & (box.crossroads_near[space] if walking else -1)):
         for turn in each((bit(box.tile_turns[crossroad]) - 1) & ~bit(game.tile_turn[crossroad])):
@@ -142,7 +142,7 @@ def _remote_strikes(game: Game, box: Tables, location: int) -> int:
 
 
 @kernel
-def _cards(game: Game, box: Tables, mind: Mind, listed: Ints) -> int:
+def _cards(game: Game, box: Tables, search: SearchState, listed: Ints) -> int:
     count = _add_each(listed, _add(listed, 0, PASS), actions.HEAL, _worth_healing(game, box))
     in_fight = game.phase == state.HELP_FIGHT
     for location in each(options.strikable(game, box)):
@@ -154,29 +154,29 @@ def _cards(game: Game, box: Tables, mind: Mind, listed: Ints) -> int:
         for hero in each(options.sendable(game, box)):
             targets = _jump_targets(game, box, hero)
             for location in each(
-                targets if mind._is_thorough != 0 else _remotest(game, box, targets)
+                targets if search._is_thorough != 0 else _remotest(game, box, targets)
             ):
                 count = _add(listed, count, actions.send(hero, location))
     return count
 
 
 @rare_kernel
-def shortlist(game: Game, box: Tables, mind: Mind, listed: Ints, may_turn: bool) -> int:
+def shortlist(game: Game, box: Tables, search: SearchState, listed: Ints, may_turn: bool) -> int:
     """Fills `listed` with at least one legal action, and returns how many."""
     question = game.phase
     if question == state.NEXT_STEP:
         count = _add(listed, 0, STOP) if may_stop(game) else 0
         return _add_each(listed, count, actions.STEP, game.ways)
     if question <= state.WALK_OR_JUMP:
-        return _moves(game, box, mind, listed)
+        return _moves(game, box, search, listed)
     if question == state.TURN_TILE:
-        return _tiles(game, box, mind, listed, may_turn)
+        return _tiles(game, box, search, listed, may_turn)
     if question == state.LAY_TILE:
         return _add(listed, 0, lay_shortest(game, box))
     if question == state.OVER_LIMIT:
         return _add_each(listed, 0, actions.DISCARD, options.cards_in_hand(game, game.active))
     if question != state.WHO_PAYS:
-        return _cards(game, box, mind, listed)
+        return _cards(game, box, search, listed)
     card = card_for(game.unpaid)
     if kind_of(game.unpaid) != actions.STRIKE and (card != BANDAGE or has_spare(game, box, card)):
         return _add(listed, 0, fullest_payer(game))

@@ -1,6 +1,6 @@
 """Takes every measurement, and rewrites this folder and the README's headline figures.
 
-    python results/rewrite.py [--keep DIR]
+    python scripts/write_results.py [--keep DIR]
 
 It takes about an hour on one core. With --keep, a measurement is kept in DIR and not taken again.
 """

@@ -16,7 +16,7 @@ MOST_FINDINGS = 8
 
 def findings_page(data: Mapping[str, Record]) -> str:
     opening = (
-        "# Findings\n\n`python results/rewrite.py` writes this folder from the files in "
+        "# Findings\n\n`python scripts/write_results.py` writes this folder from the files in "
         "[`experiments/`](../experiments). Ranges are 95% intervals. There are two more pages: "
         "[how good `expert` is, and which findings hold for it](expert.md), and "
         "[advice for the table](advice.md).\n"

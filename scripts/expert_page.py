@@ -19,7 +19,7 @@ Data = Mapping[str, Record]
 
 def expert_page(data: Data) -> str:
     parts = (optimum, against_skilled, strangers, forecasts, balance)
-    opening = "# How good is expert?\n\n`python results/rewrite.py` writes this page.\n"
+    opening = "# How good is expert?\n\n`python scripts/write_results.py` writes this page.\n"
     return "\n".join([opening, caveat(data["ladder"]), *(part(data) for part in parts)])
 
 
@@ -50,7 +50,7 @@ def optimum(data: Data) -> str:
     return f"""\
 ## Against the optimum
 
-These boxes are small enough to [solve exactly](../experiments/solving.py), over all the engine's states
+These boxes are small enough to [solve exactly](../scripts/solving.py), over all the engine's states
 and legal actions. None was trained on. The last columns are points of win rate against the optimum,
 from {games:,} games each, to within ±{100 * z_score() * error:.1f}.
 

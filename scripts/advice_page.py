@@ -56,10 +56,10 @@ def advice_page(data: Mapping[str, Record]) -> str:
 # Advice for the table
 
 {caveat(habits)}
-A tip's worth is what `expert` loses when it is [made to do otherwise](../experiments/habits.py) without
+A tip's worth is what `expert` loses when it is [made to do otherwise](../policies/habits.py) without
 foreseeing that, which may overstate the larger ones: three heroes, {habits["results"][0]["games"]:,} games each, with 95% intervals that hold together. The worths do not add
 up, and a table that plays less well may gain more or less. The shares are from {WATCHED_GAMES} of its games.
-`python results/rewrite.py` writes this page.
+`python scripts/write_results.py` writes this page.
 
 ## When to heal
 

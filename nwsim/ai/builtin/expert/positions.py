@@ -1,10 +1,54 @@
-"""Positions as 64-bit keys, for `expert`'s caches."""
+"""Scratch copies of a game, on which `expert` tries moves out, and 64-bit keys for its caches.
 
+A scratch game is passed around by its address.
+"""
+
+from nwsim.ai.builtin.expert.search_state import SearchState
+from nwsim.engine import state
+from nwsim.engine.driver import driver_at
 from nwsim.engine.luck import GOLDEN, scramble
-from nwsim.engine.state import CARD_KINDS, POWER_KINDS, Game
+from nwsim.engine.machine import advance
+from nwsim.engine.state import CARD_KINDS, POWER_KINDS, Game, game_at
+from nwsim.engine.tables import Tables
 from nwsim.jit import each, kernel, words_of
+from nwsim.jit.pointers import copy_words
 
 _ODD = GOLDEN - 2**64  # as a signed number
+_HANDS, _PILE, _UNSEEN, _TOKENS, _LIVES, _POSITION = (
+    Game.FIELDS[name].offset
+    for name in ("hands", "pile", "unseen_tokens", "tokens", "lives", "position")
+)
+
+
+@kernel
+def copy_position(target: Game, game: Game, box: Tables) -> None:
+    """What follows the tokens only keys the real dice, so it stays behind."""
+    copy_words(target, game, _TOKENS + box.locations * (POWER_KINDS + 1))
+
+
+@kernel
+def copy_to_scratch(game: Game, box: Tables, search: SearchState) -> int:
+    """The address of a copy."""
+    scratch = search._free[search._taken]
+    search._taken += 1
+    copy_position(game_at(scratch), game, box)
+    return scratch
+
+
+@kernel
+def release(search: SearchState, scratch: int) -> None:
+    search._taken -= 1
+    search._free[search._taken] = scratch
+
+
+@kernel
+def play(scratch: int, box: Tables, search: SearchState, move: int) -> None:
+    advance(game_at(scratch), box, driver_at(search._driver), move)
+
+
+@kernel
+def awaits_luck(game: Game) -> bool:
+    return state.ROLLING <= game.phase <= state.THROWING
 
 
 @kernel
@@ -20,12 +64,6 @@ def _packed(game: Game, start: int, count: int) -> int:
     for item in range(count):
         packed |= words[start + item] << 8 * item
     return packed
-
-
-_HANDS, _PILE, _UNSEEN, _TOKENS, _LIVES, _POSITION = (
-    Game.FIELDS[name].offset
-    for name in ("hands", "pile", "unseen_tokens", "tokens", "lives", "position")
-)
 
 
 @kernel

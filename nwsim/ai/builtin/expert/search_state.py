@@ -1,17 +1,17 @@
-"""The memory of `expert`: its effort, its weights, and room to think.
+"""The memory of `expert`: its effort, its weights, its caches and its scratch games.
 
 What it remembers of a position depends on that position alone. So the caches outlast a game, and
 yet no game depends on those before it.
 """
 
+import math
 from typing import Annotated, ClassVar
 
 import numpy as np
 
-from nwsim.ai.builtin.expert import sheet
-from nwsim.ai.builtin.expert.layers import TRUNK
+from nwsim.ai.builtin.expert import layers
+from nwsim.ai.builtin.expert.layers import TRUNK, weights_from
 from nwsim.ai.builtin.expert.odds import MOST_THROWS, Odds, odds_for
-from nwsim.ai.builtin.expert.weights import weights_from
 from nwsim.engine.driver import Driver
 from nwsim.engine.legality import MOST_ACTIONS
 from nwsim.engine.seats import Memory
@@ -25,45 +25,45 @@ THOROUGH_EFFORT = 1000  # with less, weighing early jumps loses more games to th
 # On a small box positions recur, so that looking far ahead is cheap. It pays too, since one step
 # too many can lose such a game.
 SMALL_BOX_SPACES, SMALL_BOX_CARDS, SMALL_BOX_EFFORT = 12, 8, 30_000
-MATERIALS_KEPT, OUTLOOKS_KEPT, SEEN_KEPT = 64, 256, 1 << 11
+MATERIALS_KEPT, HERO_VIEWS_KEPT, SEEN_KEPT = 64, 256, 1 << 11
 FEWEST_VALUES_KEPT, MOST_VALUES_KEPT = 1 << 12, 1 << 21
-LEVELS = 96  # a search goes at most two levels down for each step of reach
+LEVELS = 96  # a search goes at most two levels down for each step of budget
 PLANS_KEPT, FORKS = 6, 48
-SPARE_GAMES = LEVELS * (PLANS_KEPT + 1) + FORKS + 8
-SPARE_WORDS = -(-Game.WORDS // 8) * 8
+SCRATCH_GAMES = LEVELS * (PLANS_KEPT + 1) + FORKS + 8
+SCRATCH_WORDS = math.ceil(Game.WORDS / 8) * 8  # whole cache lines
 
 
 def is_small(box: Tables) -> bool:
     return bool(box.spaces <= SMALL_BOX_SPACES and box.cards.sum() <= SMALL_BOX_CARDS)
 
 
-class Mind(Memory):
+class SearchState(Memory):
     RANGES: ClassVar = {"effort": (0, MOST_EFFORT)}
     NAMED_VALUES: ClassVar = {"effort": {"low": 0, "default": 1, "high": 48}}
 
     effort: int = 1  # about how many positions it weighs for each option in a close call
 
     _is_thorough: int  # it weighs jumps and tiles at every turn
-    _reach: int  # the effort in use, as a power of √2
-    _stamp: int  # of the pieces, to notice that nothing happens
-    _stamp_turn: int
+    _budget: int  # the effort in use, as a power of √2
+    _progress_key: int  # of the pieces, to notice that nothing happens
+    _progress_turn: int
     _impatience: float
     _noise: float  # only while it learns
 
     _odds: int  # the address of an Odds
     _driver: int  # and of a Driver that pauses at luck too, which `_spare_driver` does not
     _weights: Annotated[Floats, Linked(1, np.float32)]
-    _sheet: Annotated[Floats, Linked(1, np.float32)]
+    _activations: Annotated[Floats, Linked(1, np.float32)]
 
     _material_keys: Annotated[Ints, Linked(1)]
     _materials: Annotated[Floats, Linked(1, np.float32)]
-    _outlook_keys: Annotated[Ints, Linked(1)]
-    _outlooks: Annotated[Floats, Linked(1, np.float32)]
+    _hero_view_keys: Annotated[Ints, Linked(1)]
+    _hero_views: Annotated[Floats, Linked(1, np.float32)]
     _value_keys: Annotated[Ints, Linked(1)]
     _values: Annotated[Floats, Linked(1, np.float64)]
 
-    _spare_words: Annotated[Ints, Linked(1)]
-    _free: Annotated[Ints, Linked(1)]  # a stack of the addresses of spare games
+    _scratch_words: Annotated[Ints, Linked(1)]
+    _free: Annotated[Ints, Linked(1)]  # a stack of the addresses of scratch games
     _taken: int
     _seen: Annotated[Ints, Linked(1)]  # its last item counts the listings of plans
     _forks: Annotated[Ints, Linked(2)]
@@ -79,27 +79,27 @@ class Mind(Memory):
     def _slowdown(parameters: dict[str, float]) -> int:
         return max(int(parameters.get("effort", 1)) // 4, 1)
 
-    def _furnish(self, box: Tables, learned: bytes) -> None:
+    def _prepare(self, box: Tables, learned: bytes) -> None:
         self._weights = weights_from(learned)
         effort = max(self.effort, SMALL_BOX_EFFORT if is_small(box) and self.effort else 1)
         self._is_thorough = effort >= THOROUGH_EFFORT
-        self._reach = (effort**2).bit_length() - 1
-        self._make_room(min(FEWEST_VALUES_KEPT << self._reach // 3, MOST_VALUES_KEPT))
-        self._turn_to(odds_for(box))
+        self._budget = (effort**2).bit_length() - 1
+        self._allocate(min(FEWEST_VALUES_KEPT << self._budget // 3, MOST_VALUES_KEPT))
+        self._use_odds(odds_for(box))
 
-    def _make_room(self, values: int = FEWEST_VALUES_KEPT) -> None:
+    def _allocate(self, values: int = FEWEST_VALUES_KEPT) -> None:
         vars(self)["driver"] = driver = Driver()
         self._driver = address_of(driver)
-        self._sheet = aligned_zeros(sheet.SIZE)
+        self._activations = aligned_zeros(layers.ACTIVATIONS)
         self._material_keys = np.zeros(MATERIALS_KEPT, np.int64)
-        self._materials = aligned_zeros(MATERIALS_KEPT * sheet.KEPT_SIZE)
-        self._outlook_keys = np.zeros(OUTLOOKS_KEPT, np.int64)
-        self._outlooks = aligned_zeros(OUTLOOKS_KEPT * TRUNK)
+        self._materials = aligned_zeros(MATERIALS_KEPT * layers.KEPT_SIZE)
+        self._hero_view_keys = np.zeros(HERO_VIEWS_KEPT, np.int64)
+        self._hero_views = aligned_zeros(HERO_VIEWS_KEPT * TRUNK)
         self._value_keys = np.zeros(values, np.int64)
         self._values = np.zeros(values)
-        self._spare_words = aligned_zeros(SPARE_GAMES * SPARE_WORDS, np.int64)
-        apart = SPARE_WORDS * self._spare_words.itemsize
-        self._free = self._spare_words.ctypes.data + apart * np.arange(SPARE_GAMES)
+        self._scratch_words = aligned_zeros(SCRATCH_GAMES * SCRATCH_WORDS, np.int64)
+        apart = SCRATCH_WORDS * self._scratch_words.itemsize
+        self._free = self._scratch_words.ctypes.data + apart * np.arange(SCRATCH_GAMES)
         self._seen = np.zeros(SEEN_KEPT + 1, np.int64)
         self._forks = np.zeros((FORKS, 5), np.int64)
         self._options = np.zeros((FORKS, MOST_ACTIONS), np.int64)
@@ -108,11 +108,11 @@ class Mind(Memory):
         self._lucks = np.zeros((LEVELS, MOST_THROWS), np.int64)
         self._luck_chances = np.zeros((LEVELS, MOST_THROWS))
 
-    def _turn_to(self, odds: Odds) -> None:
+    def _use_odds(self, odds: Odds) -> None:
         vars(self)["odds"] = odds
         self._odds = address_of(odds)
 
-    def _forget(self) -> None:
+    def _clear_caches(self) -> None:
         """For when the box or the weights have changed."""
-        for keys in (self._material_keys, self._outlook_keys, self._value_keys):
+        for keys in (self._material_keys, self._hero_view_keys, self._value_keys):
             keys[:] = 0

@@ -1,0 +1,182 @@
+"""Self-play. A *sample* is a position, and a better estimate of it than the network's own.
+
+That estimate is a TD(λ) return with most of the luck taken out: wherever it is affordable, a step
+counts the mean over all that could have happened, and not what did.
+"""
+
+from typing import Annotated
+
+import numpy as np
+from numba import types
+
+from nwsim.ai.builtin.expert.plans import (
+    END,
+    VALUE,
+    drop_plans,
+    list_plans,
+    note_progress,
+    value_of,
+)
+from nwsim.ai.builtin.expert.positions import (
+    awaits_luck,
+    copy_position,
+    copy_to_scratch,
+    material_key,
+    play,
+    release,
+)
+from nwsim.ai.builtin.expert.search import has_estimate, list_luck, look_ahead
+from nwsim.ai.builtin.expert.search_state import SearchState
+from nwsim.ai.builtin.expert.shortlist import shortlist
+from nwsim.ai.helpers import random_fraction
+from nwsim.engine import state
+from nwsim.engine.luck import game_key
+from nwsim.engine.machine import NO_MOVE
+from nwsim.engine.rules.setup import set_table
+from nwsim.engine.state import Game, game_at
+from nwsim.engine.tables import TABLES, Tables
+from nwsim.jit import Entry, Floats, Ints, Linked, Struct, StructType, kernel, rare_kernel
+from nwsim.jit.structs import WORD_BYTES
+
+MOST_STEPS = 3000
+ESTIMATE, BACKUP, DISCOUNT = range(3)  # of `Batch.steps`
+GAME_BYTES = Game.WORDS * WORD_BYTES
+USUAL_NOISE, WILD_NOISE, WILD_SHARE = 0.02, 1.0, 0.04  # in log odds
+ROLLS_MATTER = 4  # cards in the pile; with more, one roll hardly moves the estimate
+MONSTERS_IMAGINED = 6
+IDLE_DISCOUNT = 0.998  # of the chance to win, each turn, in a box with no clock
+
+
+class Batch(Struct):
+    """Some games on one box, and the samples drawn from them."""
+
+    seed: int
+    first: int
+    games: int
+    trace: float  # λ
+    share: float  # of the positions, that become samples
+
+    wins: int
+    samples: int
+    positions: int  # the address of room for one game for each of `targets`
+    targets: Annotated[Floats, Linked(1, np.float64)]
+    steps: Annotated[Floats, Linked(2, np.float64)]
+    sample_of_step: Annotated[Ints, Linked(1)]
+
+
+@rare_kernel
+def _let_luck_fall(scratch: int, box: Tables, search: SearchState) -> None:
+    """A monster comes with all its tokens."""
+    while True:
+        count, left, item = list_luck(game_at(scratch), box, search, 0), random_fraction(search), 0
+        while item < count - 1 and left >= search._luck_chances[0, item]:
+            left -= search._luck_chances[0, item]
+            item += 1
+        play(scratch, box, search, search._lucks[0, item])
+        if game_at(scratch).phase != state.SHOWING_TOKEN:
+            return
+
+
+@kernel
+def _mean_over_luck(game: Game, box: Tables, search: SearchState) -> float:
+    """Negative where that is not worth its time."""
+    if game.phase == state.ROLLING and game.pile_size > ROLLS_MATTER:
+        return -1.0
+    mean = 0.0
+    if game.phase == state.TURNING_UP:
+        for _ in range(MONSTERS_IMAGINED):
+            scratch = copy_to_scratch(game, box, search)
+            _let_luck_fall(scratch, box, search)
+            mean += look_ahead(game_at(scratch), box, search, 1, 0) / MONSTERS_IMAGINED
+            release(search, scratch)
+        return mean
+    for item in range(list_luck(game, box, search, 0)):
+        scratch = copy_to_scratch(game, box, search)
+        play(scratch, box, search, search._lucks[0, item])
+        mean += search._luck_chances[0, item] * look_ahead(game_at(scratch), box, search, 1, 0)
+        release(search, scratch)
+    return mean
+
+
+@rare_kernel
+def _follow_a_plan(scratch: int, box: Tables, search: SearchState) -> float:
+    """Not always the best, or the others would never be learned. Returns the best one's value."""
+    game = game_at(scratch)
+    note_progress(game, search)
+    search._noise = WILD_NOISE if random_fraction(search) < WILD_SHARE else USUAL_NOISE
+    count = list_plans(game, box, search, 0)
+    value = search._plan_values[0, 0, VALUE] if search._impatience > 0 else search._best_value
+    search._noise = search._impatience = 0.0
+    copy_position(game, game_at(search._plans[0, 0, END]), box)
+    drop_plans(search, 0, count)
+    return value
+
+
+@kernel
+def _step(scratch: int, box: Tables, search: SearchState) -> float:
+    """Moves on to the next position that has an estimate, and returns a backup for this one."""
+    game = game_at(scratch)
+    if not awaits_luck(game):
+        return _follow_a_plan(scratch, box, search)
+    mean = _mean_over_luck(game, box, search)
+    _let_luck_fall(scratch, box, search)
+    if has_estimate(game):
+        reached = value_of(game, box, search, material_key(game))
+    else:
+        reached = _follow_a_plan(scratch, box, search)
+    return reached if mean < 0 else mean
+
+
+@kernel
+def _set_up(scratch: int, box: Tables, search: SearchState) -> None:
+    game = game_at(scratch)
+    set_table(game, box, 0)
+    play(scratch, box, search, NO_MOVE)
+    while game.moment == state.SET_UP and game.phase != state.OVER:
+        if awaits_luck(game):
+            _let_luck_fall(scratch, box, search)
+        else:
+            shortlist(game, box, search, search._options[0], True)
+            play(scratch, box, search, search._options[0, 0])
+
+
+@kernel
+def _play_and_sample(scratch: int, box: Tables, search: SearchState, batch: Batch) -> None:
+    game, steps, count = game_at(scratch), batch.steps, 0
+    while game.phase != state.OVER and count < MOST_STEPS:
+        batch.sample_of_step[count] = -1
+        # Fights and the end of a game hold most of the decisions that matter.
+        is_routine = game.moment == state.TURN_START and game.pile_size > ROLLS_MATTER
+        share = batch.share if is_routine else 2 * batch.share
+        if random_fraction(search) < share and batch.samples < len(batch.targets):
+            copy_position(game_at(batch.positions + batch.samples * GAME_BYTES), game, box)
+            batch.sample_of_step[count] = batch.samples
+            batch.samples += 1
+        turns = game.turns
+        steps[count, ESTIMATE] = value_of(game, box, search, material_key(game))
+        steps[count, BACKUP] = _step(scratch, box, search)
+        steps[count, DISCOUNT] = (
+            IDLE_DISCOUNT if box.draw_chance == 0 and game.turns > turns else 1.0
+        )
+        count += 1
+    batch.wins += game.phase == state.OVER and game.outcome == state.WIN
+    error = 0.0
+    for step in range(count - 1, -1, -1):
+        target = steps[step, DISCOUNT] * (steps[step, BACKUP] + batch.trace * error)
+        error = target - steps[step, ESTIMATE]
+        if batch.sample_of_step[step] >= 0:
+            batch.targets[batch.sample_of_step[step]] = target
+
+
+def _play_batch(game: Game, box: Tables, search: SearchState, batch: Batch) -> None:
+    scratch = copy_to_scratch(game, box, search)
+    for number in range(batch.first, batch.first + batch.games):
+        search._stream, search._progress_key = game_key(batch.seed, number), -1
+        _set_up(scratch, box, search)
+        _play_and_sample(scratch, box, search, batch)
+    release(search, scratch)
+
+
+play_batch = Entry(
+    _play_batch, types.none(StructType(Game), TABLES, StructType(SearchState), StructType(Batch))
+)
