@@ -12,7 +12,7 @@ PILES = (30, 20, 10, 5, 2)
 
 
 def advice_page(data: Mapping[str, Record]) -> str:
-    habits, shares, left = data["habits"], data["ways"]["shares"], data["ways"]["left"]
+    habits, shares, left = data["habits"], data["tendencies"]["shares"], data["tendencies"]["left"]
     costs = {
         pair["policy"].rpartition(":")[2].removesuffix("=1"): pair for pair in habits["differences"]
     }

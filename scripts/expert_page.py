@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import median
 
-from measurements import FORECAST_GAMES, OPEN_RATES, STRANGER_GAMES
+from measurements import FORECAST_GAMES, OPEN_RATES, RANDOM_BOX_GAMES
 from pages import caveat, change, table
 
 from nwsim.analyses.differences import BETTER, WORSE
@@ -18,7 +18,7 @@ Data = Mapping[str, Record]
 
 
 def expert_page(data: Data) -> str:
-    parts = (optimum, against_skilled, strangers, forecasts, balance)
+    parts = (optimum, against_skilled, random_boxes, forecasts, balance)
     opening = "# How good is expert?\n\n`python scripts/write_results.py` writes this page.\n"
     return "\n".join([opening, caveat(data["ladder"]), *(part(data) for part in parts)])
 
@@ -121,17 +121,17 @@ view, so those three prove less. Each of the others has something that no traini
 {table(headings, rows)}{warning}"""
 
 
-def strangers(data: Data) -> str:
-    pairs = data["strangers"]
+def random_boxes(data: Data) -> str:
+    pairs = data["random_boxes"]
     gains = sorted(100 * pair["difference"] for pair in pairs)
     better, worse = (sum(pair["verdict"] == each for pair in pairs) for each in (BETTER, WORSE))
     least, most = (percent(rate, 0) for rate in OPEN_RATES)
     return f"""\
-Of {len(pairs)} [random boxes of another make](../experiments/strangers.py), on which `skilled` wins {least} to {most}, \
+Of {len(pairs)} new [random boxes](../training/random_boxes.py), on which `skilled` wins {least} to {most}, \
 `expert` is ahead on {sum(gain > 0 for gain in gains)}.
-At {STRANGER_GAMES} games each, it is clearly better on {better} and clearly worse on {worse} (95%, box by box). \
+At {RANDOM_BOX_GAMES} games each, it is clearly better on {better} and clearly worse on {worse} (95%, box by box). \
 Its gain runs from {gains[0]:+.1f} to {gains[-1]:+.1f} points,
-with a median of {median(gains):+.1f}. Other boxes of this make helped to choose how it is trained.
+with a median of {median(gains):+.1f}. It was trained on other boxes from the same generator, so these prove less than the table above.
 """
 
 

@@ -1,4 +1,4 @@
-"""All that the pages in this folder rest on, each as plain data under a name."""
+"""All that the pages in results/ rest on, each as plain data under a name."""
 
 import json
 import os
@@ -10,21 +10,23 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+import observing
+import solving
+
 import nwsim
 from nwsim.box.components import HEROES
 from nwsim.play.setups import plan_setups
 
-EXPERIMENTS = Path(__file__).parents[1] / "experiments"
-sys.path.insert(0, str(EXPERIMENTS))
+ROOT = Path(__file__).parents[1]
+EXPERIMENTS = ROOT / "experiments"
+sys.path.insert(0, str(ROOT / "training"))
 
-import observing  # noqa: E402
-import solving  # noqa: E402
-from strangers import stranger  # noqa: E402
+from random_boxes import random_box  # noqa: E402
 
 TINY_PLAYERS = {"duel": 2, "ring": 2, "gate": 2, "trio": 3}
 TINY_POLICIES = ["random", "novice", "casual", "skilled", "expert:effort=low", "expert"]
 TINY_GAMES, UNLIKE_GAMES, FORECAST_GAMES, WATCHED_GAMES = 40_000, 4_000, 8_000, 600
-STRANGERS, STRANGER_GAMES = 100, 600
+RANDOM_BOXES, RANDOM_BOX_GAMES = 100, 600
 OPEN_RATES = (0.1, 0.95)  # for `skilled`; outside them, a box shows little
 
 
@@ -45,11 +47,11 @@ def unlike(path: Path) -> Any:
     return nwsim.compare("skilled", "expert", box=path, games=UNLIKE_GAMES).as_json()
 
 
-def strangers() -> Any:
+def random_boxes() -> Any:
     rng, pairs = random.Random(2026), []
-    while len(pairs) < STRANGERS:
+    while len(pairs) < RANDOM_BOXES:
         heroes = HEROES[: 2 + len(pairs) % 2]
-        options = {"box": stranger(rng, heroes), "heroes": heroes, "games": STRANGER_GAMES}
+        options = {"box": random_box(rng, heroes), "heroes": heroes, "games": RANDOM_BOX_GAMES}
         # On a seed of its own, so that choosing the boxes favours neither policy.
         rate = nwsim.simulate(policy="skilled", seed=1, **options).summary.win_rate[0]
         if OPEN_RATES[0] < rate < OPEN_RATES[1]:
@@ -62,9 +64,9 @@ def forecasts() -> Any:
     return [band._asdict() for band in observing.calibration(setup, 0, FORECAST_GAMES)]
 
 
-def ways() -> Any:
+def tendencies() -> Any:
     (setup,) = plan_setups(3, policy="expert")
-    watched = observing.Ways(setup, 0, WATCHED_GAMES)
+    watched = observing.Tendencies(setup, 0, WATCHED_GAMES)
     return {
         "shares": {f"{what}: {kind}": watched.share(what, kind) for what, kind in watched.counts},
         "left": {str(pile): median(left) for pile, left in watched.left_by_pile.items()},
@@ -76,9 +78,9 @@ MEASUREMENTS: dict[str, Callable[[], Any]] = {
     "skilled_variants": partial(experiment, "expert_variants", policy="skilled"),
     **{f"tiny_{name}": partial(tiny, name) for name in TINY_PLAYERS},
     **{f"unlike_{p.stem}": partial(unlike, p) for p in sorted(EXPERIMENTS.glob("unlike/*.toml"))},
-    "strangers": strangers,
+    "random_boxes": random_boxes,
     "forecasts": forecasts,
-    "ways": ways,
+    "tendencies": tendencies,
 }
 
 

@@ -63,8 +63,8 @@ def _band(low: float, high: float, turns: Floats, forecasts: Floats, wins: Float
     return Band(low, high, int(total), forecasts.sum() / total, wins.sum() / total, error)
 
 
-class Ways:
-    """Counts of what a team does, each under a name such as ("bandage", "on the dead")."""
+class Tendencies:
+    """Counts of what a team does, each under a name such as ("bandage", "needed")."""
 
     def __init__(self, setup: Setup, seed: int, games: int) -> None:
         self.counts: Counter[tuple[str, str]] = Counter()
@@ -90,16 +90,21 @@ class Ways:
             if len(tokens) == 1:
                 is_covered = any(tokens[0] in hand for hand in pieces.hands.values())
                 when = "late" if pieces.pile <= LATE else "early"
-                self.counts[f"{when} throw at a last token", "covered" * is_covered] += 1
+                self.counts[
+                    f"{when} throw at a last token", "covered" if is_covered else "other"
+                ] += 1
         elif kind == "discard":
             self.counts["discard", "power" if card in POWERS else card] += 1
         elif kind == "play" and card == "bandage":
             is_spare = len(pieces.hands[event["holder"]]) > pieces.box["rules.hand_limit"]
             is_needed = pieces.lives[event["hero"]] == 0 or sum(pieces.lives.values()) == 1
-            self.counts[card, "spare" if is_spare else "needed" * is_needed] += 1
+            if is_spare:
+                self.counts[card, "spare"] += 1
+            else:
+                self.counts[card, "needed" if is_needed else "other"] += 1
         elif kind == "play" and card in POWERS:
-            self.counts["power card", "after a miss" * self._missed] += 1
+            self.counts["power card", "after a miss" if self._missed else "other"] += 1
             self._missed = False
         elif kind == "play" and card == "nightwatch":
             self.counts[card, f"on {len(pieces.monsters[event['location']])}"] += 1
-            self.counts["nightwatch moment", "late" * (pieces.pile <= LATE)] += 1
+            self.counts["nightwatch moment", "late" if pieces.pile <= LATE else "early"] += 1

@@ -1,4 +1,4 @@
-"""What the pages in this folder have in common."""
+"""What the pages in results/ have in common."""
 
 from collections.abc import Iterable, Sequence
 

@@ -1,4 +1,4 @@
-"""Takes every measurement, and rewrites this folder and the README's headline figures.
+"""Takes every measurement, and rewrites results/ and the README's headline figures.
 
     python scripts/write_results.py [--keep DIR]
 
@@ -22,7 +22,7 @@ from nwsim.views.charts import draw_chart
 from nwsim.views.charts.style import save_chart
 from nwsim.views.labels import Record
 
-RESULTS = Path(__file__).parent
+RESULTS = Path(__file__).parents[1] / "results"
 HEADLINE = re.compile(r"(<!-- headline -->\n).*(<!-- /headline -->)", re.DOTALL)
 
 

@@ -1,5 +1,8 @@
 """A built position, played move by move through the engine's rules in plain Python."""
 
+import json
+from pathlib import Path
+
 import numpy as np
 
 from nwsim.box.components import CARDS, FACES, HEROES, POWERS
@@ -41,6 +44,15 @@ def box_with(settings=None, board=None):
         changes = settings_layer({"board": board}).changes
         box = lay_over(box, Layer("test", changes, replaces_board=True))
     return lay_over(box, settings_layer(settings or {}))
+
+
+def stored_boxes(name):
+    """The boxes in a file of tests/boxes, each with its heroes."""
+    text = (Path(__file__).with_name("boxes") / f"{name}.json").read_text()
+    return [
+        (box_with(each["settings"], each["board"]), tuple(each["heroes"]))
+        for each in json.loads(text)
+    ]
 
 
 def legal_actions(game, tables):

@@ -4,7 +4,6 @@ Margins are three standard errors unless a test says otherwise.
 """
 
 import json
-import random
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -12,8 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from observing import calibration
-from random_boxes import random_box
-from scene import box_with
+from scene import box_with, stored_boxes
 from solving import solve
 
 import nwsim
@@ -64,9 +62,8 @@ def test_it_beats_skilled_over_the_unlike_boxes_and_is_far_behind_on_none(player
     assert is_above_zero(np.concatenate(list(gains.values())))
 
 
-def test_it_beats_skilled_over_random_boxes_that_it_was_not_trained_on():
-    rng, teams = random.Random(0), [HEROES, HEROES[:2]] * 15
-    gains = [gains_over_skilled(40, box=random_box(rng, team), heroes=team) for team in teams]
+def test_it_beats_skilled_over_random_boxes_of_another_make():
+    gains = [gains_over_skilled(40, box=box, heroes=team) for box, team in stored_boxes("towns")]
     assert is_above_zero(np.concatenate(gains))
 
 

@@ -3,10 +3,19 @@
 Those of a study's folder are opened in test_studies.py and test_resuming.py.
 """
 
+import json
 from pathlib import Path
 
+import numpy as np
+import pytest
+
 import nwsim
-from nwsim.ai.builtin.expert.layers import WEIGHTS
+from nwsim.ai.builtin.expert.search import forecast
+from nwsim.ai.builtin.expert.search_state import SearchState
+from nwsim.box.contents import standard_box
+from nwsim.engine.rules.setup import set_table
+from nwsim.engine.state import Game
+from nwsim.engine.tables import tables_for
 
 SAMPLES = Path(__file__).with_name("samples")
 
@@ -57,5 +66,13 @@ def test_an_experiment_a_variant_and_a_tuned_policy_of_format_1():
     assert plain != varied
 
 
-def test_tuned_weights_of_format_1_still_fit_the_network():
-    assert WEIGHTS == 28_144
+@pytest.mark.parametrize("number", [0, 1], ids=["two heroes", "three heroes"])
+def test_tuned_weights_of_format_1_give_the_estimates_that_they_gave_in_version_0_1(number):
+    """The sample has the moves of a game, and the network's output as each turn began."""
+    stored = json.loads((SAMPLES / "weights-format-1-estimates.json").read_text())[number]
+    box, search, start = tables_for(standard_box(), stored["heroes"]), SearchState(), Game()
+    search._prepare(box, nwsim.team(SAMPLES / "weights-format-1.json").learned)
+    set_table(start, box, 0)
+    by_turn = np.zeros(1 + len(stored["estimates"]))
+    forecast(start, box, search, np.array(stored["moves"]), by_turn)
+    assert by_turn[1:].tolist() == stored["estimates"]

@@ -1,12 +1,10 @@
 """How well the built-in teams play. Every margin here is at least four standard errors."""
 
-import random
 from itertools import pairwise
 
 import numpy as np
 import pytest
-from random_boxes import random_box
-from scene import box_with
+from scene import box_with, stored_boxes
 
 import nwsim
 from nwsim.ai.teams import team_for
@@ -54,9 +52,8 @@ def test_the_stand_in_for_the_crude_script_is_no_weaker_than_the_published_one()
 
 
 def test_skilled_beats_the_crude_script_on_boxes_that_it_was_never_tuned_on():
-    rng, gains = random.Random("never tuned on"), []
-    for heroes in (HEROES, HEROES[1:]) * 10:
-        box = random_box(rng, heroes)
+    gains = []
+    for box, heroes in stored_boxes("near_standard"):
         skilled, crude = (outcomes(policy, box, heroes) for policy in ("skilled", CRUDE))
         gained = (skilled == WIN).astype(int) - (crude == WIN)
         assert gained.mean() >= -4 * gained.std() / np.sqrt(len(gained))

@@ -42,8 +42,7 @@ _builtin_entry = cache(Entry)
 def _tried(policy: Policy) -> Policy:
     if not isinstance(policy.function, FunctionType):
         return replace(policy, why_plain="it is an object or a method, not a function")
-    layout = list(policy.memory.FIELDS.values())
-    policy = replace(policy, fingerprint=fingerprint(policy.function, layout), why_plain="")
+    policy = replace(policy, fingerprint=fingerprint(policy.function, policy.memory), why_plain="")
     try:
         machine_code(policy)
     except Exception as error:  # Numba refuses in many ways, not all of them its own errors
@@ -94,6 +93,5 @@ def _reason(error: Exception) -> str:
     gist = next((line for line in lines if line and not line.startswith("Failed in")), repr(error))
     gist = re.sub(r"Function\(<(?:built-in )?\w+ '?([\w.]+).*?>\)", r"\1", gist)
     place = re.search(r'File "(.+?)", line (\d+)', text)
-    return gist[:200].rstrip(":. ") + (
-        f" ({Path(place[1]).name}, line {place[2]})" if place else ""
-    )
+    gist = gist[:200].rstrip(":. ")
+    return f"{gist} ({Path(place[1]).name}, line {place[2]})" if place else gist
