@@ -4,47 +4,73 @@ Python handles a signal only between bytecodes, and the compiler or a game may s
 for seconds, or for ever. A thread that is given up on keeps its frames, and so all that it uses.
 """
 
+import contextvars
 import math
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
-from queue import SimpleQueue
-from typing import Any, TypeVar
+from contextlib import contextmanager
+from typing import TypeVar
+
+from nwsim.errors import Cancelled
 
 T = TypeVar("T")
 
 POLL_SECONDS = 0.1  # on Windows, Ctrl-C does not end a wait with no limit
 
-_running: set[Future[Any]] = set()
+_running: set[object] = set()
+_cancel = contextvars.ContextVar[threading.Event | None]("cancel", default=None)
 
 
 def is_busy() -> bool:
     return bool(_running)
 
 
-def _fulfil(future: Future[T], work: Callable[[], T]) -> None:
-    if not future.set_running_or_notify_cancel():
-        return
-    _running.add(future)
+@contextmanager
+def busy() -> Iterator[None]:
+    token = object()
+    _running.add(token)
     try:
-        future.set_result(work())
+        yield
+    finally:
+        _running.discard(token)
+
+
+@contextmanager
+def cancelled_by(event: threading.Event | None) -> Iterator[None]:
+    """Once `event` is set, this thread's waits for other threads raise Cancelled."""
+    token = _cancel.set(event)
+    try:
+        yield
+    finally:
+        _cancel.reset(token)
+
+
+def _fulfil(future: Future[T], work: Callable[[], T]) -> None:
+    try:
+        with busy(), cancelled_by(None):
+            result = work()
     except BaseException as error:
         future.set_exception(error)
-    finally:
-        _running.discard(future)
+    else:
+        future.set_result(result)
 
 
 def started(work: Callable[[], T], daemon: bool = True) -> Future[T]:
+    """Calls `work` in a new thread, in a copy of the caller's context."""
     future: Future[T] = Future()
-    threading.Thread(target=_fulfil, args=(future, work), name="nwsim", daemon=daemon).start()
+    run = contextvars.copy_context().run
+    threading.Thread(target=run, args=(_fulfil, future, work), name="nwsim", daemon=daemon).start()
     return future
 
 
 def result_within(future: Future[T], seconds: float) -> T:
     """Raises TimeoutError if it takes longer."""
-    deadline = time.monotonic() + seconds
+    deadline, cancel = time.monotonic() + seconds, _cancel.get()
     while not future.done() and time.monotonic() < deadline:
+        if cancel and cancel.is_set():
+            raise Cancelled
         wait([future], POLL_SECONDS)
     return future.result(timeout=0)
 
@@ -52,38 +78,14 @@ def result_within(future: Future[T], seconds: float) -> T:
 def interruptibly(
     work: Callable[[], T], give_up: Callable[[], None] = lambda: None, daemon: bool = True
 ) -> T:
-    """Calls `work`. Ctrl-C raises at once, while `work` runs on. Any failure calls `give_up`."""
-    if threading.current_thread() is not threading.main_thread():
+    """Calls `work`. Ctrl-C or cancelling raises at once, while `work` runs on.
+
+    Any failure calls `give_up`.
+    """
+    if threading.current_thread() is not threading.main_thread() and not _cancel.get():
         return work()
     try:
         return result_within(started(work, daemon), math.inf)
     except BaseException:
         give_up()
         raise
-
-
-class DaemonPool:
-    """Unlike with `ThreadPoolExecutor`, Python does not wait for these threads when it exits."""
-
-    def __init__(self, size: int) -> None:
-        self.size = size  # may be raised at any time
-        self._threads = 0
-        self._queue: SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = SimpleQueue()
-
-    def submit(self, work: Callable[[], T]) -> Future[T]:
-        future: Future[T] = Future()
-        self._queue.put((future, work))
-        if self._threads < self.size:
-            self._threads += 1
-            threading.Thread(target=self._serve, name="nwsim", daemon=True).start()
-        return future
-
-    def close(self) -> None:
-        """Each thread ends once the queue is empty."""
-        for _ in range(self._threads):
-            self._queue.put(None)
-        self._threads = 0
-
-    def _serve(self) -> None:
-        while task := self._queue.get():
-            _fulfil(*task)

@@ -14,12 +14,15 @@ from loopback import LoopbackCluster, wait_until
 from stored import final_files
 
 import nwsim
+from nwsim.ai.versions import POLICY_VERSIONS
 from nwsim.engine import RULES_VERSION
+from nwsim.errors import Cancelled
+from nwsim.play import cluster as clustering
 from nwsim.play import workers
 from nwsim.play.chunks import chunk_of, play_chunk
-from nwsim.play.pools import cluster as clustering
+from nwsim.play.cluster import CHUNKS_IN_FLIGHT_A_THREAD
 from nwsim.play.setups import plan_setups
-from nwsim.play.workers import CHUNKS_IN_FLIGHT_A_JOB, Workers
+from nwsim.play.workers import Workers
 from nwsim.policy import DEFER, HELP_FIGHT, PASS
 
 QUICK = {"players": 3, "games": 60}
@@ -36,13 +39,13 @@ def shared(tmp_path_factory):
 
 @pytest.fixture
 def submitted(monkeypatch):
-    """The parcels that go to the scheduler."""
-    parcels, ask = [], clustering.Cluster._ask
+    """The chunks that go to the scheduler."""
+    chunks, ask = [], clustering.Cluster._ask
     monkeypatch.setattr(
-        clustering.Cluster, "_ask", lambda self, parcel: parcels.append(parcel) or ask(self, parcel)
+        clustering.Cluster, "_ask", lambda self, chunk: chunks.append(chunk) or ask(self, chunk)
     )
     monkeypatch.setattr(workers, "MOST_CHUNK_GAMES", 20)
-    return parcels
+    return chunks
 
 
 def novice_games(count):
@@ -114,7 +117,7 @@ def test_a_heavy_team_is_sent_once_and_not_with_each_chunk(shared, submitted):
     team = nwsim.team("novice", sharing=sharing)
     remote = nwsim.simulate(policy=team, scheduler=shared.address, players=3, games=200).games
     assert remote.turns.equals(nwsim.simulate(policy="novice", players=3, games=200).games.turns)
-    assert 1 <= sum(bool(parcel.team) for parcel in submitted) <= CHUNKS_IN_FLIGHT_A_JOB
+    assert 1 <= sum(bool(chunk.team) for chunk in submitted) <= CHUNKS_IN_FLIGHT_A_THREAD
     assert len(submitted) > 10
 
 
@@ -170,12 +173,12 @@ def test_workers_may_join_and_die_and_the_work_in_flight_follows(shared, submitt
             wait_until(lambda: len(submitted) >= len(records) + expected - 1)
             return len(submitted) - len(records) + 1
 
-        assert in_flight_after_next(CHUNKS_IN_FLIGHT_A_JOB) == CHUNKS_IN_FLIGHT_A_JOB
+        assert in_flight_after_next(CHUNKS_IN_FLIGHT_A_THREAD) == CHUNKS_IN_FLIGHT_A_THREAD
         (doomed,) = shared.client.nthreads()
         first, shared.worker = shared.worker, shared.add_worker()
         wait_until(lambda: playing.jobs == 2 and not any(shared.client.processing().values()))
         psutil.Process(first.pid).suspend()  # so that it dies with chunks in hand
-        assert in_flight_after_next(2 * CHUNKS_IN_FLIGHT_A_JOB) == 2 * CHUNKS_IN_FLIGHT_A_JOB
+        assert in_flight_after_next(2 * CHUNKS_IN_FLIGHT_A_THREAD) == 2 * CHUNKS_IN_FLIGHT_A_THREAD
         wait_until(lambda: shared.client.processing()[doomed])
         shared.kill_worker(first)
         records += [played.records for _, played in stream]
@@ -187,12 +190,46 @@ def test_a_worker_with_other_rules_is_refused_however_late_it_joins(shared, subm
     with Workers(scheduler=shared.address) as playing:
         stream = playing.play([novice_games(10**9)])
         next(stream)
-        stranger = shared.add_worker(*OTHER_RULES)
+        newcomer = shared.add_worker(*OTHER_RULES)
         with pytest.raises(nwsim.InputError, match=message):
             list(stream)
     done = command("run", "--games", 1, "--scheduler", shared.address)
     assert (done.returncode, message in done.stderr) == (2, True)
-    shared.kill_worker(stranger)
+    shared.kill_worker(newcomer)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (
+            "from nwsim.ai import versions; versions.POLICY_VERSIONS['casual'] = 99",
+            f"has version 99 of the policy 'casual', and this nwsim has {POLICY_VERSIONS['casual']}",
+        ),
+        ("from nwsim.play import cluster; cluster.Counts.WORDS += 1", "records other measures"),
+        ("from nwsim.play import cluster; cluster.CHUNK_FORMAT += 1", "cannot read this one's"),
+        ("import sys; sys.modules['nwsim.play'] = None", "has no nwsim, or one that is too old"),
+    ],
+    ids=["policy", "measures", "chunks", "old"],
+)
+def test_a_worker_with_another_nwsim_is_refused(shared, change, message):
+    newcomer = shared.add_worker("--preload", change)
+    try:
+        with pytest.raises(nwsim.InputError, match=message):
+            nwsim.simulate(scheduler=shared.address, policy="novice", **QUICK)
+    finally:
+        shared.kill_worker(newcomer)
+
+
+def test_a_run_on_a_cluster_can_be_cancelled(shared, submitted):
+    cancel = threading.Event()
+    with Workers(scheduler=shared.address, cancel=cancel) as playing:
+        stream = playing.play([novice_games(10**9)])
+        next(stream)
+        cancel.set()
+        with pytest.raises(Cancelled):
+            next(stream)
+        wait_until(lambda: not any(shared.client.processing().values()))
 
 
 def test_a_scheduler_that_goes_away_is_named_and_the_games_are_kept(tmp_path, python):

@@ -128,6 +128,30 @@ def test_ctrl_c_ends_a_policy_that_never_answers(start, tmp_path, prefix, jobs):
     assert (stopped.returncode, json.loads(stopped.stdout)["unfinished"]) == (130, True)
 
 
+@pytest.mark.slow
+def test_workers_end_quietly_without_psutil_and_pgrep(start, tmp_path):
+    (tmp_path / "hangs.py").write_text(HEADER + PLAIN + HANGS)
+    script = "import sys; sys.modules['psutil'] = None; from nwsim.cli import main; main()"
+    options = (*ENDLESS[2:], "--policy", "hangs.py", "--jobs", 2)
+    process = start("-c", script, *options, PATH=str(tmp_path), PYTHONUNBUFFERED="1")
+    await_line(process, "1+\n")
+    stopped = ending(process, signal.SIGINT)
+    assert (stopped.returncode, "Warning" in stopped.stderr) == (130, False)
+
+
+@pytest.mark.slow
+def test_ctrl_c_while_the_workers_start_is_quiet(start, tmp_path):
+    (tmp_path / "hangs.py").write_text(HEADER + PLAIN + HANGS)
+    process = start(*ENDLESS, "--policy", "hangs.py", "--jobs", 2)
+
+    def a_worker_is_loading_numpy():
+        workers = [each for each in process.children() if "--process-name" in each.cmdline()]
+        return any(each.memory_info().rss > 15e6 for each in workers)
+
+    wait_until(a_worker_is_loading_numpy)
+    assert ending(process, signal.SIGINT).returncode == 130
+
+
 def test_python_gets_its_keyboard_interrupt_and_can_play_on_and_exit(start, tmp_path):
     (tmp_path / "hangs.py").write_text(HEADER + HANGS)
     script = (

@@ -1,52 +1,63 @@
 """Cutting requests for games into chunks, and spreading those over the cores or a cluster."""
 
+import math
 import multiprocessing
 import threading
-from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, wait
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
-from typing import NamedTuple, Self, TypeVar
+from itertools import groupby
+from typing import Self
 from weakref import WeakKeyDictionary
 
-from loky import cpu_count
+from joblib import cpu_count
+from joblib.parallel import LokyBackend, SequentialBackend, get_active_backend
 
 from nwsim.ai.policy import Team
-from nwsim.background import POLL_SECONDS
+from nwsim.background import cancelled_by
 from nwsim.engine.state import ROLES
-from nwsim.errors import Cancelled, InputError, Option
-from nwsim.play.chunks import Chunk, Played, Timed, compile_for
-from nwsim.play.pools import Pool
-from nwsim.play.pools.cluster import Cluster
-from nwsim.play.pools.parcels import Packer
-from nwsim.play.pools.processes import Processes
-from nwsim.play.pools.threads import Threads
+from nwsim.errors import Cancelled, InputError, Option, quote
+from nwsim.jit.cache import compile_interruptibly
+from nwsim.play.chunks import Chunk, Played, compile_for
+from nwsim.play.cluster import Cluster
+from nwsim.play.local import LocalPool, shares_memory
+from nwsim.play.pickling import Pickler
+from nwsim.play.processes import OwnProcesses
 from nwsim.play.progress import Progress
-from nwsim.quantities import read_count
+from nwsim.quantities import whole_number
 
 MAX_JOBS = 1024
 CHUNK_SECONDS = 0.1
 FIRST_CHUNK_GAMES = 50  # the most, until a team has been timed
 MOST_CHUNK_GAMES = 100_000
-CHUNKS_IN_FLIGHT_A_JOB = 3
 
-SomePool = TypeVar("SomePool", bound=Pool)
-
-
-class _Task(NamedTuple):
-    request: int
-    team: Team
-    future: Future[Timed]
+Pool = LocalPool | Cluster
 
 
 def read_jobs(jobs: object) -> int:
-    return cpu_count() if jobs is None else read_count(Option("jobs"), jobs, 1, MAX_JOBS)
+    """How many cores to use. As in joblib, -1 is all of them and -2 is all but one."""
+    if jobs is None:
+        backend, jobs = get_active_backend(prefer=None, require=None)
+        if jobs is None:
+            jobs = 1 if backend.nesting_level else -1  # in a joblib worker, the cores are taken
+    try:
+        count = whole_number(jobs, -MAX_JOBS, MAX_JOBS)
+    except InputError:
+        count = 0
+    if count == 0:
+        raise InputError(
+            f"must be a whole number from 1 to {MAX_JOBS:,}, or -1 for all cores, "
+            f"not {quote(jobs)}.",
+            Option("jobs"),
+        )
+    backend, _ = get_active_backend(prefer="threads")
+    return backend.effective_n_jobs(count)
 
 
 class Workers:
+    """Follows the `joblib.parallel_config` of the thread that makes it."""
+
     def __init__(
         self,
         jobs: object = None,
@@ -54,19 +65,22 @@ class Workers:
         scheduler: object = None,
         cancel: threading.Event | None = None,
     ) -> None:
-        self._cancel = cancel or threading.Event()
         self._local_jobs, self._scheduler = read_jobs(jobs), scheduler
         self.progress = progress or Progress()
+        self._cancel = cancel or threading.Event()
+        self._compiled_backend, _ = get_active_backend(prefer="threads")
+        self._plain_backend, _ = get_active_backend()  # processes, unless it is set otherwise
         self._cluster: Cluster | None = None
-        self._open_pools, self._packer = ExitStack(), Packer()
+        self._open_pools, self._pickler = ExitStack(), Pickler()
         # Weak, since a search may go through thousands of teams, each with its weights.
         self._pools: WeakKeyDictionary[Team, Pool] = WeakKeyDictionary()
         self._games_a_second: WeakKeyDictionary[Team, float] = WeakKeyDictionary()
 
     def __enter__(self) -> Self:
         if self._scheduler is not None:
-            cluster = Cluster(self._scheduler, CHUNKS_IN_FLIGHT_A_JOB, self._packer, self.progress)
-            self._cluster = self._opened(cluster)
+            with cancelled_by(self._cancel):
+                self._cluster = Cluster(self._scheduler, self._pickler, self.progress)
+            self._open_pools.callback(self._cluster.close)
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -78,90 +92,103 @@ class Workers:
         return self._cluster.threads if self._cluster else self._local_jobs
 
     def check_cancelled(self) -> None:
+        """If the caller has cancelled, stops the games under way and raises Cancelled."""
         if self._cancel.is_set():
+            self._open_pools.close()
             raise Cancelled
 
     def play(self, requests: Sequence[Chunk]) -> Iterator[tuple[int, Played]]:
         """Yields the number of a request and some of its games, all in order."""
-        pools = [self._prepare(request) for request in requests]
-        chunks, in_flight = self._split(requests), deque[_Task]()
-        while True:
-            self.check_cancelled()
-            room = max(CHUNKS_IN_FLIGHT_A_JOB * self.jobs - len(in_flight), 0)
-            for number, chunk in islice(chunks, room):
-                in_flight.append(_Task(number, chunk.team, pools[number].submit(chunk)))
-            if not in_flight:
-                return
-            if wait([in_flight[0].future], POLL_SECONDS).done:
-                yield self._collect(in_flight.popleft())
+        self.check_cancelled()
+        self._prepare(requests)
+        total = sum(request.count for request in requests)
+        for pool, group in groupby(enumerate(requests), lambda pair: self._pools[pair[1].team]):
+            numbered = list(group)
+            chunks = (chunk for _, request in numbered for chunk in self._split(request, total))
+            answers = pool.play(chunks, self.check_cancelled)
+            for number, request in numbered:
+                left = request.count
+                while left > 0:
+                    played, seconds = next(answers)
+                    games = len(played.records)
+                    self._games_a_second[request.team] = games / max(seconds, 1e-6)
+                    self.progress.advance(games)
+                    left -= games
+                    yield number, played
 
-    def _prepare(self, request: Chunk) -> Pool:
-        team = request.team
+    def _prepare(self, requests: Sequence[Chunk]) -> None:
+        def compile_all() -> None:
+            for request in requests:
+                compile_for(request)
+
         if not self._cluster:
-            compile_for(request)  # once, and before any process starts
-        if team not in self._pools:
-            for role, policy in zip(ROLES, team.policies, strict=True):
-                if policy.why_plain:
-                    self.progress.notice(
-                        f"The {role} policy {policy.name!r} runs as plain Python, many times "
-                        f"slower, because Numba cannot compile it: {policy.why_plain}."
-                    )
-            self._pools[team] = self._pool_for(request)
-        return self._pools[team]
+            with cancelled_by(self._cancel):
+                compile_interruptibly(compile_all)  # once, and before any process starts
+        for request in requests:
+            if request.team not in self._pools:
+                self._warn_of_plain_python(request.team)
+                self._pools[request.team] = self._pool_for(request)
+
+    def _warn_of_plain_python(self, team: Team) -> None:
+        for role, policy in zip(ROLES, team.policies, strict=True):
+            if policy.why_plain:
+                self.progress.notice(
+                    f"The {role} policy {policy.name!r} runs as plain Python, many times "
+                    f"slower, because Numba cannot compile it: {policy.why_plain}."
+                )
 
     def _pool_for(self, request: Chunk) -> Pool:
-        name = request.team.name
+        team = request.team
         if self._cluster:
-            if reason := self._packer.why_it_cannot_travel(request):
+            if reason := self._pickler.why_it_fails(request):
                 raise InputError(
-                    f"{name!r} cannot go to the workers, as {reason}.", Option("scheduler")
+                    f"{team.name!r} cannot go to the workers, as {reason}.", Option("scheduler")
                 )
             return self._cluster
-        if request.team.is_compiled:
-            return self._threads
         if self.jobs == 1:
             return self._one_thread
-        if multiprocessing.current_process().daemon:
+        if team.is_compiled and shares_memory(self._compiled_backend):
+            return self._threads
+        if shares_memory(self._plain_backend):
+            reason = "joblib is set to threads, and plain Python need not be safe for them"
+        elif multiprocessing.current_process().daemon:
             reason = "a worker of multiprocessing may not start processes"
-        elif not (reason := self._packer.why_it_cannot_travel(request)):
+        else:
+            reason = self._pickler.why_it_fails(request)
+        if not reason:
             return self._processes
-        self.progress.notice(f"{name!r} stays on one core, as {reason}.")
+        self.progress.notice(f"{team.name!r} stays on one core, as {reason}.")
         return self._one_thread
 
     @cached_property
-    def _threads(self) -> Pool:
-        return self._opened(Threads(self.jobs))
+    def _one_thread(self) -> Pool:
+        return self._open(SequentialBackend(), 1)
 
     @cached_property
-    def _one_thread(self) -> Pool:
-        """Python code need not be safe for threads."""
-        return self._opened(Threads(1))
+    def _threads(self) -> Pool:
+        return self._open(self._compiled_backend, self.jobs)
 
     @cached_property
     def _processes(self) -> Pool:
-        return self._opened(Processes(min(self.jobs, cpu_count()), self._packer))
+        if type(self._plain_backend) is not LokyBackend:
+            return self._open(self._plain_backend, self.jobs)
+        count = min(self.jobs, max(cpu_count(), 2))  # with one, joblib would start no process
+        return self._open(OwnProcesses(count), count)
 
-    def _opened(self, pool: SomePool) -> SomePool:
+    def _open(self, backend: object, jobs: int) -> Pool:
+        pool = LocalPool(backend, jobs, self._pickler)
         self._open_pools.callback(pool.close)
         return pool
 
-    def _split(self, requests: Sequence[Chunk]) -> Iterator[tuple[int, Chunk]]:
+    def _split(self, request: Chunk, total: int) -> Iterator[Chunk]:
         """Chunk sizes follow the clock. No game depends on them."""
-        total = sum(request.count for request in requests)
-        for number, request in enumerate(requests):
-            first, untimed = request.first, 0
-            while first < request.end:
-                if speed := self._games_a_second.get(request.team):
-                    seconds = self._cluster.chunk_seconds if self._cluster else CHUNK_SECONDS
-                    fitting = min(int(speed * seconds), MOST_CHUNK_GAMES, -(-total // self.jobs))
-                else:  # one game may take seconds, so start with one
-                    fitting = untimed = min(untimed + 1, FIRST_CHUNK_GAMES)
-                count = min(max(fitting, 1), request.end - first)
-                yield number, replace(request, first=first, count=count)
-                first += count
-
-    def _collect(self, task: _Task) -> tuple[int, Played]:
-        played, seconds = task.future.result()
-        self._games_a_second[task.team] = len(played.records) / max(seconds, 1e-6)
-        self.progress.advance(len(played.records))
-        return task.request, played
+        first, untimed = request.first, 0
+        while first < request.end:
+            if speed := self._games_a_second.get(request.team):
+                seconds = self._cluster.chunk_seconds if self._cluster else CHUNK_SECONDS
+                fitting = min(int(speed * seconds), MOST_CHUNK_GAMES, math.ceil(total / self.jobs))
+            else:  # one game may take seconds, so start with one
+                fitting = untimed = min(untimed + 1, FIRST_CHUNK_GAMES)
+            count = min(max(fitting, 1), request.end - first)
+            yield replace(request, first=first, count=count)
+            first += count

@@ -5,7 +5,7 @@ import pickle
 import sys
 import threading
 from contextlib import ExitStack, nullcontext
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import cloudpickle
@@ -18,32 +18,32 @@ from nwsim.play.chunks import Chunk, Timed, play_timed
 
 TEAMS_KEPT = 64
 
-_unpacked: dict[str, Team] = {}  # by digest, the last used last
-_unpacking, _plain_play = threading.Lock(), threading.Lock()
+_known_teams: dict[str, Team] = {}  # by digest, the last used last
+_unpickling, _plain_play = threading.Lock(), threading.Lock()
 
 
-class Parcel(NamedTuple):
+class PickledChunk(NamedTuple):
     games: bytes  # all of the chunk but its team
     digest: str  # of `team`
     team: bytes | None  # may be left out for a process that has had it
 
 
-class Packer:
+class Pickler:
     """Pickles each team once. Use a new one for each run: a policy's object may change between."""
 
     def __init__(self) -> None:
         self._teams: WeakKeyDictionary[Team, tuple[str, bytes]] = WeakKeyDictionary()
 
-    def packed(self, chunk: Chunk) -> Parcel:
+    def pickled(self, chunk: Chunk) -> PickledChunk:
         if chunk.team not in self._teams:
             content = _pickle_team(chunk.team)
             self._teams[chunk.team] = hashlib.sha256(content).hexdigest(), content
         games = {name: value for name, value in vars(chunk).items() if name != "team"}
-        return Parcel(pickle.dumps(games), *self._teams[chunk.team])
+        return PickledChunk(pickle.dumps(games), *self._teams[chunk.team])
 
-    def why_it_cannot_travel(self, chunk: Chunk) -> str:
+    def why_it_fails(self, chunk: Chunk) -> str:
         try:
-            self.packed(chunk)
+            self.pickled(chunk)
         except Exception as error:
             return f"it does not pickle: {error}"
         return ""
@@ -61,21 +61,33 @@ def _pickle_team(team: Team) -> bytes:
         return cloudpickle.dumps(team)
 
 
-def play_parcel(games: bytes, digest: str, team: bytes | None) -> Timed | None:
+def play_pickled(games: bytes, digest: str, team: bytes | None) -> Timed | None:
     """None if the team was left out, and this process does not have it."""
-    with _unpacking:
-        known = _unpacked.pop(digest, None) or (team and _unpack(team))
-        if not known:
+    with _unpickling:
+        if digest in _known_teams:
+            known = _known_teams.pop(digest)
+        elif team is None:
             return None
-        _unpacked[digest] = known
-        if len(_unpacked) > TEAMS_KEPT:
-            del _unpacked[next(iter(_unpacked))]
+        else:
+            known = _unpickle_team(team)
+        _known_teams[digest] = known
+        if len(_known_teams) > TEAMS_KEPT:
+            del _known_teams[next(iter(_known_teams))]
     with nullcontext() if known.is_compiled else _plain_play:  # it need not be safe for threads
-        return play_timed(Chunk(team=known, **pickle.loads(games)))
+        return play_timed(Chunk(team=known, **_unpickle(games)))
 
 
-def _unpack(content: bytes) -> Team:
-    sent: Team = pickle.loads(content)
+def _unpickle(content: bytes) -> Any:
+    try:
+        return pickle.loads(content)
+    except (ImportError, AttributeError) as error:
+        raise InputError(
+            f"it cannot read what it was sent ({error}). It needs the same nwsim and libraries."
+        ) from error
+
+
+def _unpickle_team(content: bytes) -> Team:
+    sent: Team = _unpickle(content)
     if not sent.is_compiled:
         return sent
     here = compiled(sent)
