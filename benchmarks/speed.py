@@ -10,10 +10,10 @@ import time
 from collections.abc import Iterator
 from functools import cache, partial
 
+import cores
 import pyspiel
+from cores import turns_a_second
 from measuring import Figure, rate, report, seconds_and_megabytes, seconds_of, side_by_side
-
-import nwsim
 
 PIG = pyspiel.load_game("pig")
 PEER_GAMES = 10_000
@@ -49,14 +49,6 @@ def rollout_loop() -> float:
     return rate(lambda: search.mcts_search(PIG.new_initial_state()).explore_count * decisions)
 
 
-def turns_a_second(policy: str, games: int, jobs: int) -> float:
-    def turns() -> float:
-        results = nwsim.simulate(policy=policy, games=games, jobs=jobs, keep_games=False)
-        return sum(row["games"] * row["mean_turns"] for row in results.as_json()["results"])
-
-    return rate(turns)
-
-
 def figures() -> Iterator[Figure]:
     for policy, games, target in (("novice", 60_000, 1.4), ("skilled", 3_000, 0.3)):
         for name, peer in (("bot loop", bot_loop), ("rollout loop", rollout_loop)):
@@ -64,8 +56,7 @@ def figures() -> Iterator[Figure]:
             detail = f"{ours / 1e6:.1f}M turns, {theirs / 1e6:.1f}M decisions"
             yield Figure(f"{policy} on one core, over the {name}", ratio, target, detail=detail)
 
-    on_cores = [partial(turns_a_second, "skilled", 25_000, jobs) for jobs in (2, 1)]
-    yield Figure("two cores over one", side_by_side(*on_cores, 5)[0], 1.8)
+    yield from cores.figures()
 
     one_game = ("-m", "nwsim", "run", "--games", "1")
     imports = partial(seconds_of, "-c", "import numba, pandas")

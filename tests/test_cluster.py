@@ -204,7 +204,7 @@ def test_a_worker_with_other_rules_is_refused_however_late_it_joins(shared, subm
     [
         (
             "from nwsim.ai import versions; versions.POLICY_VERSIONS['casual'] = 99",
-            f"has version 99 of the policy 'casual', and this nwsim has {POLICY_VERSIONS['casual']}",
+            f"version 99 of the policy 'casual', and this nwsim has {POLICY_VERSIONS['casual']}",
         ),
         ("from nwsim.play import cluster; cluster.Counts.WORDS += 1", "records other measures"),
         ("from nwsim.play import cluster; cluster.CHUNK_FORMAT += 1", "cannot read this one's"),

@@ -186,9 +186,8 @@ def _difference(theirs: dict[str, Any]) -> str:
         if there is None:
             return f"lacks the policy {name!r}, of which this nwsim has version {here}"
         if there != here:
-            return (
-                f"has version {there} of the policy {name!r}, and this nwsim has {here or 'none'}"
-            )
+            here = here or "none"
+            return f"has version {there} of the policy {name!r}, and this nwsim has {here}"
     if theirs["measures"] != ours["measures"]:
         return "has an nwsim that records other measures of a game"
     return "has an nwsim that cannot read this one's work"

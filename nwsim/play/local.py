@@ -49,11 +49,12 @@ class _Round:
     def read(self, check_cancelled: Callable[[], None]) -> Iterator[Timed]:
         try:
             while True:
-                check_cancelled()
                 try:
                     answer = self.answers.get(timeout=POLL_SECONDS)
                 except Empty:
                     continue
+                finally:
+                    check_cancelled()
                 if answer is None:
                     return
                 if isinstance(answer, BaseException):
