@@ -145,6 +145,9 @@ def test_new_places_without_roads_are_one_problem(saved):
         (b"cards.skull = 0x" + b"f" * 900_000, "a huge number"),
         (b"PK\x03\x04", "not plain text"),
         (b"{\\rtf1 [cards]", "not plain text"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500), "not plain text"),
+        (b"%PDF-1.4\n1 0 obj", "not plain text"),
+        (bytes(range(256)), "not plain text"),
     ],
     ids=lambda given: given if isinstance(given, str) else "",
 )

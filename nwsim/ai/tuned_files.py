@@ -14,7 +14,7 @@ import numpy as np
 
 from nwsim.ai.builtin.expert.layers import STORED_TYPE, WEIGHTS
 from nwsim.ai.parameters import split_parameters
-from nwsim.box.decoding import decode
+from nwsim.box.files import decode
 from nwsim.errors import InputError, quote, unknown
 from nwsim.user_files import read_bytes, user_path
 

@@ -4,13 +4,13 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from nwsim.box import components as parts
 from nwsim.box import schema
 from nwsim.box.board import Board, board_of
-from nwsim.box.layers import Layer, Shift, file_layer, line_at
+from nwsim.box.files import shipped_document
+from nwsim.box.layers import Layer, Shift, file_layer, line_at, read_layer
 from nwsim.box.places import matching_key, places_of, position_key, respelt_roads
 from nwsim.box.problems import BoxError, Problem, Problems
 from nwsim.box.tidying import Lines
@@ -76,7 +76,8 @@ def supply_for(box: Box, heroes: Sequence[str]) -> Supply:
 
 @cache
 def standard_box() -> Box:
-    layer = file_layer(Path(__file__).with_name("standard.toml"))
+    layer, _, problems = read_layer(shipped_document("standard.toml"), STANDARD, STANDARD)
+    problems.raise_any()
     values = dict(layer.changes)
     return Box(layer.name, values, layer.assumed, dict.fromkeys(values, STANDARD))
 

@@ -7,13 +7,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from nwsim.box.decoding import decode
+import chardet
+
 from nwsim.box.problems import Problem, Problems, origin, twice
 from nwsim.box.spelling import plain_key
 from nwsim.box.tidying import LineError, Lines, tidy
 from nwsim.errors import InputError, quote
 from nwsim.user_files import read_bytes
 
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_NOT_TEXT = "not plain text. Save it from a text editor such as Notepad, as UTF-8."
 # What `tomllib` says, for those who do not know TOML.
 _PLAINER = {
     "Cannot declare": "this heading is there twice; put its keys under the first",
@@ -32,6 +35,20 @@ class Document(NamedTuple):
     text: str = ""
 
 
+def decode(content: bytes) -> str:
+    """The text that an editor saved, with every line ending in a line feed."""
+    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)
+    if not found["encoding"] or content.startswith(b"{\\rtf"):  # WordPad and TextEdit write RTF
+        raise InputError(_NOT_TEXT)
+    try:
+        text = content.decode(found["encoding"])
+    except UnicodeDecodeError:
+        raise InputError(_NOT_TEXT) from None
+    # Pasting leaves invisible marks anywhere, and DOS tools end a file with Ctrl-Z.
+    text = re.sub("[\ufeff\u200b]", "", text).rstrip("\x1a\0")
+    return re.sub("\r\r?\n|\r", "\n", text)
+
+
 def read_document(path: Path) -> Document:
     content = read_bytes(path)
     try:
@@ -40,6 +57,11 @@ def read_document(path: Path) -> Document:
         raise InputError(f"{origin(str(path), error.line)}: not valid TOML: {error}") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def shipped_document(name: str) -> Document:
+    """One of this package's own files, which are strict TOML in UTF-8."""
+    return Document(tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8")), {})
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -4,11 +4,10 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
 
 from nwsim.box import values
 from nwsim.box.contents import Box, lay_over
-from nwsim.box.files import Document, read_document, read_toml
+from nwsim.box.files import Document, read_document, shipped_document
 from nwsim.box.layers import Layer, Shift, read_layer
 from nwsim.box.spelling import plain_key
 from nwsim.errors import InputError, Option, quote, unknown
@@ -84,7 +83,7 @@ def _player_counts(given: object) -> tuple[int, ...]:
 def builtin_changes() -> dict[str, Change]:
     """They must suit any box, so taking out more than there is takes out all."""
     changes = {}
-    for name, document in read_toml(Path(__file__).with_name("variants.toml")).items():
+    for name, document in shipped_document("variants.toml").table.items():
         change = _read_change(Document(document, {}), f"variant {name}", name)
         lenient = tuple(
             (key, replace(value, stops_at_zero=True) if isinstance(value, Shift) else value)

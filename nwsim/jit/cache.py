@@ -1,78 +1,41 @@
-"""The disk cache of compiled code.
+"""The disk cache of compiled code: a file for each function, named after its digest.
 
-Numba only notices an edit to the file of the cached function itself, not to the files of what it
-calls. So the folder is named after all the sources that compiled code can come from.
+Numba's own cache watches the file of the cached function, and not the files of what it calls.
 """
 
-import hashlib
 import os
-import shutil
-import sys
+import pickle
 import threading
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import cache
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, TypeVar
 
-import numba
-import numpy as np
-from numba.core import event
+from filelock import FileLock
+from numba.core import caching, compiler, event, serialize
 from platformdirs import user_cache_path
 
 from nwsim.background import interruptibly
+from nwsim.jit.digests import UnknownValue, digest_of
 
 T = TypeVar("T")
 
-PACKAGE = Path(__file__).parents[1]
-COMPILED_PACKAGES = ("jit", "box", "engine", "ai")
-FOLDERS_KEPT = 8
-PREFIX = "kernels-"
+FILES_KEPT = 500
+LOCK_SECONDS = 90  # longer than a compile takes, but a suspended process keeps its lock
 
-_listeners: list[Callable[[], None]] = []
-
-
-def _source_digest() -> str:
-    digest = hashlib.sha256()
-    for package in COMPILED_PACKAGES:
-        for path in sorted((PACKAGE / package).rglob("*.py")):
-            digest.update(path.relative_to(PACKAGE).as_posix().encode() + path.read_bytes())
-    return digest.hexdigest()
-
-
-# Read at import: a source edited later is not the one that this process compiles.
-_SOURCES = _source_digest()
-
-
-@cache
-def cache_folder() -> Path | None:
-    """The folder for this very code, or None if it cannot be written."""
-    key = (_SOURCES, sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK)
-    root = Path(os.environ.get("NWSIM_CACHE_DIR") or user_cache_path("nwsim", appauthor=False))
-    folder = root / (PREFIX + hashlib.sha256(repr(key).encode()).hexdigest()[:16])
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        probe = folder / f"probe-{uuid.uuid4().hex}"  # on Windows, `tempfile` would keep trying
-        probe.touch()
-        probe.unlink()
-        os.utime(folder)
-        by_last_use = sorted(root.glob(PREFIX + "?" * 16), key=lambda path: path.stat().st_mtime)
-    except OSError:
-        return None
-    for outdated in by_last_use[:-FOLDERS_KEPT]:
-        shutil.rmtree(outdated, ignore_errors=True)
-    return folder
+_listeners: ContextVar[tuple[Callable[[], None], ...]] = ContextVar("on_compile", default=())
 
 
 @contextmanager
 def on_compile(listener: Callable[[], None]) -> Iterator[None]:
-    """Calls `listener` whenever something that is cached turns out to need compiling."""
-    _listeners.append(listener)
+    """Calls `listener` whenever this context needs something that is not yet in the cache."""
+    token = _listeners.set((*_listeners.get(), listener))
     try:
         yield
     finally:
-        _listeners.remove(listener)
+        _listeners.reset(token)
 
 
 class _OnStart(event.Listener):
@@ -86,20 +49,15 @@ class _OnStart(event.Listener):
         pass
 
 
-def _tell_listeners() -> None:
-    for listener in _listeners:
-        listener()
-
-
 def compile_interruptibly(compile_it: Callable[[], T]) -> T:
     """Ctrl-C raises at once, and the compiler stops at its next pass."""
     given_up = threading.Event()
 
     def watched() -> T:
-        compiler = threading.current_thread()
+        thread = threading.current_thread()
 
         def stop_if_given_up() -> None:
-            if given_up.is_set() and threading.current_thread() is compiler:
+            if given_up.is_set() and threading.current_thread() is thread:
                 raise KeyboardInterrupt
 
         with event.install_listener("numba:run_pass", _OnStart(stop_if_given_up)):
@@ -109,32 +67,58 @@ def compile_interruptibly(compile_it: Callable[[], T]) -> T:
     return interruptibly(watched, given_up.set, daemon=False)
 
 
-def compile_cached(fresh_dispatcher: Callable[[], Any], signature: Any, subfolder: str = "") -> Any:
-    """Code from outside the package needs a `subfolder` that is named after all it depends on."""
-    folder = cache_folder()
-    if folder is None:  # Numba would fall back to __pycache__, and go stale there
-        return _compile(fresh_dispatcher(), signature, None)
-    folder /= subfolder
-    try:
-        return _compile(fresh_dispatcher(), signature, folder)
-    except numba.core.errors.NumbaError:
-        raise
-    except Exception:  # a damaged file can fail in any way that unpickling can
-        shutil.rmtree(folder, ignore_errors=True)
-    try:
-        return _compile(fresh_dispatcher(), signature, folder)
-    except OSError:  # a full disk, for one
-        return _compile(fresh_dispatcher(), signature, None)
+def compile_cached(fresh_dispatcher: Callable[[], Any], signature: Any, label: str = "") -> Any:
+    """Functions with different labels never share a file."""
+    dispatcher = fresh_dispatcher()
+    root = Path(os.environ.get("NWSIM_CACHE_DIR") or user_cache_path("nwsim", appauthor=False))
+    locks = ExitStack()
+    with suppress(UnknownValue):  # it is then compiled every time
+        processor = dispatcher.targetctx.codegen().magic_tuple()
+        digest = digest_of(dispatcher, signature, label, processor)
+        dispatcher._cache = _CacheFile(root / "compiled" / f"{digest}.nbc", locks)
 
+    def load_or_compile() -> None:
+        with locks:
+            dispatcher.compile(signature)
 
-def _compile(dispatcher: Any, signature: Any, folder: Path | None) -> Any:
-    if folder is not None:
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            dispatcher.enable_caching()
-        finally:
-            numba.config.CACHE_DIR = usual
-    with event.install_listener("numba:compile", _OnStart(_tell_listeners)):
-        compile_interruptibly(lambda: dispatcher.compile(signature))
+    compile_interruptibly(load_or_compile)
     dispatcher.disable_compile()
     return dispatcher
+
+
+class _CacheFile(caching.NullCache):
+    """Numba asks this to load, and after a miss it compiles and asks this to save."""
+
+    def __init__(self, path: Path, locks: ExitStack) -> None:
+        self._path, self._locks, self._listeners = path, locks, _listeners.get()
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        if compiled := self._read(context):
+            return compiled
+        for listener in self._listeners:
+            listener()
+        # One process compiles, and the others wait for its file. With no lock, each compiles.
+        with suppress(OSError):
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            # A soft lock could outlive a process that is killed.
+            lock = FileLock(self._path.with_suffix(".lock"), LOCK_SECONDS, fallback_to_soft=False)
+            self._locks.enter_context(lock)
+        return self._read(context)
+
+    def _read(self, context: Any) -> Any:
+        with suppress(OSError):
+            os.utime(self._path)  # the files that were used last are kept
+        with suppress(Exception):  # a damaged file can fail in any way that unpickling can
+            return compiler.CompileResult._rebuild(context, *pickle.loads(self._path.read_bytes()))
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        if compiled.lifted or compiled.library.has_dynamic_globals:
+            return  # it holds addresses of this process
+        draft = self._path.with_suffix(f".{uuid.uuid4().hex}")
+        with suppress(OSError):  # a read-only folder or a full disk
+            draft.write_bytes(serialize.dumps(compiled._reduce()))
+            draft.replace(self._path)
+            files = self._path.parent.glob("[0-9a-f]" * len(self._path.stem) + ".*")
+            for outdated in sorted(files, key=os.path.getmtime)[:-FILES_KEPT]:
+                outdated.unlink()

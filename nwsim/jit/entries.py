@@ -1,4 +1,4 @@
-"""The compiled functions that Python calls, or that the game loop calls by address."""
+"""The compiled functions that Python calls, or that other compiled code calls by address."""
 
 import gc
 import threading

@@ -44,6 +44,7 @@ def rare_kernel(function: Function) -> Function:
 
 def inferred_kernel(function: Function) -> Function:
     """For a function that returns an array or a struct, whose type only Numba can infer."""
+    vars(function)["compiled_as"] = "inferred"
     register_jitable(function)
     return function
 
@@ -100,6 +101,7 @@ def _register(function: Callable[..., Any], lower: Callable[..., Any], result: A
             return returned(*(wanted or actual for wanted, actual in pairs))
         return None
 
+    vars(function)["compiled_as"] = str(declared), returned, lower  # for `digests`
     typer.__signature__ = signature  # type: ignore[attr-defined]
     type_callable(function)(lambda context: typer)
     lower_builtin(function, types.VarArg(types.Any))(lower)

@@ -1,7 +1,7 @@
 """Packs: 16 single-precision numbers that compiled code computes with at once.
 
 Left to itself, LLVM would order sums to suit each processor. Here every rounding is spelled out,
-so a network gives the same bits, and so the same games, on every machine. Compiled code only.
+so a sum gives the same bits on every machine. Compiled code only.
 """
 
 import operator

@@ -1,7 +1,4 @@
-"""Calls and structs by address.
-
-The game loop reaches its policies this way, so one cached loop serves any mix of them.
-"""
+"""Calls and structs by address, so that one cached caller serves whatever it is given to call."""
 
 import ctypes
 from collections.abc import Callable
