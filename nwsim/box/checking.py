@@ -1,19 +1,20 @@
 """Everything that is wrong with a box file, found in one go."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, islice
 from pathlib import Path
 
 from nwsim.box.board import board_of, naming_problems
-from nwsim.box.comments import forgotten_values
 from nwsim.box.components import HEROES, SIDES
-from nwsim.box.contents import Box, all_located, count_problems, lay_over, own_box
+from nwsim.box.contents import STANDARD, Box, all_located, count_problems, lay_over, own_box
 from nwsim.box.files import read_document
-from nwsim.box.layers import NAMING_KEYS, Layer, read_layer
+from nwsim.box.layers import NAMING_KEYS, Layer, read_layer, settings_layer
 from nwsim.box.problems import BoxError, Problem
 from nwsim.box.rulebook import Contradiction, contradictions
 from nwsim.box.schema import TILES
+from nwsim.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,14 @@ class Verdict:
     problems: Sequence[Problem]
     contradictions: Sequence[Contradiction]
     forgotten: Sequence[tuple[str, int]]  # the key and line of each value left behind a #
+
+
+_HEADING_OR_ENTRY = re.compile(
+    r"^\[(?P<table>[\w.]{1,40})\]"
+    r"|^# (?P<key>\w{1,40}) = (?P<value>\[\n(?:#  .{0,200}\n){1,4}# \]|.{1,200})",
+    re.MULTILINE,
+)
+MOST_ENTRIES = 200
 
 
 def check_file(path: Path) -> Verdict:
@@ -65,3 +74,24 @@ def _board_problems(box: Box, unread: Sequence[Problem]) -> Sequence[Problem]:
     except BoxError as error:
         return error.problems
     return []
+
+
+def forgotten_values(text: str, box: Box) -> Iterator[tuple[str, int]]:
+    """The key and line of each value that was typed into the template with the # left on."""
+    table = ""
+    for match in islice(_HEADING_OR_ENTRY.finditer(text), MOST_ENTRIES):
+        table = match["table"] or table
+        # Our board's lines may well stay behind beside the owner's own.
+        if match["key"] and not table.startswith("board"):
+            value = match["value"].replace("\n#", "\n")
+            if key := _differing_key(f"{table}.{match['key']}={value}", box):
+                yield key, text.count("\n", 0, match.start()) + 1
+
+
+def _differing_key(setting: str, box: Box) -> str | None:
+    try:
+        changes = settings_layer(setting).changes
+    except InputError:  # an ordinary comment
+        return None
+    differing = (k for k, value in changes if box.sources.get(k) == STANDARD and box[k] != value)
+    return next(differing, None)

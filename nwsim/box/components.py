@@ -1,8 +1,42 @@
-"""The names of the game's components, and the largest box that the engine takes."""
+"""The game's components, with the table of card kinds, and the largest box that can be played."""
 
+from typing import Literal, NamedTuple
+
+
+class Play(NamedTuple):
+    """A kind of action that costs a card, and what such an action names."""
+
+    action: str
+    subject: Literal["hero", "card", "crossroad"] | None = None
+    target: Literal["location", "turn"] | None = None
+
+
+class CardKind(NamedTuple):
+    name: str
+    dutch: str  # the rulebook's word, which a box file may use too
+    plays: tuple[Play, ...]  # a card with none is never held: it acts when it is drawn
+
+
+_STRIKE = (Play("strike", "card", "location"),)
+# A card's number is its place here, and is public, so a new kind goes at the end.
+CARD_TABLE = (
+    CardKind("feather", "veer", _STRIKE),
+    CardKind("blood", "bloed", _STRIKE),
+    CardKind("fang", "tand", _STRIKE),
+    CardKind("potion", "toverdrank", _STRIKE),
+    CardKind("book", "boek", _STRIKE),
+    CardKind("torch", "fakkel", _STRIKE),
+    CardKind("sword", "zwaard", _STRIKE),
+    CardKind("nightwatch", "nachtwachtsymbool", _STRIKE),
+    CardKind("bandage", "verbandkist", (Play("heal", "hero"),)),
+    CardKind("crossroad", "kruispunt", (Play("lay", "crossroad", "turn"),)),
+    CardKind("vega", "vega", (Play("jump", None, "location"), Play("send", "hero", "location"))),
+    CardKind("skull", "doodshoofd", ()),
+)
+CARDS = tuple(card.name for card in CARD_TABLE)
+HELD_CARDS = tuple(card.name for card in CARD_TABLE if card.plays)
+POWERS = CARDS[: CARDS.index("nightwatch")]
 HEROES = ("keelin", "vladimir", "wilko")
-POWERS = ("feather", "blood", "fang", "potion", "book", "torch", "sword")
-CARDS = (*POWERS, "nightwatch", "bandage", "crossroad", "vega", "skull")
 BLANK_FACE = "blank"
 FACES = (*POWERS, BLANK_FACE)
 SIDES = ("n", "e", "s", "w")

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 STANDARD = "standard"
+# A box has none of a kind of card that it does not list, so a new kind changes no stored box.
+_NO_CARDS = {f"cards.{card}": 0 for card in parts.CARDS}
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,7 +39,7 @@ class Box:
     def __getitem__(self, key: str) -> Any:
         if key not in self.values:
             key = matching_key(schema.proper_key(key), self.values)
-        return self.values[key]
+        return self.values[key] if key in self.values else _NO_CARDS[key]
 
     def __repr__(self) -> str:
         return f"<Box {self.name!r}, {len(self.assumed)} values assumed>"
@@ -121,7 +123,7 @@ def _laid_over(box: Box, layer: Layer) -> tuple[Box, Problems]:
     for given, change in layer.changes:
         key = matching_key(given, below)
         try:
-            values[key] = _changed(key, values.get(key), change)
+            values[key] = _changed(key, values.get(key, _NO_CARDS.get(key)), change)
         except InputError as error:
             problems.append(Problem(key, str(error), layer.source, line_at(layer.lines, given)))
         sources[key], lines[key] = layer.source, layer.lines.get(given, ())

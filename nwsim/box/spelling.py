@@ -3,19 +3,11 @@
 import re
 import unicodedata
 
+from nwsim.box.components import CARD_TABLE
+
 # The rulebook's word for each power and card, and for an empty face.
 DUTCH = {
-    "feather": "veer",
-    "blood": "bloed",
-    "fang": "tand",
-    "potion": "toverdrank",
-    "book": "boek",
-    "torch": "fakkel",
-    "sword": "zwaard",
-    "nightwatch": "nachtwachtsymbool",
-    "bandage": "verbandkist",
-    "crossroad": "kruispunt",
-    "skull": "doodshoofd",
+    **{card.name: card.dutch for card in CARD_TABLE if card.dutch != card.name},
     "blank": "blanco",
     "library": "bibliotheek",
 }

@@ -1,21 +1,32 @@
 """Actions. Each is one integer, which packs a kind and up to two numbers."""
 
+from nwsim.box.components import CARD_TABLE
 from nwsim.jit import kernel
 
 _WIDTH = 12
 _FIELD = (1 << _WIDTH) - 1
 
-# No kind is 0, so a stray 0, False or None is never mistaken for an action.
-KINDS = (
-    *("", "pass", "roll", "fight", "wait", "stop"),
-    *("step", "jump", "lay", "heal", "send", "strike", "pay", "discard"),
-)
+_PLAYS = {play.action: play for card in CARD_TABLE for play in card.plays}
+# No kind is 0, so a stray 0, False or None is never mistaken for an action. These numbers are
+# public, so the plays of a new card come after them.
+_FIXED_KINDS = (
+    "", "pass", "roll", "fight", "wait", "stop",
+    "step", "jump", "lay", "heal", "send", "strike", "pay", "discard", "defer",
+)  # fmt: skip
+KINDS = (*_FIXED_KINDS, *(name for name in _PLAYS if name not in _FIXED_KINDS))
 KIND_STRIDE = 1 << 2 * _WIDTH
-PASS, ROLL, FIGHT, WAIT, STOP = (kind * KIND_STRIDE for kind in range(1, 6))
-STEP, JUMP, LAY, HEAL, SEND, STRIKE, PAY, DISCARD = (
-    kind * KIND_STRIDE for kind in range(6, len(KINDS))
-)
-DEFER = len(KINDS) * KIND_STRIDE  # no action: it leaves the question to the base team
+
+
+def kind_named(name: str) -> int:
+    return KINDS.index(name) * KIND_STRIDE
+
+
+PASS, ROLL, FIGHT, WAIT, STOP = map(kind_named, ("pass", "roll", "fight", "wait", "stop"))
+STEP, PAY, DISCARD = map(kind_named, ("step", "pay", "discard"))
+JUMP, LAY, HEAL, SEND, STRIKE = map(kind_named, ("jump", "lay", "heal", "send", "strike"))
+DEFER = kind_named("defer")  # no action: it leaves the question to the base team
+PLAYS = {kind_named(name): play for name, play in _PLAYS.items()}  # the kinds that cost a card
+LAST_KIND = max(DISCARD, *PLAYS)
 
 
 @kernel
@@ -94,7 +105,8 @@ def describe(action: int) -> str:
     kind, subject, target = kind_of(action), subject_of(action), target_of(action)
     if action in (PASS, ROLL, FIGHT, WAIT, STOP):
         return KINDS[kind // KIND_STRIDE].upper()
-    if not STEP <= kind <= DISCARD:
+    if kind not in (STEP, PAY, DISCARD, *PLAYS):
         return str(action)
-    numbers = (subject, target) if kind in (LAY, SEND, STRIKE) else (subject or target,)
+    names_two = kind in PLAYS and PLAYS[kind].subject and PLAYS[kind].target
+    numbers = (subject, target) if names_two else (subject or target,)
     return f"{KINDS[kind // KIND_STRIDE]}({', '.join(map(str, numbers))})"

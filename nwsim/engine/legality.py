@@ -1,6 +1,10 @@
-"""Which actions answer the question that a game asks."""
+"""Which actions answer the question that a game asks, and a fixed numbering of all of them."""
 
-from nwsim.box.components import MAX_LOCATIONS
+from typing import NamedTuple
+
+import numpy as np
+
+from nwsim.box.components import CARD_TABLE, MAX_LOCATIONS, SIDES
 from nwsim.engine import actions, state
 from nwsim.engine.actions import (
     FIGHT,
@@ -18,10 +22,11 @@ from nwsim.engine.rules.cards import card_for, may_refuse
 from nwsim.engine.rules.walking import may_stop
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import Ints, bit, each, has, kernel, rare_kernel
+from nwsim.jit import Ints, each, has, kernel, rare_kernel
 
-# At most: pass, heal anyone, send anyone anywhere, and play any card on any monster.
-MOST_ACTIONS = 1 + state.MAX_HEROES + (state.MAX_HEROES + state.CARD_KINDS) * MAX_LOCATIONS
+# Room to pass, to play any card on any monster, and to make each play for any hero anywhere.
+MOST_ACTIONS = 1 + (state.CARD_KINDS + len(actions.PLAYS) * state.MAX_HEROES) * MAX_LOCATIONS
+FIRST_NUMBER, TARGETS = range(2)
 
 
 @kernel
@@ -41,39 +46,11 @@ def _plain_action_answers(game: Game, box: Tables, question: int, action: int) -
 def _subjects(game: Game, box: Tables, kind: int) -> int:
     """The set of crossroads, heroes or cards that an action of this kind can name now."""
     question = game.phase
-    if kind == actions.JUMP:
-        return bit(0) if question <= state.WALK_OR_JUMP and options.can_jump(game, box) else 0
-    if kind == actions.LAY:
-        if question == state.LAY_TILE:
-            return bit(game.tile_to_lay)
-        return box.turnable_tiles if question == state.TURN_TILE else 0
     if kind == actions.PAY:
         return options.payers(game, card_for(game.unpaid)) if question == state.WHO_PAYS else 0
     if kind == actions.DISCARD:
         return options.cards_in_hand(game, game.active) if question == state.OVER_LIMIT else 0
-    if kind == actions.SEND:
-        return options.sendable(game, box) if question == state.PLAY_CARDS else 0
-    if question != state.PLAY_CARDS and question != state.HELP_FIGHT:
-        return 0
-    if kind == actions.HEAL:
-        return options.healable(game)
-    return game.held_kinds if kind == actions.STRIKE else 0
-
-
-@kernel
-def _targets(game: Game, box: Tables, kind: int, subject: int) -> int:
-    """The set of locations or turns that go with a subject; only 0 if the kind names none."""
-    if kind == actions.JUMP or kind == actions.SEND:
-        return options.jump_targets(game, box, game.active if kind == actions.JUMP else subject)
-    if kind == actions.LAY:
-        return (bit(box.tile_turns[subject]) - 1) & ~bit(game.tile_turn[subject])
-    if kind != actions.STRIKE:
-        return bit(0)
-    monsters = 0
-    for location in each(options.strikable(game, box)):
-        if has(options.cards_against(game, location), subject):
-            monsters |= bit(location)
-    return monsters
+    return options.subjects_of_play(game, box, kind)
 
 
 @rare_kernel
@@ -81,7 +58,7 @@ def _card_action_is_legal(game: Game, box: Tables, action: int) -> bool:
     kind, subject, target = kind_of(action), subject_of(action), target_of(action)
     if (subject | target) > 63 or not has(_subjects(game, box, kind), subject):
         return False
-    return has(_targets(game, box, kind, subject), target)
+    return has(options.targets_of_play(game, box, kind, subject), target)
 
 
 @kernel
@@ -108,9 +85,46 @@ def list_legal(game: Game, box: Tables, listed: Ints) -> int:
             listed[count] = actions.step(way)
             count += 1
         return count
-    for kind in range(actions.JUMP, actions.DISCARD + 1, KIND_STRIDE):
+    for kind in range(actions.JUMP, actions.LAST_KIND + 1, KIND_STRIDE):
         for subject in each(_subjects(game, box, kind)):
-            for target in each(_targets(game, box, kind, subject)):
+            for target in each(options.targets_of_play(game, box, kind, subject)):
                 listed[count] = actions.pack(kind, subject, target)
                 count += 1
     return count
+
+
+class ActionTable(NamedTuple):
+    """For masks, and for agents that choose by number."""
+
+    actions: Ints  # by number
+    blocks: Ints  # by kind: its FIRST_NUMBER, and how many TARGETS each subject has
+
+
+def action_table(box: Tables) -> ActionTable:
+    counts = {None: 1, "hero": box.heroes, "crossroad": box.crossroads}
+    counts |= {"location": box.locations, "turn": len(SIDES)}
+    subjects_and_targets = {
+        actions.STEP: (box.neighbours.shape[1], 1),
+        actions.PAY: (box.heroes, 1),
+        actions.DISCARD: (state.KEPT_IN_HAND.bit_length(), 1),
+        actions.DEFER: (0, 0),
+    }
+    for number, card in enumerate(CARD_TABLE):
+        counts["card"] = number + 1  # the last card with this play sets its size
+        for name, subject, target in card.plays:
+            subjects_and_targets[actions.kind_named(name)] = counts[subject], counts[target]
+    listed: list[int] = []
+    blocks = np.zeros((len(actions.KINDS), 2), np.int64)
+    for kind in range(actions.PASS, actions.LAST_KIND + 1, KIND_STRIDE):
+        subjects, targets = subjects_and_targets.get(kind, (1, 1))
+        blocks[kind // KIND_STRIDE] = len(listed), targets
+        listed += [actions.pack(kind, s, t) for s in range(subjects) for t in range(targets)]
+    return ActionTable(np.array(listed), blocks)
+
+
+@kernel
+def number_of(blocks: Ints, action: int) -> int:
+    kind = kind_of(action) // KIND_STRIDE
+    return (
+        blocks[kind, FIRST_NUMBER] + subject_of(action) * blocks[kind, TARGETS] + target_of(action)
+    )

@@ -6,9 +6,8 @@ import numpy as np
 from numba import types
 
 from nwsim.engine import state
-from nwsim.engine.action_table import number_of
 from nwsim.engine.driver import Driver, role_for
-from nwsim.engine.legality import list_legal
+from nwsim.engine.legality import list_legal, number_of
 from nwsim.engine.loop import start_game
 from nwsim.engine.luck import below, game_key, leap, stream_of
 from nwsim.engine.machine import run

@@ -88,9 +88,8 @@ def observe_pieces(game: Game, box: Tables, rows: Ints, row: int, at: int) -> No
     for hero in range(game.heroes):
         at = _copy_line(rows, row, at, game.hands, hero, CARD_KINDS)
     for location in range(box.locations):
-        rows[row, at + location] = FACE_DOWN * has(game.face_down, location) + FACE_UP * has(
-            game.face_up, location
-        )
+        is_down, is_up = has(game.face_down, location), has(game.face_up, location)
+        rows[row, at + location] = FACE_DOWN * is_down + FACE_UP * is_up
     at += box.locations
     for column in range(at, rows.shape[1]):
         rows[row, column] = 0

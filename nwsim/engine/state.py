@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from nwsim.box.components import CARDS, HEROES, MAX_CROSSROADS, MAX_LOCATIONS, POWERS
+from nwsim.box.components import CARDS, HELD_CARDS, HEROES, MAX_CROSSROADS, MAX_LOCATIONS, POWERS
 from nwsim.jit import Inline, Ints, Struct
 from nwsim.jit.pointers import struct_finder
 
@@ -13,7 +13,8 @@ MAX_TURNS = 10_000
 
 # A power card has the number of its power.
 FEATHER, BLOOD, FANG, POTION, BOOK, TORCH, SWORD = range(POWER_KINDS)
-NIGHTWATCH, BANDAGE, CROSSROAD, VEGA, SKULL = range(POWER_KINDS, CARD_KINDS)
+NIGHTWATCH, BANDAGE, CROSSROAD, VEGA, SKULL = range(POWER_KINDS, POWER_KINDS + 5)
+KEPT_IN_HAND = sum(1 << CARDS.index(card) for card in HELD_CARDS)  # a set of cards
 NO_POWER = POWER_KINDS  # a blank face of a power die
 THROW_BITS = 3  # a throw is one integer, with this many bits for the power on each die
 

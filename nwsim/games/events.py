@@ -1,7 +1,7 @@
 """A game's log as events with names in them: what `nwsim replay --json` prints."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, assert_never
 
 from nwsim.box.board import Board, board_of
 from nwsim.box.components import CARDS, FACES, POWERS
@@ -80,19 +80,29 @@ class _Namer:
                 return "refuse", self._use(first, hero)
             case events.DISCARDED:
                 return "discard", {"hero": hero, "card": CARDS[first]}
-        return "end", {"outcome": OUTCOMES[first]}
+            case events.ENDED:
+                return "end", {"outcome": OUTCOMES[first]}
+        raise NotImplementedError(f"event {event} has no name")
 
     def _tile(self, crossroad: int, turn: int) -> Event:
         sides = self._board.tile_turns[crossroad][turn]
         return {"crossroad": self._board.crossroads[crossroad], "open": list(sides)}
 
     def _use(self, action: int, active: str) -> Event:
-        kind, subject = actions.kind_of(action), actions.subject_of(action)
+        play = actions.PLAYS[actions.kind_of(action)]
+        subject, target = actions.subject_of(action), actions.target_of(action)
         use: Event = {"card": CARDS[card_for(action)]}
-        if kind == actions.LAY:
-            return use | self._tile(subject, actions.target_of(action))
-        if kind != actions.STRIKE:
-            use["hero"] = active if kind == actions.JUMP else self._heroes[subject]
-        if kind != actions.HEAL:
-            use["location"] = self._board.places[actions.target_of(action)]
+        match play.subject:
+            case None:
+                use["hero"] = active
+            case "hero":
+                use["hero"] = self._heroes[subject]
+            case "crossroad":
+                use |= self._tile(subject, target)
+            case "card":
+                pass
+            case unknown:
+                assert_never(unknown)
+        if play.target == "location":
+            use["location"] = self._board.places[target]
         return use

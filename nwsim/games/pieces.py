@@ -6,7 +6,7 @@ The engine stops only for a question or for luck, so it cannot show a pawn halfw
 from collections.abc import Sequence
 
 from nwsim.box.board import board_of
-from nwsim.box.components import CARDS, POWERS
+from nwsim.box.components import CARDS, HELD_CARDS, POWERS
 from nwsim.box.contents import Box, supply_for
 from nwsim.games.events import Event
 
@@ -56,10 +56,14 @@ class Pieces:
                 self.tiles[event["crossroad"]] = tuple(event["open"])
             case "play":
                 self._play(event)
+            case "roll" | "wait" | "throw" | "refuse" | "end":
+                pass
+            case kind:
+                raise NotImplementedError(f"no pieces are moved for the event {kind!r}")
 
     def _draw(self, hero: str, card: str) -> None:
         self.pile -= 1
-        if card != "skull" and (self.pile or self.box["readings.win_after_last_card"]):
+        if card in HELD_CARDS and (self.pile or self.box["readings.win_after_last_card"]):
             self.hands[hero] = sorted([*self.hands[hero], card], key=CARDS.index)
 
     def _play(self, event: Event) -> None:
@@ -71,3 +75,7 @@ class Pieces:
                 self.spaces[event["hero"]] = self.space_of(event["location"])
             case "crossroad":
                 self.tiles[event["crossroad"]] = tuple(event["open"])
+            case card if card in (*POWERS, "nightwatch"):
+                pass  # each token that it takes has an event of its own
+            case card:
+                raise NotImplementedError(f"no pieces are moved for a {card} card")

@@ -16,10 +16,9 @@ from nwsim.box.board import board_of
 from nwsim.box.layers import Settings
 from nwsim.box.variants import VariantSource
 from nwsim.engine import lockstep
-from nwsim.engine.action_table import action_table
 from nwsim.engine.actions import describe
 from nwsim.engine.driver import Driver
-from nwsim.engine.legality import MOST_ACTIONS
+from nwsim.engine.legality import MOST_ACTIONS, action_table
 from nwsim.engine.lockstep import Lanes, step_lanes
 from nwsim.engine.observation import observation_names
 from nwsim.engine.state import ROLES, STALLED, WIN, Game

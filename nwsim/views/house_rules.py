@@ -3,16 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
+from nwsim.box.components import POWERS
+from nwsim.box.spelling import DUTCH
 from nwsim.views.wording import LANGUAGES, value_text
 
 _NUMBERS = (
     ("no", "geen"), ("one", "één"), ("two", "twee"), ("three", "drie"), ("four", "vier"),
     ("five", "vijf"), ("six", "zes"), ("seven", "zeven"), ("eight", "acht"), ("nine", "negen"),
 )  # fmt: skip
-_DUTCH_POWERS = {
-    "feather": "veer", "blood": "bloed", "fang": "tand", "potion": "toverdrank", "book": "boek",
-    "torch": "fakkel", "sword": "zwaard",
-}  # fmt: skip
 # In each language, the singular and the plural.
 _CARD = ("card", "cards"), ("kanskaart", "kanskaarten")
 _LIFE = ("life", "lives"), ("leven", "levens")
@@ -35,10 +33,10 @@ _PIECES = {
     **{
         f"{table}.{power}": (
             tuple(f"{power} {noun}" for noun in nouns[0]),
-            tuple(f"{noun} met {dutch}" for noun in nouns[1]),
+            tuple(f"{noun} met {DUTCH[power]}" for noun in nouns[1]),
         )
         for table, nouns in (("cards", _CARD), ("tokens", _TOKEN))
-        for power, dutch in _DUTCH_POWERS.items()
+        for power in POWERS
     },
 }
 _RULES = {
@@ -104,8 +102,9 @@ def house_rules(new: Mapping[str, Any], old: Mapping[str, Any], language: str = 
                 _AS_BLANKS[side].format(_counted(fewer, _PIECES["monsters.cards"], side))
             )
             del changed["monsters.cards"], changed["monsters.blanks"]
-    phrases[:0] = [_phrase(key, value, old[key], side) for key, value in changed.items()]
-    return "; ".join(phrases) or ("change nothing", "verander niets")[side]
+    # A box need not list a kind of card that it has none of.
+    others = [_phrase(key, value, old.get(key, 0), side) for key, value in changed.items()]
+    return "; ".join(others + phrases) or ("change nothing", "verander niets")[side]
 
 
 def _phrase(key: str, new: Any, old: Any, side: int) -> str:
@@ -118,9 +117,12 @@ def _phrase(key: str, new: Any, old: Any, side: int) -> str:
         nouns, *wordings = _RULES[key]
         return str(wordings[side]).format(_counted(new, nouns, side))
     if key.startswith("readings."):
-        return _READINGS[key.removeprefix("readings.")][not new][side]
+        if_true, if_false = _READINGS[key.removeprefix("readings.")]
+        return if_true[side] if new else if_false[side]
     return ("set {} to {}", "zet {} op {}")[side].format(key, value_text(new))
 
 
 def _counted(count: int, nouns: Any, side: int) -> str:
-    return f"{_NUMBERS[count][side] if count < len(_NUMBERS) else count} {nouns[side][count != 1]}"
+    number = _NUMBERS[count][side] if count < len(_NUMBERS) else count
+    singular, plural = nouns[side]
+    return f"{number} {singular if count == 1 else plural}"

@@ -1,26 +1,33 @@
 """Playing a card: who pays for it, and what it does."""
 
-from nwsim.engine import events, state
+from nwsim.box.components import CARD_TABLE
+from nwsim.engine import actions, events, state
 from nwsim.engine.actions import HEAL, JUMP, LAY, PASS, SEND, STRIKE, kind_of, subject_of, target_of
 from nwsim.engine.events import tell
 from nwsim.engine.rules.ending import set_lives
 from nwsim.engine.rules.fights import finish_fight, remove_tokens, settle_monster
 from nwsim.engine.rules.hands import give_up_card
 from nwsim.engine.rules.options import can_play_cards, can_turn_tiles, payers
-from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, VEGA, Game
+from nwsim.engine.state import NIGHTWATCH, Game
 from nwsim.engine.tables import Tables
 from nwsim.jit import bit, count_bits, each, kernel, lowest_bit
+
+_NO_CARD, _ITS_SUBJECT = -1, -2
+_COSTS = {
+    play.action: _ITS_SUBJECT if play.subject == "card" else number
+    for number, card in enumerate(CARD_TABLE)
+    for play in card.plays
+}
+_COST_BY_KIND = tuple(_COSTS.get(kind, _NO_CARD) for kind in actions.KINDS)
 
 
 @kernel
 def card_for(action: int) -> int:
     """The card that an action costs."""
-    kind = kind_of(action)
-    if kind == STRIKE:
-        return subject_of(action)
-    if kind == HEAL:
-        return BANDAGE
-    return CROSSROAD if kind == LAY else VEGA
+    card = _COST_BY_KIND[action // actions.KIND_STRIDE]
+    if card == _NO_CARD:
+        raise ValueError("this action costs no card")
+    return subject_of(action) if card == _ITS_SUBJECT else card
 
 
 @kernel
@@ -125,7 +132,9 @@ def play_card(game: Game, box: Tables) -> None:
     elif kind == LAY:
         lay_tile(game, box, subject, target)
         game.phase = state.OFFERING_TILES
-    else:
+    elif kind == STRIKE:
         for power in each(game.powers_at[target] if subject == NIGHTWATCH else bit(subject)):
             remove_tokens(game, target, power, box.tokens_each if subject == NIGHTWATCH else 1)
         settle_monster(game, box, target)
+    else:
+        raise NotImplementedError("play_card has no rule for this kind of action")

@@ -6,7 +6,7 @@ from nwsim.engine.events import tell
 from nwsim.engine.rules.ending import end_game, lose_life
 from nwsim.engine.state import SKULL, Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import bit, kernel
+from nwsim.jit import bit, has, kernel
 
 
 @kernel
@@ -36,12 +36,15 @@ def draw_card(game: Game, box: Tables, card: int) -> None:
         end_game(game, state.OUT_OF_CARDS)
         return
     game.phase = state.DEALING if game.moment == state.SET_UP else state.OFFERING_CARDS
-    if card != SKULL:
+    if has(state.KEPT_IN_HAND, card):
         take_card(game, game.active, card)
-    elif game.lives[game.active] > 0:
+    elif card == SKULL:
         if game.lives[game.active] == 1 and game.moment != state.SET_UP:
             game.phase = state.STARTING_TURN
-        lose_life(game, box)
+        if game.lives[game.active] > 0:
+            lose_life(game, box)
+    else:
+        raise NotImplementedError("draw_card has no rule for this card")
 
 
 @kernel

@@ -1,6 +1,6 @@
 """What the team can do right now. `legality` and the rules that ask questions both build on it."""
 
-from nwsim.engine import state
+from nwsim.engine import actions, state
 from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, VEGA, Game
 from nwsim.engine.tables import Tables
 from nwsim.jit import bit, each, has, kernel
@@ -124,3 +124,39 @@ def can_help(game: Game) -> bool:
     """Once the monster is gone, bandages can as well wait for the start of the next turn."""
     location = game.position[game.active]
     return has(game.face_up, location) and healable(game) | cards_against(game, location) != 0
+
+
+@kernel
+def subjects_of_play(game: Game, box: Tables, kind: int) -> int:
+    """The set of subjects on which a card can be played now; only 0 if the kind names none."""
+    question = game.phase
+    if kind == actions.JUMP:
+        return bit(0) if question <= state.WALK_OR_JUMP and can_jump(game, box) else 0
+    if kind == actions.LAY:
+        if question == state.LAY_TILE:
+            return bit(game.tile_to_lay)
+        return box.turnable_tiles if question == state.TURN_TILE else 0
+    if kind == actions.SEND:
+        return sendable(game, box) if question == state.PLAY_CARDS else 0
+    sharing_is_asked = question == state.PLAY_CARDS or question == state.HELP_FIGHT
+    if kind == actions.HEAL:
+        return healable(game) if sharing_is_asked else 0
+    if kind == actions.STRIKE:
+        return game.held_kinds if sharing_is_asked else 0
+    return 0  # a policy may answer with any number
+
+
+@kernel
+def targets_of_play(game: Game, box: Tables, kind: int, subject: int) -> int:
+    """The set of locations or turns that go with a subject; only 0 if the kind names none."""
+    if kind == actions.JUMP or kind == actions.SEND:
+        return jump_targets(game, box, game.active if kind == actions.JUMP else subject)
+    if kind == actions.LAY:
+        return (bit(box.tile_turns[subject]) - 1) & ~bit(game.tile_turn[subject])
+    if kind != actions.STRIKE:
+        return bit(0)
+    monsters = 0
+    for location in each(strikable(game, box)):
+        if has(cards_against(game, location), subject):
+            monsters |= bit(location)
+    return monsters

@@ -12,7 +12,6 @@ import numpy as np
 from nwsim.box.board import Board, board_of
 from nwsim.box.contents import Box
 from nwsim.box.schema import POSITIONS
-from nwsim.views.board.ground import Ground, evenly, length_of, patch
 from nwsim.views.board.naming import shown
 from nwsim.views.board.placing import DIRECTIONS, Array, place_points
 
@@ -27,6 +26,9 @@ _ALONG = np.linspace(0, 1, 49)
 _BENDS = (0, *(side * bend for bend in (0.9, 1.7, 2.6, 3.8, 5.5) for side in (1, -1)))
 _POINTS_NEAR_ENDS = 9  # as many as a straight road can have
 _NAME_SIDES = (-1j, 1j, 1, -1, 1 - 1j, -1 - 1j, 1 + 1j, -1 + 1j)
+CELL = 0.25
+_ROW = 1 << 20  # a cell is one number: its column times this, plus its row
+_AROUND = np.array([across * _ROW + up for across in (-1, 0, 1) for up in (-1, 0, 1)])
 
 
 class Label(NamedTuple):
@@ -83,11 +85,11 @@ class _Draft:
     """Adds one thing at a time, each where it is least in the way."""
 
     def __init__(self, board: Board, places: Array) -> None:
-        self._board, self._ground, self._paved = board, Ground(), Ground()
+        self._board, self._taken, self._near_roads = board, CostGrid(), CostGrid()
         self.points = np.full(board.spaces, np.inf, complex)
         self.points[: len(places)] = places
         for place, point in enumerate(places):
-            self._ground.cover(patch(point, radius_of(board, place) * (1 + 1j)), 20)
+            self._taken.cover(_rectangle(point, radius_of(board, place) * (1 + 1j)), 20)
 
     def add_road(self, road: int) -> Array:
         one, *plain, other = self._board.road_spaces[road]
@@ -97,9 +99,9 @@ class _Draft:
         free = self._between(line, one, other)
         for number, space in enumerate(plain, start=1):
             self.points[space] = self._spot(free, number, len(plain))
-            self._ground.cover(patch(self.points[space], 0.1 + 0.1j), 6)
-        self._ground.cover(evenly(line), 2)
-        self._paved.cover(evenly(free), 1)
+            self._taken.cover(_rectangle(self.points[space], 0.1 + 0.1j), 6)
+        self._taken.cover(_points_along(line), 2)
+        self._near_roads.cover(_points_along(free), 1)
         return line
 
     def _lines(self, road: int) -> Iterator[Array]:
@@ -128,7 +130,7 @@ class _Draft:
 
     def _between(self, line: Array, one: int, other: int) -> Array:
         """The part of a road that its two ends leave in sight."""
-        points = evenly(line, 0.1)
+        points = _points_along(line, 0.1)
         first, last = (np.flatnonzero(self._outside(points, end, 0)) for end in (one, other))
         seen = points[first[0] : last[-1] + 1] if first.size and last.size else points
         return seen if len(seen) > 1 else points
@@ -140,8 +142,8 @@ class _Draft:
 
     def _road_cost(self, line: Array, one: int, other: int, plain: int) -> float:
         free = self._between(line, one, other)
-        cramped = max(LEAST_STEP * (plain + 1) - length_of(free), 0)
-        points = evenly(free)
+        cramped = max(LEAST_STEP * (plain + 1) - _length_of(free), 0)
+        points = _points_along(free)
         away, in_sight = (
             self._outside(points, one, margin) & self._outside(points, other, margin)
             for margin in (0.5, -0.05)
@@ -149,15 +151,15 @@ class _Draft:
         # A road that hugs its own tile, or runs under it, would seem to leave by another side.
         hugging = max(int(np.count_nonzero(~away)) - _POINTS_NEAR_ENDS, 0)
         hugging += 4 * int(np.count_nonzero(~in_sight))
-        in_the_way = self._ground.cost(points[away]) + self._paved.cost(points[1:-1])
-        return float(50 * cramped + 8 * hugging + in_the_way + 6 * length_of(line))
+        in_the_way = self._taken.cost(points[away]) + self._near_roads.cost(points[1:-1])
+        return float(50 * cramped + 8 * hugging + in_the_way + 6 * _length_of(line))
 
     def _spot(self, free: Array, number: int, plain: int) -> complex:
         """An even share along the road, or a little off it where two roads cross."""
         shares = (number + np.array([0, 0.15, -0.15, 0.3, -0.3, 0.45, -0.45])) / (plain + 1)
         spots = np.interp(shares, np.linspace(0, 1, len(free)), free)
         room = np.abs(spots[:, None] - self.points).min(axis=1)
-        paved = np.array([self._paved.cost(spot) for spot in spots[:, None]])
+        paved = np.array([self._near_roads.cost(spot) for spot in spots[:, None]])
         return complex(spots[(np.minimum(room, 2 * PLAIN + 0.05) - 0.01 * paved).argmax()])
 
     def add_label(self, place: int) -> Label:
@@ -165,7 +167,7 @@ class _Draft:
         half = complex(max(map(_width, lines)), LINE_HEIGHT * len(lines)) / 2
         point, radius = self.points[place], radius_of(self._board, place)
         if radius > TILE:  # pawns stand on its top edge
-            self._ground.cover(patch(point + radius * 1j, complex(CARD, PAWN)), 10)
+            self._taken.cover(_rectangle(point + radius * 1j, complex(CARD, PAWN)), 10)
 
         def beside(gap: float, side: complex) -> complex:
             reach = half + (radius + gap) * (1 + 1j) * (0.8 if side.real and side.imag else 1)
@@ -173,13 +175,15 @@ class _Draft:
 
         def cost(choice: tuple[float, complex]) -> float:
             gap, side = choice  # a corner is further off than a side
-            return self._ground.cost(patch(beside(gap, side), half * 0.85)) + 12 * (gap + abs(side))
+            return self._taken.cost(_rectangle(beside(gap, side), half * 0.85)) + 12 * (
+                gap + abs(side)
+            )
 
         gap, side = min(
             ((g, s) for g in (0.25, 0.45, 0.75, 1.5, 2.5) for s in _NAME_SIDES), key=cost
         )
         centre = beside(gap, side)
-        self._ground.cover(patch(centre, half), 20)
+        self._taken.cover(_rectangle(centre, half), 20)
         edge = centre - complex(side.real * half.real, side.imag * half.imag)
         return Label(lines, centre, half, (complex(point), edge) if gap > 1 else ())
 
@@ -194,3 +198,38 @@ def _width(text: str) -> float:
     """A guess that suits any font."""
     wide = (c in "mwMW@" or unicodedata.east_asian_width(c) in "WF" for c in text)
     return NAME_SIZE * (0.6 * len(text) + 0.4 * sum(wide) + 0.1 * sum(map(str.isupper, text)))
+
+
+class CostGrid:
+    """A grid without bounds, of what it costs to draw over each cell."""
+
+    def __init__(self) -> None:
+        self._costs: dict[int, float] = {}
+
+    def cover(self, points: Array, cost: float) -> None:
+        """Takes the cells of these points, and those around them."""
+        for cell in set((_cells(points)[:, None] + _AROUND).ravel().tolist()):
+            self._costs[cell] = max(cost, self._costs.get(cell, 0))
+
+    def cost(self, points: Array) -> float:
+        return sum(self._costs.get(cell, 0) for cell in _cells(points).tolist())
+
+
+def _cells(points: Array) -> Array:
+    return (np.rint(points.real / CELL) * _ROW + np.rint(points.imag / CELL)).astype(np.int64)
+
+
+def _rectangle(centre: complex, half: complex) -> Array:
+    """Points that fill a rectangle."""
+    across, up = (np.linspace(-h, h, int(2 * h / CELL) + 2) for h in (half.real, half.imag))
+    return centre + (across[:, None] + 1j * up).ravel()
+
+
+def _length_of(line: Array) -> float:
+    return float(np.abs(np.diff(line)).sum())
+
+
+def _points_along(line: Array, apart: float = CELL) -> Array:
+    """Points at equal distances along a line."""
+    along = np.concatenate([[0], np.abs(np.diff(line)).cumsum()])
+    return np.interp(np.linspace(0, along[-1], int(along[-1] / apart) + 2), along, line)

@@ -5,8 +5,10 @@ The colours are Okabe and Ito's, and none carries a meaning that a letter or a f
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
+
+from markupsafe import Markup
 
 from nwsim.box.components import POWERS
 from nwsim.views.board import geometry as sizes
@@ -20,6 +22,13 @@ POWER_COLOURS = dict(zip(POWERS, (SKY, VERMILION, PAPER, GREEN, ORANGE, YELLOW, 
 HERO_COLOURS = {"keelin": SKY, "vladimir": ORANGE, "wilko": PINK}
 CLOSED, MONSTER = VERMILION, "#fbe6d5"
 _PAWN_HEIGHTS = {CARD: CARD + 0.22, sizes.START: 0.68}  # above the middle of a space of this size
+_LINE = Markup('<polyline points="{}" stroke="{}" stroke-width="{}"/>')
+_PLATE = Markup(
+    '<rect x="{0:.2f}" y="{1:.2f}" width="{2:.2f}" height="{2:.2f}" rx="{3:.2f}" '
+    'fill="{4}" stroke="{5}" stroke-width="{6}"/>'
+)
+_WORDS = Markup('<text x="{:.2f}" y="{:.2f}" font-size="{:.2f}" fill="{}" class="{}">{}</text>')
+PIXELS = 40  # to a unit: browsers space the letters badly in a font of less than one pixel
 
 
 class Line(NamedTuple):
@@ -143,3 +152,25 @@ def trail_shapes(walk: Sequence[complex], hero: str) -> Iterator[Shape]:
     """The spaces of a walk, which go under the board."""
     if walk:
         yield Line(walk, HERO_COLOURS[hero], 0.85)
+
+
+def as_svg(shapes: Iterable[Shape]) -> Markup:
+    return Markup("").join(map(_element, shapes))
+
+
+def xy(point: complex) -> tuple[float, float]:
+    """SVG counts y downward."""
+    return round(point.real * PIXELS, 1), round(-point.imag * PIXELS, 1)
+
+
+def _element(shape: Shape) -> Markup:
+    if isinstance(shape, Line):
+        points = " ".join("{},{}".format(*xy(point)) for point in shape.points)
+        return _LINE.format(points, shape.colour, shape.width * PIXELS)
+    if isinstance(shape, Plate):
+        corner, radius = xy(shape.centre + shape.radius * (-1 + 1j)), shape.radius * PIXELS
+        look = (shape.fill, shape.edge, shape.width * PIXELS)
+        return _PLATE.format(*corner, 2 * radius, radius * shape.rounding, *look)
+    style = "bold" if shape.bold else "halo" if shape.halo else ""
+    baseline = xy(shape.centre - 0.36j * shape.size)
+    return _WORDS.format(*baseline, shape.size * PIXELS, shape.colour, style, shape.text)

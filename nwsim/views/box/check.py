@@ -8,7 +8,7 @@ from nwsim.box.components import CARDS, POWERS
 from nwsim.box.contents import Box, located
 from nwsim.box.problems import Problem
 from nwsim.box.rulebook import Contradiction
-from nwsim.views.box.values import toml_value, word
+from nwsim.views.box.listing import toml_value, word
 from nwsim.views.sheet import Sheet
 
 _WORDS = {

@@ -1,16 +1,19 @@
-"""Every value of a box, and where it came from."""
+"""A box's values as they would stand in a file, and where each came from."""
 
+import json
+import textwrap
 from typing import Any
 
 from nwsim.box.contents import STANDARD, Box
 from nwsim.box.layers import line_at
 from nwsim.box.problems import origin
 from nwsim.box.rulebook import is_assumed, is_stated
-from nwsim.views.box.values import item_lines, toml_value
+from nwsim.box.spelling import DUTCH
 from nwsim.views.sheet import Footnote, Sheet
 from nwsim.views.wording import assumed_line
 
 SOURCE_COLUMN = 38
+WIDTH = 72
 
 
 def box_json(box: Box) -> dict[str, Any]:
@@ -55,3 +58,26 @@ def _source(box: Box, key: str) -> str:
     if is_assumed(box, key):
         return "assumed"
     return "rulebook" if is_stated(key) else "default reading"
+
+
+def toml_value(value: Any, language: str = "en") -> str:
+    if isinstance(value, tuple):
+        return f"[{', '.join(toml_value(item, language) for item in value)}]"
+    return json.dumps(
+        word(value, language) if isinstance(value, str) else value, ensure_ascii=False
+    )
+
+
+def word(english: str, language: str) -> str:
+    return DUTCH.get(english, english) if language == "nl" else english
+
+
+def item_lines(value: Any, language: str = "en") -> list[str]:
+    """A list of lists has an item on each line, and a long list is folded. Others have none."""
+    if not isinstance(value, tuple):
+        return []
+    items = [f"{toml_value(item, language)}," for item in value]
+    if any(isinstance(item, tuple) for item in value):
+        return items
+    text = " ".join(items)
+    return textwrap.wrap(text, WIDTH, break_on_hyphens=False) if len(text) > WIDTH else []

@@ -9,7 +9,7 @@ from nwsim.box.layers import FORMAT
 from nwsim.box.rulebook import is_stated
 from nwsim.command_lines import shell_word
 from nwsim.views.box.directions import DIRECTIONS
-from nwsim.views.box.values import item_lines, toml_value, word
+from nwsim.views.box.listing import item_lines, toml_value, word
 from nwsim.views.sheet import Sheet
 
 WIDTH = 88

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from nwsim.box.components import POWERS
 from nwsim.engine.state import MAX_TURNS
 from nwsim.games.events import Event
 from nwsim.games.pieces import Pieces
@@ -135,7 +136,9 @@ class Narrator:
                 return f"The team decides against a {self._use(event)}."
             case "discard":
                 return f"{hero} is over the hand limit, and discards a {event['card']} card."
-        return ENDINGS[event["outcome"]]
+            case "end":
+                return ENDINGS[event["outcome"]]
+        raise NotImplementedError(f"the event {event['type']!r} has no wording")
 
     def _draw(self, event: Event) -> str:
         hero, card = event["hero"], event["card"]
@@ -167,4 +170,6 @@ class Narrator:
         if card == "vega":
             when = "" if hero == self._pieces.active else ", out of turn"
             return f"vega card to take {hero.title()} to {shown(event['location'])}{when}"
-        return f"{card} card on the monster at {shown(event['location'])}"
+        if card in (*POWERS, "nightwatch"):
+            return f"{card} card on the monster at {shown(event['location'])}"
+        raise NotImplementedError(f"playing a {card} card has no wording")

@@ -16,7 +16,7 @@ from nwsim.games.pieces import Pieces
 from nwsim.views.board import shapes
 from nwsim.views.board.geometry import Geometry, geometry_of
 from nwsim.views.board.naming import board_is_assumed, counted, lives_text, shown, things
-from nwsim.views.board.svg import PIXELS, as_svg, xy
+from nwsim.views.board.shapes import PIXELS, as_svg, xy
 from nwsim.views.replay.narrator import Narrator, Sentence
 from nwsim.views.replay.story import closing_lines, row_text, win_chances
 from nwsim.views.wording import percent
