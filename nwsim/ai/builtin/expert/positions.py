@@ -72,8 +72,9 @@ def material_key(game: Game) -> int:
     key = mixed(game.face_down, game.layout << 32 | game.unseen_monsters << 48)
     key = mixed(key, _packed(game, _LIVES, 3) | game.unseen_blanks << 32)
     for start in range(0, 3 * CARD_KINDS, 6):
-        key = mixed(key, _packed(game, _HANDS + start, 6))
-    key = mixed(mixed(key, _packed(game, _PILE, 6)), _packed(game, _PILE + 6, 6))
+        key = mixed(key, _packed(game, _HANDS + start, min(6, 3 * CARD_KINDS - start)))
+    for start in range(0, CARD_KINDS, 6):
+        key = mixed(key, _packed(game, _PILE + start, min(6, CARD_KINDS - start)))
     key = mixed(key, _packed(game, _UNSEEN, POWER_KINDS))
     for location in each(game.face_up):
         tokens = _packed(game, _TOKENS + location * (POWER_KINDS + 1), POWER_KINDS)
