@@ -3,10 +3,7 @@
 from collections.abc import Mapping
 
 from measurements import WATCHED_GAMES
-from pages import caveat, change, table
-
-from nwsim.analyses.differences import WORSE
-from nwsim.views.labels import Record
+from pages import WORSE, Record, caveat, change, table
 
 PILES = (30, 20, 10, 5, 2)
 

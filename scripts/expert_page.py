@@ -5,12 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from statistics import median
 
 from measurements import FORECAST_GAMES, OPEN_RATES, RANDOM_BOX_GAMES
-from pages import caveat, change, table
+from pages import BETTER, WORSE, Record, caveat, change, table
 
-from nwsim.analyses.differences import BETTER, WORSE
 from nwsim.stats import ALPHA, z_score
 from nwsim.views.charts.style import COLOURS, GREY, Chart, as_percent, new_chart
-from nwsim.views.labels import Record
 from nwsim.views.sheets import findings
 from nwsim.views.wording import percent
 

@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping
 
-from pages import caveat
+from pages import Record, caveat
 
-from nwsim.views.labels import Record
 from nwsim.views.sheets import equal_rows_notes, findings
 
 SECTIONS = (

@@ -1,4 +1,4 @@
-"""All that the pages in results/ rest on, each as plain data under a name."""
+"""All that the pages in results/ rest on: the experiments, and other measurements by name."""
 
 import json
 import os
@@ -30,9 +30,16 @@ RANDOM_BOXES, RANDOM_BOX_GAMES = 100, 600
 OPEN_RATES = (0.1, 0.95)  # for `skilled`; outside them, a box shows little
 
 
-def experiment(name: str, **options: Any) -> Any:
+def experiment(name: str, folder: Path) -> nwsim.Results:
+    """It is stored as a study in the folder, so that a second call plays no game again."""
+    print(name, flush=True)
     path = os.path.relpath(EXPERIMENTS / f"{name}.toml")  # a plug-in is named by its path
-    return nwsim.experiment(path, keep_games=False, **options).as_json()
+    return nwsim.experiment(path, keep_games=False, out=folder / name)
+
+
+def skilled_variants() -> Any:
+    path = EXPERIMENTS / "expert_variants.toml"
+    return nwsim.experiment(path, keep_games=False, policy="skilled").as_json()
 
 
 def tiny(name: str) -> Any:
@@ -74,8 +81,7 @@ def tendencies() -> Any:
 
 
 MEASUREMENTS: dict[str, Callable[[], Any]] = {
-    **{path.stem: partial(experiment, path.stem) for path in sorted(EXPERIMENTS.glob("*.toml"))},
-    "skilled_variants": partial(experiment, "expert_variants", policy="skilled"),
+    "skilled_variants": skilled_variants,
     **{f"tiny_{name}": partial(tiny, name) for name in TINY_PLAYERS},
     **{f"unlike_{p.stem}": partial(unlike, p) for p in sorted(EXPERIMENTS.glob("unlike/*.toml"))},
     "random_boxes": random_boxes,

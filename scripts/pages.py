@@ -1,9 +1,12 @@
 """What the pages in results/ have in common."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
-from nwsim.views.labels import Record
 from nwsim.views.wording import assumed_line, percent, span
+
+Record = dict[str, Any]  # a part of what `Results.as_json()` gives
+BETTER, WORSE = "better", "worse"  # verdicts in it
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -14,15 +14,11 @@ from pathlib import Path
 from advice_page import advice_page
 from expert_page import calibration_chart, expert_page
 from findings_page import SECTIONS, findings_page
-from measurements import MEASUREMENTS, measured
-from pages import rate, table
-
-from nwsim.studies.storage.spreadsheet import summary_csv
-from nwsim.views.charts import draw_chart
-from nwsim.views.charts.style import save_chart
-from nwsim.views.labels import Record
+from measurements import EXPERIMENTS, MEASUREMENTS, experiment, measured
+from pages import Record, rate, table
 
 RESULTS = Path(__file__).parents[1] / "results"
+DOTS_AN_INCH = 130
 HEADLINE = re.compile(r"(<!-- headline -->\n).*(<!-- /headline -->)", re.DOTALL)
 
 
@@ -35,12 +31,16 @@ def headline(data: Mapping[str, Record]) -> str:
     return table(("how the team plays", "2 players win", "3 players win"), rows)
 
 
-def write(data: Mapping[str, Record]) -> None:
-    for name in (*SECTIONS, "habits", "expert_variants", "expert_pieces"):
-        (RESULTS / f"{name}.csv").write_text(summary_csv(data[name]), encoding="utf-8")
-    for name in SECTIONS:
-        save_chart(draw_chart(data[name], [], None), RESULTS / f"{name}.png")
-    save_chart(calibration_chart(data["forecasts"]), RESULTS / "forecasts.png")
+def write(folder: Path) -> None:
+    data = {name: measured(name, folder) for name in MEASUREMENTS}
+    for name in sorted(path.stem for path in EXPERIMENTS.glob("*.toml")):
+        results = experiment(name, folder)
+        data[name] = results.as_json()
+        summary = (folder / name / "summary.csv").read_text(encoding="utf-8-sig")
+        (RESULTS / f"{name}.csv").write_text(summary, encoding="utf-8")
+        if name in SECTIONS:
+            results.plot().savefig(RESULTS / f"{name}.png", dpi=DOTS_AN_INCH)
+    calibration_chart(data["forecasts"]).savefig(RESULTS / "forecasts.png", dpi=DOTS_AN_INCH)
     for name, page in (("README", findings_page), ("expert", expert_page), ("advice", advice_page)):
         (RESULTS / f"{name}.md").write_text(page(data), encoding="utf-8")
     readme = RESULTS.parent / "README.md"
@@ -55,7 +55,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = parser.parse_args().keep or Path(scratch)
         folder.mkdir(exist_ok=True)
-        write({name: measured(name, folder) for name in MEASUREMENTS})
+        write(folder)
 
 
 if __name__ == "__main__":

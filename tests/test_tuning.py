@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from expert import untrained_weights
 from random_boxes import random_box
+from train_expert import untrained_weights
 
 import nwsim
 from nwsim.ai.builtin.expert import layers

@@ -12,7 +12,7 @@ from nwsim.jit import Floats, Ints
 from nwsim.play.setups import Setup
 
 # The network learns from the plan that it rates best, whose error is more often up than down. So
-# its odds are too high. With new weights, fit this again: see docs/expert.md.
+# its odds are too high. With new weights, fit this again: see training/README.md.
 ODDS_KEPT = 0.8
 
 

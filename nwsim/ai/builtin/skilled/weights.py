@@ -1,4 +1,4 @@
-"""The weights of `skilled`. `training/skilled.py` fits them and rewrites this file."""
+"""The weights of `skilled`. `training/train_skilled.py` fits them and rewrites this file."""
 
 from typing import Annotated
 

@@ -1,6 +1,6 @@
 """Trains the weights that `expert` ships with, from nothing, and writes them into the package.
 
-    python training/expert.py [--rounds 10000]
+    python training/train_expert.py [--rounds 10000]
 
 Each round plays the standard box and random ones. The weights depend on the options, but not on
 the number of cores.

@@ -1,6 +1,6 @@
 """Fits the weights of `skilled` with CMA-ES, and writes them into its source.
 
-    python training/skilled.py [--generations 100] [--sigma 0.2]
+    python training/train_skilled.py [--generations 100] [--sigma 0.2]
 
 Each generation plays new seeds, on the standard box and on new random boxes.
 """
