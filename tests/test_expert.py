@@ -40,11 +40,13 @@ def is_above_zero(gains):
     return gains.mean() > 3 * gains.std() / np.sqrt(len(gains))
 
 
+@pytest.mark.slow
 def test_it_reaches_its_target_on_the_standard_box():
     rate = nwsim.simulate(policy="expert", players=3, games=2500).summary.win_rate[0]
     assert rate - 3 * np.sqrt(rate * (1 - rate) / 2500) > 0.82
 
 
+@pytest.mark.slow
 def test_it_beats_skilled_over_the_built_in_variants():
     gains = [
         gains_over_skilled(80, seed=seed, variant=variant, players=2 + seed % 2)
@@ -54,6 +56,7 @@ def test_it_beats_skilled_over_the_built_in_variants():
 
 
 @pytest.mark.parametrize("players", [2, 3])
+@pytest.mark.slow
 def test_it_beats_skilled_over_the_unlike_boxes_and_is_far_behind_on_none(players):
     paths = sorted(EXPERIMENTS.glob("unlike/*.toml"))
     gains = {path.stem: gains_over_skilled(200, box=path, players=players) for path in paths}
@@ -62,11 +65,13 @@ def test_it_beats_skilled_over_the_unlike_boxes_and_is_far_behind_on_none(player
     assert is_above_zero(np.concatenate(list(gains.values())))
 
 
+@pytest.mark.slow
 def test_it_beats_skilled_over_random_boxes_of_another_make():
     gains = [gains_over_skilled(40, box=box, heroes=team) for box, team in stored_boxes("towns")]
     assert is_above_zero(np.concatenate(gains))
 
 
+@pytest.mark.slow
 def test_the_solver_finds_a_value_that_is_known():
     # The first hero must walk onto the monster. Each has one life, so the team has two throws.
     coin = [["potion", "blank"]]
@@ -87,6 +92,7 @@ def test_the_solver_finds_a_value_that_is_known():
 
 
 @pytest.mark.parametrize(("name", "players"), [("gate", 2), ("ring", 2), ("trio", 3)])
+@pytest.mark.slow
 def test_no_policy_beats_the_optimum_and_expert_comes_near_it(name, players):
     box, games = open_box(EXPERIMENTS / "tiny" / f"{name}.toml"), 40_000
     best = solve(box, HEROES[:players]).win_rate
@@ -99,6 +105,7 @@ def test_no_policy_beats_the_optimum_and_expert_comes_near_it(name, players):
     assert rates[-1] > best - 0.02 > rates[-2], "expert is within two points, and skilled is not"
 
 
+@pytest.mark.slow
 def test_it_uses_every_kind_of_move():
     used = Counter()
     for game in range(25):
@@ -124,6 +131,7 @@ def test_more_effort_changes_the_games():
     assert results.summary.mean_turns.nunique() == 2
 
 
+@pytest.mark.slow
 def test_as_a_plug_in_with_bounds_checks_it_plays_the_same_games():
     def movement(game, box, memory: expert.SearchState):
         return expert.best_action(game, box, memory)
@@ -151,12 +159,14 @@ def test_as_a_plug_in_with_bounds_checks_it_plays_the_same_games():
         {"rules.step_die": [1, 20, 40], "readings.turn_back": True},
     ],
 )
+@pytest.mark.slow
 def test_it_gets_on_where_time_is_free_or_walks_are_endless(settings):
     summary = nwsim.simulate(policy="expert", players=3, set=settings, games=6).summary
     assert summary.stalled[0] == 0
     assert summary.wins[0] > 0
 
 
+@pytest.mark.slow
 def test_its_forecasts_come_true():
     (setup,) = plan_setups(3, policy="expert")
     bands = calibration(setup, seed=0, games=700)

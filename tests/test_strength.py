@@ -26,6 +26,7 @@ def outcomes(policy, box, heroes=HEROES, games=1500):
     return play_chunk(Chunk(box, heroes, team_for(policy), 0, 0, games)).records[:, OUTCOME]
 
 
+@pytest.mark.slow
 def test_skilled_reaches_its_targets_on_the_standard_box():
     two, three = lower_bounds("skilled")
     assert two >= 0.71
@@ -45,12 +46,14 @@ def test_skilled_beats_the_crude_scripts_published_figures(setting, published):
     assert lower_bounds("skilled", games=4000, players=3, set=setting)[0] > published
 
 
+@pytest.mark.slow
 def test_the_stand_in_for_the_crude_script_is_no_weaker_than_the_published_one():
     two, three = lower_bounds(CRUDE, games=40_000)
     assert two > 0.675
     assert three > 0.644
 
 
+@pytest.mark.slow
 def test_skilled_beats_the_crude_script_on_boxes_that_it_was_never_tuned_on():
     gains = []
     for box, heroes in stored_boxes("near_standard"):
@@ -74,6 +77,7 @@ def test_skilled_turns_tiles_and_jumps_to_reach_what_no_single_layout_does():
         assert (outcomes("skilled", box_with({missing: 0}, board)) == WIN).mean() > 0.9
 
 
+@pytest.mark.slow
 def test_the_ladder_climbs():
     summary = nwsim.simulate(policy=["random", "novice", "casual", "skilled"], players=3).summary
     assert all(low.ci_high < high.ci_low for low, high in pairwise(summary.itertuples()))

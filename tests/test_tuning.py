@@ -45,6 +45,7 @@ def write(name, **keys):
     return name
 
 
+@pytest.mark.slow
 def test_a_script_gains_and_its_file_plays_the_confirmed_games(command):
     options = ("--players", 3, "--games", 3000)
     done = command("tune", "casual:slips=0.5", "--budget", 20_000, *options, "--json")
@@ -59,6 +60,7 @@ def test_a_script_gains_and_its_file_plays_the_confirmed_games(command):
     assert json.loads(Path("tuned-2.json").read_text())["policy"] == "casual:slips=0.5"
 
 
+@pytest.mark.slow
 def test_a_plug_in_has_only_its_own_parameters_tuned_and_is_found_from_the_file(monkeypatch):
     Path("ideas").mkdir()
     Path("kept").mkdir()
@@ -73,6 +75,7 @@ def test_a_plug_in_has_only_its_own_parameters_tuned_and_is_found_from_the_file(
     assert again.summary.wins[0] == results.summary.wins[1]
 
 
+@pytest.mark.slow
 def test_a_small_budget_is_warned_of_and_counted_and_no_change_is_said_so(command):
     Path("idle.py").write_text(PLUGIN.replace("float = 0.9", "int = 0").replace("PASS", "DEFER"))
     done = command("tune", "idle.py", "--budget", 100, "--players", 3, "--games", 100)
@@ -82,6 +85,7 @@ def test_a_small_budget_is_warned_of_and_counted_and_no_change_is_said_so(comman
     assert "more --games" not in said
 
 
+@pytest.mark.slow
 def test_tuning_is_the_same_on_any_number_of_cores_and_its_study_can_be_reported():
     options = {"players": 2, "budget": 2000, "games": 50}
     nwsim.tune("skilled", **options, jobs=1, save="one.json")
@@ -90,6 +94,7 @@ def test_tuning_is_the_same_on_any_number_of_cores_and_its_study_can_be_reported
     assert "two.json" in nwsim.report("study").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_expert_learns_from_nothing_and_its_weights_travel_in_the_file():
     start = write("blank.json", policy="expert", weights=encoded(untrained_weights(0)))
     options = {"players": 2, "set": SMALL, "games": 600}
@@ -117,6 +122,7 @@ def trainer_after(rounds, jobs):
     return trainer
 
 
+@pytest.mark.slow
 def test_training_is_the_same_on_any_number_of_cores():
     one, two = trainer_after(3, 1), trainer_after(3, 2)
     assert np.array_equal(one.weights, two.weights)

@@ -1,1 +1,1 @@
-"""The compiled part of training `expert`: playing for lessons, and learning from them."""
+"""Training `expert` by self-play, as far as `nwsim tune` needs it."""
