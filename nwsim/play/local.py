@@ -14,6 +14,7 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from joblib import Parallel, delayed
+from joblib.parallel import ThreadingBackend
 
 from nwsim.background import POLL_SECONDS, busy, started
 from nwsim.engine.loop import Batch
@@ -23,6 +24,21 @@ from nwsim.play.pickling import Pickler, play_pickled
 
 MOST_UNREAD_CHUNKS_A_JOB = 20
 CLOSE_SECONDS = 0.3  # for the games that are under way
+
+
+class PromptThreads(ThreadingBackend):  # type: ignore[misc]
+    """joblib's threads, but it waits for each answer and does not look for one every 10 ms.
+
+    A search asks for a few milliseconds of games at a time, and would mostly wait.
+    """
+
+    supports_retrieve_callback = False
+    supports_return_generator = True
+
+    def retrieve_result(self, task: Any, timeout: float | None = None) -> Any:
+        while self._pool and not task.ready():  # a closed pool drops its tasks
+            task.wait(POLL_SECONDS)
+        return self.retrieve_result_callback(task.get(timeout=0))
 
 
 class _Round:

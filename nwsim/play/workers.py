@@ -12,7 +12,7 @@ from typing import Self
 from weakref import WeakKeyDictionary
 
 from joblib import cpu_count
-from joblib.parallel import LokyBackend, SequentialBackend, get_active_backend
+from joblib.parallel import LokyBackend, SequentialBackend, ThreadingBackend, get_active_backend
 
 from nwsim.ai.policy import Team
 from nwsim.background import cancelled_by
@@ -21,7 +21,7 @@ from nwsim.errors import Cancelled, InputError, Option, quote
 from nwsim.jit.cache import compile_interruptibly
 from nwsim.play.chunks import Chunk, Played, compile_for
 from nwsim.play.cluster import Cluster
-from nwsim.play.local import LocalPool, shares_memory
+from nwsim.play.local import LocalPool, PromptThreads, shares_memory
 from nwsim.play.pickling import Pickler
 from nwsim.play.processes import OwnProcesses
 from nwsim.play.progress import Progress
@@ -166,7 +166,9 @@ class Workers:
 
     @cached_property
     def _threads(self) -> Pool:
-        return self._open(self._compiled_backend, self.jobs)
+        if type(self._compiled_backend) is not ThreadingBackend:
+            return self._open(self._compiled_backend, self.jobs)
+        return self._open(PromptThreads(), self.jobs)
 
     @cached_property
     def _processes(self) -> Pool:
