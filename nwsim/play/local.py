@@ -92,7 +92,9 @@ class LocalPool:
         self._batches: dict[int, Batch] = {}  # of the chunks that threads are playing
         self._is_closed = False
         return_as = "generator" if jobs == 1 or backend.supports_return_generator else "list"
-        self._parallel = Parallel(jobs, backend, return_as=return_as, batch_size=1).__enter__()
+        ahead = jobs * (6 if self._uses_threads else 2)  # short chunks drain a queue quickly
+        parallel = Parallel(jobs, backend, return_as=return_as, batch_size=1, pre_dispatch=ahead)
+        self._parallel = parallel.__enter__()
         self._rounds: SimpleQueue[_Round | None] = SimpleQueue()
         self._caller = started(self._play_rounds)
 

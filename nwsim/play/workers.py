@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
 from typing import Self
 from weakref import WeakKeyDictionary
@@ -72,6 +72,7 @@ class Workers:
         self._plain_backend, _ = get_active_backend()  # processes, unless it is set otherwise
         self._cluster: Cluster | None = None
         self._open_pools, self._pickler = ExitStack(), Pickler()
+        self._compiled_loops: set[object] = set()
         # Weak, since a search may go through thousands of teams, each with its weights.
         self._pools: WeakKeyDictionary[Team, Pool] = WeakKeyDictionary()
         self._games_a_second: WeakKeyDictionary[Team, float] = WeakKeyDictionary()
@@ -117,15 +118,13 @@ class Workers:
                     yield number, played
 
     def _prepare(self, requests: Sequence[Chunk]) -> None:
-        def compile_all() -> None:
-            for request in requests:
-                compile_for(request)
-
-        if not self._cluster:
-            with cancelled_by(self._cancel):
-                compile_interruptibly(compile_all)  # once, and before any process starts
         for request in requests:
-            if request.team not in self._pools:
+            is_new_team = request.team not in self._pools
+            if not self._cluster and (is_new_team or request.loop not in self._compiled_loops):
+                with cancelled_by(self._cancel):  # once, and before any process starts
+                    compile_interruptibly(partial(compile_for, request))
+                self._compiled_loops.add(request.loop)
+            if is_new_team:
                 self._warn_of_plain_python(request.team)
                 self._pools[request.team] = self._pool_for(request)
 
