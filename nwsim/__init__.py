@@ -1,27 +1,31 @@
 """Simulate the board game Nachtwacht – Monsterstrijd and analyse its balance."""
 
+from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from nwsim.ai.teams import team
-    from nwsim.api import (
-        balance,
-        compare,
-        estimate_experiment,
-        experiment,
-        open_box,
-        replay,
-        report,
-        sensitivity,
-        simulate,
-        sweep,
-        tune,
-    )
+    from nwsim.analyses.balance import BalanceRequest
+    from nwsim.analyses.compare import CompareRequest
+    from nwsim.analyses.experiment import ExperimentRequest
+    from nwsim.analyses.run import RunRequest
+    from nwsim.analyses.sensitivity import SensitivityRequest
+    from nwsim.analyses.sweep import SweepRequest
+    from nwsim.analyses.tune import TuneRequest
+    from nwsim.api.replays import open_box, replay
+    from nwsim.api.report import report
+    from nwsim.api.results import Results
+    from nwsim.api.studies import estimate_experiment, function_for, load
     from nwsim.errors import InputError, PolicyError
     from nwsim.games.vector import VectorGames
-    from nwsim.studies.results import Results
-    from nwsim.studies.storage import load
+
+    # Every registered analysis has its function. These lines only tell a type checker of them.
+    simulate, compare = function_for(RunRequest), function_for(CompareRequest)
+    sweep, balance = function_for(SweepRequest), function_for(BalanceRequest)
+    sensitivity, tune = function_for(SensitivityRequest), function_for(TuneRequest)
+    experiment = function_for(ExperimentRequest)
 
 __version__ = "0.1.0"
 __all__ = [
@@ -44,21 +48,30 @@ __all__ = [
     "tune",
 ]
 
-# Loaded at first use, so that `nwsim --help` need not wait for Numba. The rest live in `api`.
+# Loaded at first use, so that the command's help need not wait for Numba.
 _HOMES = {
     "InputError": "errors",
     "PolicyError": "errors",
-    "Results": "studies.results",
+    "Results": "api.results",
     "VectorGames": "games.vector",
-    "load": "studies.storage",
+    "estimate_experiment": "api.studies",
+    "load": "api.studies",
+    "open_box": "api.replays",
+    "replay": "api.replays",
+    "report": "api.report",
     "team": "ai.teams",
 }
 
 
+@cache  # a function must be the same one each time, or it would not pickle
 def __getattr__(name: str) -> Any:
-    if name not in __all__:
-        raise AttributeError(f"module 'nwsim' has no attribute {name!r}")
-    return getattr(import_module(f"nwsim.{_HOMES.get(name, 'api')}"), name)
+    if name in _HOMES:
+        return getattr(import_module(f"nwsim.{_HOMES[name]}"), name)
+    if not name.startswith("_") and not find_spec(f"nwsim.{name}"):
+        for request in import_module("nwsim.analyses").requests():
+            if name == request.FUNCTION:
+                return import_module("nwsim.api.studies").function_for(request)
+    raise AttributeError(f"module 'nwsim' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

@@ -1,8 +1,16 @@
-"""Words for a printed command, which a POSIX shell and PowerShell must read alike."""
+"""The command that does what a Python call does. A POSIX shell and PowerShell read it alike."""
 
+import json
 import os
 import re
 import shlex
+from collections.abc import Mapping
+from typing import Any
+
+from nwsim.errors import as_flag
+from nwsim.quantities import listed
+
+_CHANGE_NO_FIGURE = ("jobs", "scheduler", "out", "keep_games", "details")
 
 # PowerShell takes curly quotes for straight ones.
 _SINGLE_QUOTE = "['‘’‚‛]"
@@ -10,6 +18,53 @@ _SPECIAL_IN_DOUBLE_QUOTES = r'["“”„$`!]|\\\\|\\$'
 # It splits a word that starts with one dash, and respells the numbers in a list: 2.50 as 2.5.
 _ITEM = r"([1-9]?\d|[^\W\d][\w%+=:./-]*)"
 _BARE = rf"(--)?[\w%+=:./][\w%+=:./-]*|{_ITEM}(,{_ITEM})+"
+
+
+def command_line(command: str, options: Mapping[str, Any]) -> str | None:
+    """None if a policy was put together in Python, since no command gives that."""
+    policies = listed(options.get("policy"))
+    if any(callable(each) or getattr(each, "argument", None) == "" for each in policies):
+        return None
+    return " ".join(["nwsim", command, *map(shell_word, flags_for(options))])
+
+
+def flags_for(options: Mapping[str, Any]) -> list[str]:
+    words = []
+    for name, value in options.items():
+        if name in _CHANGE_NO_FIGURE or value is None or value is False:
+            continue
+        if value is True:
+            words.append(as_flag(name))
+        elif name in ("players", "heroes"):
+            words += [as_flag(name), ",".join(map(str, listed(value)))]
+        else:
+            items = assignments(value, name) if isinstance(value, Mapping) else listed(value)
+            for text in filter(None, map(_as_typed, items)):
+                is_toml = name in ("set", "vary")
+                words += [as_flag(name), with_single_quotes(text) if is_toml else text]
+    return words
+
+
+def _as_typed(value: Any) -> str:
+    """A team knows the argument that gave it, and a box its file."""
+    return str(getattr(value, "argument", getattr(value, "file", value)))
+
+
+def assignments(settings: Mapping[str, Any], option: str = "set", prefix: str = "") -> list[str]:
+    texts = []
+    for key, value in settings.items():
+        if isinstance(value, Mapping):
+            texts += assignments(value, option, f"{prefix}{key}.")
+        elif isinstance(value, str):
+            texts.append(f"{prefix}{key}{'' if value.startswith(('+=', '-=')) else '='}{value}")
+        else:
+            text = json.dumps(value, separators=(",", ":"), ensure_ascii=False, default=_as_list)
+            texts.append(f"{prefix}{key}={text[1:-1] if option == 'vary' else text}")
+    return texts
+
+
+def _as_list(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else list(value)
 
 
 def shell_word(word: str) -> str:

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from statistics import median
 
 from measurements import FORECAST_GAMES, OPEN_RATES, RANDOM_BOX_GAMES
-from pages import BETTER, WORSE, Record, caveat, change, table
+from pages import BETTER, WORSE, Record, answer_in, caveat, change, table
 
 from nwsim.stats import ALPHA, z_score
-from nwsim.views.charts.style import COLOURS, GREY, Chart, as_percent, new_chart
-from nwsim.views.sheets import findings
+from nwsim.views.charts import COLOURS, GREY, as_percent, new_chart
+from nwsim.views.figure import Chart
 from nwsim.views.wording import percent
 
 Data = Mapping[str, Record]
@@ -198,7 +198,7 @@ def balance(data: Data) -> str:
     pieces = [
         f"- `{document['results'][0]['policy']}`, 3 players: {sentence.partition(': ')[2]}"
         for document in (data["pieces"], data["expert_pieces"])
-        for sentence in findings(document)
+        for sentence in answer_in(document).findings()
         if sentence.startswith("3 players") and "matters most" in sentence
     ]
     headings = (

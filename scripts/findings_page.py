@@ -2,9 +2,7 @@
 
 from collections.abc import Mapping
 
-from pages import Record, caveat
-
-from nwsim.views.sheets import equal_rows_notes, findings
+from pages import Record, answer_in, caveat
 
 SECTIONS = (
     *("ladder", "effort", "players", "presets", "house_rules"),
@@ -26,7 +24,8 @@ def findings_page(data: Mapping[str, Record]) -> str:
 
 def chief_findings(document: Record) -> list[str]:
     """The chart has them all; the page gives the largest for each thing compared."""
-    sentences = findings(document)
+    answer = answer_in(document)
+    sentences = answer.findings()
     if pairs := document.get("differences"):
         verdicts = zip(pairs, sentences[-len(pairs) :], strict=True)
         by, largest = document["by"], {}
@@ -43,7 +42,7 @@ def chief_findings(document: Record) -> list[str]:
         doubtful = [text for text in sentences if text.startswith("Depends")]
         count = f"{holding} of {len(conclusions)} conclusions hold on 9 in 10 plausible boxes."
         sentences = [*sentences[:2], count, *reversed(doubtful)]
-    return sentences[:MOST_FINDINGS] + equal_rows_notes(document)[:2]
+    return sentences[:MOST_FINDINGS] + answer.equal_rows_notes()[:2]
 
 
 def section(name: str, document: Record) -> str:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from nwsim.box.components import POWERS
-from nwsim.engine.loop import OUTCOME
 from nwsim.engine.state import WIN
 from nwsim.games.events import Event, named_events
 from nwsim.games.forecasts import Forecaster
@@ -36,7 +35,7 @@ def watched_games(setup: Setup, seed: int, games: int) -> Iterator[tuple[Ints, b
     """The log of each, and whether it was won."""
     for game in range(games):
         played = play_chunk(replace(chunk_of(setup, seed, game, game + 1), watched=True))
-        yield played.log, played.records[0, OUTCOME] == WIN
+        yield played.log, played.records["outcome"][0] == WIN
 
 
 def calibration(setup: Setup, seed: int, games: int) -> list[Band]:

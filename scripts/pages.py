@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from nwsim.analyses import analysis_named
+from nwsim.analyses.answers import Answer
+from nwsim.studies.summary import from_json
 from nwsim.views.wording import assumed_line, percent, span
 
 Record = dict[str, Any]  # a part of what `Results.as_json()` gives
@@ -29,3 +32,7 @@ def caveat(document: Record) -> str:
         "**These are findings about the standard box, not about the game in the shop.** "
         f"{assumed_line(document['assumed'])}\n"
     )
+
+
+def answer_in(document: Record) -> Answer:
+    return from_json(document, analysis_named(document["analysis"]).ANSWER)

@@ -6,6 +6,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from nwsim import cli
+from nwsim.play import workers
+from nwsim.play.workers import Workers
+from nwsim.studies import journal
 
 settings.register_profile(
     "seeded",
@@ -45,3 +48,30 @@ def python():
         )
 
     return run
+
+
+class Meter:
+    """Counts the games that are really played, and presses Ctrl-C at `limit` of them."""
+
+    games, limit = 0, None
+
+    def of(self, run, limit=None):
+        self.games, self.limit = 0, limit
+        return run(), self.games
+
+
+@pytest.fixture
+def meter(monkeypatch):
+    meter, play = Meter(), Workers.play
+
+    def metered(self, requests):
+        for number, played in play(self, requests):
+            if meter.limit is not None and meter.games >= meter.limit:
+                raise KeyboardInterrupt
+            meter.games += len(played.records)
+            yield number, played
+
+    monkeypatch.setattr(Workers, "play", metered)
+    monkeypatch.setattr(workers, "MOST_CHUNK_GAMES", 70)
+    monkeypatch.setattr(journal, "MOST_BYTES_WAITING", 200_000)
+    return meter

@@ -11,7 +11,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from strategies import boxes
 
 import nwsim
-from nwsim.cli.box_draw import draw
+from nwsim.cli.box import draw
 from nwsim.views.board import geometry as geometries
 from nwsim.views.board.geometry import geometry_of, radius_of
 from nwsim.views.board.naming import shown

@@ -17,7 +17,7 @@ import nwsim
 import nwsim.policy
 import nwsim.rl
 from nwsim.cli.app import app
-from nwsim.studies.options import Options
+from nwsim.studies.requests import Options
 
 PINNED = Path(__file__).with_name("public_names.txt")
 QUICK = "--policy casual --players 3 --games 20 --json"

@@ -13,39 +13,11 @@ from stored import chunk_files, contents, final_files
 
 import nwsim
 from nwsim import engine
-from nwsim.play import versions, workers
-from nwsim.play.workers import Workers
-from nwsim.studies.storage import files, journal
+from nwsim.ai.versions import POLICY_VERSIONS
+from nwsim.studies import files, journal
 
 SAMPLES = Path(__file__).with_name("samples")
 RUN = ("run", "--policy", "novice", "--games", 600)
-
-
-class Meter:
-    """Counts the games that are really played, and presses Ctrl-C at `limit` of them."""
-
-    games, limit = 0, None
-
-    def of(self, run, limit=None):
-        self.games, self.limit = 0, limit
-        return run(), self.games
-
-
-@pytest.fixture
-def meter(monkeypatch):
-    meter, play = Meter(), Workers.play
-
-    def metered(self, requests):
-        for number, played in play(self, requests):
-            if meter.limit is not None and meter.games >= meter.limit:
-                raise KeyboardInterrupt
-            meter.games += len(played.records)
-            yield number, played
-
-    monkeypatch.setattr(Workers, "play", metered)
-    monkeypatch.setattr(workers, "MOST_CHUNK_GAMES", 70)
-    monkeypatch.setattr(journal, "MOST_BYTES_WAITING", 200_000)
-    return meter
 
 
 @pytest.mark.parametrize(
@@ -164,7 +136,7 @@ def test_a_study_with_no_games_yet_says_so(command, meter, tmp_path):
 
 
 def test_the_rows_of_a_long_run_take_turns(command, meter, monkeypatch):
-    monkeypatch.setattr("nwsim.studies.study.FIRST_ROUND_SHARE", 1e-4)
+    monkeypatch.setattr("nwsim.studies.running.FIRST_ROUND_SHARE", 1e-4)
     cut, _ = meter.of(lambda: command(*RUN, "--games", "1e9", "--json"), 1000)
     first, second = (row["games"] for row in json.loads(cut.stdout)["results"])
     assert second <= first <= 2 * second
@@ -263,11 +235,11 @@ def test_another_version_is_refused_by_name(command, tmp_path, monkeypatch):
     command(*RUN, "--out", tmp_path)
     ours, before = engine.RULES_VERSION, contents(tmp_path)
     monkeypatch.setattr(engine, "RULES_VERSION", 99)
-    monkeypatch.setattr(versions, "_POLICIES", "edited")
+    monkeypatch.setitem(POLICY_VERSIONS, "never", 2)
     done = command(*RUN, "--out", tmp_path)
     assert done.returncode == 2
     assert f"the rules version is {ours} there and 99 here" in done.stderr
-    assert "the source of nwsim's built-in policies is" in done.stderr
+    assert "in the crossroads policy 'never', version is 1 there and 2 here" in done.stderr
     assert contents(tmp_path) == before
 
 
@@ -305,6 +277,6 @@ def test_an_unfinished_study_of_format_1_keeps_opening():
 
 
 def test_ctrl_c_prints_only_the_first_rows_of_a_wide_study(command, meter, monkeypatch):
-    monkeypatch.setattr("nwsim.views.sheets.MOST_ROWS_SO_FAR", 2)
+    monkeypatch.setattr("nwsim.analyses.answers.MOST_ROWS_SO_FAR", 2)
     cut, _ = meter.of(lambda: command("sweep", *RUN[1:], "--vary=cards.skull=0..4", "--games=1"), 5)
     assert "These are the first 2 of 5 rows." in cut.stdout

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 import nwsim
-from nwsim.engine.loop import RECORD_TYPE
+from nwsim.engine.measures import RECORD
 from nwsim.engine.state import MAX_TURNS, STALLED
 from nwsim.play import chunks, workers
 from nwsim.play.chunks import chunk_of, play_chunk
 from nwsim.play.setups import plan_setups
-from nwsim.studies.tally import Tally
+from nwsim.studies.rows import Tally
 
 FIGURES = ["outcome", "turns", "monsters_defeated"]
 TEAMS = ["random", "novice", "skilled"]
@@ -76,7 +76,7 @@ def test_game_numbers_and_seeds_do_not_wrap_at_32_bits():
 def test_totals_do_not_overflow():
     tally = Tally()
     for _ in range(5):
-        tally.add(np.full((100_000, 3), [STALLED, MAX_TURNS, 32], RECORD_TYPE))
+        tally.add(np.array([(STALLED, MAX_TURNS, 32)], RECORD).repeat(100_000))
     assert (tally.games, tally.turns, tally.monsters_defeated) == (500_000, 5 * 10**9, 16_000_000)
 
 

@@ -9,7 +9,6 @@ from scene import box_with, stored_boxes
 import nwsim
 from nwsim.ai.teams import team_for
 from nwsim.box.components import HEROES
-from nwsim.engine.loop import OUTCOME
 from nwsim.engine.state import STALLED, WIN
 from nwsim.play.chunks import Chunk, play_chunk
 
@@ -23,7 +22,7 @@ def lower_bounds(policy, games=10_000, **options):
 
 
 def outcomes(policy, box, heroes=HEROES, games=1500):
-    return play_chunk(Chunk(box, heroes, team_for(policy), 0, 0, games)).records[:, OUTCOME]
+    return play_chunk(Chunk(box, heroes, team_for(policy), 0, 0, games)).records["outcome"]
 
 
 @pytest.mark.slow

@@ -16,7 +16,6 @@ from stored import contents
 import nwsim
 from nwsim.policy import DEFER, HELP_FIGHT, PASS
 from nwsim.studies import rows
-from nwsim.views.charts import charts_for
 
 SAMPLE = Path(__file__).with_name("samples") / "study-format-1"
 NAMES = ["<b>bold</b>", "$^$", "[/b]", "=1+1", "_" + "a very long name " * 5]
@@ -24,7 +23,7 @@ QUICK = ("--games", 40, "--policy", "casual")
 
 
 def test_a_stored_study_opens_as_it_was_without_its_plug_in(tmp_path, monkeypatch):
-    monkeypatch.setattr(rows, "SHELF_BYTES_IN_MEMORY", 10)
+    monkeypatch.setattr(rows, "STORE_BYTES_IN_MEMORY", 10)
     plugin = tmp_path / "mix.py"
     plugin.write_text("from nwsim.policy import *\ndef sharing(game, box, memory): return DEFER")
     digest, folder = hashlib.sha256(plugin.read_bytes()).hexdigest(), tmp_path / "a" / "b"
@@ -38,7 +37,7 @@ def test_a_stored_study_opens_as_it_was_without_its_plug_in(tmp_path, monkeypatc
     assert stored.details.cards.equals(fresh.details.cards)
     assert pd.read_csv(folder / "summary.csv").wins.tolist() == fresh.summary.wins.tolist()
     manifest = json.loads((folder / "manifest.json").read_text())
-    assert (manifest["format"], manifest["rules_version"], manifest["seed"]) == (1, 1, 0)
+    assert (manifest["format"], manifest["rules_version"], manifest["seed"]) == (2, 1, 0)
     assert manifest["boxes"][manifest["rows"][-1]["box"]]["values"]["cards.skull"] == 2
     sharing = manifest["policies"][0]["sharing"]
     assert (sharing["path"], sharing["sha256"]) == (str(plugin), digest)
@@ -87,7 +86,7 @@ def test_someone_elses_folder_or_file_is_left_alone(command, tmp_path):
 @pytest.mark.parametrize(
     ("file", "text", "message"),
     [
-        ("manifest.json", '{"format": 2}', "reads format 1, not 2"),
+        ("manifest.json", '{"format": 3}', "reads formats 1 and 2, not 3"),
         ("manifest.json", "{", "damaged"),
         ("summary.json", "{}", "it lacks"),
         ("details.json", "3", "damaged"),
@@ -122,7 +121,7 @@ def test_every_command_stores_a_study_that_its_own_command_plays_again(
     again = command(*shlex.split(study.as_json()["command"])[1:], "--json")
     assert json.loads(again.stdout)["results"] == study.as_json()["results"]
     assert len(study.games) == study.summary.games.sum()
-    assert len(charts_for(study.as_json(), study._details)) >= 7
+    assert len(study._answer.charts(study._details)) >= 7
     assert Path("chart.png").read_bytes().startswith(b"\x89PNG")
 
 

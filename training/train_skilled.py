@@ -20,7 +20,6 @@ import nwsim
 from nwsim.ai.builtin.skilled import weights
 from nwsim.box.components import HEROES
 from nwsim.box.contents import Box, standard_box
-from nwsim.engine.loop import OUTCOME
 from nwsim.engine.state import WIN
 from nwsim.play.chunks import Chunk, play_chunk
 
@@ -33,7 +32,7 @@ FIRST_SEED = 1_000_000  # far from the seeds that figures are measured on
 def wins(box: Box, heroes: tuple[str, ...], seed: int, games: int, vector: np.ndarray) -> int:
     team = nwsim.team("skilled", parameters=dict(zip(NAMES, vector, strict=True)))
     return int(
-        (play_chunk(Chunk(box, heroes, team, seed, 0, games)).records[:, OUTCOME] == WIN).sum()
+        (play_chunk(Chunk(box, heroes, team, seed, 0, games)).records["outcome"] == WIN).sum()
     )
 
 

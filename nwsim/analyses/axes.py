@@ -9,10 +9,9 @@ from nwsim.box.files import parse_value
 from nwsim.box.layers import settings_layer
 from nwsim.errors import InputError, Option, quote
 from nwsim.quantities import listed
+from nwsim.studies.requests import Vary
 
 MOST_VALUES = 1000
-
-Vary = str | Iterable[str] | Mapping[str, str | Iterable[Any]]
 
 
 class Axis(NamedTuple):

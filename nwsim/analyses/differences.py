@@ -1,21 +1,55 @@
-"""The paired difference between two rows that played the same seeds."""
+"""Setting rows against each other: which differ in one trait, and their paired difference."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nwsim.engine.loop import OUTCOME
 from nwsim.engine.state import WIN
+from nwsim.play.setups import Setup
 from nwsim.stats import ALPHA, paired_interval
 from nwsim.studies.rows import Row
-from nwsim.studies.study import Study
+from nwsim.studies.running import Study
+from nwsim.studies.summary import RowFigures
+from nwsim.views.rows import party_text, short_names
 
 EXAMPLES_KEPT = 3
 MOST_GAMES_HELD = 20_000_000  # of all rows together, a byte each
 
 BETTER, WORSE, EQUAL, UNDECIDED = "better", "worse", "equal", "undecided"
+
+# What rows can be compared by, and the labels that go with each.
+TRAITS = {"policy": ("policy",), "players": ("players", "heroes"), "variant": ("variant", "set")}
+
+
+def families(setups: Sequence[Setup], by: str) -> list[list[int]]:
+    """The numbers of the set-ups, in groups that differ only in `by`."""
+    groups: dict[object, list[int]] = {}
+    for number, setup in enumerate(setups):
+        party = setup.players, setup.heroes
+        traits = {"policy": setup.team, "players": party, "variant": setup.sources}
+        del traits[by]
+        groups.setdefault(tuple(traits.values()), []).append(number)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def label_by(setup: Setup, by: str) -> str:
+    if by == "players":
+        return f"{setup.players}:{','.join(setup.heroes)}"
+    return setup.team.name if by == "policy" else setup.variant
+
+
+def side_text(rows: Sequence[RowFigures], number: int, by: str) -> str:
+    if by == "players":
+        return party_text(rows[number], rows)
+    return rows[number].policy if by == "policy" else rows[number].variant
+
+
+def contexts(rows: Sequence[RowFigures], by: str) -> list[str]:
+    """For each row, what stays the same in a comparison by this trait."""
+    return short_names(rows, TRAITS[by])
 
 
 @dataclass
@@ -51,7 +85,7 @@ class Difference:
     def interval(self) -> tuple[float, float]:
         return paired_interval(self.gains.count, self.losses.count, self.games, self.alpha)
 
-    def figures(self) -> dict[str, float]:
+    def figures(self) -> dict[str, Any]:
         low, high = self.interval
         return {"games": self.games, "difference": self.value, "ci_low": low, "ci_high": high}
 
@@ -70,7 +104,7 @@ def play_paired(study: Study, differences: Sequence[Difference], goal: int) -> N
     for first in range(rows[0].tally.games, goal, stride):
         parts: dict[Row, list[NDArray[np.bool_]]] = {row: [] for row in rows}
         for row, played in study.stream(rows, [min(first + stride, goal)] * len(rows)):
-            parts[row].append(played.records[:, OUTCOME] == WIN)
+            parts[row].append(played.records["outcome"] == WIN)
         won = {row: np.concatenate(parts.pop(row)) for row in rows}
         for each in differences:
             each.gains.add(won[each.row] & ~won[each.baseline], first)

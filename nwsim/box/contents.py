@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from nwsim.box import components as parts
 from nwsim.box import schema
@@ -16,9 +16,6 @@ from nwsim.box.problems import BoxError, Problem, Problems
 from nwsim.box.tidying import Lines
 from nwsim.errors import InputError
 from nwsim.user_files import user_path
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 STANDARD = "standard"
 # A box has none of a kind of card that it does not list, so a new kind changes no stored box.
@@ -43,17 +40,6 @@ class Box:
 
     def __repr__(self) -> str:
         return f"<Box {self.name!r}, {len(self.assumed)} values assumed>"
-
-    def draw(self) -> "Figure":
-        """The board, with every space, name and tile."""
-        from nwsim.views.board.picture import board_figure
-
-        return board_figure(self)
-
-    def _repr_png_(self) -> bytes:
-        from nwsim.views.board.picture import as_image
-
-        return as_image(self.draw(), "png")
 
 
 @dataclass(frozen=True)

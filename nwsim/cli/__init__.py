@@ -2,7 +2,7 @@
 
 import sys
 
-from nwsim.cli.exit_codes import EXIT_INTERRUPTED
+EXIT_FAILED, EXIT_BAD_INPUT, EXIT_INTERRUPTED = 1, 2, 130
 
 
 def main() -> None:

@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 from nwsim import __version__
-from nwsim.cli import analyses, box, policies, replay, studies, tune
-from nwsim.cli.exit_codes import EXIT_BAD_INPUT, EXIT_FAILED
+from nwsim.analyses import requests
+from nwsim.analyses.experiment import ExperimentRequest
+from nwsim.cli import EXIT_BAD_INPUT, EXIT_FAILED, box, playing, policies, replay, studies
 from nwsim.cli.output import print_error
 from nwsim.errors import InputError, PolicyError, RunError
 
@@ -19,16 +20,10 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (
-    analyses.run,
-    analyses.compare,
-    analyses.sweep,
-    analyses.balance,
-    analyses.sensitivity,
-    tune.tune,
-):
-    app.command()(command)
-for command in (studies.experiment, studies.report, replay.replay, studies.variants):
+for request in requests():
+    dry_run = studies.dry_run if request is ExperimentRequest else None
+    app.command(request.COMMAND)(playing.command_for(request, dry_run))
+for command in (studies.report, replay.replay, studies.variants):
     app.command()(command)
 app.add_typer(box.app, name="box")
 app.add_typer(policies.app, name="policies")

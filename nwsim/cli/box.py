@@ -3,8 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.console import Console
 
-from nwsim.cli import box_draw, options
-from nwsim.cli.exit_codes import EXIT_BAD_INPUT
+from nwsim.cli import EXIT_BAD_INPUT, options
 from nwsim.cli.output import print_json
 from nwsim.errors import InputError
 from nwsim.user_files import user_path, write_new
@@ -117,7 +116,36 @@ def show(
         print_sheet(box_sheet(shown))
 
 
-app.command()(box_draw.draw)
+BoardFile = Annotated[
+    str | None,
+    typer.Argument(
+        metavar="[FILE]", help="Your own box. By default the standard one.", show_default=False
+    ),
+]
+Out = Annotated[
+    str, options.option("--out", "FILE", "The picture: a .png or an .svg. By default board.png.")
+]
+
+
+@app.command()
+def draw(file: BoardFile = None, out: Out = "board.png") -> None:
+    """Draw the board, with every space, name and tile.
+
+    \b
+    Examples:
+      nwsim box draw
+      nwsim box draw my_box.toml --out board.svg
+    """
+    from nwsim.api.replays import open_box
+    from nwsim.user_files import save
+    from nwsim.views.board.picture import image_format
+    from nwsim.views.figure import as_image
+
+    kind = image_format(out)
+    save(
+        out, as_image(open_box(file).draw(), kind, settings={"svg.fonttype": "none"})
+    )  # names stay text
+    print_sheet([f"Wrote {out}."])
 
 
 def _one_variant(given: list[str]) -> "Variant":

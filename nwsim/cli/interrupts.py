@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, NoReturn, TextIO
 
 from nwsim import background
-from nwsim.cli.exit_codes import EXIT_INTERRUPTED
+from nwsim.cli import EXIT_INTERRUPTED
 
 DEAF_SECONDS = 2.0  # an impatient second press must not cut short the storing of the last games
 RETRY_SECONDS = 0.05

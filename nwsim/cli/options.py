@@ -73,11 +73,5 @@ ChartFile = Annotated[
 Details = Annotated[
     bool, typer.Option("--details", help="Also show game lengths, and what heroes and cards do.")
 ]
-Vary = Annotated[
-    list[str] | None,
-    option(
-        "--vary", "KEY=VALUES", "A key and its values, as in cards.skull=0..6 or cards.skull=0,2,4."
-    ),
-]
 Language = Annotated[str, option("--lang", "en|nl", "English, the default, or Dutch.")]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]

@@ -1,22 +1,27 @@
-"""What all commands that play games have in common."""
+"""Making a command from the request of an analysis."""
 
 import inspect
+import re
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TextIO
+from inspect import Parameter
+from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
+import typer
 from rich.console import Console
 
 from nwsim.cli import options
 from nwsim.cli.interrupts import end_interrupted, is_interruption
 from nwsim.cli.output import print_json, print_notice, prints_aside
 from nwsim.command_lines import shell_word
+from nwsim.errors import as_flag
+from nwsim.quantities import listed
+from nwsim.studies.requests import Field, Request
 from nwsim.user_files import user_path
 from nwsim.views.terminal import print_sheet
 
 if TYPE_CHECKING:
-    from nwsim.studies.results import Results
+    from nwsim.api.results import Results
 
 _SHARED = {
     "players": (options.Players, None),
@@ -36,79 +41,112 @@ _SHARED = {
 }
 
 
-@dataclass(frozen=True)
-class Shared:
-    options: dict[str, Any]  # for the command's Python twin
-    chart: str | None
-    as_json: bool
+def command_for(
+    kind: type[Request], dry_run: Callable[[Request, bool], None] | None = None
+) -> Callable[..., None]:
+    """`dry_run` is what --dry-run does in place of playing, if the command has that flag."""
+    fields = dict(kind.FIELDS)
+    if dry_run:
+        fields["dry_run"] = Field("", dry_run.__doc__ or "")
 
-    def play(self, twin: str, *args: Any, **own: Any) -> Any:
-        output = sys.stdout
-        with prints_aside():  # to the very end, as a policy that hangs may still print
-            try:
-                return self._call(twin, *args, **own)
-            except BaseException as error:
-                if not is_interruption(error):
-                    raise
-                self._show_unfinished(getattr(error, "figures_so_far", None), output)
-                end_interrupted(output)
-
-    def _call(self, twin: str, *args: Any, **own: Any) -> Any:
-        from nwsim import api
-
-        if self.chart is not None:
-            from nwsim.views.charts.style import check_format
-
-            check_format(user_path(self.chart))
-        return getattr(api, twin)(*args, **own, **self.options, keep_games=False)
-
-    def _show_unfinished(self, document: dict[str, Any] | None, output: TextIO) -> None:
-        if self.as_json:
-            print_json(document or {"results": [], "unfinished": True}, output)
-        elif document:
-            from nwsim.views.sheets import sheet_for
-
-            print_sheet(sheet_for(document), Console(file=output))
-        if document is None:
-            print_notice("Interrupted before any game was played.")
-        elif (out := self.options["out"]) is None:
-            print_notice("Interrupted. With --out DIR, a run can go on from where it stopped.")
+    def command(chart: str | None, as_json: bool, **given: Any) -> None:
+        is_dry = given.pop("dry_run", False)
+        positional = [name for name, field in fields.items() if field.positional]
+        args = [each for name in positional for each in listed(given.pop(name))]
+        keywords = {k: v for k, v in given.items() if v is not None or _is_required(kind, k)}
+        make: Any = kind
+        request = make(*args, **keywords, keep_games=False)
+        if dry_run and is_dry:
+            dry_run(request, as_json)
         else:
-            print_notice(f"Interrupted. The same command goes on from what {out} holds.")
+            _show(_play(request, chart, as_json), request, chart, as_json)
 
-    def show(self, results: "Results", language: str = "en", **extras: object) -> None:
-        from nwsim.views.sheets import sheet_for
-
-        document = {**results.as_json(), **extras}
-        try:
-            if self.chart is not None:  # first, since a closed pipe ends the program
-                from nwsim.views.charts.style import save_chart
-
-                save_chart(results.plot(), user_path(self.chart))
-        finally:
-            if self.as_json:
-                print_json(document)
-            else:
-                print_sheet(sheet_for(document, language))
-        if (out := self.options["out"]) is not None and not self.as_json:
-            print_notice(
-                f"Stored in {out}. For findings and charts: nwsim report {shell_word(out)}"
-            )
-
-
-def plays(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command the shared options, which it gets as its first argument."""
-
-    def with_shared(**given: Any) -> None:
-        shared = {name: given.pop(name) for name in _SHARED}
-        chart, as_json = shared.pop("chart"), shared.pop("as_json")
-        command(Shared(shared, chart, as_json), **given)
-
-    parameters = list(inspect.signature(command).parameters.values())[1:] + [
-        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=kind)
-        for name, (kind, default) in _SHARED.items()
+    parameters = [
+        *(_parameter(name, field, _is_required(kind, name)) for name, field in fields.items()),
+        *(
+            Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+            for name, (annotation, default) in _SHARED.items()
+        ),
     ]
-    vars(with_shared)["__signature__"] = inspect.Signature(parameters)
-    with_shared.__annotations__ = {each.name: each.annotation for each in parameters}
-    with_shared.__name__, with_shared.__doc__ = command.__name__, command.__doc__
-    return with_shared
+    vars(command)["__signature__"] = inspect.Signature(parameters)
+    command.__annotations__ = {each.name: each.annotation for each in parameters}
+    command.__doc__ = (inspect.getdoc(kind) or "").replace("Examples:", "\b\nExamples:")
+    return command
+
+
+def _is_required(kind: type[Request], name: str) -> bool:
+    found = inspect.signature(kind).parameters.get(name)
+    return bool(found and found.default is found.empty and found.kind != found.VAR_POSITIONAL)
+
+
+def _parameter(name: str, field: Field, is_required: bool) -> Parameter:
+    """Values come in as text, so that the command and its Python twin read them alike."""
+    help = re.sub(r"\{(\w+)\}", lambda option: as_flag(option[1]), field.help)
+    value: Any = list[str] | None if field.many else str | None
+    default: object = None
+    if field.positional:
+        how = typer.Argument(metavar=field.metavar, help=help, show_default=False)
+        default = Parameter.empty if is_required else None
+    elif field.metavar:
+        how = options.option(as_flag(name), field.metavar, help)
+    else:
+        how, value, default = typer.Option(as_flag(name), help=help), bool, False
+    annotation = Annotated[value, how]
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+
+
+def _play(request: Request, chart: str | None, as_json: bool) -> "Results":
+    output = sys.stdout
+    with prints_aside():  # to the very end, as a policy that hangs may still print
+        try:
+            from nwsim.api.studies import analyse
+            from nwsim.views.charts import check_format
+            from nwsim.views.progress import shown_progress
+
+            if chart is not None:
+                check_format(user_path(chart))
+            with shown_progress() as progress:
+                return analyse(request, progress)
+        except BaseException as error:
+            if not is_interruption(error):
+                raise
+            _show_unfinished(getattr(error, "summary_so_far", None), request, as_json, output)
+            end_interrupted(output)
+
+
+def _show_unfinished(summary: Any, request: Request, as_json: bool, output: TextIO) -> None:
+    if as_json:
+        print_json(summary.as_json() if summary else {"results": [], "unfinished": True}, output)
+    elif summary:
+        from nwsim.api.results import Results
+
+        print_sheet(Results(summary)._answer.sheet(), Console(file=output))
+    if summary is None:
+        print_notice("Interrupted before any game was played.")
+    elif (out := request.options.get("out")) is None:
+        print_notice("Interrupted. With --out DIR, a run can go on from where it stopped.")
+    else:
+        print_notice(f"Interrupted. The same command goes on from what {out} holds.")
+
+
+def _show(results: "Results", request: Request, chart: str | None, as_json: bool) -> None:
+    from nwsim.analyses.answers import Written
+    from nwsim.views.charts import save_chart
+
+    answer, written = results._answer, Written()
+    try:  # the files come first, since a closed pipe ends the program
+        written = answer.write_files(request, unasked=True)
+        if chart is not None:
+            save_chart(answer.draw(results._details), user_path(chart))
+    finally:  # the figures are shown even if a file cannot be written
+        if as_json:
+            print_json({**answer.as_json(), **written.keys})
+        else:
+            print_sheet(answer.sheet(request.language))
+    if as_json:
+        return
+    if (out := request.options.get("out")) is not None:
+        report = f"nwsim report {shell_word(str(out))}"
+        print_notice(f"Stored in {out}. For findings and charts: {report}")
+    for notice in written.notices:
+        print_notice(notice)

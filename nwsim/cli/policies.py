@@ -2,8 +2,7 @@ from typing import Annotated
 
 import typer
 
-from nwsim.cli import options
-from nwsim.cli.exit_codes import EXIT_FAILED
+from nwsim.cli import EXIT_FAILED, options
 from nwsim.cli.output import print_json, prints_aside
 from nwsim.views.terminal import print_sheet
 

@@ -2,8 +2,7 @@ from typing import Annotated
 
 import typer
 
-from nwsim.cli import options
-from nwsim.cli.exit_codes import EXIT_FAILED
+from nwsim.cli import EXIT_FAILED, options
 from nwsim.cli.output import print_error, print_json, prints_aside
 from nwsim.views.terminal import print_sheet
 
@@ -65,13 +64,13 @@ def replay(
       nwsim replay --players 3 --policy expert --estimate
       nwsim replay --players 3 --box my_box.toml --html game.html
     """
-    from nwsim import api
-    from nwsim.studies.replay import NoSuchGame
+    from nwsim.api import replays
+    from nwsim.games.replay import NoSuchGame
     from nwsim.views.replay.story import closing_lines
 
     try:
         with prints_aside():
-            played = api.replay(
+            played = replays.replay(
                 game,
                 find=find,
                 estimate=estimate,

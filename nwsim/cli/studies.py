@@ -1,38 +1,22 @@
 """The commands for experiment files, reports and variants."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from nwsim.cli import options
-from nwsim.cli.output import print_json
-from nwsim.cli.playing import Shared, plays
+from nwsim.cli.output import print_json, prints_aside
 from nwsim.views.terminal import print_sheet
 from nwsim.views.wording import duration
 
-DryRun = Annotated[
-    bool, typer.Option("--dry-run", help="Check the grid, and give its size and time.")
-]
 
+def dry_run(request: Any, as_json: bool) -> None:
+    """Check the grid, and give its size and time."""
+    from nwsim.api.studies import estimate_experiment
 
-@plays
-def experiment(
-    shared: Shared,
-    file: Annotated[str, typer.Argument(metavar="FILE", help="The experiment, in TOML.")],
-    dry_run: DryRun = False,
-) -> None:
-    """Run a file's grid of players, heroes, variants and policies. Options replace the file's.
-
-    \b
-    Examples:
-      nwsim experiment experiments/readings.toml --dry-run
-      nwsim experiment experiments/readings.toml --box my_box.toml --out study
-    """
-    if not dry_run:
-        shared.show(shared.play("experiment", file))
-        return
-    size = shared.play("estimate_experiment", file)
-    if shared.as_json:
+    with prints_aside():
+        size = estimate_experiment(request.file, **request.options)
+    if as_json:
         print_json(size)
     else:
         time = f"about {duration(size['seconds'])} with --jobs {size['jobs']}, once compiled"
@@ -49,9 +33,9 @@ def report(
       nwsim run --out study
       nwsim report study
     """
-    from nwsim import api
+    import nwsim
 
-    print_sheet([str(api.report(folder))])
+    print_sheet([str(nwsim.report(folder))])
 
 
 def variants(as_json: options.Json = False) -> None:

@@ -1,23 +1,18 @@
 """The loop that plays a batch of games, and one that asks a single question."""
 
-import numpy as np
 from numba import types
 
 from nwsim.engine.driver import Driver, next_action
 from nwsim.engine.legality import answers
 from nwsim.engine.luck import game_key, seed_luck
 from nwsim.engine.machine import run
+from nwsim.engine.measures import write_record
 from nwsim.engine.rules.setup import set_table
 from nwsim.engine.seats import SEATS
 from nwsim.engine.state import Game
 from nwsim.engine.tables import TABLES, Tables
 from nwsim.jit import Entry, Ints, Struct, StructType, kernel
 from nwsim.jit.pointers import words_at
-
-# What is kept of a game.
-COLUMNS = ("outcome", "turns", "monsters_defeated")
-OUTCOME, TURNS, MONSTERS_DEFEATED = range(len(COLUMNS))
-RECORD_TYPE = np.int16
 
 
 class Batch(Struct):
@@ -48,24 +43,19 @@ def start_game(game: Game, box: Tables, driver: Driver, seed: int, number: int) 
 
 
 @kernel
-def play_next(game: Game, box: Tables, driver: Driver, batch: Batch, kept: Ints) -> bool:
-    """Plays and records the batch's next game. False if there is none, or it was not finished."""
-    if batch.played == len(kept) or batch.cancelled:
+def play_next(game: Game, box: Tables, driver: Driver, batch: Batch, games: int) -> bool:
+    """Plays the batch's next game. False if there is none, or it was not finished."""
+    if batch.played == games or batch.cancelled:
         return False
     start_game(game, box, driver, batch.seed, batch.first + batch.played)
     run(game, box, driver)
-    if driver.paused:
-        return False
-    kept[batch.played, OUTCOME] = game.outcome
-    kept[batch.played, TURNS] = game.turns
-    kept[batch.played, MONSTERS_DEFEATED] = game.monsters_defeated
-    batch.played += 1
-    return True
+    return not driver.paused
 
 
-def _play_games(game: Game, box: Tables, driver: Driver, batch: Batch, kept: Ints) -> None:
-    while play_next(game, box, driver, batch, kept):
-        pass
+def _play_games(game: Game, box: Tables, driver: Driver, batch: Batch, records: Ints) -> None:
+    while play_next(game, box, driver, batch, len(records)):
+        write_record(game, box, records, batch.played)
+        batch.played += 1
 
 
 play_games = Entry(

@@ -2,44 +2,80 @@
 
 from typing import Annotated
 
+import numpy as np
 from numba import types
 
 from nwsim.engine import actions, events, state
 from nwsim.engine.driver import Driver
 from nwsim.engine.events import WatchedGame
 from nwsim.engine.loop import Batch, play_next
+from nwsim.engine.measures import write_watched_record
 from nwsim.engine.rules.cards import card_for
 from nwsim.engine.state import CARD_KINDS, MAX_HEROES, OUTCOMES
 from nwsim.engine.tables import TABLES, Tables
 from nwsim.jit import Entry, Inline, Ints, Struct, StructType, kernel
 
-CARD_COUNTS = ("drawn", "played", "shared", "discarded")
-DRAWN, PLAYED, SHARED, DISCARDED = range(len(CARD_COUNTS))
-HERO_COUNTS = (
-    *("turns", "turns_dead", "fights", "tokens_by_dice", "tokens_by_cards"),
-    *("lives_to_misses", "lives_to_skulls"),
-)
-TURNS, TURNS_DEAD, FIGHTS, BY_DICE, BY_CARDS, TO_MISSES, TO_SKULLS = range(len(HERO_COUNTS))
-COURSE_COUNTS = ("games", "lives", "pile")
-GAMES, LIVES, PILE = range(len(COURSE_COUNTS))
-
-TURNS_FOLLOWED = 1000  # longer games count in the last row of `lengths`, and leave `course`
+TURNS_FOLLOWED = 1000  # longer games count in the last row of `lengths`, and leave the course
 MARGINS = 64  # likewise for the lives and cards that a win had to spare
+
+_BY_CARD, _BY_HERO, _BY_TURN = Inline(CARD_KINDS), Inline(MAX_HEROES), Inline(TURNS_FOLLOWED + 1)
+Sums = dict[str, Ints]  # the fields of `Counts` by name, without the zeros that they end in
 
 
 class Counts(Struct):
-    """Sums over games, so that those of any chunks add up."""
+    """Sums over games, so that those of any chunks add up. Each is stored under its name.
 
-    cards: Annotated[Ints, Inline(CARD_KINDS, len(CARD_COUNTS))]
-    heroes: Annotated[Ints, Inline(MAX_HEROES, len(HERO_COUNTS))]
-    course: Annotated[Ints, Inline(TURNS_FOLLOWED + 1, len(COURSE_COUNTS))]  # as each turn begins
+    One that begins with card_ or hero_ is a column of that table of the details.
+    """
+
+    card_drawn: Annotated[Ints, _BY_CARD]
+    card_played: Annotated[Ints, _BY_CARD]
+    card_shared: Annotated[Ints, _BY_CARD]
+    card_discarded: Annotated[Ints, _BY_CARD]
+    hero_turns: Annotated[Ints, _BY_HERO]
+    hero_turns_dead: Annotated[Ints, _BY_HERO]
+    hero_fights: Annotated[Ints, _BY_HERO]
+    hero_tokens_by_dice: Annotated[Ints, _BY_HERO]
+    hero_tokens_by_cards: Annotated[Ints, _BY_HERO]
+    hero_lives_to_misses: Annotated[Ints, _BY_HERO]
+    hero_lives_to_skulls: Annotated[Ints, _BY_HERO]
+    course_games: Annotated[Ints, _BY_TURN]  # these three as each turn begins
+    course_lives: Annotated[Ints, _BY_TURN]
+    course_pile: Annotated[Ints, _BY_TURN]
     lengths: Annotated[Ints, Inline(TURNS_FOLLOWED + 1, len(OUTCOMES))]
     wins_by_lives: Annotated[Ints, Inline(MARGINS)]  # bandages in hand count as lives
     wins_by_pile: Annotated[Ints, Inline(MARGINS)]
     close_wins: int
     deaths_by_skull: int  # of the games that ended with all dead
+    _lives: Annotated[Ints, _BY_HERO]  # of the game that is being counted
 
-    lives: Annotated[Ints, Inline(MAX_HEROES)]  # scratch, left at zero
+
+SUM_NAMES = tuple(name for name in Counts.FIELDS if not name.startswith("_"))
+
+
+def sums_of(counts: Counts) -> Sums:
+    return {name: trimmed(np.atleast_1d(getattr(counts, name))) for name in SUM_NAMES}
+
+
+def trimmed(sums: Ints) -> Ints:
+    """Most of a table by turn is empty, and a study may hold thousands of them."""
+    used = sums.nonzero()[0]
+    return sums[: used[-1] + 1 if len(used) else 1].copy()
+
+
+def padded(sums: Ints, length: int) -> Ints:
+    whole = np.zeros((max(length, len(sums)), *sums.shape[1:]), np.int64)
+    whole[: len(sums)] = sums
+    return whole
+
+
+def added(one: Sums | None, other: Sums | None) -> Sums | None:
+    if one is None or other is None:
+        return one or other
+    return {
+        name: padded(sums, len(other[name])) + padded(other[name], len(sums))
+        for name, sums in one.items()
+    }
 
 
 @kernel
@@ -54,44 +90,44 @@ def _count_log(game: WatchedGame, box: Tables, counts: Counts) -> None:
     for card in range(CARD_KINDS):
         pile += box.cards[card]
     for hero in range(box.heroes):
-        counts.lives[hero] = box.lives
-    remover, means, last_loss = 0, BY_DICE, TO_MISSES
+        counts._lives[hero] = box.lives
+    remover, by_dice, last_to_skull = 0, True, False
     for row in range(game.logged):
         event, hero = game.log[row, 0], game.log[row, 1]
         first, second = game.log[row, 2], game.log[row, 3]
         if event == events.TURN_BEGAN:
             turn += 1
-            counts.heroes[hero, TURNS] += 1
-            counts.heroes[hero, TURNS_DEAD] += counts.lives[hero] == 0
+            counts.hero_turns[hero] += 1
+            counts.hero_turns_dead[hero] += counts._lives[hero] == 0
             if turn <= TURNS_FOLLOWED:
-                counts.course[turn, GAMES] += 1
-                counts.course[turn, LIVES] += lives
-                counts.course[turn, PILE] += pile
+                counts.course_games[turn] += 1
+                counts.course_lives[turn] += lives
+                counts.course_pile[turn] += pile
         elif event == events.DREW:
-            counts.cards[first, DRAWN] += 1
+            counts.card_drawn[first] += 1
             pile -= 1
         elif event == events.DISCARDED:
-            counts.cards[first, DISCARDED] += 1
+            counts.card_discarded[first] += 1
         elif event == events.THREW:
-            counts.heroes[hero, FIGHTS] += 1
-            remover, means = hero, BY_DICE
+            counts.hero_fights[hero] += 1
+            remover, by_dice = hero, True
         elif event == events.REMOVED:
-            counts.heroes[remover, means] += 1
+            counts.hero_tokens_by_dice[remover] += by_dice
+            counts.hero_tokens_by_cards[remover] += not by_dice
         elif event == events.LOST_LIFE:
-            last_loss = TO_MISSES if second else TO_SKULLS
-            counts.heroes[hero, last_loss] += 1
-            counts.lives[hero] -= 1
+            last_to_skull = second == 0
+            counts.hero_lives_to_misses[hero] += not last_to_skull
+            counts.hero_lives_to_skulls[hero] += last_to_skull
+            counts._lives[hero] -= 1
             lives -= 1
         elif event == events.PLAYED:
-            counts.cards[card_for(second), PLAYED] += 1
-            counts.cards[card_for(second), SHARED] += first != _beneficiary(second, hero)
-            remover, means = first, BY_CARDS
+            counts.card_played[card_for(second)] += 1
+            counts.card_shared[card_for(second)] += first != _beneficiary(second, hero)
+            remover, by_dice = first, False
             if actions.kind_of(second) == actions.HEAL:
-                counts.lives[actions.subject_of(second)] += 1
+                counts._lives[actions.subject_of(second)] += 1
                 lives += 1
-    for hero in range(box.heroes):
-        counts.lives[hero] = 0
-    counts.deaths_by_skull += game.outcome == state.ALL_DEAD and last_loss == TO_SKULLS
+    counts.deaths_by_skull += game.outcome == state.ALL_DEAD and last_to_skull
     _count_ending(game, counts, lives + game.held[state.BANDAGE])
 
 
@@ -105,19 +141,16 @@ def _count_ending(game: WatchedGame, counts: Counts, spare_lives: int) -> None:
 
 
 def _watch_games(
-    game: WatchedGame, box: Tables, driver: Driver, batch: Batch, kept: Ints, counts: Counts
+    game: WatchedGame, box: Tables, driver: Driver, batch: Batch, records: Ints, counts: Counts
 ) -> None:
     """Returns early, with the game not counted as played, if the log is too short for it."""
-    while True:
+    while batch.played < len(records):  # the last game's log stays for the caller
         game.logged = 0
-        if not play_next(game, box, driver, batch, kept):
+        if not play_next(game, box, driver, batch, len(records)) or game.logged > len(game.log):
             return
-        if game.logged > len(game.log):
-            batch.played -= 1
-            return
+        write_watched_record(game, box, records, batch.played)
         _count_log(game, box, counts)
-        if batch.played == len(kept):
-            return  # which leaves the last game's log for the caller
+        batch.played += 1
 
 
 watch_games = Entry(

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,11 +16,12 @@ from nwsim.background import interruptibly
 from nwsim.box.contents import Box
 from nwsim.engine.driver import Driver
 from nwsim.engine.events import LOG_COLUMNS, WatchedGame
-from nwsim.engine.loop import COLUMNS, RECORD_TYPE, Batch, play_games
+from nwsim.engine.loop import Batch, play_games
+from nwsim.engine.measures import MEASURE_TYPE, RECORD, WATCHED_RECORD
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables, tables_for
-from nwsim.engine.watching import Counts, watch_games
-from nwsim.jit import Entry, Ints, signed, words_of
+from nwsim.engine.watching import Counts, Sums, sums_of, watch_games
+from nwsim.jit import Entry, Ints, signed
 from nwsim.play.setups import Setup
 
 USUAL_LOG_ROWS = 1 << 14
@@ -41,6 +42,10 @@ class Chunk:
         return self.first + self.count
 
     @property
+    def record(self) -> np.dtype[Any]:
+        return WATCHED_RECORD if self.watched else RECORD
+
+    @property
     def loop(self) -> Entry:
         return watch_games if self.watched else play_games
 
@@ -50,8 +55,8 @@ def chunk_of(setup: Setup, seed: int, first: int, end: int) -> Chunk:
 
 
 class Played(NamedTuple):
-    records: Ints  # one row of `loop.COLUMNS` for each game
-    counts: Ints | None = None  # if watched: the words of a `watching.Counts`
+    records: Ints  # one for each game, with a field for each measure
+    sums: Sums | None = None  # if watched
     log: Ints | None = None  # if watched: the last game's
 
 
@@ -107,12 +112,13 @@ def play_timed(chunk: Chunk, batch: Batch | None = None, teams: TeamCache | None
 
 def _play(chunk: Chunk, batch: Batch, tables: Tables, seating: Seating) -> Played:
     batch.seed, batch.first = signed(chunk.seed), chunk.first
-    records = np.zeros((chunk.count, len(COLUMNS)), RECORD_TYPE)
+    records = np.zeros(chunk.count, chunk.record)
+    columns = records.view(MEASURE_TYPE).reshape(chunk.count, -1)
     game = WatchedGame() if chunk.watched else Game()
 
     def play(*more: object) -> None:
         with seating.blame(where):
-            chunk.loop(game, tables, seating.driver, batch, records, *more)
+            chunk.loop(game, tables, seating.driver, batch, columns, *more)
 
     def where() -> tuple[Game, Driver, str]:
         return game, seating.driver, f"seed {chunk.seed}, game {chunk.first + batch.played}"
@@ -126,4 +132,4 @@ def _play(chunk: Chunk, batch: Batch, tables: Tables, seating: Seating) -> Playe
     while game.logged > len(game.log):
         game.log = np.empty((2 * game.logged, LOG_COLUMNS), np.int64)
         play(counts)
-    return Played(records[: batch.played], words_of(counts), game.log[: game.logged].copy())
+    return Played(records[: batch.played], sums_of(counts), game.log[: game.logged].copy())

@@ -17,8 +17,8 @@ from nwsim import engine
 from nwsim.ai.policy import Policy, Team
 from nwsim.ai.versions import POLICY_VERSIONS
 from nwsim.background import POLL_SECONDS, interruptibly, result_within, started
-from nwsim.engine.loop import COLUMNS
-from nwsim.engine.watching import Counts
+from nwsim.engine.measures import WATCHED_RECORD
+from nwsim.engine.watching import SUM_NAMES
 from nwsim.errors import Cancelled, InputError, Option, PolicyError, RunError, quote
 from nwsim.play.chunks import Chunk, Played, Timed
 from nwsim.play.pickling import PickledChunk, Pickler
@@ -159,11 +159,10 @@ def _is_news(record: logging.LogRecord) -> bool:
 def installed_versions() -> dict[str, Any]:
     """What must be the same on every worker. Each is asked for its own, so keep this name here."""
     sent = [field.name for kind in (Chunk, Team, Policy) for field in fields(kind)]
-    counts = [(name, field.offset) for name, field in Counts.FIELDS.items()]
     return {
         "rules": engine.RULES_VERSION,
         "policies": POLICY_VERSIONS,
-        "measures": repr((COLUMNS, counts, Counts.WORDS)),
+        "measures": repr((WATCHED_RECORD.names, SUM_NAMES)),
         "chunks": repr((CHUNK_FORMAT, sent, Played._fields)),
     }
 

@@ -7,6 +7,9 @@ class Progress:
     def notice(self, text: str) -> None:
         """Something that the user should know, though the run goes on."""
 
+    def compiling(self) -> None:
+        """Something is not in the cache yet, so there will be a wait."""
+
     def expect(self, games: int) -> None:
         """This many more games are to be played."""
 

@@ -14,6 +14,7 @@ from nwsim.box.components import HEROES
 from nwsim.box.contents import STANDARD, Box, check_playable, lay_over, open_box
 from nwsim.box.layers import Layer, Settings, settings_layer
 from nwsim.box.variants import Variant, VariantSource, builtin_changes, variant_for
+from nwsim.command_lines import flags_for, shell_word
 from nwsim.errors import InputError, Option, as_flag, quote, unknown
 from nwsim.jit.cache import compile_interruptibly
 from nwsim.quantities import listed, read_count
@@ -47,6 +48,16 @@ class Setup:
             "set": dict(self.settings),
             "policy": self.team.name,
         }
+
+    @property
+    def arguments(self) -> str | None:
+        """The flags that give just this row. There are none for a team put together in Python."""
+        if not self.team.argument:
+            return None
+        heroes = None if self.heroes == HEROES[: len(self.heroes)] else self.heroes
+        party = {"players": self.players, "heroes": heroes, "policy": self.team.argument}
+        words = [*flags_for(party), *self.sources, *flags_for({"set": self.settings})]
+        return " ".join(map(shell_word, words))
 
     def with_settings(self, settings: Settings) -> "Setup":
         """Raises InputError if the box can then not be played."""

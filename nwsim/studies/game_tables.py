@@ -1,78 +1,107 @@
-"""The table with a row for each game."""
+"""The table with a row for each game. PyArrow is slow to load, so only its users here do that."""
 
-from collections.abc import Iterable, Iterator
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
-import pandas as pd
-import pyarrow as pa
-import pyarrow.parquet as pq
 
-from nwsim.engine.loop import MONSTERS_DEFEATED, OUTCOME, TURNS
+from nwsim.engine.measures import RECORD
 from nwsim.engine.state import OUTCOMES
+from nwsim.errors import InputError
 from nwsim.jit import Ints
-from nwsim.studies.details import Record
-from nwsim.studies.results import flat_row
+from nwsim.studies.summary import Json, flat_row
 
-RowOfGames = tuple[Record, Iterable[Ints]]  # its labels, and its records in order and in pieces
+if TYPE_CHECKING:
+    import pandas as pd
 
-_WORD = pa.dictionary(pa.int32(), pa.string())
-_LABELS = ("heroes", "variant", "policy")
-# Every number is 64 bits wide, so that a user's sums do not overflow.
-SCHEMA = pa.schema(
-    {
-        **dict.fromkeys(("row", "players"), pa.int64()),
-        **dict.fromkeys(_LABELS, _WORD),
-        "game": pa.int64(),
-        "outcome": _WORD,
-        **dict.fromkeys(("turns", "monsters_defeated"), pa.int64()),
-    }
-)
+RowOfGames = tuple[Json, Callable[[], Iterable[Ints]]]  # its labels, and its records in pieces
+
 GAMES_A_GROUP = 250_000
+_LABELS = ("heroes", "variant", "policy")
 
 
-def games_frame(rows: Iterable[RowOfGames]) -> pd.DataFrame:
-    return _as_frame(pa.Table.from_batches(_batches(rows), SCHEMA))
+class Games:
+    """The games of a study's rows, which are read only when they are asked for."""
+
+    def __init__(self, source: Sequence[RowOfGames] | Path | bytes) -> None:
+        """`source` is the rows, or a Parquet file, or the content of one."""
+        self._source = source
+
+    def __reduce__(self) -> tuple[type["Games"], tuple[Path | bytes]]:
+        """A pickle holds the games themselves, since a temporary file or folder may go."""
+        content = io.BytesIO()
+        self.write(content)
+        return Games, (content.getvalue(),)
+
+    def frame(self) -> "pd.DataFrame":
+        import pyarrow as pa
+
+        schema, batches = self._batches()
+        frame: pd.DataFrame = pa.Table.from_batches(batches, schema).to_pandas()
+        frame["outcome"] = frame["outcome"].cat.set_categories(OUTCOMES)
+        return frame
+
+    def write(self, file: BinaryIO) -> None:
+        import pyarrow.parquet as pq
+
+        schema, batches = self._batches()
+        with pq.ParquetWriter(
+            file,
+            schema,
+            compression="zstd",
+            use_dictionary=[name for name in schema.names if name != "game"],
+            column_encoding={"game": "DELTA_BINARY_PACKED"},  # counting up takes next to nothing
+        ) as writer:
+            for batch in batches:
+                writer.write_batch(batch)
+
+    def _batches(self) -> tuple[Any, Iterable[Any]]:
+        import pyarrow.parquet as pq
+
+        source = self._source
+        if not isinstance(source, Path | bytes):
+            schema = _schema(source)
+            return schema, _batches(source, schema)
+        try:
+            with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as file:
+                table = pq.read_table(file)
+        except (OSError, ValueError) as error:
+            raise InputError(f"{source!s:.500}: missing or damaged: {error}") from None
+        return table.schema, table.to_batches()
 
 
-def write_games(rows: Iterable[RowOfGames], file: BinaryIO) -> None:
-    with pq.ParquetWriter(
-        file,
-        SCHEMA,
-        compression="zstd",
-        use_dictionary=[name for name in SCHEMA.names if name != "game"],
-        column_encoding={"game": "DELTA_BINARY_PACKED"},  # counting up then takes next to nothing
-    ) as writer:
-        for batch in _batches(rows):
-            writer.write_batch(batch)
+def _schema(rows: Sequence[RowOfGames]) -> Any:
+    """Every number is 64 bits wide, so that a user's sums do not overflow."""
+    import pyarrow as pa
+
+    first_pieces = (next(iter(pieces()), None) for _, pieces in rows)
+    records = {piece.dtype: None for piece in first_pieces if piece is not None} or [RECORD]
+    measures = dict.fromkeys(name for record in records for name in record.names or ())
+    word = pa.dictionary(pa.int32(), pa.string())
+    names = ("row", "players", *_LABELS, "game", *measures)
+    return pa.schema({n: word if n in (*_LABELS, "outcome") else pa.int64() for n in names})
 
 
-def read_games(path: Path) -> pd.DataFrame:
-    with path.open("rb") as file:
-        return _as_frame(pq.read_table(file))
+def _batches(rows: Iterable[RowOfGames], schema: Any) -> Iterator[Any]:
+    import pyarrow as pa
 
-
-def _as_frame(table: pa.Table) -> pd.DataFrame:
-    frame: pd.DataFrame = table.to_pandas()
-    frame["outcome"] = frame["outcome"].cat.set_categories(OUTCOMES)
-    return frame
-
-
-def _batches(rows: Iterable[RowOfGames]) -> Iterator[pa.RecordBatch]:
     for number, (given, pieces) in enumerate(rows):
         labels, first = flat_row(given), 0
-        for records in _regrouped(pieces):
-            same = np.zeros(len(records), np.int32)
-            columns = [
-                *(same + np.int64(value) for value in (number, labels["players"])),
-                *(pa.DictionaryArray.from_arrays(same, [labels[name]]) for name in _LABELS),
-                np.arange(first, first + len(records)),
-                pa.DictionaryArray.from_arrays(same + records[:, OUTCOME], OUTCOMES),
-                *(records[:, column].astype(np.int64) for column in (TURNS, MONSTERS_DEFEATED)),
-            ]
-            yield pa.record_batch(columns, schema=SCHEMA)
-            first += len(records)
+        for records in _regrouped(pieces()):
+            count, zeros = len(records), np.zeros(len(records), np.int32)
+            columns = {name: records[name].astype(np.int64) for name in records.dtype.names or ()}
+            columns |= {n: pa.DictionaryArray.from_arrays(zeros, [labels[n]]) for n in _LABELS}
+            columns |= {
+                "row": np.full(count, number, np.int64),
+                "players": np.full(count, labels["players"], np.int64),
+                "game": np.arange(first, first + count),
+                "outcome": pa.DictionaryArray.from_arrays(zeros + records["outcome"], OUTCOMES),
+            }
+            lacking = pa.nulls(count, pa.int64())  # a row that was not watched has fewer measures
+            yield pa.record_batch([columns.get(n, lacking) for n in schema.names], schema=schema)
+            first += count
 
 
 def _regrouped(pieces: Iterable[Ints]) -> Iterator[Ints]:

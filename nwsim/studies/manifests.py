@@ -3,74 +3,93 @@
 import hashlib
 import json
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
 from weakref import WeakKeyDictionary
 
-from nwsim import __version__
+from nwsim import __version__, engine
 from nwsim.ai.plugins.fingerprints import UNCACHEABLE, code_digest
 from nwsim.ai.policy import Policy, Team
-from nwsim.box.contents import Box
+from nwsim.ai.versions import POLICY_VERSIONS
+from nwsim.box.contents import Box, standard_box
 from nwsim.engine.state import ROLES
 from nwsim.play.chunks import Chunk
 from nwsim.play.setups import Setup
-from nwsim.play.versions import versions
-from nwsim.studies.details import Record
-from nwsim.studies.documents import as_stored
-
-FORMAT = 1
+from nwsim.studies.files import FORMAT
+from nwsim.studies.summary import Json, Summary, to_json
 
 _team_texts: WeakKeyDictionary[Team, str] = WeakKeyDictionary()
 
 
+@dataclass(frozen=True)
 class Manifest:
-    """Its `study` is what was asked, and its `rows` are what that led to."""
+    """In its JSON, `study` is what was asked, and `rows` are what that led to."""
 
-    def __init__(
-        self, footing: Record, request: Record, setups: Sequence[Setup], plain: Box
-    ) -> None:
-        self._footing, self._request, self._setups, self._plain = footing, request, setups, plain
+    header: Summary  # with no rows
+    choices: Json
+    setups: Sequence[Setup]
+    plain_box: Box
 
-    def as_json(self, played: Sequence[tuple[Setup, int]] = ()) -> Record:
+    def as_json(self, played: Sequence[tuple[Setup, int]] = ()) -> Json:
         """`played` are the rows of the finished study, each with its number of games."""
-        footing, boxes, teams = self._footing, dict[str, int](), dict[Team, int]()
+        header, boxes, teams = self.header, dict[tuple[Any, ...], int](), dict[Team, int]()
 
-        def row(setup: Setup) -> Record:
-            box = setup.box
-            text = json.dumps({"name": box.name, "assumed": box.assumed, "values": {**box.values}})
+        def row(setup: Setup) -> Json:
+            box = setup.box.name, setup.box.assumed, tuple(setup.box.values.items())
             return {
                 "players": setup.players,
-                "heroes": setup.heroes,
+                "heroes": list(setup.heroes),
                 "variant": setup.variant,
-                "box": boxes.setdefault(text, len(boxes)),
+                "box": boxes.setdefault(box, len(boxes)),
                 "policy": teams.setdefault(setup.team, len(teams)),
             }
 
         rows = [{**row(setup), "games": games} for setup, games in played]
-        asked = [row(setup) for setup in self._setups]
-        manifest = {
+        asked = [row(setup) for setup in self.setups]
+        built_in = {each.name for team in teams for _, each in team.seated() if not each.is_plugin}
+        as_json = cache(to_json)  # thousands of boxes may share their values
+        return {
             "format": FORMAT,
-            **versions(),
+            "rules_version": engine.RULES_VERSION,
+            "policies_version": ", ".join(f"{n} {POLICY_VERSIONS[n]}" for n in sorted(built_in)),
             "nwsim_version": __version__,
-            "command": footing["command"],
-            "seed": footing["seed"],
-            "study": {"analysis": footing["analysis"], "request": self._request, "rows": asked},
-            "assumed": {key: self._plain.values.get(key) for key in footing["assumed"]},
+            "command": header.command,
+            "seed": header.seed,
+            "study": {"analysis": header.analysis, "request": self.choices, "rows": asked},
+            "assumed": {key: as_json(self.plain_box.values.get(key)) for key in header.assumed},
             "rows": rows,
-            "policies": [*map(_team, teams)],
+            "policies": to_json([*map(_team, teams)]),
+            "boxes": [
+                {
+                    "name": name,
+                    "assumed": as_json(assumed),
+                    "values": {key: as_json(v) if type(v) is tuple else v for key, v in values},
+                }
+                for name, assumed, values in boxes
+            ],
         }
-        return as_stored(manifest) | {"boxes": [*map(json.loads, boxes)]}
 
 
-def digest_of_games(chunk: Chunk) -> str:
-    """Of all that decides what is stored for a game's number, and of nothing else."""
+def series_digest(chunk: Chunk) -> str:
+    """Of all that decides what is stored for a game's number, and of nothing else.
+
+    A value at its default is left out, so that a new key of the box renames no series.
+    """
     if chunk.team not in _team_texts:
-        seats = [(seat, _policy(policy) | {"path": ""}) for seat, policy in chunk.team.seated()]
+        seats = [
+            (seat, _policy(policy) | {"path": "", "parameters": dict(policy.parameters)})
+            for seat, policy in chunk.team.seated()
+        ]
         _team_texts[chunk.team] = json.dumps(seats, sort_keys=True)
-    setup = {**chunk.box.values}, chunk.heroes, _team_texts[chunk.team]
-    text = json.dumps([versions(), *setup, chunk.seed, chunk.watched], sort_keys=True)
+    default = standard_box().values
+    values = {key: value for key, value in chunk.box.values.items() if value != default.get(key)}
+    parts = engine.RULES_VERSION, values, chunk.heroes, _team_texts[chunk.team]
+    text = json.dumps([*parts, chunk.seed, chunk.watched], sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:24]
 
 
-def _team(team: Team) -> Record:
+def _team(team: Team) -> Json:
     roles = {
         role: {**_policy(policy), **({"defers_to": _policy(base)} if base else {})}
         for role, policy, base in zip(ROLES, team.policies, team.base, strict=True)
@@ -78,8 +97,8 @@ def _team(team: Team) -> Record:
     return {"name": team.name, **roles}
 
 
-def _policy(policy: Policy) -> Record:
-    described: Record = {
+def _policy(policy: Policy) -> Json:
+    described: Json = {
         "name": policy.name,
         "parameters": policy.defaults | dict(policy.parameters),
     }
@@ -92,4 +111,6 @@ def _policy(policy: Policy) -> Record:
     if policy.is_plugin:
         known = policy.fingerprint and not policy.fingerprint.startswith(UNCACHEABLE)
         described["fingerprint"] = policy.fingerprint if known else code_digest(policy.function)
+    else:
+        described["version"] = POLICY_VERSIONS[policy.name]
     return described

@@ -1,62 +1,124 @@
 """A row: one set-up, and what is kept of its games."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from nwsim.box.components import HEROES, POWERS
-from nwsim.engine.loop import COLUMNS, RECORD_TYPE
+from nwsim.engine.state import OUTCOMES, WIN
+from nwsim.engine.watching import Sums, added
 from nwsim.jit import Ints
 from nwsim.play.chunks import Played
 from nwsim.play.setups import Setup
-from nwsim.studies.options import arguments_of
-from nwsim.studies.tally import Tally
+from nwsim.stats import wilson
+from nwsim.studies.summary import Json, RowFigures
 
-SHELF_BYTES_IN_MEMORY = 32_000_000
+STORE_BYTES_IN_MEMORY = 32_000_000
 
 
-class Shelf:
+@dataclass
+class Tally:
+    """Running totals of a row's games. Python's integers, so that nothing overflows."""
+
+    outcomes: list[int] = field(default_factory=lambda: [0] * len(OUTCOMES))
+    totals: dict[str, int] = field(default_factory=dict)  # of the other measures
+    sums: Sums | None = None  # if the games are watched
+
+    def add(self, records: Ints, sums: Sums | None = None) -> None:
+        endings = np.bincount(records["outcome"], minlength=len(OUTCOMES)).tolist()
+        outcomes = [old + new for old, new in zip(self.outcomes, endings, strict=True)]
+        totals = {
+            name: self.totals.get(name, 0) + int(records[name].sum(dtype=np.int64))
+            for name in records.dtype.names or ()
+            if name != "outcome"
+        }
+        # One assignment, so that Ctrl-C cannot leave them at odds.
+        self.outcomes, self.totals, self.sums = outcomes, totals, added(self.sums, sums)
+
+    def figures(self, labels: Json, arguments: str | None) -> RowFigures:
+        means = {name: total / self.games for name, total in self.totals.items()}
+        return RowFigures(
+            **labels,
+            games=self.games,
+            wins=self.wins,
+            win_rate=self.win_rate,
+            ci_low=self.interval[0],
+            ci_high=self.interval[1],
+            mean_turns=means.pop("turns"),
+            mean_monsters_defeated=means.pop("monsters_defeated"),
+            outcomes=dict(zip(OUTCOMES, self.outcomes, strict=True)),
+            arguments=arguments,
+            means=means,
+        )
+
+    @property
+    def games(self) -> int:
+        return sum(self.outcomes)
+
+    @property
+    def wins(self) -> int:
+        return self.outcomes[WIN]
+
+    @property
+    def win_rate(self) -> float:
+        return self.wins / self.games
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return wilson(self.wins, self.games)
+
+
+class RecordStore:
     """Holds the records of games, in a temporary file once there are many."""
 
     def __init__(self) -> None:
-        self._file = tempfile.SpooledTemporaryFile(SHELF_BYTES_IN_MEMORY)  # noqa: SIM115
+        self._file = tempfile.SpooledTemporaryFile(STORE_BYTES_IN_MEMORY)  # noqa: SIM115
 
-    def put(self, records: Ints) -> tuple[int, int]:
-        return self._file.seek(0, 2), self._file.write(records.tobytes())
+    def put(self, records: Ints) -> tuple[int, int, Any]:
+        return self._file.seek(0, 2), self._file.write(records.tobytes()), records.dtype
 
-    def get(self, start: int, size: int) -> Ints:
+    def get(self, start: int, size: int, record: Any) -> Ints:
         self._file.seek(start)
-        return np.frombuffer(self._file.read(size), RECORD_TYPE).reshape(-1, len(COLUMNS))
+        return np.frombuffer(self._file.read(size), record)
 
     def __del__(self) -> None:
         self._file.close()
 
 
 class Row:
-    def __init__(self, setup: Setup, shelf: Shelf | None = None, watched: bool = False) -> None:
+    def __init__(
+        self, setup: Setup, store: RecordStore | None = None, watched: bool = False
+    ) -> None:
         self.setup, self.watched = setup, watched
         self.tally = Tally()
-        self._shelf = shelf
-        self._places: list[tuple[int, int]] = []
+        self._store = store
+        self._places: list[tuple[int, int, Any]] = []
 
     def add(self, played: Played) -> None:
-        self.tally.add(played.records, played.counts)
-        if self._shelf:
-            self._places.append(self._shelf.put(played.records))
+        self.tally.add(played.records, played.sums)
+        if self._store:
+            self._places.append(self._store.put(played.records))
 
     def records(self) -> Iterator[Ints]:
         """Those of all its games, in order and in pieces."""
-        if self._shelf:
-            yield from (self._shelf.get(*place) for place in self._places)
+        if self._store:
+            yield from (self._store.get(*place) for place in self._places)
 
-    def as_json(self) -> dict[str, Any]:
-        figures = self.tally.figures()
-        return {**self.setup.labels(), **figures, "arguments": arguments_of(self.setup)}
+    def figures(self) -> RowFigures:
+        return self.tally.figures(self.setup.labels(), self.setup.arguments)
 
 
-def essence(setup: Setup) -> object:
+def equal_rows(rows: Sequence[Row]) -> list[list[int]]:
+    groups: dict[object, list[int]] = {}
+    for number, row in enumerate(rows):
+        groups.setdefault(without_names(row.setup), []).append(number)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def without_names(setup: Setup) -> object:
     """Equal for two set-ups that are the same game, but for names: of heroes, powers or teams."""
     values = dict(setup.box.values)
     absent = [hero for hero in HEROES if hero not in setup.heroes]

@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import rich.progress
 from rich.console import Console
@@ -45,6 +45,9 @@ class TerminalProgress(Notices):
         self._total = 0
         self._show_at: float | None = None
 
+    def compiling(self) -> None:
+        self.notice(COMPILING)
+
     def expect(self, games: int) -> None:
         self._total += games
         self._bar.update(self._task, total=self._total)
@@ -65,9 +68,5 @@ def shown_progress() -> Iterator[Progress]:
     if not (sys.stderr and sys.stderr.isatty()):
         yield Notices()
         return
-    progress = TerminalProgress()
-    try:
-        with on_compile(lambda: progress.notice(COMPILING)):
-            yield progress
-    finally:
-        progress.close()
+    with closing(TerminalProgress()) as progress, on_compile(progress.compiling):
+        yield progress

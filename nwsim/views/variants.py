@@ -3,11 +3,10 @@
 from nwsim.box.layers import Shift
 from nwsim.box.variants import builtin_changes
 from nwsim.errors import Option
-from nwsim.views.labels import Record
 from nwsim.views.sheet import Footnote, Sheet
 
 
-def variants_json() -> Record:
+def variants_json() -> dict[str, object]:
     return {
         "variants": [
             {

@@ -8,6 +8,11 @@ from typing import Any
 from nwsim.errors import InputError, Option, unknown
 
 LANGUAGES = ("en", "nl")
+# For each measure of a game: the heading of its mean, and the decimals to show.
+MEASURE_HEADINGS = {
+    "turns": ("mean turns", 1),
+    "monsters_defeated": ("monsters defeated", 2),
+}
 _PLAIN_NAMES = {"board": "the board", "rules.step_die": "the step die"}
 
 
@@ -36,15 +41,17 @@ def span(low: float, high: float, decimals: int = 1) -> str:
     return f"{low * 100:.{decimals}f}-{high:.{decimals}%}"
 
 
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"1 {one}" if count == 1 else f"{count:,} {many or one + 's'}"
+
+
 def points(rate: float) -> str:
-    return f"{100 * rate:g} point{'s' * (rate != 0.01)}"
+    return "1 point" if rate == 0.01 else f"{100 * rate:g} points"
 
 
-def points_with_interval(difference: Mapping[str, Any]) -> str:
-    decimals = decimals_for(difference["ci_high"] - difference["ci_low"])
-    value, low, high = (
-        f"{100 * difference[k]:+.{decimals}f}" for k in ("difference", "ci_low", "ci_high")
-    )
+def points_with_interval(difference: float, least: float, most: float) -> str:
+    decimals = decimals_for(most - least)
+    value, low, high = (f"{100 * each:+.{decimals}f}" for each in (difference, least, most))
     return f"{value} points of win rate ({low} to {high})"
 
 
@@ -60,10 +67,6 @@ def value_text(value: object) -> str:
 
 def settings_text(settings: Mapping[str, Any]) -> str:
     return ", ".join(f"{key}={value_text(value)}" for key, value in settings.items())
-
-
-def replay_command(document: Mapping[str, Any], row: Mapping[str, Any], which: str) -> str:
-    return f"nwsim replay --seed {document['seed']} {which} {row['arguments']}"
 
 
 def printable(text: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from nwsim.box.board import Board
 from nwsim.box.contents import Box
-from nwsim.views.wording import listing, printable
+from nwsim.views.wording import counted, listing, printable
 
 SIDE_NAMES = {"n": "north", "e": "east", "s": "south", "w": "west"}
 MOST_SPELLED_OUT = 6
@@ -14,10 +14,6 @@ MOST_SPELLED_OUT = 6
 def shown(name: str) -> str:
     """A user's name on one line, with its control characters spelled out."""
     return printable(name).replace("\n", "\\n")
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
 def lives_text(lives: int) -> str:

@@ -1,15 +1,12 @@
 """The board as a matplotlib figure: empty, or with the pieces of a position on it."""
 
-import io
 import os
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import matplotlib
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import BoxStyle, FancyBboxPatch
 
@@ -18,9 +15,10 @@ from nwsim.box.contents import Box
 from nwsim.errors import InputError, Option, quote
 from nwsim.views.board import shapes
 from nwsim.views.board.geometry import CARD, Geometry, geometry_of
-from nwsim.views.board.naming import board_is_assumed, counted, lives_text, shown, things
+from nwsim.views.board.naming import board_is_assumed, lives_text, shown, things
 from nwsim.views.board.shapes import Line, Plate, Shape, Words
-from nwsim.views.wording import assumed_line
+from nwsim.views.figure import Chart, drawing
+from nwsim.views.wording import assumed_line, counted
 
 if TYPE_CHECKING:
     from nwsim.games.pieces import Pieces
@@ -34,7 +32,7 @@ TITLE_SIZE, NOTE_SIZE, NOTE_HEIGHT = 0.68, 0.44, 0.68
 TILE_KEY = "A crossroad's tile is open along its blue roads, and closed at a bar. North is up."
 
 
-def board_figure(box: Box) -> Figure:
+def board_figure(box: Box) -> Chart:
     geometry = geometry_of(box)
     board = geometry.board
     drawn = list(shapes.board_shapes(geometry))
@@ -54,7 +52,7 @@ def board_figure(box: Box) -> Figure:
     return _figure(geometry, [*drawn, *shapes.name_shapes(geometry)], title, notes)
 
 
-def position_figure(pieces: "Pieces", game: str) -> Figure:
+def position_figure(pieces: "Pieces", game: str) -> Chart:
     geometry = geometry_of(pieces.box)
     moment = f"turn {pieces.turn:,} ({pieces.active.title()})" if pieces.turn else "set-up"
     tokens = ", ".join(f"{shapes.initials(power)} {power}" for power in POWERS)
@@ -88,14 +86,15 @@ def _position_shapes(geometry: Geometry, pieces: "Pieces") -> Iterator[Shape]:
         yield from shapes.pawn_shapes(point, hero, lives > 0)
 
 
-def _figure(geometry: Geometry, drawn: Iterable[Shape], title: str, notes: Sequence[str]) -> Figure:
+@drawing()
+def _figure(geometry: Geometry, drawn: Iterable[Shape], title: str, notes: Sequence[str]) -> Chart:
     low, high = geometry.low, geometry.high
     width = max(high.real - low.real, LEAST_WIDTH)
     left = (low.real + high.real - width) / 2
     titles, lines = _wrapped([title], width, TITLE_SIZE * 1.2), _wrapped(notes, width, NOTE_SIZE)
     top, bottom = high.imag + len(titles) + 0.4, low.imag - NOTE_HEIGHT * (len(lines) + 0.8)
     inches = (width * INCHES_A_UNIT, (top - bottom) * INCHES_A_UNIT)
-    figure = Figure(inches, min(DOTS_AN_INCH, MOST_DOTS / max(inches)), facecolor=shapes.PAPER)
+    figure = Chart(inches, min(DOTS_AN_INCH, MOST_DOTS / max(inches)), facecolor=shapes.PAPER)
     axes = figure.add_axes((0, 0, 1, 1), xlim=(left, left + width), ylim=(bottom, top))
     axes.set_aspect("equal")
     axes.set_axis_off()
@@ -156,11 +155,3 @@ def image_format(path: str | os.PathLike[str]) -> str:
     if kind not in FORMATS:
         raise InputError(f"must end in .png or .svg, not {quote(os.fspath(path))}.", Option("out"))
     return kind
-
-
-def as_image(figure: Figure, kind: str) -> bytes:
-    """The same figure gives the same bytes, and an SVG keeps its names as text."""
-    image = io.BytesIO()
-    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "nwsim"}):
-        figure.savefig(image, format=kind, dpi="figure", metadata={"Date": None})
-    return image.getvalue()

@@ -8,8 +8,8 @@ from nwsim.box.components import POWERS
 from nwsim.engine.state import MAX_TURNS
 from nwsim.games.events import Event
 from nwsim.games.pieces import Pieces
-from nwsim.views.board.naming import counted, lives_text, shown, sides_text, space_texts, things
-from nwsim.views.wording import listing, percent
+from nwsim.views.board.naming import lives_text, shown, sides_text, space_texts, things
+from nwsim.views.wording import counted, listing, percent
 
 ENDINGS = {
     "win": "The heroes win: no monster and no face-down card is left.",

@@ -7,22 +7,20 @@ markup a track: the frames at which that slot changes, and to what.
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from nwsim.games.pieces import Pieces
+from nwsim.games.replay import PlayedGame
 from nwsim.views.board import shapes
 from nwsim.views.board.geometry import Geometry, geometry_of
-from nwsim.views.board.naming import board_is_assumed, counted, lives_text, shown, things
+from nwsim.views.board.naming import board_is_assumed, lives_text, shown, things
 from nwsim.views.board.shapes import PIXELS, as_svg, xy
 from nwsim.views.replay.narrator import Narrator, Sentence
 from nwsim.views.replay.story import closing_lines, row_text, win_chances
-from nwsim.views.wording import percent
-
-if TYPE_CHECKING:
-    from nwsim.studies.replay import Replay
+from nwsim.views.wording import counted, percent
 
 LEAST_PIXELS = 21  # to a unit: a narrower window scrolls the board, so that names stay legible
 MOST_HEARTS = 6
@@ -34,7 +32,7 @@ _ITEM = Markup("<li>{}</li>")
 Slot = tuple[str, Hashable, Callable[[], Markup | str]]
 
 
-def replay_page(replay: "Replay") -> str:
+def replay_page(replay: PlayedGame) -> str:
     setup = replay._setup
     geometry, pieces = geometry_of(setup.box), Pieces(setup.box, setup.heroes)
     environment = Environment(
@@ -66,7 +64,7 @@ def _curve(chances: list[float]) -> str:
     return " ".join(f"{n * across:.2f},{100 - 100 * c:.1f}" for n, c in enumerate(chances))
 
 
-def _film(replay: "Replay", geometry: Geometry, pieces: Pieces) -> dict[str, Any]:
+def _film(replay: PlayedGame, geometry: Geometry, pieces: Pieces) -> dict[str, Any]:
     narrator, chances = Narrator(pieces), win_chances(replay)
     sentences, turn_starts = [], []
     tracks: dict[str, tuple[list[int], list[int]]] = {}

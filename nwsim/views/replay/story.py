@@ -1,20 +1,17 @@
 """A replay, a position and a policy's plan as plain text."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from nwsim.engine import state
 from nwsim.engine.actions import PASS, STOP
 from nwsim.errors import Option
 from nwsim.games.asking import Plan
 from nwsim.games.pieces import Pieces
+from nwsim.games.replay import PlayedGame
 from nwsim.play.setups import Setup
-from nwsim.views.board.naming import counted, shown, things
+from nwsim.views.board.naming import shown, things
 from nwsim.views.replay.narrator import Narrator
-from nwsim.views.wording import assumed_line, settings_text
-
-if TYPE_CHECKING:
-    from nwsim.studies.replay import Replay
+from nwsim.views.wording import assumed_line, counted, settings_text
 
 ESTIMATE_NOTE = "The chance to win is expert's estimate, and is for expert playing on from there."
 _RESULTS = {
@@ -62,7 +59,7 @@ def first_row_notice(first: Setup, others: Sequence[Setup]) -> str:
     )
 
 
-def result_text(replay: "Replay") -> str:
+def result_text(replay: PlayedGame) -> str:
     defeated = sum(event["type"] == "defeat" for event in replay.events)
     return (
         f"{_RESULTS[replay.outcome]} after {counted(replay.events[-1]['turn'], 'turn')}, "
@@ -70,11 +67,11 @@ def result_text(replay: "Replay") -> str:
     )
 
 
-def win_chances(replay: "Replay") -> list[float]:
+def win_chances(replay: PlayedGame) -> list[float]:
     return [event["win_chance"] for event in replay.events if "win_chance" in event]
 
 
-def closing_lines(replay: "Replay") -> list[str]:
+def closing_lines(replay: PlayedGame) -> list[str]:
     return [
         f"Seed {replay.seed}, game {replay.game}: {result_text(replay)}.",
         *([ESTIMATE_NOTE] if win_chances(replay) else []),
@@ -82,7 +79,7 @@ def closing_lines(replay: "Replay") -> list[str]:
     ]
 
 
-def story_text(replay: "Replay") -> str:
+def story_text(replay: PlayedGame) -> str:
     setup = replay._setup
     narrator = Narrator(Pieces(setup.box, setup.heroes))
     lines = [f"Game {replay.game}: {row_text(setup)}.", "", narrator.opening().text]

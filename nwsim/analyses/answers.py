@@ -1,0 +1,209 @@
+"""What every answer can do. An analysis overrides what it shows differently."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from nwsim.command_lines import flags_for
+from nwsim.errors import InputError, Option, unknown
+from nwsim.play.setups import Setup
+from nwsim.studies.requests import Request
+from nwsim.studies.summary import Detail, Labels, RowFigures, Summary
+from nwsim.views import charts
+from nwsim.views.course_charts import COURSE_CHARTS, Featured
+from nwsim.views.details import details_sheet
+from nwsim.views.rows import shared_text, short_names, win_rate_table
+from nwsim.views.sheet import Footnote, Part, Sheet
+from nwsim.views.wording import assumed_line, counted, listing, percent, settings_text, span
+
+if TYPE_CHECKING:
+    from nwsim.views.figure import Chart
+
+Charts = dict[str, Callable[[], "Chart"]]
+
+MOST_ROWS_IN_WORDS = 12
+MOST_EQUAL_GROUPS = 4
+MOST_FEATURED = 6  # more lines than this cannot be told apart
+MOST_ROWS_SO_FAR = 100  # laying out thousands takes longer than Ctrl-C may
+MOST_REASONS_SHOWN = 12
+
+
+class Written(NamedTuple):
+    """What there is to say about the files that an answer has written."""
+
+    keys: Mapping[str, object] = {}  # for the JSON
+    notices: Sequence[str] = ()
+
+
+class Answer(Summary):
+    """As it stands, the answer of `run`, and that of any study that was cut short."""
+
+    def tables(self, language: str = "en") -> Sheet:
+        return win_rate_table(self.box, self.rows) if self.rows else []
+
+    def findings(self) -> list[str]:
+        """The sentences that sum it up."""
+        rows = self.main_rows()
+        named = list(zip(short_names(rows), rows, strict=True))
+        if len(rows) > MOST_ROWS_IN_WORDS:
+            low, high = (pick(named, key=lambda pair: pair[1].win_rate) for pick in (min, max))
+            named = [
+                (f"The lowest of {len(rows)} rows, {low[0]}", low[1]),
+                (f"The highest, {high[0]}", high[1]),
+            ]
+        return [
+            f"{name}: the team wins {percent(row.win_rate)} of its games "
+            f"({span(row.ci_low, row.ci_high)})."
+            for name, row in named
+        ]
+
+    def own_charts(self) -> Charts:
+        """By name, the main one first."""
+        return {}
+
+    def main_rows(self) -> list[RowFigures]:
+        """The first rows, if the others are only a means to the answer."""
+        return self.rows
+
+    def pick_featured(self, details: list[Detail]) -> list[Detail]:
+        """Those to show in the charts of how games go."""
+        return details[:MOST_FEATURED]
+
+    def games_to_watch(self) -> dict[str, list[str]]:
+        """Commands for replays, under their headings."""
+        return {}
+
+    def write_files(self, request: Request, unasked: bool) -> Written:
+        """With `unasked`, also those that the request does not name."""
+        return Written()
+
+    # An analysis has no need to change what follows.
+
+    def sheet(self, language: str = "en") -> Sheet:
+        sheet: list[Part] = [self.question, ""] if self.question else []
+        sheet += self._so_far() if self.unfinished else self.tables(language)
+        if self.details is not None:
+            sheet += details_sheet(self.rows, self.details)
+        notes = [*self.equal_rows_notes(), f"Seed {self.seed}.", assumed_line(self.assumed)]
+        return [*sheet, *map(Footnote, notes)]
+
+    def unfinished_line(self) -> str:
+        if not (games := sum(row.games for row in self.rows)):
+            return "Unfinished: there are no games to show yet."
+        return f"Unfinished: these are the figures of {counted(games, 'game')} so far."
+
+    def _so_far(self) -> Sheet:
+        sheet: list[Part] = [self.unfinished_line(), ""]
+        if self.rows:
+            sheet += win_rate_table(self.box, self.rows[:MOST_ROWS_SO_FAR])
+        if len(self.rows) > MOST_ROWS_SO_FAR:
+            sheet.append(
+                Footnote(f"These are the first {MOST_ROWS_SO_FAR} of {len(self.rows):,} rows.")
+            )
+        return sheet
+
+    def equal_rows_notes(self) -> list[str]:
+        rows, notes = self.main_rows(), []
+        names = short_names(rows)
+        dice_are_assumed = any(key.endswith(".dice") for key in self.assumed)
+        dice = "the assumed dice" if dice_are_assumed else "these dice"
+        for group in self.equal_rows:
+            members = {number: rows[number] for number in group if number < len(rows)}
+            if {1, 3} <= {row.players for row in members.values()}:
+                notes.append(
+                    "One player and three are equal by construction: one plays all three heroes."
+                )
+            if len({tuple(row.heroes) for row in members.values()}) > 1:
+                notes.append(
+                    f"The heroes are equal by construction: on {dice} they differ only in name."
+                )
+            if len({(row.variant, str(row.set)) for row in members.values()}) > 1:
+                notes.append(f"Equal by construction: {listing(f'[{names[n]}]' for n in members)}.")
+        return list(dict.fromkeys(notes))[:MOST_EQUAL_GROUPS]
+
+    def replay_command(self, row: RowFigures, **which: object) -> str:
+        flags = " ".join(flags_for({"seed": self.seed, **which}))
+        return f"nwsim replay {flags} {row.arguments}"
+
+    def featured(self, details: Sequence[Detail]) -> list[Featured]:
+        """Of rows that are equal by construction it takes one, and not that of a lone player."""
+        first_equal = {number: group[0] for group in self.equal_rows for number in group}
+        distinct: dict[int, Detail] = {}
+        for detail in sorted(details, key=lambda detail: self.rows[detail.row].players == 1):
+            distinct.setdefault(first_equal.get(detail.row, detail.row), detail)
+        picked = self.pick_featured(sorted(distinct.values(), key=lambda detail: detail.row))
+        names = short_names(self.main_rows())  # among all rows, or a lone one would lose its label
+        return [Featured(names[each.row], self.rows[each.row], each) for each in picked]
+
+    def charts(self, details: Sequence[Detail]) -> Charts:
+        if not self.rows:
+            return {}
+        found = self.own_charts() | {"win_rates": self._win_rate_chart}
+        if shown := self.featured(details):
+            found |= {each.__name__: partial(_of_rows, each, shown) for each in COURSE_CHARTS}
+        return found
+
+    def draw(self, details: Sequence[Detail], name: str | None = None) -> Chart:
+        from nwsim.views.figure import drawing
+
+        if not (found := self.charts(details)):
+            raise InputError("there is nothing to draw: this study has no games yet.")
+        if name is not None and name not in found:
+            more = "" if details else " Run with details=True for more."
+            raise InputError(unknown("chart", name, found) + more)
+        with drawing(charts.STYLE):
+            chart = found[name or next(iter(found))]()
+            caption = self._caption(chart.rows_shown)
+            chart.supxlabel(caption, x=0.01, ha="left", fontsize=8, color=charts.GREY)
+        return chart
+
+    def _win_rate_chart(self) -> Chart:
+        rows = self.main_rows()
+        names = short_names(rows, ["players"])
+        return charts.win_rate_chart("How often the team wins", names, rows)[0]
+
+    def _caption(self, rows_shown: int | None) -> str:
+        """A chart travels alone, so it carries its own caveat."""
+        rows = self.main_rows()
+        sentences = ["Unfinished."] if self.unfinished else []
+        sentences.append(f"Box: {self.box}.")
+        if shared := shared_text(rows, ["variant"] if rows[0].variant == self.box else []):
+            sentences.append(f"With {shared}.")
+        if rows_shown is not None and rows_shown < len(rows):
+            sentences.append(f"This shows {rows_shown} of {len(rows)} rows.")
+        caption = charts.words(" ".join([*sentences, f"Seed {self.seed}."]), 130, 2)
+        if count := len(self.assumed):
+            caption += f"\nNot facts about the real game: {count} of the box's values are assumed."
+        return caption
+
+
+def _of_rows(draw: Callable[[Sequence[Featured]], Chart], shown: Sequence[Featured]) -> Chart:
+    chart = draw(shown)
+    chart.rows_shown = chart.rows_shown or len(shown)
+    return chart
+
+
+class Impossible(Labels):
+    """A set-up that an analysis wanted to try, and that cannot be played."""
+
+    reason: str
+
+    @classmethod
+    def of(cls, base: Setup, settings: Mapping[str, Any], error: InputError) -> Impossible:
+        labels: dict[str, Any] = base.labels() | {"set": {**base.settings, **settings}}
+        return cls(**labels, reason=str(error).replace("\n", " "))
+
+
+def impossible_lines(impossible: Sequence[Impossible]) -> list[str]:
+    places: dict[str, dict[str, None]] = {}
+    for each in impossible:
+        places.setdefault(each.reason, {})[settings_text(each.set)] = None
+    lines = []
+    for reason, (first, *others) in places.items():
+        where = f"{first} and {len(others)} more" if others else first
+        lines.append(f"Impossible: {where}: {reason}")
+    if (more := len(lines) - MOST_REASONS_SHOWN) > 0:
+        lines[MOST_REASONS_SHOWN:] = [f"... and {more} more reasons; see {Option('json')}."]
+    return lines

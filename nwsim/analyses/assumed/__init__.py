@@ -1,0 +1,1 @@
+"""Which conclusions survive the guesses? `sensitivity` leads here."""

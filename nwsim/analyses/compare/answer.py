@@ -1,0 +1,139 @@
+"""A comparison, with its verdicts in plain words."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from nwsim.analyses.answers import Answer, Charts
+from nwsim.analyses.differences import BETTER, EQUAL, UNDECIDED, contexts, side_text
+from nwsim.errors import Option
+from nwsim.studies.summary import Labels
+from nwsim.views import charts
+from nwsim.views.sheet import Footnote, Sheet
+from nwsim.views.wording import listing, points, points_with_interval
+
+if TYPE_CHECKING:
+    from nwsim.views.figure import Chart
+
+MOST_GAMES_TO_WATCH = 4
+_MORE_AND_LESS = {
+    "policy": ("is better", "is worse"),
+    "variant": ("is easier", "is harder"),
+    "players": ("win more often", "win less often"),
+}
+
+
+class Pair(Labels):
+    """A row minus its baseline."""
+
+    baseline: str
+    games: int
+    difference: float
+    ci_low: float
+    ci_high: float
+    verdict: str
+    only_row_won: int
+    only_baseline_won: int
+    games_gained: list[int]
+    games_lost: list[int]
+    row: int
+    baseline_row: int
+
+
+class Comparison(Answer):
+    differences: list[Pair]
+    by: str
+    margin: float
+    until_decided: bool
+
+    def tables(self, language: str = "en") -> Sheet:
+        sheet = [*super().tables()]
+        for pair, sentence in zip(self.differences, self._verdicts(), strict=True):
+            sheet += [sentence, *self._examples(pair), ""]
+        return [*sheet, Footnote(self._method())]
+
+    def findings(self) -> list[str]:
+        return super().findings() + self._verdicts()
+
+    def own_charts(self) -> Charts:
+        return {"differences": self._chart}
+
+    def games_to_watch(self) -> dict[str, list[str]]:
+        pairs = self.differences[:MOST_GAMES_TO_WATCH]
+        commands = [line for pair in pairs for line in self._both_sides_of_a_game(pair)]
+        heading = "Games that one won and the other lost, each from both sides:"
+        return {heading: commands} if commands else {}
+
+    def is_same_game(self, pair: Pair) -> bool:
+        return any({pair.row, pair.baseline_row} <= set(group) for group in self.equal_rows)
+
+    def can_play_until_decided(self) -> bool:
+        return not self.until_decided and self.question is None
+
+    def _sides(self, pair: Pair) -> list[str]:
+        return [side_text(self.rows, number, self.by) for number in (pair.row, pair.baseline_row)]
+
+    def _verdicts(self) -> list[str]:
+        context = contexts(self.rows, self.by)
+        return [f"{context[pair.row]}: {self._verdict(pair)}" for pair in self.differences]
+
+    def _verdict(self, pair: Pair) -> str:
+        one, baseline = self._sides(pair)
+        if self.is_same_game(pair):
+            return f"{one} and {baseline} are equal by construction."
+        figures = points_with_interval(pair.difference, pair.ci_low, pair.ci_high)
+        if pair.verdict == UNDECIDED:
+            advice = f"Allow more {Option('games')}."
+            if self.can_play_until_decided():
+                advice = f"Try {Option('until_decided')}."
+            return f"too few games to tell {one} from {baseline}: {figures}. {advice}"
+        if pair.verdict == EQUAL:
+            return f"{one} and {baseline} are equal to within {points(self.margin)}: {figures}."
+        more, less = _MORE_AND_LESS[self.by]
+        claim = f"{one} {more if pair.verdict == BETTER else less} than {baseline}"
+        if max(-pair.ci_low, pair.ci_high) < self.margin:
+            claim += f", though by less than {points(self.margin)}"
+        return f"{claim}: {figures}."
+
+    def _both_sides_of_a_game(self, pair: Pair) -> list[str]:
+        """The commands for a game that went the way of the difference."""
+        games = pair.games_gained if pair.difference > 0 else pair.games_lost
+        rows = self.rows[pair.row], self.rows[pair.baseline_row]
+        return [self.replay_command(r, game=n) for n in games[:1] for r in rows if r.arguments]
+
+    def _examples(self, pair: Pair) -> Sheet:
+        one, baseline = self._sides(pair)
+        lines = [
+            *_won_alone(one, pair.only_row_won, pair.games_gained),
+            *_won_alone(baseline, pair.only_baseline_won, pair.games_lost),
+            *(f"To watch one: {command}" for command in self._both_sides_of_a_game(pair)[:1]),
+        ]
+        return [
+            Footnote(f"  {line}") for line in lines or ["Neither won a game that the other lost."]
+        ]
+
+    def _method(self) -> str:
+        allowed = [f"{len(self.differences)} comparisons"] if len(self.differences) > 1 else []
+        if self.until_decided:
+            allowed.append("stopping early")
+        widened = f", widened to allow for {listing(allowed)}" if allowed else ""
+        return f"The differences are paired game by game, with 95% intervals{widened}."
+
+    def _chart(self) -> Chart:
+        pairs = sorted(self.differences, key=lambda pair: (pair.baseline_row, -pair.difference))
+        context = contexts(self.rows, self.by)
+        return charts.gap_chart(
+            f"The difference from {self._sides(pairs[0])[1]}",
+            [f"{context[pair.row]}: {self._sides(pair)[0]}" for pair in pairs],
+            [(pair.ci_low, pair.difference, pair.ci_high) for pair in pairs],
+            f"{charts.POINTS}; the 95% intervals hold together",
+        )
+
+
+def _won_alone(name: str, count: int, games: list[int]) -> list[str]:
+    if not count:
+        return []
+    numbers = listing(map(str, games))
+    if count > len(games):
+        return [f"Only {name} won {count:,} games, such as numbers {numbers}."]
+    return [f"Only {name} won {'game' if count == 1 else 'games'} {numbers}."]

@@ -1,0 +1,144 @@
+"""Reading an experiment file."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from nwsim.ai.policy import Team
+from nwsim.ai.teams import team_for
+from nwsim.ai.tuned_files import split_file
+from nwsim.box import values
+from nwsim.box.contents import STANDARD, open_box
+from nwsim.box.files import line_of, read_toml
+from nwsim.box.layers import read_format, settings_layer
+from nwsim.box.problems import Problem, Problems
+from nwsim.box.spelling import plain_key
+from nwsim.box.variants import variant_for
+from nwsim.command_lines import assignments
+from nwsim.errors import InputError, quote, unknown
+from nwsim.play.setups import Party, parties_for
+from nwsim.quantities import listed, read_games, read_seed
+from nwsim.studies.requests import Options
+
+ANALYSES = ("run", "by_policy", "by_players", "by_variant", "sensitivity", "assumed")
+
+
+class Experiment(NamedTuple):
+    name: str
+    question: str
+    analysis: str
+    options: Options  # the file's, and over them the caller's
+    parties: list[Party]
+
+
+def read_experiment(path: Path, overrides: Options) -> Experiment:
+    own = _read_keys(path)
+    given: Any = {key: value for key, value in overrides.items() if value not in (None, [])}
+    extra = given.get("set", [])
+    given["set"] = own.get("set", []) + (
+        assignments(extra) if isinstance(extra, dict) else listed(extra)
+    )
+    if "players" in given or "heroes" in given:
+        parties = parties_for(given.get("players"), given.get("heroes"))
+    else:
+        parties = own["parties"]
+    options: Options = {
+        "games": own.get("games"),
+        "seed": own.get("seed"),
+        "policy": own.get("policies"),
+        "variant": own.get("variants"),
+        "box": own.get("box"),
+    }
+    name, question = own.get("name", path.stem), own.get("question", "")
+    return Experiment(name, question, own.get("analysis", "run"), options | given, parties)
+
+
+def _read_keys(path: Path) -> dict[str, Any]:
+    """Reports every bad key at once, each with its line."""
+    folder, problems, read = path.parent, Problems(), dict[str, Any]()
+    readers: dict[str, Callable[[Any], Any]] = {
+        "format": read_format,
+        "name": values.name,
+        "question": values.text,
+        "analysis": _analysis,
+        "players": lambda given: [count for count, _ in parties_for(given, None)],
+        "heroes": _named_parties,
+        "variants": lambda given: [_variant_in(folder, text) for text in _texts(given)],
+        "policies": lambda given: [_policy_in(folder, text) for text in _texts(given)],
+        "games": read_games,
+        "seed": read_seed,
+        "box": lambda given: open_box(folder / values.text(given)),
+        "set": _settings,
+    }
+
+    def note(key: str, error: InputError) -> None:
+        message = error.reason if error.option else str(error)  # here it is a key, not an option
+        problems.append(Problem(key, message, str(path), line_of(path, key) or 0))
+
+    for typed, value in read_toml(path).items():
+        try:
+            if (key := plain_key(typed)) not in readers:
+                raise InputError(unknown("key", key, readers))
+            read[key] = readers[key](value)
+        except InputError as error:
+            note(typed, error)
+    try:
+        read["parties"] = _parties(read.get("players"), read.get("heroes", []))
+    except InputError as error:
+        note("heroes", error)
+    problems.raise_any()
+    return read
+
+
+def _analysis(given: object) -> str:
+    if (analysis := plain_key(values.text(given))) not in ANALYSES:
+        raise InputError(unknown("analysis", given, ANALYSES))
+    return analysis
+
+
+def _settings(given: object) -> list[str]:
+    if not isinstance(given, dict):
+        raise InputError(f"must be a table of box values, not {quote(given)}.")
+    settings_layer(given, "")
+    return assignments(given)
+
+
+def _texts(given: object) -> list[str]:
+    return [values.text(item) for item in (given if isinstance(given, list) else [given])]
+
+
+def _variant_in(folder: Path, text: str) -> str:
+    if plain_key(text) == STANDARD:
+        return STANDARD
+    is_one_file = os.path.isfile(folder / text)  # noqa: PTH113
+    parts = [text] if is_one_file else [part.strip() for part in text.split("+")]
+    source = "+".join(str(folder / part) if Path(part).suffix else part for part in parts)
+    variant_for(source)
+    return source
+
+
+def _policy_in(folder: Path, text: str) -> Team:
+    return team_for(str(folder / text) if split_file(text) else text)
+
+
+def _named_parties(given: Any) -> list[Party]:
+    entries = listed(given)
+    if len(entries) > 1 and all(
+        isinstance(e, str) and "," not in e and e != "all" for e in entries
+    ):
+        entries = [entries]  # one party, as a plain list of names
+    return [party for entry in entries for party in parties_for(None, entry)]
+
+
+def _parties(players: list[int] | None, named: list[Party]) -> list[Party]:
+    """Each named party plays with the counts that fit it; other counts get the usual heroes."""
+    if players is None:
+        return named or parties_for(None, None)
+    parties = []
+    for count, usual in parties_for(players, None):
+        parties += [(count, p) for _, p in named if len(p) == len(usual)] or [(count, usual)]
+    for _, party in named:
+        if party not in (playing for _, playing in parties):
+            raise InputError(f"{', '.join(party)} fits none of the counts under players.")
+    return list(dict.fromkeys(parties))

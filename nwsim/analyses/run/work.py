@@ -1,0 +1,57 @@
+"""Win rates: from a number of games, or from as many as a precision needs."""
+
+from collections.abc import Sequence
+
+from nwsim.analyses.answers import Answer
+from nwsim.analyses.run import RunRequest
+from nwsim.errors import InputError, Option
+from nwsim.play.setups import Setup
+from nwsim.quantities import read_points
+from nwsim.stats import games_for_width
+from nwsim.studies.rows import Row
+from nwsim.studies.running import Analysis, Study
+
+FINEST_PRECISION = 2e-5  # what the most games allowed reach at any win rate
+FIRST_ROUND_GAMES = 200
+MOST_GROWTH = 8  # a rate from few games is a poor guide to how many are needed
+
+
+class RunAnalysis(Analysis[RunRequest]):
+    NAME, ANSWER = "run", Answer
+
+    def __init__(self, request: RunRequest) -> None:
+        super().__init__(request)
+        self._width = None
+        if request.precision is not None:
+            games, precision = Option("games"), Option("precision")
+            if request.games is not None:
+                raise InputError(f"give {games} or {precision}, not both: each says when to stop.")
+            self._width = read_points(precision, request.precision, FINEST_PRECISION)
+        self.setups = self.plan()
+
+    def size(self, setup: Setup) -> tuple[int, int]:
+        return 1, self.games_for([setup])
+
+    def play(self, study: Study) -> tuple[Sequence[Row], Answer]:
+        rows = [study.row(setup) for setup in self.setups]
+        if self._width is None:
+            study.play(rows, [self.games_for([setup]) for setup in self.setups])
+        else:
+            while any(_next_goal(row, self._width) > row.tally.games for row in rows):
+                study.play(rows, [_next_goal(row, self._width) for row in rows])
+        return rows, Answer(**study.summary(rows))
+
+
+def _next_goal(row: Row, width: float) -> int:
+    """It depends on the row's own games alone, so the total is the same in any company."""
+    played = row.tally.games
+    if played == 0:
+        return FIRST_ROUND_GAMES
+    low, high = row.tally.interval
+    if high - low <= width:
+        return played
+    needed = games_for_width(row.tally.win_rate, width)
+    return min(max(needed, played + played // 100), played * MOST_GROWTH)
+
+
+ANALYSIS = RunAnalysis

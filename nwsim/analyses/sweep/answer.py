@@ -1,0 +1,159 @@
+"""A sweep: a table and lines for one key, and a grid and heat maps for two."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from nwsim.analyses.answers import MOST_FEATURED, Answer, Charts, Impossible, impossible_lines
+from nwsim.studies.summary import Detail, Labels, RowFigures
+from nwsim.views import charts
+from nwsim.views.rows import shared_text, short_names, win_rate_table
+from nwsim.views.sheet import Footnote, Part, Sheet, Table
+from nwsim.views.wording import percent, settings_text, value_text
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from nwsim.views.figure import Chart
+
+MOST_PANELS = 12
+MOST_TICKS = 16
+MOST_CELLS_ANNOTATED = 12  # along a side
+
+
+class Panel(NamedTuple):
+    """One player count, variant and policy."""
+
+    name: str
+    cells: dict[tuple[str, ...], RowFigures]  # those that can be played, by their values as text
+
+    def triple(self, *place: str) -> charts.Triple:
+        row = self.cells.get(place)
+        return (row.ci_low, row.win_rate, row.ci_high) if row else [math.nan] * 3
+
+
+class Sweep(Answer):
+    vary: dict[str, list[Any]]
+    impossible: list[Impossible]
+
+    def tables(self, language: str = "en") -> Sheet:
+        keys = list(self.vary)
+        if len(keys) == 1:
+            return [*win_rate_table(self.box, self.rows, keys), *impossible_lines(self.impossible)]
+        down, across = self._axis_texts()
+        sheet: list[Part] = [f"Win rates. Down: {keys[0]}. Across: {keys[1]}.", ""]
+        for name, cells in self._panels():
+            texts = {place: percent(row.win_rate) for place, row in cells.items()}
+            grid = [{" ": y} | {x: texts.get((y, x), "impossible") for x in across} for y in down]
+            sheet += [name, Table(grid, 1)]
+        widest = 100 * max(row.ci_high - row.ci_low for row in self.rows) / 2
+        shared = shared_text(self.rows, keys)
+        note = Footnote(f"With {shared}. Each 95% interval is within {widest:.1f} points.")
+        return [*sheet, *impossible_lines(self.impossible), note]
+
+    def findings(self) -> list[str]:
+        def at(row: RowFigures) -> str:
+            values = settings_text({key: row.set[key] for key in self.vary})
+            return f"{percent(row.win_rate)} at {values}"
+
+        sentences = []
+        for name, cells in self._panels():
+            if cells:
+                low, high = (pick(cells.values(), key=lambda r: r.win_rate) for pick in (min, max))
+                sentences.append(f"{name}: the win rate runs from {at(low)} to {at(high)}.")
+        return sentences + impossible_lines(self.impossible)
+
+    def own_charts(self) -> Charts:
+        return {"sweep": self._chart}
+
+    def pick_featured(self, details: list[Detail]) -> list[Detail]:
+        spread = np.linspace(0, len(details) - 1, min(len(details), MOST_FEATURED))
+        return [details[round(number)] for number in spread]
+
+    def _panels(self) -> list[Panel]:
+        cells: list[Labels] = [*self.rows, *self.impossible]
+        found: dict[str, Panel] = {}
+        for name, cell in zip(short_names(cells, self.vary), cells, strict=True):
+            panel = found.setdefault(name, Panel(name, {}))
+            if isinstance(cell, RowFigures):
+                panel.cells[tuple(value_text(cell.set[key]) for key in self.vary)] = cell
+        return list(found.values())
+
+    def _axis_texts(self) -> list[list[str]]:
+        return [[value_text(value) for value in values] for values in self.vary.values()]
+
+    def _chart(self) -> Chart:
+        panels, title = self._panels(), f"The win rate by {' and '.join(self.vary)}"
+        if len(panels) > MOST_PANELS:
+            title += f" (the first {MOST_PANELS} of {len(panels)} set-ups)"
+        draw = self._lines if len(self.vary) == 1 else self._heat_maps
+        return draw(title, panels[:MOST_PANELS])
+
+    def _lines(self, title: str, panels: list[Panel]) -> Chart:
+        ((key, values),), handles = self.vary.items(), []
+        if all(type(value) is int for value in values):
+            values = sorted(values)
+            places = np.array(values)
+        else:
+            places = np.arange(len(values))
+        texts = [value_text(value) for value in values]
+        chart, (axes,) = charts.new_chart(title, 3.6 + 0.1 * len(panels))
+        upright: Any = {"rotation": 90, "ha": "center", "transform": axes.get_xaxis_transform()}
+        for number, panel in enumerate(panels):
+            low, rate, high = np.transpose([panel.triple(text) for text in texts])
+            look = charts.look(number)
+            look["marker"] = charts.MARKERS[number % len(charts.MARKERS)]
+            errors = np.abs([rate - low, high - rate])
+            handles.append(axes.errorbar(places, rate, errors, markersize=4, capsize=2, **look))
+            for place in places[np.isnan(rate)]:
+                axes.text(place, 0.03, "impossible", color=charts.GREY, **upright)
+        ticks, names = _ticks(texts)
+        axes.set_xticks(places[ticks], names)
+        axes.set_xlim(places.min() - 0.5, places.max() + 0.5)
+        axes.set(xlabel=charts.words(key, 80), ylabel="win rate, with its 95% interval")
+        charts.as_percent(axes.yaxis)
+        charts.add_legend(axes, handles, [panel.name for panel in panels])
+        return chart
+
+    def _heat_maps(self, title: str, panels: list[Panel]) -> Chart:
+        columns = min(len(panels), 2)
+        rows = math.ceil(len(panels) / columns)
+        chart, grid = charts.new_chart(title, 3.4 * rows, rows, columns)
+        rates = [row.win_rate for row in self.rows]
+        scale = min(rates), max(max(rates), min(rates) + 0.01)
+        for axes, panel in zip(grid, panels, strict=False):
+            self._heat_map(axes, panel, scale)
+        for axes in grid[len(panels) :]:
+            axes.set_visible(False)
+        chart.colorbar(
+            grid[0].images[0],
+            ax=grid,
+            format="{x:.0%}" if scale[1] - scale[0] > 0.2 else "{x:.1%}",
+            label="win rate; × is impossible" if self.impossible else "win rate",
+            aspect=25 * rows,
+        )
+        return chart
+
+    def _heat_map(self, axes: Axes, panel: Panel, scale: tuple[float, float]) -> None:
+        down, across = self._axis_texts()
+        rates = np.array([[panel.triple(y, x)[1] for x in across] for y in down])
+        axes.imshow(rates, "cividis", vmin=scale[0], vmax=scale[1], origin="lower", aspect="auto")
+        for (y, x), rate in np.ndenumerate(rates):
+            if np.isnan(rate):
+                axes.text(x, y, "×", ha="center", va="center", color=charts.GREY)
+            elif max(rates.shape) <= MOST_CELLS_ANNOTATED:
+                ink = "black" if rate > sum(scale) / 2 else "white"
+                axes.text(x, y, f"{100 * rate:.0f}", ha="center", va="center", color=ink, size=8)
+        axes.set_yticks(*_ticks(down))
+        axes.set_xticks(*_ticks(across))
+        keys = [charts.words(key) for key in self.vary]
+        axes.set(title=charts.words(panel.name), ylabel=keys[0], xlabel=keys[1])
+        axes.grid(visible=False)
+
+
+def _ticks(texts: list[str]) -> tuple[range, list[str]]:
+    stride = math.ceil(len(texts) / MOST_TICKS)
+    return range(0, len(texts), stride), [charts.words(text, 12) for text in texts[::stride]]

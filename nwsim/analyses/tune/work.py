@@ -1,0 +1,151 @@
+"""Fitting a policy to a box, and confirming the gain on games that the fit never saw."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from nwsim.ai.parameters import with_parameters
+from nwsim.ai.policy import Team
+from nwsim.ai.teams import learns, with_learned
+from nwsim.ai.tuned_files import SUFFIX, TunedFile, is_tuned_file
+from nwsim.analyses.compare.answer import Comparison
+from nwsim.analyses.compare.work import DEFAULT_MARGIN, pair_of, paired
+from nwsim.analyses.differences import BETTER, WORSE, play_paired
+from nwsim.analyses.tune import TuneRequest, networks, scripts
+from nwsim.command_lines import shell_word
+from nwsim.errors import InputError, Option, quote
+from nwsim.play.setups import without_plain_box
+from nwsim.quantities import MAX_GAMES, MAX_SEED, read_count
+from nwsim.studies.files import holds_study
+from nwsim.studies.rows import Row
+from nwsim.studies.running import Analysis, Study
+from nwsim.user_files import check_free, free_name, user_path, write_new, write_once
+from nwsim.views.sheet import Sheet
+
+USUAL_FILE = f"tuned{SUFFIX}"
+FIRST_TRAINING_SEED = 2**62  # far from any that a user would confirm on
+LEAST_BUDGET = 100
+SMALL_SHARE = 0.1  # of the usual budget
+CONFIRMING_SHARE = 2.5  # of the policy's usual number of games, since gains are small
+
+
+class Tuning(Comparison):
+    budget: int  # the games that were tuned on: whole generations or rounds
+    parameters: dict[str, int | float]  # those that were fitted
+    file: str
+
+    def tables(self, language: str = "en") -> Sheet:
+        return [*super().tables(), "", f"Tuned on {self.budget:,} other games. {self._advice()}"]
+
+    def can_play_until_decided(self) -> bool:
+        return False
+
+    def _advice(self) -> str:
+        found, file = {pair.verdict for pair in self.differences}, shell_word(self.file)
+        larger = f"a larger {Option('budget')}"
+        if self.is_same_game(self.differences[0]):
+            return f"They led to no change, so {file} plays as the original does."
+        if WORSE in found:
+            return f"{file} is worse in some row: delete it, and try {larger}."
+        if BETTER in found:
+            extent = "" if found == {BETTER} else " for some of the rows"
+            return f"The gain is confirmed{extent}. To play it: {Option('policy')} {file}"
+        return f"No gain is confirmed for {file}. Try {larger}, or more {Option('games')}."
+
+
+class TuneAnalysis(Analysis[TuneRequest]):
+    NAME, ANSWER = "tune", Tuning
+
+    def __init__(self, request: TuneRequest) -> None:
+        super().__init__(request)
+        self._path = _checked_path(request)
+        self.setups = without_plain_box(self.plan())
+        self._team = team = self._only_team()
+        self._source = TunedFile.of(team.argument, self._path)
+        self._parameters = scripts.parameters_of(team)
+        if self._parameters:
+            scripts.optimiser()
+            self._usual_budget = scripts.USUAL_BUDGETS * team.default_games
+        elif any(learns(policy) for _, policy in team.seated()):
+            self._usual_budget = networks.USUAL_BUDGET
+        else:
+            raise InputError(
+                f"{team.name} has no parameters to tune. "
+                "Give a plug-in a Memory with numbers in it."
+            )
+        self._budget = self._usual_budget
+        if request.budget is not None:
+            self._budget = read_count(Option("budget"), request.budget, LEAST_BUDGET, MAX_GAMES)
+        self.choices = {"budget": self._budget}
+
+    def play(self, study: Study) -> tuple[Sequence[Row], Tuning]:
+        team, fitted, played = self._fit(study)
+        file = self._save(team, fitted)  # first, so that stopping what follows loses nothing
+        team = replace(team, name=file, argument=file)
+        rows = [
+            study.row(each) for setup in self.setups for each in (setup, replace(setup, team=team))
+        ]
+        differences = [each for group in paired(rows, "policy") for each in group]
+        play_paired(study, differences, self.games_for(self.setups, CONFIRMING_SHARE))
+        return rows, Tuning(
+            **study.summary(rows),
+            differences=[pair_of(each, rows, "policy", DEFAULT_MARGIN) for each in differences],
+            by="policy",
+            margin=DEFAULT_MARGIN,
+            until_decided=False,
+            budget=played,
+            parameters=fitted,
+            file=file,
+        )
+
+    def _only_team(self) -> Team:
+        first = self.setups[0]
+        if not first.team.argument:
+            raise InputError("tune takes a policy's name or file, which the saved file must name.")
+        if any(setup.team != first.team for setup in self.setups):
+            raise InputError(
+                f"tune takes one policy, as in: nwsim tune skilled {Option('box')} my_box.toml"
+            )
+        if any(setup.sources != first.sources for setup in self.setups):
+            raise InputError(f"tune takes one {Option('variant')}; combine variants as a+b.")
+        return first.team
+
+    def _fit(self, study: Study) -> tuple[Team, dict[str, float], int]:
+        """The tuned team, its fitted parameters, and the games that this took."""
+        seed = (self.request.seed + FIRST_TRAINING_SEED) % (MAX_SEED + 1)
+        if self._budget < SMALL_SHARE * self._usual_budget:
+            study.progress.notice(
+                f"So small a {Option('budget')} may make {self._team.name} worse. "
+                f"Its usual one is {self._usual_budget:,}."
+            )
+        if self._parameters:
+            fitted, played = scripts.fit(study, self.setups, self._parameters, self._budget, seed)
+            return with_parameters(self._team, fitted), fitted, played
+        jobs = self.request.options.get("jobs")
+        weights, played = networks.train(study, self.setups, self._budget, seed, jobs)
+        return with_learned(self._team, weights), {}, played
+
+    def _save(self, team: Team, fitted: dict[str, float]) -> str:
+        file = TunedFile(self._source.policy, {**self._source.parameters, **fitted}, team.learned)
+        labels = (setup.labels() for setup in self.setups)
+        text = file.as_text([{k: v for k, v in each.items() if k != "policy"} for each in labels])
+        path = free_name(self._path, text)
+        write_once(path, text)
+        return str(path)
+
+
+def _checked_path(request: TuneRequest) -> Path:
+    """Before any game. A study that goes on may have written its file already."""
+    save, out = request.save, request.options.get("out")
+    path = user_path(USUAL_FILE if save is None else save)
+    if not is_tuned_file(path.name):
+        raise InputError(f"{quote(str(path))} must end in {SUFFIX}.", Option("save"))
+    if save is not None and (out is None or not holds_study(user_path(out))):
+        check_free(path)
+    trial = free_name(path)
+    write_new(trial, "")
+    trial.unlink()
+    return path
+
+
+ANALYSIS = TuneAnalysis

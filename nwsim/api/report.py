@@ -1,0 +1,85 @@
+"""The report: one page that needs nothing but itself."""
+
+import base64
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from nwsim.analyses.answers import Answer
+from nwsim.api.results import Results
+from nwsim.api.studies import UNFINISHED_NOTICE, open_results
+from nwsim.errors import writing
+from nwsim.studies.files import read_manifest
+from nwsim.studies.requests import PathLike
+from nwsim.user_files import save, user_path
+from nwsim.views.charts import save_chart
+from nwsim.views.course_charts import Featured
+from nwsim.views.details import CLOSE_WIN, course_sentence
+from nwsim.views.progress import Notices
+from nwsim.views.rows import shared_text
+from nwsim.views.sheet import as_html
+from nwsim.views.wording import assumed_line, printable, value_text
+
+MOST_FINDINGS = 40
+
+
+def report(folder: PathLike) -> Path:
+    """Writes `report.html` and the charts into a stored study's folder, and returns the page."""
+    path = user_path(folder)
+    results, manifest = open_results(path), read_manifest(path)
+    if results.unfinished:
+        Notices().notice(UNFINISHED_NOTICE.format(folder=folder))
+    answer, details = results._answer, results._details
+    shown, sentences = answer.featured(details), answer.findings()
+    page = _TEMPLATES.get_template("report.html").render(
+        answer=answer,
+        shared=shared_text(answer.rows, ["variant"]),
+        findings=sentences[:MOST_FINDINGS],
+        more_findings=len(sentences) - MOST_FINDINGS,
+        courses=[f"{name}: {course_sentence(row, detail)}" for name, row, detail in shown[:2]],
+        close_win=CLOSE_WIN,
+        featured=len(shown),
+        charts=[_saved(results, name, path / "charts") for name in answer.charts(details)],
+        tables=as_html(answer.tables()),
+        assumed_line=assumed_line(answer.assumed),
+        assumed={
+            k: "all of it" if v is None else value_text(v) for k, v in manifest["assumed"].items()
+        },
+        replays=_replays(answer, shown) | answer.games_to_watch(),
+        manifest=manifest,
+    )
+    save(path / "report.html", page.encode())
+    return path / "report.html"
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("nwsim.views"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    finalize=lambda value: printable(value) if type(value) is str else value,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def _saved(results: Results, name: str, folder: Path) -> tuple[str, str]:
+    """Its title, and its SVG in base 64."""
+    chart = results._answer.draw(results._details, name)
+    with writing(folder):
+        folder.mkdir(exist_ok=True)
+    for suffix in ("png", "svg"):
+        save_chart(chart, folder / f"{name}.{suffix}")
+    encoded = base64.b64encode((folder / f"{name}.svg").read_bytes()).decode()
+    return chart.get_suptitle().replace("\n", " "), encoded
+
+
+def _replays(answer: Answer, shown: list[Featured]) -> dict[str, list[str]]:
+    return {
+        f"The first game of each outcome, for {name}:": [
+            answer.replay_command(row, find=outcome, games=row.games)
+            for outcome, count in row.outcomes.items()
+            if count
+        ]
+        for name, row, _ in shown[:2]
+        if row.arguments
+    }

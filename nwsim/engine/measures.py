@@ -1,0 +1,76 @@
+"""What is kept of each game. A measure is declared once here, and is then stored by its name.
+
+Its mean and its column in `results.games` follow, and `views.wording.MEASURE_HEADINGS` words it.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from nwsim.engine.state import Game
+from nwsim.engine.tables import Tables
+from nwsim.jit import Ints, kernel
+
+Reading = TypeVar("Reading", bound=Callable[[Any, Tables], int])
+Writer = Callable[[Any, Tables, Ints, int], None]
+
+MEASURE_TYPE = np.int16
+_of_every_game: list[Callable[[Any, Tables], int]] = []
+_from_the_log: list[Callable[[Any, Tables], int]] = []
+
+
+def measure(read: Reading) -> Reading:
+    """Declares a whole number that is read off a finished game."""
+    _of_every_game.append(kernel(read))
+    return read
+
+
+def watched_measure(read: Reading) -> Reading:
+    """Declares one that needs the log of a `WatchedGame`, and so comes with the details only."""
+    _from_the_log.append(kernel(read))
+    return read
+
+
+@measure
+def outcome(game: Game, box: Tables) -> int:
+    return game.outcome
+
+
+@measure
+def turns(game: Game, box: Tables) -> int:
+    return game.turns
+
+
+@measure
+def monsters_defeated(game: Game, box: Tables) -> int:
+    return game.monsters_defeated
+
+
+def record_type(names: Sequence[str]) -> np.dtype[Any]:
+    """A record holds one game's measures."""
+    return np.dtype([(name, MEASURE_TYPE) for name in names])
+
+
+def _writer(readings: Sequence[Callable[[Any, Tables], int]]) -> Writer:
+    """Compiled code cannot loop over functions, so each column's kernel calls the one before."""
+    if not readings:
+        return _write_nothing
+    write_others, read, column = _writer(readings[:-1]), readings[-1], len(readings) - 1
+
+    def write(game: Game, box: Tables, records: Ints, row: int) -> None:
+        write_others(game, box, records, row)
+        records[row, column] = read(game, box)
+
+    return kernel(write)
+
+
+@kernel
+def _write_nothing(game: Game, box: Tables, records: Ints, row: int) -> None:
+    pass
+
+
+_all = [*_of_every_game, *_from_the_log]
+RECORD = record_type([read.__name__ for read in _of_every_game])
+WATCHED_RECORD = record_type([read.__name__ for read in _all])
+write_record, write_watched_record = _writer(_of_every_game), _writer(_all)

@@ -1,0 +1,189 @@
+"""The folder of a study that is being played. It has one writer at a time."""
+
+import csv
+import io
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from nwsim.errors import InputError, Option, writing
+from nwsim.play.progress import Progress
+from nwsim.studies import files
+from nwsim.studies.chunk_files import ChunkFiles
+from nwsim.studies.game_tables import Games
+from nwsim.studies.mismatches import mismatches
+from nwsim.studies.summary import Detail, Json, Summary, flat_row, to_json
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+MOST_MISMATCHES_NAMED = 8
+FILE_BROWSERS_OWN = (".DS_Store", "desktop.ini", "Thumbs.db")  # the user sees an empty folder
+LOCK_SECONDS = 0.5  # Windows takes a moment to drop the lock of a process that has died
+
+
+class Folder:
+    def __init__(self, path: Path, manifest: Json, outline: Json, progress: Progress) -> None:
+        """Before any game: the folder must be new, empty, or hold this very study."""
+        self.path, self._progress = path, progress
+        self._marked: Json | None = None
+        self._manifest = manifest
+        self.format_1: Json | None = None  # the manifest that it began with, if of that format
+        self.is_upgraded = True
+        # The system drops this lock when the process ends, however it ends.
+        self._lock = FileLock(path / files.LOCK, timeout=LOCK_SECONDS, thread_local=False)
+        try:
+            self._claim(manifest, outline)
+            self._read_format_1()
+            self.chunks = self._sound_chunks()
+        except BaseException:
+            self.release()
+            raise
+
+    def release(self) -> None:
+        self._lock.release()
+
+    def mark_unfinished(self, outline: Json) -> None:
+        """Until `save`, readers take their figures from the chunks of the outline's rows."""
+        if not self.is_upgraded:
+            self._upgrade()
+        if outline != self._marked:
+            files.write_json(self.path / files.UNFINISHED, outline)
+            self._marked = outline
+
+    def holds_more_than(self, answer: Summary) -> bool:
+        """Whether a longer run has finished here. Its summary is then to stay."""
+        try:
+            stored = files.read_json(self.path / files.SUMMARY, type(answer))
+        except InputError:  # the same command may mend a missing or damaged summary
+            return False
+        _check_same_figures(stored, answer, self.path)
+        if stored.size() <= answer.size():
+            return False
+        self._progress.notice(f"{self.path} keeps the figures of the longer run that it holds.")
+        if self._marked:
+            self._unmark()
+        return True
+
+    def save(
+        self, manifest: Json, answer: Summary, details: Sequence[Detail], games: Games
+    ) -> None:
+        with files.replacing(self.path / files.GAMES) as file:
+            games.write(file)
+        with files.replacing(self.path / files.SPREADSHEET) as file:
+            file.write(summary_csv(answer).encode("utf-8-sig"))
+        files.write_json(self.path / files.DETAILS, details)
+        files.write_json(self.path / files.SUMMARY, answer.as_json(), indent=1)
+        files.write_json(self.path / files.MANIFEST, manifest, indent=1)
+        self._unmark()
+
+    def _read_format_1(self) -> None:
+        stored = files.read_manifest(self.path)
+        if stored["format"] == 1:
+            self.format_1, self.is_upgraded = stored, False
+        elif (self.path / files.FIRST_MANIFEST).exists():
+            self.format_1 = files.read_json(self.path / files.FIRST_MANIFEST, Json)
+
+    def _upgrade(self) -> None:
+        """Before anything of format 2 is written. The old manifest still names the series."""
+        with writing(self.path):
+            (self.path / files.CHUNKS).mkdir(exist_ok=True)
+        files.write_json(self.path / files.FIRST_MANIFEST, self.format_1)
+        files.write_json(self.path / files.MANIFEST, self._manifest, indent=1)
+        self.is_upgraded = True
+
+    def _unmark(self) -> None:
+        with writing(self.path / files.UNFINISHED):
+            (self.path / files.UNFINISHED).unlink(missing_ok=True)
+
+    def _claim(self, manifest: Json, outline: Json) -> None:
+        path = self.path
+        with writing(path):
+            is_ours = self._is_ours(manifest)  # before the lock puts a file in it
+            path.mkdir(parents=True, exist_ok=True)
+            try:
+                self._lock.acquire()
+            except Timeout:
+                raise InputError(
+                    f"another run is writing to {path}. "
+                    "Wait for it to end, or choose another folder.",
+                    Option("out"),
+                ) from None
+            if not (is_ours or self._is_ours(manifest)):
+                files.write_json(path / files.MANIFEST, manifest, indent=1)
+                self.mark_unfinished(outline)
+
+    def _is_ours(self, manifest: Json) -> bool:
+        """False if the folder is free. Raises if it holds anything else."""
+        path = self.path
+        if not path.exists():
+            return False
+        names = {each.name for each in path.iterdir()} if path.is_dir() else {path.name}
+        if names <= {files.LOCK, files.DRAFT, *FILE_BROWSERS_OWN}:
+            return False
+        if files.MANIFEST not in names:
+            raise InputError(
+                f"{path} is not an empty folder. Choose a new or empty one.", Option("out")
+            )
+        stored = files.read_manifest(path)
+        if "policies_version" not in stored:
+            raise InputError(
+                f"{path} is from an earlier nwsim, which kept no chunks to go on from. "
+                "It is left as it is. Choose another folder.",
+                Option("out"),
+            )
+        try:
+            found = mismatches(stored, manifest)
+        except (LookupError, TypeError, AttributeError):
+            raise files.damaged(path / files.MANIFEST) from None
+        if len(found) > MOST_MISMATCHES_NAMED:
+            found[MOST_MISMATCHES_NAMED:] = [f"and {len(found) - MOST_MISMATCHES_NAMED} more"]
+        if found:
+            raise InputError(
+                f"{path} holds a different study, and is left as it is. "
+                "Choose another folder. What differs:" + "".join(f"\n  {each}" for each in found),
+                Option("out"),
+            )
+        return True
+
+    def _sound_chunks(self) -> ChunkFiles:
+        chunks = ChunkFiles(self.path / files.CHUNKS)
+        for file in chunks.damaged:
+            self._progress.notice(f"{file} is damaged, so its games are played again.")
+            with suppress(OSError):
+                file.unlink()
+        if chunks.games:
+            self._progress.notice(f"Going on from the {chunks.games:,} games in {self.path}.")
+        return chunks
+
+
+def _check_same_figures(stored: Summary, answer: Summary, path: Path) -> None:
+    """It takes a policy that has changed unseen, and chunks that are gone, to fail this."""
+    for old, new in zip(stored.rows, answer.rows, strict=False):
+        is_same_row = (old.players, old.set, old.games) == (new.players, new.set, new.games)
+        if is_same_row and (old.outcomes, old.mean_turns) != (new.outcomes, new.mean_turns):
+            raise InputError(
+                f"{path} holds other figures for the same options, and keeps them. "
+                "A policy must read something that has changed. Choose another folder.",
+                Option("out"),
+            )
+
+
+def summary_csv(summary: Summary) -> str:
+    rows = [
+        flat_row(to_json(row))
+        | {"set": json.dumps(row.set, ensure_ascii=False), "assumed": " ".join(summary.assumed)}
+        for row in summary.rows
+    ]
+    text = io.StringIO()
+    columns = dict.fromkeys(key for row in rows for key in row)
+    writer = csv.DictWriter(text, list(columns), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows({key: _cell(value) for key, value in row.items()} for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    """A spreadsheet would run a name that looks like a formula."""
+    return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value

@@ -1,0 +1,151 @@
+"""Playing only the games that are not stored yet, and storing those.
+
+A resumed command runs its whole analysis again, and gets the stored games as if they had just been
+played. So it takes the same turns and ends with the same figures, with no state of its own to save.
+"""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from nwsim.ai.plugins.fingerprints import UNCACHEABLE
+from nwsim.ai.policy import Team
+from nwsim.engine.watching import Sums, added
+from nwsim.errors import InputError, Option
+from nwsim.jit import Ints
+from nwsim.play.chunks import Chunk, Played
+from nwsim.play.workers import Workers
+from nwsim.studies.chunk_files import ChunkFiles, Piece
+
+# A kill loses at most this share of the time so far, within these bounds. That keeps files few.
+SHARE_AT_RISK, LEAST_SECONDS, MOST_SECONDS = 0.01, 0.5, 60.0
+MOST_BYTES_WAITING = 6_000_000  # what can be packed in a moment, after Ctrl-C
+GAMES_CHECKED = 32
+
+
+class _Stretch(NamedTuple):
+    """A part of a request that is all stored in one piece, or not stored at all."""
+
+    request: int
+    series: str
+    games: Chunk
+    piece: Piece | None
+
+    @property
+    def is_readable(self) -> bool:
+        """The details of a piece are sums, so a part of one has to be played again."""
+        if self.piece is None:
+            return False
+        return not self.games.watched or self.games.count == self.piece.end - self.piece.first
+
+
+class _Waiting(NamedTuple):
+    first: int
+    records: tuple[Ints, ...] = ()
+    sums: Sums | None = None
+
+
+class Journal:
+    def __init__(self, files: ChunkFiles, workers: Workers, on_new: Callable[[], None]) -> None:
+        """`on_new` is called before games are played that will be stored."""
+        self._files, self._workers, self._on_new = files, workers, on_new
+        self._waiting: dict[tuple[str, int], _Waiting] = {}  # by series and start of the stretch
+        self._bytes_waiting = 0
+        self._began = self._written = time.monotonic()
+        self._checked: set[Team] = set()
+        self.doubts_plugins = False  # set if no fingerprint vouches for those that were stored
+
+    def play(
+        self, requests: Sequence[Chunk], series: Sequence[str]
+    ) -> Iterator[tuple[int, Played]]:
+        """As `Workers.play`. `series` names where each request's games are stored."""
+        stretches = [
+            stretch
+            for number, pair in enumerate(zip(requests, series, strict=True))
+            for stretch in self._stretches(number, *pair)
+        ]
+        for pair in zip(requests, series, strict=True):
+            self._check_policy(*pair)
+        if not all(stretch.piece for stretch in stretches):
+            self._on_new()
+        self._workers.progress.expect(-sum(s.games.count for s in stretches if s.is_readable))
+        fresh = self._workers.play([each.games for each in stretches if not each.is_readable])
+        for stretch in stretches:
+            for played in self._games_of(stretch, fresh):
+                yield stretch.request, played
+
+    def flush(self) -> None:
+        if self._waiting:
+            self._files.write(
+                (series, first, Played(np.concatenate(records), sums))
+                for (series, _), (first, records, sums) in self._waiting.items()
+            )
+        self._waiting, self._bytes_waiting, self._written = {}, 0, time.monotonic()
+
+    def _stretches(self, number: int, request: Chunk, series: str) -> Iterator[_Stretch]:
+        def stretch(end: int, piece: Piece | None) -> _Stretch:
+            return _Stretch(number, series, replace(request, first=done, count=end - done), piece)
+
+        done = request.first
+        for piece in self._files.pieces(series, request.watched):
+            if done < piece.first < request.end:
+                yield stretch(piece.first, None)
+                done = piece.first
+            if piece.first <= done < (end := min(piece.end, request.end)):
+                yield stretch(end, piece)
+                done = end
+        if done < request.end:
+            yield stretch(request.end, None)
+
+    def _games_of(self, stretch: _Stretch, fresh: Iterator[tuple[int, Played]]) -> Iterator[Played]:
+        games, piece = stretch.games, stretch.piece
+        if piece and stretch.is_readable:
+            records, sums, _ = self._files.read(piece)
+            yield Played(records[games.first - piece.first : games.end - piece.first], sums)
+            return
+        done = games.first
+        while done < games.end:
+            _, played = next(fresh)
+            if piece is None:
+                self._keep((stretch.series, games.first), done, played)
+            done += len(played.records)
+            yield played
+
+    def _keep(self, stretch: tuple[str, int], first: int, played: Played) -> None:
+        old = self._waiting.get(stretch, _Waiting(first))
+        self._bytes_waiting += played.records.nbytes
+        if played.sums is not None and old.sums is None:
+            self._bytes_waiting += sum(each.nbytes for each in played.sums.values())
+        records, sums = (*old.records, played.records), added(old.sums, played.sums)
+        # One assignment, so that Ctrl-C cannot part the games from their sums.
+        self._waiting[stretch] = _Waiting(old.first, records, sums)
+        now = time.monotonic()
+        seconds = min(max(SHARE_AT_RISK * (now - self._began), LEAST_SECONDS), MOST_SECONDS)
+        if now - self._written >= seconds or self._bytes_waiting >= MOST_BYTES_WAITING:
+            self.flush()
+
+    def _check_policy(self, request: Chunk, series: str) -> None:
+        """No digest covers all that Python code can read, so stored games are its test."""
+        team = request.team
+        is_doubted = self.doubts_plugins and any(policy.is_plugin for policy in team.policies)
+        is_opaque = any(p.why_plain or p.fingerprint.startswith(UNCACHEABLE) for p in team.policies)
+        if not (is_opaque or is_doubted) or team in self._checked:
+            return
+        games = GAMES_CHECKED if is_opaque else team.default_games
+        if not (stored := list(self._files.records(self._files.unbroken(series), games))):
+            return
+        self._checked.add(team)
+        expected = np.concatenate(stored)
+        self._workers.progress.expect(len(expected))
+        again = self._workers.play([replace(request, first=0, count=len(expected))])
+        records = np.concatenate([each.records for _, each in again])
+        if any((records[name] != expected[name]).any() for name in expected.dtype.names or ()):
+            raise InputError(
+                f"the policy {team.name!r} now gives other figures for the stored games, "
+                "which are left as they are. It reads something that has changed, or has luck "
+                "that is not from its memory. Choose another folder.",
+                Option("out"),
+            )

@@ -1,0 +1,55 @@
+"""Opening a stored study, finished or not. It runs no code from the folder."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import msgspec
+
+from nwsim.studies import files
+from nwsim.studies.chunk_files import ChunkFiles
+from nwsim.studies.details import detail_of
+from nwsim.studies.game_tables import Games, RowOfGames
+from nwsim.studies.rows import Tally
+from nwsim.studies.running import Outcome
+from nwsim.studies.summary import Data, Detail, Json, Summary, from_json
+
+
+class _Named(Data):
+    analysis: str
+
+
+def open_study(folder: Path, answer_of: Callable[[str], type[Summary]]) -> Outcome:
+    """`answer_of` gives the class of an analysis's answer, by its name."""
+    files.read_manifest(folder)
+    if (folder / files.UNFINISHED).exists():
+        outline = files.read_json(folder / files.UNFINISHED, Json)
+        try:
+            return _unfinished(outline, ChunkFiles(folder / files.CHUNKS))
+        except (KeyError, TypeError, msgspec.ValidationError):
+            raise files.damaged(folder / files.UNFINISHED) from None
+    kind = answer_of(files.read_json(folder / files.SUMMARY, _Named).analysis)
+    return Outcome(
+        files.read_json(folder / files.SUMMARY, kind),
+        files.read_json(folder / files.DETAILS, list[Detail]),
+        Games(folder.absolute() / files.GAMES),
+    )
+
+
+def _unfinished(outline: Json, chunks: ChunkFiles) -> Outcome:
+    """Counted from the chunks, as a killed run cannot leave a summary."""
+    header = outline.get("header") or outline["footing"]  # its name in format 1
+    summary = from_json(header | {"results": [], "equal_rows": [], "unfinished": True}, Summary)
+    details: list[Detail] = []
+    games: list[RowOfGames] = []
+    for row in outline["rows"]:
+        tally, labels, pieces = Tally(), row["labels"], chunks.unbroken(row["series"])
+        for played in map(chunks.read, pieces):
+            tally.add(played.records, played.sums)
+        if not tally.games:
+            continue
+        if tally.sums is not None:
+            details.append(detail_of(len(games), tally.sums, labels["heroes"], tally.games))
+        summary.rows.append(tally.figures(labels, row["arguments"]))
+        games.append((labels, partial(chunks.records, pieces, tally.games)))
+    return Outcome(summary, details, Games(games))

@@ -1,0 +1,226 @@
+"""Running an analysis on a request."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
+
+import msgspec
+
+from nwsim.background import cancelled_by
+from nwsim.box.contents import open_box
+from nwsim.errors import Cancelled, InputError, RunError
+from nwsim.jit.cache import on_compile
+from nwsim.play.chunks import Chunk, Played, chunk_of
+from nwsim.play.progress import Progress
+from nwsim.play.setups import Setup, plan_setups
+from nwsim.play.workers import Workers
+from nwsim.studies.details import detail_of
+from nwsim.studies.game_tables import Games
+from nwsim.studies.requests import Request
+from nwsim.studies.rows import RecordStore, Row, equal_rows
+from nwsim.studies.summary import Detail, Json, Summary, from_json, to_json
+from nwsim.user_files import user_path
+
+if TYPE_CHECKING:
+    from nwsim.studies.recorder import Recorder
+
+R = TypeVar("R", bound=Request)
+
+MAX_GAMES_KEPT = 10**8
+FIRST_ROUND_SHARE = 0.25  # of a team's usual number of games
+
+
+class Analysis(ABC, Generic[R]):
+    """One question's work. Making one checks the request and plans, but plays and writes nothing.
+
+    A study goes on by running again, so `play` may depend only on the request and the games.
+    """
+
+    NAME: ClassVar[str]
+    ANSWER: ClassVar[type[Summary]]
+
+    setups: Sequence[Setup]  # a subclass sets these: the rows that were asked for
+
+    def __init__(self, request: R) -> None:
+        self.request = request
+        self.plain_box = open_box(request.options.get("box"))  # read once, in case it is edited
+        self.choices: Mapping[str, object] = {}  # what else decides the figures, but the games
+
+    @abstractmethod
+    def play(self, study: "Study") -> tuple[Sequence[Row], Summary]:
+        """Returns the rows of the answer, and the answer."""
+
+    def plan(self, **changed: Any) -> list[Setup]:
+        """The set-ups that the request's options give. It takes the keywords of `plan_setups`."""
+        options = self.request.options
+        given: Json = {key: options.get(key) for key in ("players", "heroes", "policy", "variant")}
+        given |= {"settings": options.get("set"), "box": self.plain_box}
+        return plan_setups(**given | changed, parties=self.request.parties)
+
+    def size(self, setup: Setup) -> tuple[int, int]:
+        """For an estimate: how many rows one of the set-ups leads to, and the games of each."""
+        return 1, self.games_for(self.setups)
+
+    def games_for(self, setups: Sequence[Setup], share: float = 1.0) -> int:
+        """What the user asked, or else a share of the slowest policy's usual number."""
+        return self.request.games or int(share * min(each.team.default_games for each in setups))
+
+
+class Outcome(NamedTuple):
+    """All that a study gives, whether it has just been played or was stored."""
+
+    answer: Summary
+    details: Sequence[Detail] = ()
+    games: Games | None = None  # None if they were not kept
+
+
+def run_study(
+    analysis: Callable[[R], Analysis[Any]],
+    request: R,
+    progress: Progress,
+    cancel: threading.Event | None = None,
+) -> Outcome:
+    """What was played is stored however this ends.
+
+    A KeyboardInterrupt or `Cancelled` leaves with the `Summary` so far as its `summary_so_far`,
+    and with the JSON of that as its `figures_so_far`.
+    """
+    jobs, scheduler = request.options.get("jobs"), request.options.get("scheduler")
+    with on_compile(progress.compiling), Workers(jobs, progress, scheduler, cancel) as workers:
+        with cancelled_by(cancel):  # planning may compile a plug-in
+            planned = analysis(request)
+        study = Study(planned, workers)
+        with study._closing():
+            return study._outcome(*planned.play(study))
+
+
+class Study:
+    """Plays the rows of an analysis, and stores their games if the request names a folder."""
+
+    def __init__(self, analysis: Analysis[Any], workers: Workers) -> None:
+        self.workers, self.progress = workers, workers.progress
+        self._analysis, self._request = analysis, analysis.request
+        options = self._request.options
+        self.folder = None if (out := options.get("out")) is None else user_path(out)
+        self._wants_details = bool(options.get("details"))
+        self._store = RecordStore() if options.get("keep_games", True) and not self.folder else None
+        self._shown: list[Row] = []
+        self._recorder: Recorder | None = None
+        if self.folder:
+            from nwsim.studies import recorder  # only stored studies pay for its imports
+
+            header, asked = self._header(analysis.setups), to_json(analysis.choices)
+            manifest = recorder.Manifest(header, asked, analysis.setups, analysis.plain_box)
+            self._recorder = recorder.Recorder(self.folder, manifest, self._shown, workers)
+
+    def row(self, setup: Setup, detailed: bool = True) -> Row:
+        """One that is shown if the study is cut short. For trial games, make a plain `Row`."""
+        watched = detailed and (self._wants_details or self.folder is not None)
+        self._shown.append(Row(setup, self._store, watched))
+        return self._shown[-1]
+
+    def play(
+        self, rows: Sequence[Row], goals: Sequence[int] | int, seed: int | None = None
+    ) -> None:
+        """Plays on until each row has its number of games."""
+        goals = [goals] * len(rows) if isinstance(goals, int) else goals
+        self.expect(rows, goals)
+        for _ in self.stream(rows, goals, seed):
+            pass
+
+    def expect(self, rows: Sequence[Row], goals: Sequence[int]) -> None:
+        if self._store and sum(goals) > MAX_GAMES_KEPT:
+            raise InputError(
+                f"{sum(goals):,} games are too many to keep a row for each; the limit is "
+                f"{MAX_GAMES_KEPT:,}. Pass keep_games=False for the summary alone."
+            )
+        self.progress.expect(sum(goals) - sum(row.tally.games for row in rows))
+
+    def stream(
+        self, rows: Sequence[Row], goals: Sequence[int], seed: int | None = None
+    ) -> Iterator[tuple[Row, Played]]:
+        """Each row's games come in order, and the rows take turns."""
+        turns = list(_in_rounds(rows, goals, self._request.seed if seed is None else seed))
+        owners, chunks = [row for row, _ in turns], [chunk for _, chunk in turns]
+        play = partial(self._recorder.play, owners) if self._recorder else self.workers.play
+        for number, played in play(chunks):
+            owners[number].add(played)
+            yield owners[number], played
+
+    def summary(self, rows: Sequence[Row]) -> Json:
+        """The fields that every answer has, to pass to its class."""
+        return msgspec.structs.asdict(self._header([row.setup for row in rows])) | {
+            "rows": [row.figures() for row in rows],
+            "equal_rows": equal_rows(rows),
+            "details": _details(rows) if self._wants_details else None,
+        }
+
+    def _header(self, setups: Sequence[Setup]) -> Summary:
+        return Summary(
+            rows=[],
+            equal_rows=[],
+            analysis=self._analysis.NAME,
+            name=self._request.name,
+            question=self._request.question,
+            box=setups[0].box.name,
+            assumed=list(dict.fromkeys(key for setup in setups for key in setup.box.assumed)),
+            seed=self._request.seed,
+            command=self._request.command_line,
+        )
+
+    def _outcome(self, rows: Sequence[Row], answer: Summary) -> Outcome:
+        answer = from_json(to_json(answer), type(answer))  # so it equals the stored one
+        details = _details(rows) if answer.details is None else answer.details
+        if self._recorder:
+            return Outcome(answer, details, self._recorder.save(answer, details, rows))
+        kept = Games([(row.setup.labels(), row.records) for row in rows])
+        return Outcome(answer, details, kept if self._store else None)
+
+    @contextmanager
+    def _closing(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException as error:
+            if isinstance(error, KeyboardInterrupt | Cancelled):
+                so_far = self._header(self._analysis.setups)
+                so_far.rows = [row.figures() for row in self._shown if row.tally.games]
+                so_far.unfinished = True
+                vars(error).update(summary_so_far=so_far, figures_so_far=so_far.as_json())
+            if self._recorder:
+                self._close_after(error, self._recorder)
+            raise
+        if self._recorder:
+            self._recorder.close()
+
+    def _close_after(self, error: BaseException, recorder: "Recorder") -> None:
+        try:
+            recorder.close()
+        except (InputError, RunError) as failure:
+            if not isinstance(error, RunError):  # the first error is the one to raise
+                self.progress.notice(f"The last games are not stored: {failure}")
+        if isinstance(error, RunError):
+            error.args = (f"{error} The same command goes on from what {self.folder} holds.",)
+
+
+def _details(rows: Sequence[Row]) -> list[Detail]:
+    return [
+        detail_of(number, row.tally.sums, row.setup.heroes, row.tally.games)
+        for number, row in enumerate(rows)
+        if row.tally.sums is not None
+    ]
+
+
+def _in_rounds(rows: Sequence[Row], goals: Sequence[int], seed: int) -> Iterator[tuple[Row, Chunk]]:
+    """Each round doubles the games of every row, so that a run cut short has figures for all."""
+    behind = [(row, row.tally.games, goal) for row, goal in zip(rows, goals, strict=True)]
+    share = FIRST_ROUND_SHARE
+    while behind := [(row, done, goal) for row, done, goal in behind if done < goal]:
+        for number, (row, done, goal) in enumerate(behind):
+            if done < (end := min(int(share * row.setup.team.default_games), goal)):
+                yield row, replace(chunk_of(row.setup, seed, done, end), watched=row.watched)
+                behind[number] = row, end, goal
+        share *= 2

@@ -1,0 +1,109 @@
+"""The figures that every analysis gives, as typed values. Their fields are the keys of the JSON."""
+
+from typing import Any, TypeVar
+
+import msgspec
+
+from nwsim.engine.state import OUTCOMES
+
+Json = dict[str, Any]
+T = TypeVar("T")
+
+
+class Data(msgspec.Struct, omit_defaults=True):
+    """A field that has its default value is left out of the JSON."""
+
+
+class Labels(Data):
+    """What names a set-up."""
+
+    players: int
+    heroes: list[str]
+    variant: str
+    set: dict[str, Any]
+    policy: str
+
+
+class RowFigures(Labels):
+    games: int
+    wins: int
+    win_rate: float
+    ci_low: float
+    ci_high: float
+    mean_turns: float
+    mean_monsters_defeated: float
+    outcomes: dict[str, int]
+    arguments: str | None
+    means: dict[str, float] = msgspec.field(default_factory=dict)  # of any further measures
+
+    def mean_by_measure(self) -> dict[str, float]:
+        usual = {"turns": self.mean_turns, "monsters_defeated": self.mean_monsters_defeated}
+        return usual | self.means
+
+
+class Course(Data):
+    """As each turn begins: the games still going, and their mean lives and pile."""
+
+    games: list[int]
+    lives: list[float]
+    pile: list[float]
+
+
+class Detail(Data):
+    """What lies beyond the win rate, for one row."""
+
+    row: int
+    close_wins: int
+    deaths_by_skull: int
+    cards: dict[str, dict[str, float]]  # means a game, by card and then by count
+    heroes: dict[str, dict[str, float]]
+    course: Course
+    lengths: dict[str, list[int]]  # by outcome: the games that ended after 0, 1, 2 ... turns
+    wins_by_lives: list[int]
+    wins_by_pile: list[int]
+
+
+class Summary(Data, kw_only=True):
+    """What was played, and its rows. Each analysis adds its own fields in a subclass."""
+
+    rows: list[RowFigures] = msgspec.field(name="results")
+    details: list[Detail] | None = None  # if they were asked for
+    unfinished: bool = False
+    equal_rows: list[list[int]]  # the groups of rows that are the same game by construction
+    analysis: str
+    name: str | None = None
+    question: str | None = None
+    box: str
+    assumed: list[str]
+    seed: int
+    command: str | None
+
+    def size(self) -> tuple[int, ...]:
+        """Tells the longer of two runs of one study."""
+        games = [row.games for row in self.rows]
+        return max(games, default=0), sum(games)
+
+    def as_json(self) -> Json:
+        document = to_json(self)
+        return {"results": document.pop("results"), **document}
+
+
+def to_json(value: object) -> Any:
+    """Just as it would be read back: with lists for tuples, and Python's numbers for NumPy's."""
+    return msgspec.json.decode(msgspec.json.encode(value, enc_hook=lambda number: number.item()))
+
+
+def from_json(document: object, kind: type[T]) -> T:
+    """Raises `msgspec.ValidationError` if it does not fit."""
+    return msgspec.convert(document, kind)
+
+
+def flat_row(row: Json) -> Json:
+    """A row of the JSON as a row of a table."""
+    flat = {key: row[key] for key in row if key not in ("outcomes", "arguments", "means")}
+    if "heroes" in flat:
+        flat["heroes"] = ",".join(flat["heroes"])
+    flat |= {f"mean_{name}": mean for name, mean in row.get("means", {}).items()}
+    if "outcomes" in row:
+        flat |= {outcome: row["outcomes"][outcome] for outcome in OUTCOMES[1:]}
+    return flat

@@ -1,0 +1,178 @@
+"""Charts of how games go, for a few rows."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from nwsim.engine.watching import MARGINS
+from nwsim.stats import wilson
+from nwsim.studies.details import length_quantile, share_of_work
+from nwsim.studies.summary import Detail, RowFigures
+from nwsim.views import charts
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from nwsim.views.figure import Chart
+
+LEAST_SHARE_RUNNING = 0.02  # the means of the few longest games are mostly noise
+
+
+class Featured(NamedTuple):
+    name: str
+    row: RowFigures
+    detail: Detail
+
+
+def _grouped_bars(axes: Axes, names: Sequence[str], series: Sequence[Sequence[float]]) -> list[Any]:
+    height = 0.8 / len(series)
+    handles: list[Any] = [
+        axes.barh(
+            np.arange(len(names)) - 0.4 + (n + 0.5) * height, values, height, **charts.fill(n)
+        )
+        for n, values in enumerate(series)
+    ]
+    charts.list_down(axes, names)
+    return handles
+
+
+def losses(shown: Sequence[Featured]) -> Chart:
+    causes = ["all dead, by a miss", "all dead, by a skull", "out of cards", "stalled (no loss)"]
+    names, counts = [each.name for each in shown], []
+    for _, row, detail in shown:
+        ends, skulls = row.outcomes, detail.deaths_by_skull
+        counts.append([ends["all_dead"] - skulls, skulls, ends["out_of_cards"], ends["stalled"]])
+    if not any(each.row.outcomes["stalled"] for each in shown):
+        causes.pop()
+    chart, (axes,) = charts.new_chart("How games are lost", charts.height_for(names, 4) + 0.3)
+    handles = []
+    for number in range(len(causes)):
+        pairs = [(line[number], each.row.games) for line, each in zip(counts, shown, strict=True)]
+        triples = [(wilson(*pair)[0], pair[0] / pair[1], wilson(*pair)[1]) for pair in pairs]
+        places = np.arange(len(names)) + (number - (len(causes) - 1) / 2) * 0.22
+        axes.barh(
+            places, [rate for _, rate, _ in triples], 0.2, color=charts.COLOURS[number], alpha=0.25
+        )
+        handles.append(charts.dots(axes, places.tolist(), triples, number))
+    charts.list_down(axes, names)
+    charts.as_percent(axes.xaxis)
+    axes.set_xlabel("share of all games, with its 95% interval")
+    charts.add_legend(axes, handles, causes)
+    return chart
+
+
+def lengths(shown: Sequence[Featured]) -> Chart:
+    chart, (axes,) = charts.new_chart("How long a game takes", 3.3)
+    longest = max(length_quantile(each.detail, 0.998) for each in shown) + 1
+    width, handles = 6 * math.ceil(longest / 240), []  # whole rounds, for two heroes and three
+    edges = np.arange(0, longest + 2 * width, width)
+    for number, (_, row, detail) in enumerate(shown):
+        played = np.sum(list(detail.lengths.values()), axis=0)
+        shares = np.histogram(np.arange(len(played)), edges, weights=played)[0] / row.games
+        handles += axes.plot(edges[:-1] + width / 2, shares, **charts.look(number))
+        _band(axes, edges[:-1] + width / 2, shares, row.games, number)
+    axes.set(
+        xlabel="turns, of all heroes together", ylabel=f"share of games, in steps of {width} turns"
+    )
+    axes.set_ylim(bottom=0)
+    charts.as_percent(axes.yaxis)
+    charts.add_legend(axes, handles, [each.name for each in shown])
+    return chart
+
+
+def _band(axes: Axes, places: np.ndarray, shares: np.ndarray, games: int, number: int) -> None:
+    low, high = np.transpose([wilson(min(share, 1) * games, games) for share in shares])
+    axes.fill_between(places, low, high, color=charts.look(number)["color"], alpha=0.2, linewidth=0)
+
+
+def course(shown: Sequence[Featured]) -> Chart:
+    chart, panels = charts.new_chart(
+        "Lives and pile, in the games still going", 4.8, 2, sharex=True
+    )
+    for number, (_, row, detail) in enumerate(shown):
+        turns = sum(games >= LEAST_SHARE_RUNNING * row.games for games in detail.course.games)
+        for axes, means in zip(panels, (detail.course.lives, detail.course.pile), strict=True):
+            axes.plot(range(1, turns + 1), means[:turns], **charts.look(number))
+    labels = "the team's mean lives", "mean cards in the pile"
+    for axes, label in zip(panels, labels, strict=True):
+        axes.set_ylabel(label)
+        axes.set_ylim(bottom=0)
+    panels[1].set_xlabel("turn")
+    charts.add_legend(panels[0], list(panels[0].lines), [each.name for each in shown])
+    return chart
+
+
+def margins(shown: Sequence[Featured]) -> Chart:
+    chart, panels = charts.new_chart("How close the wins are", 4.8, 2)
+    wins = {
+        "lives left, bandages in hand included": [each.detail.wins_by_lives for each in shown],
+        "cards left in the pile": [each.detail.wins_by_pile for each in shown],
+    }
+    for axes, (label, counts) in zip(panels, wins.items(), strict=True):
+        for number, (_, row, _) in enumerate(shown):
+            shares = np.array(counts[number]) / max(row.wins, 1)
+            axes.plot(shares, marker=charts.MARKERS[number], markersize=3, **charts.look(number))
+            if row.wins:
+                _band(axes, np.arange(len(shares)), shares, row.wins, number)
+        if MARGINS in map(len, counts):
+            label += " (the last point includes all above it)"
+        axes.set(xlabel=label, ylabel="share of wins")
+        axes.set_ylim(bottom=0)
+        axes.locator_params("x", integer=True)
+        charts.as_percent(axes.yaxis)
+    charts.add_legend(panels[0], list(panels[0].lines), [each.name for each in shown])
+    return chart
+
+
+def heroes(shown: Sequence[Featured]) -> Chart:
+    names = [each.name for each in shown]
+    everyone = list(dict.fromkeys(hero for each in shown for hero in each.row.heroes))
+    chart, panels = charts.new_chart(
+        "Each hero's part", charts.height_for(names, 4) + 0.3, 1, 2, sharey=True
+    )
+    work = [share_of_work(each.detail) for each in shown]
+    dead = [
+        {hero: m["turns_dead"] / (m["turns"] or 1) for hero, m in each.detail.heroes.items()}
+        for each in shown
+    ]
+    for axes, shares, label in zip(
+        panels,
+        (work, dead),
+        ("share of the tokens removed", "share of its turns begun dead"),
+        strict=True,
+    ):
+        handles = _grouped_bars(
+            axes, names, [[of.get(hero, 0) for of in shares] for hero in everyone]
+        )
+        axes.set_xlabel(label)
+        axes.locator_params("x", nbins=5)
+        charts.as_percent(axes.xaxis)
+    panels[0].legend(
+        handles, everyone, loc="lower left", bbox_to_anchor=(0, 1), ncols=3
+    ).set_in_layout(False)
+    panels[0].set_title(" \n ")  # room for the legend, which spans both panels
+    return chart
+
+
+def cards(shown: Sequence[Featured]) -> Chart:
+    shown = shown[:2]
+    names = list(shown[0].detail.cards)
+    counts = list(shown[0].detail.cards[names[0]])
+    chart, panels = charts.new_chart(
+        "What becomes of the cards", 5.6, 1, len(shown), sharey=True, sharex=True
+    )
+    chart.rows_shown = len(shown)
+    for axes, (name, _, detail) in zip(panels, shown, strict=True):
+        series = [[detail.cards[card][count] for card in names] for count in counts]
+        handles = _grouped_bars(axes, names, series)
+        axes.set(title=charts.words(name), xlabel="mean a game")
+    labels = ["played for another" if count == "shared" else count for count in counts]
+    panels[-1].legend(handles, labels, loc="upper right", fontsize=8, handlelength=1.2)
+    return chart
+
+
+COURSE_CHARTS = (losses, lengths, course, margins, heroes, cards)  # each goes by its name

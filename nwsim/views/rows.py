@@ -1,0 +1,99 @@
+"""Rows in words: telling them apart in as few as possible, and the table of their win rates."""
+
+from collections.abc import Collection, Sequence
+
+from nwsim.box.components import HEROES
+from nwsim.studies.summary import Labels, RowFigures
+from nwsim.views.sheet import Sheet, Table
+from nwsim.views.wording import (
+    MEASURE_HEADINGS,
+    counted,
+    decimals_for,
+    percent,
+    settings_text,
+    span,
+    value_text,
+)
+
+Traits = dict[str, str]
+
+
+def has_usual_heroes(row: Labels) -> bool:
+    return tuple(row.heroes) == HEROES[: len(row.heroes)]
+
+
+def party_text(row: Labels, among: Sequence[Labels] = ()) -> str:
+    players = counted(row.players, "player")
+    alike = (other for other in (row, *among) if other.players == row.players)
+    return players if all(map(has_usual_heroes, alike)) else f"{players} ({', '.join(row.heroes)})"
+
+
+def _traits(row: Labels, without: Collection[str]) -> Traits:
+    described = {
+        "players": str(row.players),
+        "heroes": ", ".join(row.heroes),
+        "variant": row.variant,
+        "set": settings_text({key: value for key, value in row.set.items() if key not in without}),
+        "policy": row.policy,
+    }
+    return {trait: text for trait, text in described.items() if trait not in without}
+
+
+def split_traits(
+    rows: Sequence[Labels], without: Collection[str] = ()
+) -> tuple[Traits, list[Traits]]:
+    """What all rows share, and for each row the rest. `without` names traits, or keys of `set`."""
+    described = [_traits(row, without) for row in rows]
+    first = described[0] if described else {}
+    shared = {k: v for k, v in first.items() if all(d[k] == v for d in described)}
+    hidden = {*shared, "heroes"} if all(map(has_usual_heroes, rows)) else set(shared)
+    return shared, [{k: v for k, v in each.items() if k not in hidden} for each in described]
+
+
+def short_names(rows: Sequence[Labels], without: Collection[str] = ()) -> list[str]:
+    shared, own = split_traits(rows, without)
+    return [_joined(each) or _joined(shared, ("players", "policy")) for each in own]
+
+
+def shared_text(rows: Sequence[Labels], without: Collection[str] = ()) -> str:
+    return _joined(split_traits(rows, without)[0], ("players", "variant", "set", "policy"))
+
+
+def _joined(traits: Traits, only: Collection[str] | None = None) -> str:
+    texts = {trait: text for trait, text in traits.items() if only is None or trait in only}
+    if "players" in texts:
+        texts["players"] = counted(int(texts["players"]), "player")
+    if "heroes" in texts:
+        texts["heroes"] = texts["heroes"].replace(", ", "+")
+    return ", ".join(filter(None, texts.values()))
+
+
+def win_rate_table(box: str, rows: Sequence[RowFigures], columns: Collection[str] = ()) -> Sheet:
+    """What all rows share goes in a line above. Keys in `columns` get a column of their own."""
+    shared, labels = split_traits(rows, columns)
+    shared.pop("players", None)
+    if shared.get("variant") == box:
+        del shared["variant"]
+    if len({row.games for row in rows}) == 1:
+        shared["games"] = f"{rows[0].games:,}"
+    decimals = decimals_for(min(row.ci_high - row.ci_low for row in rows))
+    endings = ["all_dead", "out_of_cards"]
+    if any(row.outcomes["stalled"] for row in rows):
+        endings.append("stalled")
+    measures = dict.fromkeys(name for row in rows for name in row.mean_by_measure())
+    lines = []
+    for row, label in zip(rows, labels, strict=True):
+        line = {"players": str(row.players), **label}
+        line |= {key: value_text(row.set[key]) for key in columns}
+        label_count = len(line)
+        if "games" not in shared:
+            line["games"] = f"{row.games:,}"
+        line["win rate"] = percent(row.win_rate, decimals)
+        line["95% interval"] = span(row.ci_low, row.ci_high, decimals)
+        line |= {end.replace("_", " "): percent(row.outcomes[end] / row.games) for end in endings}
+        for name in measures:
+            (heading, digits), mean = MEASURE_HEADINGS[name], row.mean_by_measure().get(name)
+            line[heading] = "-" if mean is None else f"{mean:.{digits}f}"
+        lines.append(line)
+    title = "; ".join(f"{k}: {text}" for k, text in {"Box": box, **shared}.items() if text)
+    return [title, Table(lines, label_count, "win rate")]
