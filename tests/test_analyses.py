@@ -111,6 +111,7 @@ def test_a_nudge_that_cannot_be_played_is_listed():
     assert results.impossible.set.tolist() == [{"cards.vega": -1}]
 
 
+@pytest.mark.slow
 def test_plausible_boxes_vary_only_what_is_assumed_and_find_the_guess_that_matters(tmp_path):
     box = tmp_path / "box.toml"
     given = "\n".join(f"{card} = 3" for card in ("potion", "book", "torch", "sword"))

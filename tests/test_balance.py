@@ -19,6 +19,7 @@ def rate_with(settings, **options):
     ).summary.win_rate
 
 
+@pytest.mark.slow
 def test_it_finds_the_value_that_gives_the_target_and_confirms_it_on_the_users_seed():
     target = rate_with({"cards.skull": 1})[0]
     results = nwsim.balance(target, vary="cards.skull=0..8", tolerance="2.5%", **QUICK)
@@ -35,6 +36,7 @@ def test_it_finds_the_value_that_gives_the_target_and_confirms_it_on_the_users_s
     assert "Assuming casual play" in repr(results)
 
 
+@pytest.mark.slow
 def test_the_search_plays_other_seeds_and_spends_its_games_on_the_promising(monkeypatch):
     spent, play = {}, Workers.play
 
@@ -50,6 +52,7 @@ def test_the_search_plays_other_seeds_and_spends_its_games_on_the_promising(monk
     assert spent[12] <= 300
 
 
+@pytest.mark.slow
 def test_the_fewest_changes_within_the_tolerance_beat_a_nearer_candidate():
     target = rate_with({"cards.skull": 2, "cards.bandage": 9})[0]
     vary = ["cards.skull=0..4", "cards.bandage=8..9"]
@@ -67,12 +70,14 @@ def test_it_assumes_no_direction():
     assert results["candidates"][0]["set"]["cards.skull"] > 6
 
 
+@pytest.mark.slow
 def test_out_of_reach_is_said_and_the_nearest_given():
     results = nwsim.balance("95%", vary="cards.skull=0..6", **QUICK)
     assert (results.as_json()["reached"], results.candidates.set[0]) == (False, {"cards.skull": 0})
     assert "out of reach" in repr(results)
 
 
+@pytest.mark.slow
 def test_equal_closes_the_gap():
     vary = "monsters.blanks_per_absent_hero=0..12"
     results = nwsim.balance(equal=True, vary=vary, policy="casual", games=6000, tolerance="2%")
@@ -80,6 +85,7 @@ def test_equal_closes_the_gap():
     assert abs(two - three) < 0.035  # the tolerance, and four standard errors
 
 
+@pytest.mark.slow
 def test_a_family_gets_house_rules_and_a_variant_file_that_plays(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("balanced.toml").write_text("# mine")
@@ -138,6 +144,7 @@ def test_bad_input(command, options, message):
     assert message in done.stderr
 
 
+@pytest.mark.slow
 def test_a_miss_within_the_luck_of_the_games_is_not_called_out_of_reach():
     target = rate_with({"cards.skull": 2})[0]
     results = nwsim.balance(target, vary="cards.skull=2,8", tolerance="0.001%", **QUICK)
@@ -150,6 +157,7 @@ def test_values_that_cannot_be_played_are_named():
     assert "may not be above rules.max_lives" in repr(results)
 
 
+@pytest.mark.slow
 def test_equal_does_not_settle_for_a_game_that_nobody_wins():
     document = nwsim.balance(equal=True, games=1000).as_json()
     before = sum(row["win_rate"] for row in document["unchanged"]) / 2

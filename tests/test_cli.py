@@ -135,6 +135,7 @@ def test_version(command):
     assert command("--version").stdout == f"nwsim {nwsim.__version__}\n"
 
 
+@pytest.mark.slow
 def test_a_pipe_gets_no_progress_and_any_encoding_will_do(python, tmp_path):
     box = tmp_path / "box.toml"
     box.write_text('name = "Zoë ★"', encoding="utf-8")
@@ -143,6 +144,7 @@ def test_a_pipe_gets_no_progress_and_any_encoding_will_do(python, tmp_path):
     assert "Box: Zo? ?" in done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
 def test_a_terminal_gets_the_compile_notice_and_a_bar_and_ctrl_c_exits_with_130(tmp_path):
     screen, terminal = os.openpty()

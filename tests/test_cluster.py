@@ -25,6 +25,8 @@ from nwsim.play.setups import plan_setups
 from nwsim.play.workers import Workers
 from nwsim.policy import DEFER, HELP_FIGHT, PASS
 
+pytestmark = pytest.mark.slow
+
 QUICK = {"players": 3, "games": 60}
 OTHER_RULES = ("--preload", "import nwsim.engine; nwsim.engine.RULES_VERSION = 99")
 
@@ -198,7 +200,6 @@ def test_a_worker_with_other_rules_is_refused_however_late_it_joins(shared, subm
     shared.kill_worker(newcomer)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "message"),
     [
@@ -206,7 +207,7 @@ def test_a_worker_with_other_rules_is_refused_however_late_it_joins(shared, subm
             "from nwsim.ai import versions; versions.POLICY_VERSIONS['casual'] = 99",
             f"version 99 of the policy 'casual', and this nwsim has {POLICY_VERSIONS['casual']}",
         ),
-        ("from nwsim.play import cluster; cluster.Counts.WORDS += 1", "records other measures"),
+        ("from nwsim.play import cluster; cluster.SUM_NAMES = ()", "records other measures"),
         ("from nwsim.play import cluster; cluster.CHUNK_FORMAT += 1", "cannot read this one's"),
         ("import sys; sys.modules['nwsim.play'] = None", "has no nwsim, or one that is too old"),
     ],

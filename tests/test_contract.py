@@ -18,6 +18,7 @@ def breaches(made):
     return [finding.breach for finding in check_contract(compiled(made)) if finding.breach]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("role", "name"), BUILT_IN)
 def test_a_built_in_keeps_the_contract_among_random_team_mates(role, name):
     assert breaches(team("random", **{role: name})) == []
@@ -28,6 +29,7 @@ def test_a_built_in_team_keeps_the_contract(name):
     assert breaches(team_for(name)) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.name)
 def test_an_example_keeps_the_contract_and_is_compiled_unless_it_says_plain(path, command):
     done = command("policies", "check", path)

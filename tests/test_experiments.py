@@ -104,6 +104,7 @@ def test_the_whole_grid_is_checked_before_any_game(grid, command, monkeypatch, o
     assert message in done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)
 def test_a_shipped_experiment_runs_and_has_its_results(path):
     results = nwsim.experiment(path, games=2)

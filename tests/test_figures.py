@@ -24,6 +24,7 @@ def assert_rate(hits, expected, reference_games=math.inf, rounding=0.0):
     assert abs(np.mean(hits) - expected) <= 4 * error + rounding
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("players", "sharing", "settings", "win", "out_of_cards", "turns", "monsters"),
     [

@@ -47,7 +47,7 @@ def test_any_board_can_be_laid_out(box_and_heroes):
 
 @pytest.mark.parametrize("name", ["tangled", "hostile"])
 def test_all_text_fits_the_picture(name):
-    figure = HARD[name].draw()
+    figure = nwsim.open_box(HARD[name]).draw()
     renderer = FigureCanvasAgg(figure).get_renderer()
     for text in figure.axes[0].texts:
         assert all(figure.bbox.contains(*at) for at in text.get_window_extent(renderer).corners())

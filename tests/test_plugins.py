@@ -68,6 +68,7 @@ def test_a_file_may_name_built_ins_and_skilled_fills_the_rest(tmp_path):
     assert games_of(tmp_path / "mix.py").equals(games_of("skilled/never/selfish"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_plain_python_plays_the_very_same_games_and_says_why_it_is_slower(plugin, capfd, jobs):
     text = "def movement(game, box, memory):\n{}    return random_choice(memory, legal_actions(game, box, memory))"  # noqa: E501
@@ -80,6 +81,7 @@ def test_plain_python_plays_the_very_same_games_and_says_why_it_is_slower(plugin
     assert "slow.py, line 4" in notice
 
 
+@pytest.mark.slow
 def test_a_notebook_function_with_its_own_memory_travels_to_other_processes():
     class Counting(Memory):
         every = 3
@@ -138,6 +140,7 @@ def test_parameters_change_without_a_compile(plugin):
     assert not eager.equals(lazy)
 
 
+@pytest.mark.slow
 def test_a_later_process_loads_a_plug_in_from_the_cache_until_anything_it_reads_changes(
     plugin, python, tmp_path
 ):
@@ -196,6 +199,7 @@ def test_a_fault_stops_the_run_and_names_the_policy_seed_and_game(
     assert words in done.stderr
 
 
+@pytest.mark.slow
 def test_a_fault_in_another_process_is_reported_the_same(plugin):
     path = plugin(f"def sharing(game, box, memory):\n{PLAIN_LINE}    return 7")
     with pytest.raises(nwsim.PolicyError, match=r"seed 0, game 0, .* chose 7, which is illegal"):
@@ -314,6 +318,7 @@ def test_a_spare_game_has_luck_of_its_own_and_leaves_the_real_one_alone():
     assert max(foreseen) > 1
 
 
+@pytest.mark.slow
 def test_an_illegal_action_in_a_spare_game_is_an_error():
     def movement(game, box, memory):
         try_out(imagine(game, memory), box, memory, discard(SKULL))

@@ -57,6 +57,7 @@ def test_a_built_in_plays_the_stored_games_of_its_version(name):
     assert {"version": POLICY_VERSIONS[name], "games": digests(name)} == stored
 
 
+@pytest.mark.slow
 def test_other_games_are_stored_only_under_a_higher_version():
     stored = {"never": {"version": 1, "games": {}}}
     with pytest.raises(SystemExit, match="raise its version"):

@@ -30,6 +30,7 @@ if __name__ == "__main__":
 """
 
 
+@pytest.mark.slow
 def test_the_spawn_start_method_and_a_run_inside_one_of_its_workers(python, tmp_path):
     expected = nwsim.simulate(policy="novice", players=3, games=100).as_json()["results"][0]
     (tmp_path / "script.py").write_text(SPAWNS)
@@ -38,6 +39,7 @@ def test_the_spawn_start_method_and_a_run_inside_one_of_its_workers(python, tmp_
     assert done.stderr.count("stays on one core") == 1
 
 
+@pytest.mark.slow
 def test_a_system_that_is_not_utf_8_stores_resumes_and_reports(python, tmp_path):
     (tmp_path / "box.toml").write_text('name = "Zoë ★"', encoding="utf-8")
     script = (

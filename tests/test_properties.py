@@ -132,6 +132,7 @@ def assert_sound(game, tables):
             assert game.can_hit[hero] == as_set(game.powers_at & tables.dice_powers[hero])
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(boxes(), st.integers(0, 2**32))
 def test_random_play_keeps_every_invariant_and_ends(box_and_heroes, seed):
@@ -145,6 +146,7 @@ def test_random_play_keeps_every_invariant_and_ends(box_and_heroes, seed):
         assert after.phase != state.OVER or after.outcome != state.STALLED
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(boxes(), st.integers(0, 2**32))
 def test_exactly_the_listed_actions_are_taken_and_others_change_nothing(box_and_heroes, seed):
@@ -164,6 +166,7 @@ def test_exactly_the_listed_actions_are_taken_and_others_change_nothing(box_and_
 
 @settings(max_examples=30)
 @given(boxes(), st.integers(0, 2**32))
+@pytest.mark.slow
 def test_plain_python_plays_as_the_compiled_rules_do(box_and_heroes, seed):
     tables = tables_for(*box_and_heroes)
     for before, move, after in random_game(tables, random.Random(seed)):
@@ -179,6 +182,7 @@ def test_bounds_are_really_checked():
         advance(game, tables, len(CARDS))
 
 
+@pytest.mark.slow
 def test_every_card_is_drawn_offered_and_of_effect_in_real_games():
     tables, rng = tables_for(standard_box(), HEROES), random.Random(1)
     drawn, offered, effects = Counter(), Counter(), Counter()

@@ -72,12 +72,14 @@ def test_the_referee_imports_only_itself_and_the_standard_library():
 # The engine's games are legal.
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("heroes", PARTIES, ids="+".join)
 @pytest.mark.parametrize("team", TEAMS)
 def test_every_team_and_party(team, heroes):
     replay(standard_box(), heroes, team, 30)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("role", "name"), [(role, name) for role in ROLES for name in catalogue().policies[role]]
 )
@@ -96,6 +98,7 @@ def test_every_reading(reading, team):
     replay(box, ALL[:2], team, 10)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", range(40))
 def test_plausible_boxes(number):
     heroes = PARTIES[number % len(PARTIES)]
@@ -104,6 +107,7 @@ def test_plausible_boxes(number):
         replay(box, heroes, team, 2, seed=number)
 
 
+@pytest.mark.slow
 @settings(max_examples=250)
 @given(boxes(), st.sampled_from(TEAMS), st.integers(0, 2**31))
 def test_odd_boxes(box_and_heroes, team, seed):

@@ -31,6 +31,7 @@ def figures_of(replay):
     return [replay.outcome, replay.events[-1]["turn"], defeats]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("policy", [*catalogue().teams, *PLUGINS], ids=lambda p: Path(p).stem)
 def test_a_replay_is_the_very_game_that_the_run_counted(policy):
     run = {"heroes": "wilko,keelin", "policy": policy, "seed": 11, "set": {"cards.skull": 2}}
@@ -78,6 +79,7 @@ def assert_pieces_match(pieces, game):
         assert set(sides) == set(pieces.board.tile_turns[number][game.tile_turn[number]])
 
 
+@pytest.mark.slow
 @settings(max_examples=12)
 @given(boxes(), st.integers(0, 99))
 def test_positions_match_the_engine_on_odd_boxes(box_and_heroes, game):

@@ -27,6 +27,7 @@ def frame_of(page):
     return int(page.input_value("#slider"))
 
 
+@pytest.mark.slow
 def test_the_buttons_and_the_slider_move_through_the_game(show, replay):
     page = show(replay)
     assert page.inner_text("#now").startswith("Set-up")
@@ -114,6 +115,7 @@ def test_names_stay_text(show, tmp_path):
     assert elements == 0
 
 
+@pytest.mark.slow
 def test_a_stalled_game_can_be_watched(show):
     stalling = {"rules.step_die": [0, 0], "cards.skull": 0}
     page = show(nwsim.replay(players=2, policy="novice", set=stalling))

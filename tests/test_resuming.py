@@ -20,6 +20,7 @@ SAMPLES = Path(__file__).with_name("samples")
 RUN = ("run", "--policy", "novice", "--games", 600)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line",
     [
@@ -60,6 +61,7 @@ def test_a_command_cut_short_twice_ends_with_the_files_of_an_undisturbed_one(
     assert final_files(tmp_path / "parts") == final_files(tmp_path / "whole")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("save", [(), ("--save", "mine.json")], ids=["usual name", "--save"])
 def test_tuning_goes_on_also_once_its_file_is_written(command, meter, tmp_path, monkeypatch, save):
     line = ("tune", "casual", "--players", 3, "--budget", 360, "--games", 300, "--out", "study")
@@ -112,6 +114,7 @@ def test_fewer_games_close_an_unfinished_study_with_exact_details(meter, tmp_pat
         assert study.details.cards.equals(fresh.details.cards)
 
 
+@pytest.mark.slow
 def test_a_report_in_the_middle_of_an_extension_says_so_and_shows_every_game(
     command, meter, tmp_path
 ):
@@ -166,6 +169,7 @@ def test_only_a_damaged_chunk_is_played_again(command, meter, tmp_path, monkeypa
     assert final_files(tmp_path) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("writes_that_fit", range(9))
 def test_a_disk_that_fills_at_any_write_loses_nothing(
     command, tmp_path, monkeypatch, writes_that_fit

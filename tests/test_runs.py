@@ -77,7 +77,8 @@ def test_totals_do_not_overflow():
     tally = Tally()
     for _ in range(5):
         tally.add(np.array([(STALLED, MAX_TURNS, 32)], RECORD).repeat(100_000))
-    assert (tally.games, tally.turns, tally.monsters_defeated) == (500_000, 5 * 10**9, 16_000_000)
+    assert tally.games == 500_000
+    assert tally.totals == {"turns": 5 * 10**9, "monsters_defeated": 16_000_000}
 
 
 def test_stalled_games_are_reported_apart_with_all_their_turns():

@@ -16,7 +16,7 @@ from stored import chunk_files, final_files
 
 import nwsim
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")]
 
 ENDLESS = ("-m", "nwsim", "run", "--players", 3, "--games", "1e9", "--json")
 HEADER = "from nwsim.policy import *\nbase = 'novice'\ndef sharing(game, box, memory):\n"
@@ -128,7 +128,6 @@ def test_ctrl_c_ends_a_policy_that_never_answers(start, tmp_path, prefix, jobs):
     assert (stopped.returncode, json.loads(stopped.stdout)["unfinished"]) == (130, True)
 
 
-@pytest.mark.slow
 def test_workers_end_quietly_without_psutil_and_pgrep(start, tmp_path):
     (tmp_path / "hangs.py").write_text(HEADER + PLAIN + HANGS)
     script = "import sys; sys.modules['psutil'] = None; from nwsim.cli import main; main()"
@@ -139,7 +138,6 @@ def test_workers_end_quietly_without_psutil_and_pgrep(start, tmp_path):
     assert (stopped.returncode, "Warning" in stopped.stderr) == (130, False)
 
 
-@pytest.mark.slow
 def test_ctrl_c_while_the_workers_start_is_quiet(start, tmp_path):
     (tmp_path / "hangs.py").write_text(HEADER + PLAIN + HANGS)
     process = start(*ENDLESS, "--policy", "hangs.py", "--jobs", 2)

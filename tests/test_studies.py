@@ -101,6 +101,7 @@ def test_a_damaged_study_is_bad_input(command, tmp_path, file, text, message):
     assert message in done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line",
     [
@@ -165,6 +166,7 @@ def test_thirty_variants_and_long_names_do_not_overlap(odd_study):
     assert chart.axes[0].get_position().width > 0.5
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error::UserWarning")  # matplotlib's way to say that a layout collapsed
 def test_the_report_in_a_browser(odd_study, open_page, tmp_path, command):  # noqa: F811
     page_file = nwsim.report(odd_study)
@@ -214,6 +216,7 @@ def test_the_manifest_has_the_guess_and_not_what_was_tried(tmp_path):
     assert json.loads((tmp_path / "manifest.json").read_text())["assumed"]["cards.bandage"] == 8
 
 
+@pytest.mark.slow
 def test_the_report_of_a_balance_says_whose_games_it_describes(tmp_path):
     options = {"players": 3, "policy": "casual", "games": 300, "out": tmp_path}
     nwsim.balance("99%", vary="cards.skull=0,4", **options)

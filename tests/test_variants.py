@@ -50,6 +50,7 @@ def test_easy_and_hard_are_what_they_were_measured_to_be():
         assert rows.win_rate[2:].mean() == pytest.approx(rate, abs=0.05)
 
 
+@pytest.mark.slow
 def test_skilled_adapts_to_the_readings():
     """A reading that only adds options must not seem to make the game harder."""
     freer = ["cards_outside_fights", "turn_back", "may_wait"]

@@ -1,5 +1,6 @@
 """The `nwsim` command."""
 
+import gc
 import sys
 
 EXIT_FAILED, EXIT_BAD_INPUT, EXIT_INTERRUPTED = 1, 2, 130
@@ -7,6 +8,7 @@ EXIT_FAILED, EXIT_BAD_INPUT, EXIT_INTERRUPTED = 1, 2, 130
 
 def main() -> None:
     """Its imports are inside, since Ctrl-C may strike in the time that they take."""
+    gc.set_threshold(100_000)  # loading Numba makes many objects, and next to no garbage
     try:
         from nwsim.cli.interrupts import hearing_ctrl_c
 
