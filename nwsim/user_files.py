@@ -1,13 +1,43 @@
-"""Reading and writing the files that a user names."""
+"""Reading and writing the files that a user names.
 
+An output either needs a free name (`write_new`), or replaces only an earlier file of its own kind
+(`save`). A command checks it before it plays, with `check_free` or `check_output`.
+"""
+
+import errno
 import os
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
 from nwsim.errors import InputError, suggestion, writing
 
 MAX_FILE_BYTES = 1_000_000
+MOST_BYTES_RECOGNISED = 20_000_000
+DRAFT = ".nwsim-draft"
+RENAME_PAUSES = (0.05, 0.1, 0.2, 0.4)
+
+
+class FileKind(NamedTuple):
+    """A kind of output. `recognises` may fail to parse a file or to find a key: that means no."""
+
+    name: str  # as in "it is not a replay page"
+    recognises: Callable[[bytes], bool]
+
+
+def page_kind(name: str, older_mark: bytes) -> FileKind:
+    """A page names its kind as its generator. Those of the first release have only `older_mark`."""
+    marks = (f'<meta name="generator" content="nwsim {name}">'.encode(), older_mark)
+    return FileKind(f"a {name} from nwsim", lambda page: any(m in page[:1000] for m in marks))
+
+
+REPLAY_PAGE = page_kind("replay", b"'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'")
+REPORT_PAGE = page_kind("report", b"'none'; img-src data:; style-src 'unsafe-inline'")
+# A photo of the board may well be called board.png, but no camera signs as Matplotlib.
+PICTURE = FileKind("a picture from nwsim", lambda picture: b"https://matplotlib.org" in picture)
 
 
 def user_path(given: str | os.PathLike[str]) -> Path:
@@ -37,10 +67,102 @@ def _files_like(path: Path) -> list[str]:
     return []
 
 
-def save(path: str | os.PathLike[str], content: bytes) -> None:
-    """For a picture or a page, which may replace an earlier one."""
+def check_output(given: str | os.PathLike[str], kind: FileKind) -> None:
+    """Raises unless `save` may write there. It changes nothing."""
+    path = user_path(given)
     with writing(path):
-        user_path(path).write_bytes(content)
+        if _is_stream(path):
+            return
+        if path.is_dir():
+            raise IsADirectoryError(errno.EISDIR, "it is a folder")
+        if path.exists():
+            with path.open("r+b") as file:  # which fails if it is read-only
+                content = file.read(MOST_BYTES_RECOGNISED)
+            if content and not _is_of(kind, content):
+                raise InputError(
+                    f"{path} is not {kind.name}, and is left as it is. Choose another name."
+                )
+    check_writable(path)
+
+
+def _is_of(kind: FileKind, content: bytes) -> bool:
+    with suppress(ValueError, LookupError, TypeError, RecursionError):
+        return kind.recognises(content)
+    return False
+
+
+def _is_stream(path: Path) -> bool:
+    """Such as /dev/stdout, where there is nothing to lose or to replace."""
+    return path.is_char_device() or path.is_fifo()
+
+
+def check_writable(path: Path, making_folders: bool = False) -> None:
+    """Only trying tells whether a folder takes a file."""
+    with writing(path):
+        first_new = Path(os.path.realpath(path))
+        while making_folders and not first_new.parent.exists() and first_new.parent.name:
+            first_new = first_new.parent
+        draft = _own_draft(first_new)
+        draft.touch()
+        draft.unlink()
+
+
+def _own_draft(path: Path) -> Path:
+    return path.parent / f"{DRAFT}-{os.urandom(4).hex()}"
+
+
+def save(given: str | os.PathLike[str], content: bytes, kind: FileKind) -> None:
+    """It replaces only an empty file, or one of the same kind."""
+    check_output(given, kind)
+    path = user_path(given)
+    with writing(path):
+        if _is_stream(path):
+            path.write_bytes(content)
+            return
+        target = path.resolve() if path.is_symlink() else path
+        draft = _own_draft(target)
+        with replacing(target, draft) as file:
+            with suppress(OSError):  # there is no earlier file, or the drive has no modes
+                draft.chmod(target.stat().st_mode)
+            file.write(content)
+
+
+@contextmanager
+def replacing(path: Path, draft: Path | None = None) -> Iterator[BinaryIO]:
+    """Whatever goes wrong, `path` is whole: the old or the new.
+
+    The usual draft needs a lock on the folder. It has one name, so killed runs leave at most one.
+    """
+    draft = draft or path.with_name(DRAFT)
+    with writing(path):
+        try:
+            with draft.open("wb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            _rename(draft, path)
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+    with suppress(OSError):  # Windows cannot open a folder, and some file systems cannot sync one
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def _rename(draft: Path, path: Path) -> None:
+    """Windows refuses while either is open, as it briefly is in a report or a virus scan."""
+    for pause in RENAME_PAUSES:
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(pause)
+    try:
+        draft.replace(path)
+    except PermissionError as error:
+        raise PermissionError(error.errno, f"{error.strerror}; close it if it is open") from None
 
 
 def check_free(path: Path) -> None:

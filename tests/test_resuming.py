@@ -12,9 +12,9 @@ import pytest
 from stored import chunk_files, contents, final_files
 
 import nwsim
-from nwsim import engine
+from nwsim import engine, user_files
 from nwsim.ai.versions import POLICY_VERSIONS
-from nwsim.studies import files, journal
+from nwsim.studies import journal
 
 SAMPLES = Path(__file__).with_name("samples")
 RUN = ("run", "--policy", "novice", "--games", 600)
@@ -190,7 +190,7 @@ def test_a_disk_that_fills_at_any_write_loses_nothing(
     assert "no space left on device. The same command goes on" in failed.stderr or (
         writes_that_fit < 2 and "no space left on device" in failed.stderr
     )
-    assert not list(tmp_path.rglob(files.DRAFT))
+    assert not list(tmp_path.rglob(user_files.DRAFT))
     kept = chunk_files(tmp_path / "full")
     assert command(*RUN, "--out", tmp_path / "full").returncode == 0
     assert final_files(tmp_path / "full") == final_files(tmp_path / "whole")
@@ -229,7 +229,7 @@ def test_a_file_that_windows_holds_open_is_waited_for_and_then_named(
         return replace(draft, path)
 
     monkeypatch.setattr(Path, "replace", held_open)
-    monkeypatch.setattr(files, "RENAME_PAUSES", (0, 0))
+    monkeypatch.setattr(user_files, "RENAME_PAUSES", (0, 0))
     assert command(*RUN, "--out", tmp_path).returncode == 0
     refusals += [1, 2, 3]
     assert "summary.csv': access is denied; close it" in command(*RUN, "--out", tmp_path).stderr

@@ -23,7 +23,7 @@ from nwsim.play.setups import (
 )
 from nwsim.play.workers import Workers
 from nwsim.quantities import read_count, read_games, read_seed
-from nwsim.user_files import save
+from nwsim.user_files import REPLAY_PAGE, save
 from nwsim.views.progress import shown_progress
 from nwsim.views.replay.page import replay_page
 from nwsim.views.replay.story import first_row_notice, plan_text, position_text, story_text
@@ -62,7 +62,7 @@ class Replay(PlayedGame):
 
     def save_html(self, path: str | os.PathLike[str]) -> None:
         """Writes one page that steps through the game, and needs no network."""
-        save(path, replay_page(self).encode())
+        save(path, replay_page(self).encode(), REPLAY_PAGE)
 
     def __repr__(self) -> str:
         return story_text(self)

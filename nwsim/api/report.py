@@ -11,7 +11,7 @@ from nwsim.api.studies import UNFINISHED_NOTICE, open_results
 from nwsim.errors import writing
 from nwsim.studies.files import read_manifest
 from nwsim.studies.requests import PathLike
-from nwsim.user_files import save, user_path
+from nwsim.user_files import REPORT_PAGE, check_output, save, user_path
 from nwsim.views.charts import save_chart
 from nwsim.views.course_charts import Featured
 from nwsim.views.details import CLOSE_WIN, course_sentence
@@ -27,6 +27,7 @@ def report(folder: PathLike) -> Path:
     """Writes `report.html` and the charts into a stored study's folder, and returns the page."""
     path = user_path(folder)
     results, manifest = open_results(path), read_manifest(path)
+    check_output(path / "report.html", REPORT_PAGE)
     if results.unfinished:
         Notices().notice(UNFINISHED_NOTICE.format(folder=folder))
     answer, details = results._answer, results._details
@@ -48,7 +49,7 @@ def report(folder: PathLike) -> Path:
         replays=_replays(answer, shown) | answer.games_to_watch(),
         manifest=manifest,
     )
-    save(path / "report.html", page.encode())
+    save(path / "report.html", page.encode(), REPORT_PAGE)
     return path / "report.html"
 
 

@@ -6,7 +6,7 @@ from rich.console import Console
 from nwsim.cli import EXIT_BAD_INPUT, options
 from nwsim.cli.output import print_json
 from nwsim.errors import InputError
-from nwsim.user_files import user_path, write_new
+from nwsim.user_files import PICTURE, save, user_path, write_new
 from nwsim.views.terminal import print_sheet
 from nwsim.views.wording import read_language
 
@@ -137,14 +137,12 @@ def draw(file: BoardFile = None, out: Out = "board.png") -> None:
       nwsim box draw my_box.toml --out board.svg
     """
     from nwsim.api.replays import open_box
-    from nwsim.user_files import save
     from nwsim.views.board.picture import image_format
     from nwsim.views.figure import as_image
 
     kind = image_format(out)
-    save(
-        out, as_image(open_box(file).draw(), kind, settings={"svg.fonttype": "none"})
-    )  # names stay text
+    names_stay_text = {"svg.fonttype": "none"}
+    save(out, as_image(open_box(file).draw(), kind, settings=names_stay_text), PICTURE)
     print_sheet([f"Wrote {out}."])
 
 

@@ -100,11 +100,11 @@ def _play(request: Request, chart: str | None, as_json: bool) -> "Results":
     with prints_aside():  # to the very end, as a policy that hangs may still print
         try:
             from nwsim.api.studies import analyse
-            from nwsim.views.charts import check_format
+            from nwsim.views.charts import check_chart_file
             from nwsim.views.progress import shown_progress
 
             if chart is not None:
-                check_format(user_path(chart))
+                check_chart_file(user_path(chart))
             with shown_progress() as progress:
                 return analyse(request, progress)
         except BaseException as error:

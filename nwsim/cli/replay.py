@@ -4,6 +4,7 @@ import typer
 
 from nwsim.cli import EXIT_FAILED, options
 from nwsim.cli.output import print_error, print_json, prints_aside
+from nwsim.user_files import REPLAY_PAGE, check_output
 from nwsim.views.terminal import print_sheet
 
 Game = Annotated[
@@ -68,6 +69,8 @@ def replay(
     from nwsim.games.replay import NoSuchGame
     from nwsim.views.replay.story import closing_lines
 
+    if html is not None:
+        check_output(html, REPLAY_PAGE)
     try:
         with prints_aside():
             played = replays.replay(

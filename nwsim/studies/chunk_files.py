@@ -25,7 +25,7 @@ from nwsim.errors import InputError, writing
 from nwsim.jit import Ints
 from nwsim.play.chunks import Played
 from nwsim.studies import format_1
-from nwsim.studies.files import replacing
+from nwsim.user_files import replacing
 
 NAME_DIGITS = 32
 FILES_HELD = 4

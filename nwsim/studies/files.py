@@ -1,18 +1,15 @@
-"""The names of a study's files, and how each is read or replaced whole."""
+"""The names of a study's files, and how each is read and written."""
 
 import io
 import json
-import os
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import TypeVar
 
 import msgspec
 
-from nwsim.errors import InputError, Option, quote, writing
+from nwsim.errors import InputError, Option, quote
 from nwsim.studies.summary import Json, from_json, to_json
+from nwsim.user_files import replacing
 
 T = TypeVar("T")
 
@@ -21,44 +18,7 @@ MANIFEST, SUMMARY, DETAILS = "manifest.json", "summary.json", "details.json"
 SPREADSHEET, GAMES = "summary.csv", "games.parquet"
 UNFINISHED, CHUNKS = "unfinished.json", "chunks"
 FIRST_MANIFEST = "chunks/manifest-1.json"  # of a study that began in format 1
-LOCK, DRAFT = ".nwsim-lock", ".nwsim-draft"
-
-RENAME_PAUSES = (0.05, 0.1, 0.2, 0.4)
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Whatever goes wrong, `path` is whole: the old or the new. It needs the folder's lock."""
-    draft = path.with_name(DRAFT)  # always the same, so that killed runs leave at most one
-    with writing(path):
-        try:
-            with draft.open("wb") as file:
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            _rename(draft, path)
-        finally:
-            with suppress(OSError):
-                draft.unlink()
-    with suppress(OSError):  # Windows cannot open a folder, and some file systems cannot sync one
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
-
-
-def _rename(draft: Path, path: Path) -> None:
-    """Windows refuses while either is open, as it briefly is in a report or a virus scan."""
-    for pause in RENAME_PAUSES:
-        with suppress(PermissionError):
-            draft.replace(path)
-            return
-        time.sleep(pause)
-    try:
-        draft.replace(path)
-    except PermissionError as error:
-        raise PermissionError(error.errno, f"{error.strerror}; close it if it is open") from None
+LOCK = ".nwsim-lock"
 
 
 def write_json(path: Path, content: object, indent: int | None = None) -> None:

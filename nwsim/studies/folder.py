@@ -16,6 +16,7 @@ from nwsim.studies.chunk_files import ChunkFiles
 from nwsim.studies.game_tables import Games
 from nwsim.studies.mismatches import mismatches
 from nwsim.studies.summary import Detail, Json, Summary, flat_row, to_json
+from nwsim.user_files import DRAFT, replacing
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 MOST_MISMATCHES_NAMED = 8
@@ -69,9 +70,9 @@ class Folder:
     def save(
         self, manifest: Json, answer: Summary, details: Sequence[Detail], games: Games
     ) -> None:
-        with files.replacing(self.path / files.GAMES) as file:
+        with replacing(self.path / files.GAMES) as file:
             games.write(file)
-        with files.replacing(self.path / files.SPREADSHEET) as file:
+        with replacing(self.path / files.SPREADSHEET) as file:
             file.write(summary_csv(answer).encode("utf-8-sig"))
         files.write_json(self.path / files.DETAILS, details)
         files.write_json(self.path / files.SUMMARY, answer.as_json(), indent=1)
@@ -120,7 +121,7 @@ class Folder:
         if not path.exists():
             return False
         names = {each.name for each in path.iterdir()} if path.is_dir() else {path.name}
-        if names <= {files.LOCK, files.DRAFT, *FILE_BROWSERS_OWN}:
+        if names <= {files.LOCK, DRAFT, *FILE_BROWSERS_OWN}:
             return False
         if files.MANIFEST not in names:
             raise InputError(

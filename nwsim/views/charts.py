@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from nwsim.errors import InputError
 from nwsim.studies.summary import RowFigures
-from nwsim.user_files import save
+from nwsim.user_files import PICTURE, check_output, save
 from nwsim.views.wording import counted, percent, printable
 
 if TYPE_CHECKING:
@@ -177,12 +177,10 @@ def gap_chart(title: str, names: Sequence[str], gaps: Sequence[Triple], label: s
 def save_chart(chart: Chart, path: Path) -> None:
     from nwsim.views.figure import as_image
 
-    check_format(path)
-    save(path, as_image(chart, path.suffix.lower().removeprefix("."), DOTS_AN_INCH))
+    save(path, as_image(chart, path.suffix.lower().removeprefix("."), DOTS_AN_INCH), PICTURE)
 
 
-def check_format(path: Path) -> None:
+def check_chart_file(path: Path) -> None:
     if path.suffix.lower() not in FORMATS:
         raise InputError(f"{path}: a chart's name must end in {', '.join(FORMATS)}.")
-    if not path.parent.is_dir():
-        raise InputError(f"{path}: there is no folder {path.parent}.")
+    check_output(path, PICTURE)

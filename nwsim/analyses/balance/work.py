@@ -15,7 +15,7 @@ from nwsim.play.setups import Setup, without_plain_box
 from nwsim.quantities import listed, read_points, read_rate
 from nwsim.studies.rows import Row
 from nwsim.studies.running import Analysis, Study
-from nwsim.user_files import check_free, user_path
+from nwsim.user_files import check_free, check_writable, user_path
 
 FAMILY_TEAM = "casual"
 DEFAULT_TOLERANCE = 0.01
@@ -31,7 +31,8 @@ class BalanceAnalysis(Analysis[BalanceRequest]):
     def __init__(self, request: BalanceRequest) -> None:
         super().__init__(request)
         if request.save is not None:
-            check_free(user_path(request.save))
+            check_free(path := user_path(request.save))
+            check_writable(path, making_folders=True)
         self._goal, self._axes = _read_goal(request), read_axes(request.vary)
         self.setups = self._bases()
         goal = self._goal

@@ -19,7 +19,7 @@ from nwsim.quantities import MAX_GAMES, MAX_SEED, read_count
 from nwsim.studies.files import holds_study
 from nwsim.studies.rows import Row
 from nwsim.studies.running import Analysis, Study
-from nwsim.user_files import check_free, free_name, user_path, write_new, write_once
+from nwsim.user_files import check_free, check_writable, free_name, user_path, write_once
 from nwsim.views.sheet import Sheet
 
 USUAL_FILE = f"tuned{SUFFIX}"
@@ -142,9 +142,7 @@ def _checked_path(request: TuneRequest) -> Path:
         raise InputError(f"{quote(str(path))} must end in {SUFFIX}.", Option("save"))
     if save is not None and (out is None or not holds_study(user_path(out))):
         check_free(path)
-    trial = free_name(path)
-    write_new(trial, "")
-    trial.unlink()
+    check_writable(path)
     return path
 
 
