@@ -43,6 +43,7 @@ class SearchState(Memory):
 
     effort: int = 1  # about how many positions it weighs for each option in a close call
 
+    _is_small: int  # the box is, and it may search deeply for that reason
     _is_thorough: int  # it weighs jumps and tiles at every turn
     _budget: int  # the effort in use, as a power of √2
     _progress_key: int  # of the pieces, to notice that nothing happens
@@ -81,7 +82,8 @@ class SearchState(Memory):
 
     def _prepare(self, box: Tables, learned: bytes) -> None:
         self._weights = weights_from(learned)
-        effort = max(self.effort, SMALL_BOX_EFFORT if is_small(box) and self.effort else 1)
+        self._is_small = is_small(box) and self.effort > 0
+        effort = max(self.effort, SMALL_BOX_EFFORT if self._is_small else 1)
         self._is_thorough = effort >= THOROUGH_EFFORT
         self._budget = (effort**2).bit_length() - 1
         self._allocate(min(FEWEST_VALUES_KEPT << self._budget // 3, MOST_VALUES_KEPT))

@@ -1,0 +1,121 @@
+"""The chance to win from any position, if `expert` plays on.
+
+`expert` answers every question up to the next luck, and only there is the position weighed. So the
+chance stays exactly the same over each of its own moves.
+"""
+
+from numba import types
+
+from nwsim.ai.builtin.expert.plans import value_of
+from nwsim.ai.builtin.expert.positions import copy_to_scratch, material_key, play, release
+from nwsim.ai.builtin.expert.search import MOST_TOKENS_TRIED, best_action, look_ahead
+from nwsim.ai.builtin.expert.search_state import SearchState
+from nwsim.engine import state
+from nwsim.engine.actions import PASS
+from nwsim.engine.luck import below, kind_at, leap
+from nwsim.engine.machine import NO_MOVE
+from nwsim.engine.state import POWER_KINDS, Game, game_at
+from nwsim.engine.tables import TABLES, Tables
+from nwsim.jit import Entry, StructType, bit, kernel, rare_kernel
+
+MOST_TURNS_AHEAD = 6  # a team that may wait need never come to any luck
+MONSTERS_SAMPLED = 200  # of a monster with too many tokens to try them all
+
+
+@rare_kernel
+def _weigh(game: Game, box: Tables, search: SearchState) -> float:
+    """For a position that the network knows."""
+    if search._is_small:
+        return look_ahead(game, box, search, 0, search._budget)
+    return value_of(game, box, search, material_key(game))
+
+
+@rare_kernel
+def _mean_over_tokens(
+    game: Game, box: Tables, search: SearchState, shown: int, last: int, alike: int
+) -> float:
+    """Tokens are shown in the order of their powers, and weighed by how many orders there are.
+
+    `shown` have been shown so far, and `alike` of them have the `last` power.
+    """
+    if game.phase != state.SHOWING_TOKEN:
+        return _weigh(game, box, search)
+    mean = 0.0
+    for power in range(last, POWER_KINDS):
+        if game.unseen_tokens[power] > 0:
+            same = alike + 1 if power == last else 1
+            share = game.unseen_tokens[power] / game.unseen_token_total * (shown + 1) / same
+            scratch = copy_to_scratch(game, box, search)
+            play(scratch, box, search, power)
+            mean += share * _mean_over_tokens(game_at(scratch), box, search, shown + 1, power, same)
+            release(search, scratch)
+    return mean
+
+
+@kernel
+def _mean_over_sampled_tokens(game: Game, box: Tables, search: SearchState) -> float:
+    """Every position gets the same random numbers."""
+    mean, stream = 0.0, 0
+    for _ in range(MONSTERS_SAMPLED):
+        scratch = copy_to_scratch(game, box, search)
+        sample = game_at(scratch)
+        while sample.phase == state.SHOWING_TOKEN:
+            stream = leap(stream, 1)
+            place = below(stream, sample.unseen_token_total)
+            play(scratch, box, search, kind_at(sample.unseen_tokens, place))
+        mean += _weigh(sample, box, search) / MONSTERS_SAMPLED
+        release(search, scratch)
+    return mean
+
+
+@kernel
+def hand_over(game: Game, box: Tables) -> None:
+    """Gives back the options that the team so far has forgone."""
+    game.refused &= ~game.forgone
+    game.forgone = 0 if box.turnable_tiles else bit(state.TURNING_TILES)
+    game.refused |= game.forgone
+
+
+@kernel
+def _play_up_to_luck(scratch: int, box: Tables, search: SearchState) -> None:
+    game = game_at(scratch)
+    play(scratch, box, search, NO_MOVE)
+    while game.phase == state.LAY_TILE:
+        play(scratch, box, search, PASS)
+    # The search may also be playing a real game. Its patience there must neither count nor change.
+    progress_key, progress_turn = search._progress_key, search._progress_turn
+    search._progress_key, last_turn = -1, game.turns + MOST_TURNS_AHEAD
+    while game.phase < state.ROLLING and game.turns < last_turn:
+        play(scratch, box, search, best_action(game, box, search))
+    search._progress_key, search._progress_turn = progress_key, progress_turn
+
+
+@rare_kernel
+def win_chance(game: Game, box: Tables, search: SearchState) -> float:
+    """Tiles that are still to be laid stay as they lie. The game is not changed."""
+    if game.phase == state.OVER:
+        return 1.0 if game.outcome == state.WIN else 0.0
+    if game.moment == state.SET_UP and game.phase != state.LAY_TILE:
+        raise ValueError("there is no estimate until the opening cards are dealt")
+    scratch = copy_to_scratch(game, box, search)
+    ahead = game_at(scratch)
+    hand_over(ahead, box)
+    _play_up_to_luck(scratch, box, search)
+    if (
+        ahead.phase == state.SHOWING_TOKEN
+        and box.tokens_each - ahead.tokens_left[ahead.position[ahead.active]] > MOST_TOKENS_TRIED
+    ):
+        chance = _mean_over_sampled_tokens(ahead, box, search)
+    else:
+        chance = _mean_over_tokens(ahead, box, search, 0, 0, 0)
+    release(search, scratch)
+    return min(chance, 1.0)  # the shares of luck may add up to a hair more
+
+
+def _estimate(game: Game, box: Tables, search: SearchState) -> float:
+    return win_chance(game, box, search)
+
+
+estimate_chance = Entry(
+    _estimate, types.float64(StructType(Game, writable=False), TABLES, StructType(SearchState))
+)
