@@ -86,8 +86,66 @@ def test_the_page_shows_the_position(show, replay):
         assert card == ("?" if name in pieces.face_down else tokens)
 
 
-def test_a_narrow_window_scrolls_only_the_board_and_follows_the_pawn(show, replay):
+@pytest.mark.slow
+def test_after_a_click_the_keys_still_move_through_the_game(show, replay):
+    page = show(replay, width=390, height=844)
+    page.clock.install()
+    for control in ("#zoom", "#turn-on", "#slider", "#board", "label"):
+        page.click(control, position={"x": 5, "y": 5})
+        before = frame_of(page)
+        for key in ("ArrowRight", "ArrowRight", "ArrowLeft", "Space"):
+            page.keyboard.press(key)
+        assert page.inner_text("#play") == "Pause"
+        page.keyboard.press("Space")
+        assert (frame_of(page), page.input_value("#speed")) == (before + 2, "1000")
+
+
+def test_a_control_that_is_reached_with_tab_keeps_its_own_keys(show, replay):
+    page = show(replay)
+    page.click("#turn-on")
+    for key in ("Tab", "Space"):
+        page.keyboard.press(key)
+    assert page.inner_text("#now").startswith("The heroes win")
+
+
+def test_the_address_keeps_the_moment(show, replay):
+    page = show(replay)
+    for key in ("PageDown", "PageDown", "ArrowRight"):
+        page.keyboard.press(key)
+    assert page.evaluate("location.hash") == "#turn=2&step=1"
+    moment = (frame_of(page), page.inner_text("main"))
+    page.reload()
+    assert (frame_of(page), page.inner_text("main")) == moment
+    page.goto("about:blank")
+    page.go_back()
+    assert (frame_of(page), page.inner_text("main")) == moment
+    for link, told in (("turn=12", "Turn 12:"), ("turn=x", "Set-up"), ("turn=9999", "heroes win")):
+        page.evaluate("link => { location.hash = link; }", link)
+        page.locator("#now", has_text=told).wait_for(timeout=5000)
+
+
+def test_paper_has_the_whole_story_and_no_buttons(show, replay):
+    page = show(replay)
+    assert not page.is_visible("#whole-story")
+    page.emulate_media(media="print")
+    assert page.locator(":is(button, input, select):visible").count() == 0
+    printed = page.inner_text("#whole-story")
+    sentences = page.evaluate("sentences")
+    assert printed.split() == " ".join(["The whole game", *sentences]).split()
+
+
+@pytest.mark.parametrize(("width", "height"), [(390, 844), (844, 390), (1280, 600)])
+def test_the_whole_board_is_in_view(show, replay, width, height):
+    page = show(replay, width=width, height=height)
+    hidden = "b => [b.scrollWidth - b.clientWidth, b.scrollHeight - b.clientHeight]"
+    assert page.eval_on_selector("#board", hidden) == [0, 0]
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_a_board_that_is_zoomed_in_scrolls_alone_and_follows_the_pawn(show, replay):
     page = show(replay, width=340, height=700)
+    page.get_by_role("button", name="Zoom in").click()
+    assert page.locator("#board svg").bounding_box()["width"] > 700
     for _ in range(12):
         page.keyboard.press("PageDown")
     assert page.evaluate("document.documentElement.scrollWidth") <= 340

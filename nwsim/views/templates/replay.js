@@ -5,7 +5,9 @@ const slider = byId("slider");
 const lastFrame = sentences.length - 1;
 const showing = {};
 let frame = 0;
+let frameInAddress = 0;
 let timer = null;
+let isTabbing = false;
 
 // The index of the last number in a rising list that is not above the frame.
 function latest(frames) {
@@ -29,6 +31,8 @@ function show(wanted) {
   followPawn();
 }
 
+const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
+
 function tell(turn) {
   const moment = turn ? `Turn ${turn} of ${turnStarts.length - 1}` : "Set-up";
   byId("moment").textContent = moment;
@@ -36,12 +40,36 @@ function tell(turn) {
   slider.value = frame;
   slider.setAttribute("aria-valuetext", moment);
   const lines = sentences.slice(turnStarts[turn], frame + 1);
-  byId("story").replaceChildren(
-    ...lines.map((textContent) => Object.assign(document.createElement("li"), { textContent })),
-  );
+  byId("story").replaceChildren(...lines.map((line) => element("li", line)));
 }
 
-// A board that does not fit scrolls to the hero in turn. The page itself stays where it is.
+// Only paper shows it.
+function tellWholeStory() {
+  turnStarts.forEach((start, turn) => {
+    const [heading, ...rest] = sentences.slice(start, turnStarts[turn + 1]);
+    const paragraph = element("p", ` ${rest.join(" ")}`);
+    paragraph.prepend(element("strong", heading));
+    byId("whole-story").append(paragraph);
+  });
+}
+
+// #turn=12 is the start of turn 12, and #turn=12&step=3 is three sentences on. Any link may use them.
+function followAddress() {
+  const address = new URLSearchParams(location.hash.slice(1));
+  const number = (name) => Math.max(parseInt(address.get(name), 10) || 0, 0);
+  go((turnStarts[number("turn")] ?? lastFrame) + number("step"));
+  frameInAddress = frame;
+}
+
+function writeAddress() {
+  if (frame === frameInAddress) return;
+  const turn = latest(turnStarts);
+  const step = frame - turnStarts[turn];
+  history.replaceState(null, "", `#turn=${turn}${step ? `&step=${step}` : ""}`);
+  frameInAddress = frame;
+}
+
+// A board that is zoomed in scrolls to the hero in turn. The page itself stays where it is.
 function followPawn() {
   const hero = document.querySelector(".active:not(:empty)") ?? document.querySelector(".active");
   const pawn = byId(`pawn-${hero.closest(".hero").dataset.hero}`).getBoundingClientRect();
@@ -61,6 +89,7 @@ function setPlaying(playing) {
 
 function advance() {
   show(frame + 1);
+  writeAddress();
   setPlaying(frame < lastFrame);
 }
 
@@ -88,18 +117,38 @@ for (const [id, command] of Object.entries(commands)) {
   keys[byId(id).getAttribute("aria-keyshortcuts")] = command;
 }
 
-document.addEventListener("keydown", (event) => {
+// A control keeps its own keys only for someone who came to it with Tab, and not after a click.
+function commandFor(event) {
   const key = event.key === " " ? "Space" : event.key;
-  const board = byId("board");
-  const scrolls = event.target === board && board.scrollWidth > board.clientWidth;
   const isTaken =
-    event.target.tagName === "SELECT" ||
-    (key === "Space" && event.target.tagName === "BUTTON") ||
-    (key.startsWith("Arrow") && scrolls);
-  if (!keys[key] || isTaken || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.target.matches("select") ||
+    (key === "Space" && event.target.matches("button")) ||
+    (key.startsWith("Arrow") && event.target.matches("#board.zoomed"));
+  if ((isTabbing && isTaken) || event.altKey || event.ctrlKey || event.metaKey) return null;
+  return keys[key];
+}
+
+document.addEventListener("pointerdown", () => (isTabbing = false));
+document.addEventListener("keydown", (event) => {
+  isTabbing ||= event.key === "Tab";
+  const command = commandFor(event);
+  if (!command) return;
   event.preventDefault();
-  keys[key]();
+  command();
+});
+// A button is pressed as the space bar comes up.
+document.addEventListener("keyup", (event) => commandFor(event) && event.preventDefault());
+// Browsers limit how often the address may change, so it waits for the end of a drag or a held key.
+for (const done of ["click", "change", "keyup"]) document.addEventListener(done, writeAddress);
+window.addEventListener("hashchange", () => {
+  followAddress();
+  scrollTo(0, 0);
+});
+byId("zoom").addEventListener("click", () => {
+  byId("zoom").textContent = byId("board").classList.toggle("zoomed") ? "Whole board" : "Zoom in";
+  followPawn();
 });
 slider.max = lastFrame;
 slider.addEventListener("input", () => go(Number(slider.value)));
-show(0);
+tellWholeStory();
+followAddress();
