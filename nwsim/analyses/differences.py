@@ -24,7 +24,7 @@ BETTER, WORSE, EQUAL, UNDECIDED = "better", "worse", "equal", "undecided"
 TRAITS = {"policy": ("policy",), "players": ("players", "heroes"), "variant": ("variant", "set")}
 
 
-def families(setups: Sequence[Setup], by: str) -> list[list[int]]:
+def comparable_groups(setups: Sequence[Setup], by: str) -> list[list[int]]:
     """The numbers of the set-ups, in groups that differ only in `by`."""
     groups: dict[object, list[int]] = {}
     for number, setup in enumerate(setups):

@@ -18,7 +18,7 @@ from nwsim.errors import InputError
 
 
 @dataclass(frozen=True)
-class Verdict:
+class CheckedBox:
     box: Box  # as much of it as could be read
     problems: Sequence[Problem]
     contradictions: Sequence[Contradiction]
@@ -33,7 +33,7 @@ _HEADING_OR_ENTRY = re.compile(
 MOST_ENTRIES = 200
 
 
-def check_file(path: Path) -> Verdict:
+def check_file(path: Path) -> CheckedBox:
     """Raises an InputError only if the file cannot be read at all."""
     document = read_document(path)
     layer, _, unread = read_layer(document, str(path), path.stem)
@@ -42,11 +42,11 @@ def check_file(path: Path) -> Verdict:
     broken = [key for problem in unread for key in problem.related]
     counts = (each for each in _count_problems(box) if not any(map(each.concerns, broken)))
     found = all_located([*counts, *_board_problems(box, unread)], box)
-    return Verdict(
+    return CheckedBox(
         box,
         sorted([*unread, *unmade, *found], key=lambda problem: problem.line),
         [each for each in contradictions(box) if not any(k.startswith(each.key) for k in broken)],
-        list(forgotten_values(document.text, box)),
+        list(_forgotten_values(document.text, box)),
     )
 
 
@@ -76,7 +76,7 @@ def _board_problems(box: Box, unread: Sequence[Problem]) -> Sequence[Problem]:
     return []
 
 
-def forgotten_values(text: str, box: Box) -> Iterator[tuple[str, int]]:
+def _forgotten_values(text: str, box: Box) -> Iterator[tuple[str, int]]:
     """The key and line of each value that was typed into the template with the # left on."""
     table = ""
     for match in islice(_HEADING_OR_ENTRY.finditer(text), MOST_ENTRIES):

@@ -37,7 +37,7 @@ class Layer:
     lines: Lines = field(default_factory=dict, compare=False)
 
 
-class Reading(NamedTuple):
+class ReadLayer(NamedTuple):
     """As much of a document as could be read, and what is wrong with the rest."""
 
     layer: Layer
@@ -53,7 +53,7 @@ def file_layer(path: Path) -> Layer:
 
 def read_layer(
     document: Document, source: str, name: str, more: Mapping[str, values.Reader] | None = None
-) -> Reading:
+) -> ReadLayer:
     """`more` has the readers of any further keys that this kind of file has at its top."""
     top = {"format": read_format, "name": values.name, "assumed": _assumed, **(more or {})}
     pairs = list(_flatten(document.table))
@@ -70,7 +70,7 @@ def read_layer(
         any(schema.proper_key(typed) == "board.roads" for typed, _ in pairs),
         reader.lines,
     )
-    return Reading(layer, about, reader.problems)
+    return ReadLayer(layer, about, reader.problems)
 
 
 COMMAND_LINE = as_flag("set")  # as a source, it stands in JSON

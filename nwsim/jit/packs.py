@@ -17,8 +17,6 @@ PACK = 16
 _ITEM, _INDEX = ir.FloatType(), ir.IntType(32)
 _VECTOR = ir.VectorType(_ITEM, PACK)
 
-Pack = Any
-
 
 class _PackType(types.Type):
     def __init__(self) -> None:

@@ -42,12 +42,10 @@ def catalogue_sheet() -> Sheet:
 def contract_sheet(team: Team, findings: Sequence[Finding], is_idle: bool) -> Sheet:
     lines = []
     for role, policy in zip(ROLES, team.policies, strict=True):
-        how = (
-            f"plain Python, since Numba says: {policy.why_plain}"
-            if policy.why_plain
-            else "compiled"
-        )
-        lines.append(f"{role:<11} {policy.name} ({how if policy.is_plugin else 'built in'})")
+        how = "compiled" if policy.is_plugin else "built in"
+        if policy.is_plugin and policy.why_plain:
+            how = f"plain Python, since Numba says: {policy.why_plain}"
+        lines.append(f"{role:<11} {policy.name} ({how})")
     lines.append("")
     for promise, breach in findings:
         lines += [f"FAILED  {promise}.", f"        {breach}"] if breach else [f"ok      {promise}."]

@@ -40,32 +40,23 @@ def as_text(sheet: Sheet) -> str:
 
 def _print_table(table: Table, console: Console) -> None:
     grid = rich.table.Table(box=rich.box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    least = 0
     for number, heading in enumerate(table.rows[0]):
-        widest = max(len(row[heading]) for row in table.rows)
+        widest, is_label = max(len(row[heading]) for row in table.rows), number < table.labels
+        # A heading wider than its column takes two lines.
+        lines = [heading] if len(heading) <= widest else heading.rsplit(" ", 1)
         grid.add_column(
-            literal(_stacked(heading, widest)),
-            justify="left" if number < table.labels else "right",
+            literal("\n".join(lines)),
+            justify="left" if is_label else "right",
             style="bold" if heading == table.key_column else "",
-            no_wrap=number >= table.labels or widest <= len(heading),
+            no_wrap=not is_label or widest <= len(heading),
             overflow="fold",
         )
+        least += 2 + max(min(widest, 10) if is_label else widest, *map(len, lines))
     for row in table.rows:
         grid.add_row(*map(literal, row.values()))
     # A figure is never cut short: if folding the labels is not enough, the terminal wraps the line.
-    least = sum(_least_width(table, heading) for heading in table.rows[0])
     usual = console.width
     console.width = max(usual, least) if console.is_terminal else UNLIMITED_WIDTH
     console.print(grid)
     console.width = usual
-
-
-def _stacked(heading: str, width: int) -> str:
-    """A heading wider than its column takes two lines."""
-    return heading if len(heading) <= width else "\n".join(heading.rsplit(" ", 1))
-
-
-def _least_width(table: Table, heading: str) -> int:
-    widest = max(len(row[heading]) for row in table.rows)
-    is_label = list(table.rows[0]).index(heading) < table.labels
-    words = _stacked(heading, widest).split("\n")
-    return 2 + max(min(widest, 10) if is_label else widest, *map(len, words))

@@ -113,11 +113,8 @@ def _backprop_hero_view(
         pull = pack_at(search._materials, appeal) * close
         of_pull = of_sum + if_above(most, pull, zero, of_most)
         of_most = if_above(most, pull, of_most, zero)  # of two that tie, only the first
-        put_pack(
-            optimiser.kept_slopes,
-            appeal,
-            fused(of_pull, close, pack_at(optimiser.kept_slopes, appeal)),
-        )
+        summed = fused(of_pull, close, pack_at(optimiser.kept_slopes, appeal))
+        put_pack(optimiser.kept_slopes, appeal, summed)
     copy = network.underfoot_copy(game, hero)
     if copy != network.NOTHING:
         below = layers.appeal_at(network.monster_on(game, game.position[hero]), hero)
@@ -162,10 +159,8 @@ def _add_gradient(
     """Of the cross-entropy."""
     optimiser.samples_seen += 1
     # A key that is new, and lies in the first entry, leaves all that the way back needs.
-    error = (
-        network.estimate(game, box, search, mixed(optimiser.samples_seen, 0) * MATERIALS_KEPT)
-        - target
-    )
+    key = mixed(optimiser.samples_seen, 0) * MATERIALS_KEPT
+    error = network.estimate(game, box, search, key) - target
     optimiser.squared_error += error * error
     clear(optimiser.slopes, 0, layers.SECOND_OUT + layers.SECOND.outputs)
     _backprop_trunk(search, optimiser, error)
@@ -178,15 +173,10 @@ def _add_gradient(
 def _take_step(search: SearchState, optimiser: Optimiser) -> None:
     optimiser.steps += 1
     single = np.float32
-    rate = single(
-        optimiser.rate * min(optimiser.steps / 1000, 1.0)
-    )  # until the averages have settled
-    weights, gradient, means, squares = (
-        search._weights,
-        optimiser.gradient,
-        optimiser.mean,
-        optimiser.mean_square,
-    )
+    warm_up = min(optimiser.steps / 1000, 1.0)  # until the averages have settled
+    rate = single(optimiser.rate * warm_up)
+    weights, gradient = search._weights, optimiser.gradient
+    means, squares = optimiser.mean, optimiser.mean_square
     for item in range(layers.WEIGHTS):
         slope = gradient[item] + single(TINY)
         mean = means[item] + single(1 - MOMENTUM) * (slope - means[item])
@@ -198,10 +188,8 @@ def _take_step(search: SearchState, optimiser: Optimiser) -> None:
 def _learn(search: SearchState, optimiser: Optimiser) -> None:
     """Samples too few to fill a step stay in `optimiser.gradient`."""
     for sample in range(len(optimiser.samples)):
-        game, box = (
-            game_at(optimiser.samples[sample, POSITION]),
-            _tables_at(optimiser.samples[sample, BOX]),
-        )
+        game = game_at(optimiser.samples[sample, POSITION])
+        box = _tables_at(optimiser.samples[sample, BOX])
         search._odds = optimiser.samples[sample, ODDS]
         _add_gradient(game, box, search, optimiser, optimiser.targets[sample])
         if optimiser.samples_seen % SAMPLES_A_STEP == 0:

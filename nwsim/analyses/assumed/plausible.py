@@ -64,4 +64,4 @@ def _power_dice(box: Box, heroes: list[str], rng: random.Random) -> Guess:
             if die.count(own) > 1:
                 die[die.index(own)] = BLANK_FACE if blank else rng.choice(common)
         settings[f"heroes.{hero}.dice"] = dice
-    return Guess("power dice", settings, (share * blank, share * (not blank)))
+    return Guess("power dice", settings, (share, 0) if blank else (0, share))

@@ -14,7 +14,7 @@ from nwsim.analyses.assumed.answer import (
     Robustness,
 )
 from nwsim.analyses.assumed.plausible import Guess, guesses
-from nwsim.analyses.differences import TRAITS, families, label_by
+from nwsim.analyses.differences import TRAITS, comparable_groups, label_by
 from nwsim.analyses.sensitivity import SensitivityRequest
 from nwsim.box.contents import lay_over
 from nwsim.box.layers import settings_layer
@@ -88,8 +88,8 @@ def _settings_of(guessed: Sequence[Guess]) -> dict[str, object]:
 def _conclusions(setups: Sequence[Setup], rates: Floats) -> Iterator[Conclusion]:
     """Each is worded the way round in which it holds on most boxes."""
     for by in TRAITS:
-        pairs = ((first, other) for first, *others in families(setups, by) for other in others)
-        for first, other in pairs:
+        groups = comparable_groups(setups, by)
+        for first, other in ((group[0], other) for group in groups for other in group[1:]):
             if without_names(setups[other]) == without_names(setups[first]):
                 continue
             gaps = rates[:, other] - rates[:, first]
@@ -120,9 +120,7 @@ def _components(draws: Sequence[Sequence[Guess]], rates: Floats) -> list[Compone
     owners = np.array([guess.component for guess in draws[0] for _ in guess.measures])
     if len(draws) < BOXES_A_MEASURE * len(owners):
         return []
-    measures = np.array(
-        [[m for guess in guessed for m in guess.measures] for guessed in draws], float
-    )
+    measures = np.array([np.hstack([guess.measures for guess in guessed]) for guessed in draws])
     measures = (measures - measures.mean(axis=0)) / np.maximum(measures.std(axis=0), 1e-12)
     effects = measures * np.linalg.lstsq(measures, rates - rates.mean())[0]
     components = [

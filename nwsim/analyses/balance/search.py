@@ -15,9 +15,9 @@ from nwsim.studies.running import Study
 FIRST_ROUND_GAMES = 150
 MOST_AT_ONCE = 600  # candidates with one number of changes; beyond it, only those near the best
 FEWEST_RACING = 12
-STEPPING_STONES = 6
-LEEWAY = 0.05
-DOUBT = 3.0  # in standard errors
+RUNNERS_UP = 6
+MOST_DRIFT = 0.05
+UNCERTAINTY = 3.0  # in standard errors
 
 
 class Change(NamedTuple):
@@ -27,26 +27,31 @@ class Change(NamedTuple):
     size: int
 
 
-Choice = frozenset[tuple[int, int]]  # of (dial, option); the dials left out stay as they are
+Group = Sequence[Change]  # changes that exclude each other, such as the values of one key
+Choice = frozenset[tuple[int, int]]  # of (group, option); the groups left out change nothing
+
+
+def mean_rate(rows: Sequence[Row]) -> float:
+    return sum(row.tally.win_rate for row in rows) / len(rows)
 
 
 @dataclass(frozen=True)
 class Goal:
     target: float | None  # None asks for equal win rates
     tolerance: float
-    anchor: float | None = None  # equal win rates must then stay within LEEWAY of this one
+    rate_before: float | None = None  # equal win rates must then stay within MOST_DRIFT of it
 
     def miss(self, rows: Sequence[Row]) -> float:
         """How far off the worst player count is."""
         rates = [row.tally.win_rate for row in rows]
         if self.target is None:
-            drift = 0.0 if self.anchor is None else abs(sum(rates) / len(rates) - self.anchor)
-            return max(max(rates) - min(rates), drift - LEEWAY)
+            drift = 0.0 if self.rate_before is None else abs(mean_rate(rows) - self.rate_before)
+            return max(max(rates) - min(rates), drift - MOST_DRIFT)
         return max(abs(rate - self.target) for rate in rates)
 
-    def doubt(self, rows: Sequence[Row]) -> float:
+    def uncertainty(self, rows: Sequence[Row]) -> float:
         error = max((row.tally.interval[1] - row.tally.interval[0]) / 4 for row in rows)
-        return DOUBT * error * (math.sqrt(2) if self.target is None else 1)
+        return UNCERTAINTY * error * (math.sqrt(2) if self.target is None else 1)
 
 
 @dataclass(eq=False)
@@ -64,9 +69,9 @@ class Candidate:
 
 class Search:
     def __init__(
-        self, study: Study, bases: Sequence[Setup], dials: Sequence[Sequence[Change]], goal: Goal
+        self, study: Study, bases: Sequence[Setup], groups: Sequence[Group], goal: Goal
     ) -> None:
-        self._study, self._bases, self._dials, self._goal = study, bases, dials, goal
+        self._study, self._bases, self._groups, self._goal = study, bases, groups, goal
         self._seen: set[Choice] = set()
         self.impossible: list[Impossible] = []
         self.tried: list[Candidate] = []
@@ -74,32 +79,32 @@ class Search:
     def run(self, games: int, seed: int) -> Iterator[list[Candidate]]:
         """Yields its candidates, best first, whenever the best seems good enough, and at the end.
 
-        Asked for more, it goes on to larger changes. It assumes no direction for any dial.
+        Asked for more, it goes on to larger changes. It assumes no direction for any group.
         """
         goal, best, miss = self._goal, self._candidates([frozenset()]), math.inf
-        for changes in range(1, len(self._dials) + 1):
+        for changes in range(1, len(self._groups) + 1):
             choices = list(islice(self._with_changes(changes), MOST_AT_ONCE + 1))
             if is_local := len(choices) > MOST_AT_ONCE:
-                choices = list(self._near(best[:STEPPING_STONES]))
+                choices = list(self._near(best[:RUNNERS_UP]))
             best = self._race([*best, *self._candidates(choices)], games, seed)
             before, miss = miss, goal.miss(best[0].rows)
             if miss <= goal.tolerance:
                 yield best
                 best, miss = best[1:] or best, math.inf  # its luck did not hold
-            elif is_local and before - miss < goal.doubt(best[0].rows):
+            elif is_local and before - miss < goal.uncertainty(best[0].rows):
                 break
         yield best
 
     def _with_changes(self, changes: int) -> Iterator[Choice]:
-        for dials in combinations(range(len(self._dials)), changes):
-            for options in product(*(range(len(self._dials[dial])) for dial in dials)):
-                yield frozenset(zip(dials, options, strict=True))
+        for groups in combinations(range(len(self._groups)), changes):
+            for options in product(*(range(len(self._groups[group])) for group in groups)):
+                yield frozenset(zip(groups, options, strict=True))
 
     def _near(self, candidates: Sequence[Candidate]) -> Iterator[Choice]:
         for kept in (candidate.choice for candidate in candidates):
-            for dial, options in enumerate(self._dials):
-                rest = frozenset(pair for pair in kept if pair[0] != dial)
-                yield from (rest | {(dial, option)} for option in range(len(options)))
+            for group, options in enumerate(self._groups):
+                rest = frozenset(pair for pair in kept if pair[0] != group)
+                yield from (rest | {(group, option)} for option in range(len(options)))
 
     def _candidates(self, choices: Iterable[Choice]) -> list[Candidate]:
         fresh = []
@@ -107,7 +112,7 @@ class Search:
             if choice in self._seen:
                 continue
             self._seen.add(choice)
-            options = [self._dials[dial][option] for dial, option in sorted(choice)]
+            options = [self._groups[group][option] for group, option in sorted(choice)]
             settings = {key: value for option in options for key, value in option.settings.items()}
             try:
                 rows = [Row(base.with_settings(settings)) for base in self._bases]
@@ -128,10 +133,12 @@ class Search:
             self._study.play(rows, [max(games, row.tally.games) for row in rows], seed)
             if games == most_games:
                 break
-            bar = max(goal.tolerance, min(goal.miss(c.rows) + goal.doubt(c.rows) for c in racing))
-            racing.sort(key=lambda c: (goal.miss(c.rows) - goal.doubt(c.rows), c.size))
-            hopeful = [c for c in racing if goal.miss(c.rows) - goal.doubt(c.rows) <= bar]
+            at_best = {c: goal.miss(c.rows) - goal.uncertainty(c.rows) for c in racing}
+            at_worst = [goal.miss(c.rows) + goal.uncertainty(c.rows) for c in racing]
+            bar = max(goal.tolerance, min(at_worst))
+            racing.sort(key=lambda c: (at_best[c], c.size))
+            hopeful = [c for c in racing if at_best[c] <= bar]
             hopeful = hopeful[: max(FEWEST_RACING, len(racing) // 2)]
             dropped, racing = racing[len(hopeful) :] + dropped, hopeful
             games *= 2
-        return sorted(racing, key=lambda c: c.rank(goal)) + dropped[:STEPPING_STONES]
+        return sorted(racing, key=lambda c: c.rank(goal)) + dropped[:RUNNERS_UP]

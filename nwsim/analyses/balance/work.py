@@ -8,7 +8,7 @@ from nwsim.ai.teams import team_for
 from nwsim.analyses.axes import Axis, read_axes
 from nwsim.analyses.balance import BalanceRequest
 from nwsim.analyses.balance.answer import Balance, Proposal, Tried
-from nwsim.analyses.balance.search import Candidate, Change, Choice, Goal, Search
+from nwsim.analyses.balance.search import Candidate, Change, Choice, Goal, Search, mean_rate
 from nwsim.box.contents import Box
 from nwsim.errors import InputError, Option
 from nwsim.play.setups import Setup, without_plain_box
@@ -21,7 +21,7 @@ FAMILY_TEAM = "casual"
 DEFAULT_TOLERANCE = 0.01
 PROPOSALS = 5
 MORE_GAMES = 4
-SEARCH_GAMES, OTHER_RUNG_GAMES = 20_000, 4_000
+SEARCH_GAMES, OTHER_TEAM_GAMES = 20_000, 4_000
 SEARCH_SEED_BIT = 1 << 62
 
 
@@ -44,9 +44,9 @@ class BalanceAnalysis(Analysis[BalanceRequest]):
         before = [study.row(base, detailed=False) for base in bases]
         study.play(before, games)
         if self.request.equal and not self._axes:  # a game that nobody wins is equal too
-            goal = replace(goal, anchor=_mean_rate(before))
-        dials = [_dial(axis, box) for axis in self._axes] or _family_dials(bases)
-        search = Search(study, bases, dials, goal)
+            goal = replace(goal, rate_before=mean_rate(before))
+        groups = [_changes_along(axis, box) for axis in self._axes] or _family_changes(bases)
+        search = Search(study, bases, groups, goal)
         confirmed: dict[Choice, Candidate] = {}
         for found in search.run(games, self.request.seed ^ SEARCH_SEED_BIT):
             # The search picked these partly for their luck, so they now play games it never saw.
@@ -56,10 +56,10 @@ class BalanceAnalysis(Analysis[BalanceRequest]):
             best = self._confirm(study, list(confirmed.values()), goal, games)
             if goal.miss(best[0].rows) <= goal.tolerance:
                 break
-        others = [_other_rungs(candidate) for candidate in best]
-        rungs = [row for rows in others for row in rows]
-        study.play(rungs, [min(games, _games_for_rung(row)) for row in rungs])
-        tried = [_mean_rate(each.rows) for each in search.tried]
+        others = [_rows_of_other_teams(candidate) for candidate in best]
+        other_rows = [row for rows in others for row in rows]
+        study.play(other_rows, [min(games, _games_for_other_team(row)) for row in other_rows])
+        tried = [mean_rate(each.rows) for each in search.tried]
         rows = [row for candidate in best for row in candidate.rows]
         return rows, Balance(
             **study.summary(rows),
@@ -102,11 +102,7 @@ class BalanceAnalysis(Analysis[BalanceRequest]):
 
 
 def _is_near_miss(candidate: Candidate, goal: Goal) -> bool:
-    return 0 < goal.miss(candidate.rows) - goal.tolerance < goal.doubt(candidate.rows)
-
-
-def _mean_rate(rows: Sequence[Row]) -> float:
-    return sum(row.tally.win_rate for row in rows) / len(rows)
+    return 0 < goal.miss(candidate.rows) - goal.tolerance < goal.uncertainty(candidate.rows)
 
 
 def _read_goal(request: BalanceRequest) -> Goal:
@@ -120,7 +116,7 @@ def _read_goal(request: BalanceRequest) -> Goal:
     )
 
 
-def _dial(axis: Axis, box: Box) -> list[Change]:
+def _changes_along(axis: Axis, box: Box) -> list[Change]:
     now = box.values.get(axis.key)
     return [
         Change({axis.key: value}, abs(value - now) if isinstance(now, int) else 1)
@@ -129,7 +125,7 @@ def _dial(axis: Axis, box: Box) -> list[Change]:
     ]
 
 
-def _family_dials(bases: Sequence[Setup]) -> list[list[Change]]:
+def _family_changes(bases: Sequence[Setup]) -> list[list[Change]]:
     """What can be changed with nothing but the pieces in the box."""
     box = bases[0].box
     ranges = {
@@ -147,20 +143,20 @@ def _family_dials(bases: Sequence[Setup]) -> list[list[Change]]:
         for count in range(1, monsters * 2 // 3 + 1)
     ]
     return [
-        *(_dial(Axis(key, tuple(values)), box) for key, values in ranges.items()),
+        *(_changes_along(Axis(key, tuple(values)), box) for key, values in ranges.items()),
         fewer_monsters,
     ]
 
 
-def _other_rungs(candidate: Candidate) -> list[Row]:
+def _rows_of_other_teams(candidate: Candidate) -> list[Row]:
     own = candidate.rows[0].setup.team.name
     teams = [team_for(name) for name in catalogue().teams if name != own]
     return [Row(replace(row.setup, team=team)) for team in teams for row in candidate.rows]
 
 
-def _games_for_rung(row: Row) -> int:
+def _games_for_other_team(row: Row) -> int:
     """Fewer for a slow team, or this aside would take longer than the search."""
-    return min(OTHER_RUNG_GAMES, max(row.setup.team.default_games // PROPOSALS, 1))
+    return min(OTHER_TEAM_GAMES, max(row.setup.team.default_games // PROPOSALS, 1))
 
 
 def _proposal(candidate: Candidate, others: Sequence[Row], box: Box, goal: Goal) -> Proposal:
@@ -169,7 +165,7 @@ def _proposal(candidate: Candidate, others: Sequence[Row], box: Box, goal: Goal)
         set=candidate.settings,
         was={key: box.values.get(key) for key in candidate.settings},
         changes=candidate.size[0],
-        win_rate=_mean_rate(rows),
+        win_rate=mean_rate(rows),
         miss=goal.miss(rows),
         within_tolerance=goal.miss(rows) <= goal.tolerance,
         results=[row.figures() for row in rows],

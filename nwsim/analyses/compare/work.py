@@ -9,7 +9,7 @@ from nwsim.analyses.differences import (
     TRAITS,
     UNDECIDED,
     Difference,
-    families,
+    comparable_groups,
     label_by,
     play_paired,
 )
@@ -35,7 +35,7 @@ class CompareAnalysis(Analysis[CompareRequest]):
         if request.margin is not None:
             self._margin = read_points(Option("margin"), request.margin, FINEST_MARGIN)
         self.setups = self.plan()
-        if not families(self.setups, request.by):
+        if not comparable_groups(self.setups, request.by):
             raise InputError(_too_few(request.by))
         by, until_decided = request.by, request.until_decided
         self.choices = {"by": by, "until_decided": until_decided, "margin": self._margin}
@@ -72,7 +72,7 @@ class CompareAnalysis(Analysis[CompareRequest]):
 
 def paired(rows: Sequence[Row], by: str) -> list[list[Difference]]:
     """In groups with one baseline. The intervals of all of them hold together."""
-    groups = families([row.setup for row in rows], by)
+    groups = comparable_groups([row.setup for row in rows], by)
     alpha = ALPHA / sum(len(group) - 1 for group in groups)
     return [[Difference(rows[n], rows[first], alpha) for n in rest] for first, *rest in groups]
 

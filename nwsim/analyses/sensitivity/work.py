@@ -16,7 +16,7 @@ from nwsim.studies.running import Analysis, Study
 SHARE_OF_USUAL_GAMES = 0.5
 
 
-class Nudge(NamedTuple):
+class SmallChange(NamedTuple):
     key: str
     change: str  # "more", "fewer" or "flipped"
     settings: dict[str, Any]
@@ -31,31 +31,31 @@ class SensitivityAnalysis(Analysis[SensitivityRequest]):
         self._games = self.games_for(self.setups, SHARE_OF_USUAL_GAMES)
 
     def size(self, setup: Setup) -> tuple[int, int]:
-        return 1 + len(list(nudges(setup))), self._games
+        return 1 + len(list(small_changes(setup))), self._games
 
     def play(self, study: Study) -> tuple[Sequence[Row], Sensitivity]:
         bases = [study.row(setup) for setup in self.setups]
-        nudged, impossible = [], []
+        tried, impossible = [], []
         for base in bases:
-            for nudge in nudges(base.setup):
+            for small in small_changes(base.setup):
                 try:
-                    row = study.row(base.setup.with_settings(nudge.settings), detailed=False)
+                    row = study.row(base.setup.with_settings(small.settings), detailed=False)
                 except InputError as error:
-                    impossible.append(Impossible.of(base.setup, nudge.settings, error))
+                    impossible.append(Impossible.of(base.setup, small.settings, error))
                 else:
-                    nudged.append((nudge, Difference(row, base)))
-        play_paired(study, [pair for _, pair in nudged], self._games)
+                    tried.append((small, Difference(row, base)))
+        play_paired(study, [pair for _, pair in tried], self._games)
         worths = [
             Worth(
                 **pair.row.setup.labels(),
-                key=nudge.key,
-                change=nudge.change,
+                key=small.key,
+                change=small.change,
                 **pair.figures(),
                 baseline_row=bases.index(pair.baseline),
             )
-            for nudge, pair in nudged
+            for small, pair in tried
         ]
-        rows = [*bases, *(pair.row for _, pair in nudged)]
+        rows = [*bases, *(pair.row for _, pair in tried)]
         return rows, Sensitivity(
             **study.summary(rows),
             sensitivities=worths,
@@ -64,22 +64,22 @@ class SensitivityAnalysis(Analysis[SensitivityRequest]):
         )
 
 
-def nudges(setup: Setup) -> Iterator[Nudge]:
+def small_changes(setup: Setup) -> Iterator[SmallChange]:
     box = setup.box
     own = {hero: box[f"heroes.{hero}.power"] for hero in HEROES}
     absent = {power for hero, power in own.items() if hero not in setup.heroes}
     common = [f"tokens.{power}" for power in POWERS if power not in own.values()]
     for change, by in (("more", 1), ("fewer", -1)):
         for key in (f"cards.{card}" for card in CARDS if card not in absent):
-            yield Nudge(key, change, {key: box[key] + by})
+            yield SmallChange(key, change, {key: box[key] + by})
         for key in (f"tokens.{power}" for power in POWERS if power not in absent):
             # Every location needs its tokens, so the swap is with the common power that evens out.
             partner = max((other for other in common if other != key), key=lambda k: by * box[k])
-            yield Nudge(key, change, {key: box[key] + by, partner: box[partner] - by})
+            yield SmallChange(key, change, {key: box[key] + by, partner: box[partner] - by})
         lives = {key: box[key] + by for key in ("rules.lives", "rules.max_lives")}
-        yield Nudge("rules.lives", change, lives)
+        yield SmallChange("rules.lives", change, lives)
     for key in (f"readings.{reading}" for reading in READINGS):
-        yield Nudge(key, "flipped", {key: not box[key]})
+        yield SmallChange(key, "flipped", {key: not box[key]})
 
 
 ANALYSIS = SensitivityAnalysis

@@ -11,7 +11,7 @@ from nwsim.ai.tuned_files import SUFFIX, TunedFile, is_tuned_file
 from nwsim.analyses.compare.answer import Comparison
 from nwsim.analyses.compare.work import DEFAULT_MARGIN, pair_of, paired
 from nwsim.analyses.differences import BETTER, WORSE, play_paired
-from nwsim.analyses.tune import TuneRequest, networks, scripts
+from nwsim.analyses.tune import TuneRequest, fitting
 from nwsim.command_lines import shell_word
 from nwsim.errors import InputError, Option, quote
 from nwsim.play.setups import without_plain_box
@@ -62,12 +62,12 @@ class TuneAnalysis(Analysis[TuneRequest]):
         self.setups = without_plain_box(self.plan())
         self._team = team = self._only_team()
         self._source = TunedFile.of(team.argument, self._path)
-        self._parameters = scripts.parameters_of(team)
+        self._parameters = fitting.parameters_of(team)
         if self._parameters:
-            scripts.optimiser()
-            self._usual_budget = scripts.USUAL_BUDGETS * team.default_games
+            fitting.import_cma()
+            self._usual_budget = fitting.USUAL_BUDGETS * team.default_games
         elif any(learns(policy) for _, policy in team.seated()):
-            self._usual_budget = networks.USUAL_BUDGET
+            self._usual_budget = fitting.USUAL_TRAINING_BUDGET
         else:
             raise InputError(
                 f"{team.name} has no parameters to tune. "
@@ -119,10 +119,10 @@ class TuneAnalysis(Analysis[TuneRequest]):
                 f"Its usual one is {self._usual_budget:,}."
             )
         if self._parameters:
-            fitted, played = scripts.fit(study, self.setups, self._parameters, self._budget, seed)
+            fitted, played = fitting.fit(study, self.setups, self._parameters, self._budget, seed)
             return with_parameters(self._team, fitted), fitted, played
         jobs = self.request.options.get("jobs")
-        weights, played = networks.train(study, self.setups, self._budget, seed, jobs)
+        weights, played = fitting.train(study, self.setups, self._budget, seed, jobs)
         return with_learned(self._team, weights), {}, played
 
     def _save(self, team: Team, fitted: dict[str, float]) -> str:

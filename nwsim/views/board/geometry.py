@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,7 @@ MARGIN = 0.7
 _ALONG = np.linspace(0, 1, 49)
 _BENDS = (0, *(side * bend for bend in (0.9, 1.7, 2.6, 3.8, 5.5) for side in (1, -1)))
 _POINTS_NEAR_ENDS = 9  # as many as a straight road can have
+_NAME_GAPS = (0.25, 0.45, 0.75, 1.5, 2.5)
 _NAME_SIDES = (-1j, 1j, 1, -1, 1 - 1j, -1 - 1j, 1 + 1j, -1 + 1j)
 CELL = 0.25
 _ROW = 1 << 20  # a cell is one number: its column times this, plus its row
@@ -85,7 +87,7 @@ class _Draft:
     """Adds one thing at a time, each where it is least in the way."""
 
     def __init__(self, board: Board, places: Array) -> None:
-        self._board, self._taken, self._near_roads = board, CostGrid(), CostGrid()
+        self._board, self._taken, self._near_roads = board, _CostGrid(), _CostGrid()
         self.points = np.full(board.spaces, np.inf, complex)
         self.points[: len(places)] = places
         for place, point in enumerate(places):
@@ -174,14 +176,11 @@ class _Draft:
             return complex(point + complex(side.real * reach.real, side.imag * reach.imag))
 
         def cost(choice: tuple[float, complex]) -> float:
-            gap, side = choice  # a corner is further off than a side
-            return self._taken.cost(_rectangle(beside(gap, side), half * 0.85)) + 12 * (
-                gap + abs(side)
-            )
+            gap, side = choice
+            distance = gap + abs(side)  # a corner is further off than a side
+            return self._taken.cost(_rectangle(beside(gap, side), half * 0.85)) + 12 * distance
 
-        gap, side = min(
-            ((g, s) for g in (0.25, 0.45, 0.75, 1.5, 2.5) for s in _NAME_SIDES), key=cost
-        )
+        gap, side = min(product(_NAME_GAPS, _NAME_SIDES), key=cost)
         centre = beside(gap, side)
         self._taken.cover(_rectangle(centre, half), 20)
         edge = centre - complex(side.real * half.real, side.imag * half.imag)
@@ -200,7 +199,7 @@ def _width(text: str) -> float:
     return NAME_SIZE * (0.6 * len(text) + 0.4 * sum(wide) + 0.1 * sum(map(str.isupper, text)))
 
 
-class CostGrid:
+class _CostGrid:
     """A grid without bounds, of what it costs to draw over each cell."""
 
     def __init__(self) -> None:

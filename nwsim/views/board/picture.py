@@ -44,8 +44,9 @@ def board_figure(box: Box) -> Chart:
         f"{counted(board.spaces, 'space')}, with {counted(len(board.locations), 'location')} "
         f"(dark squares), {counted(len(board.junctions), 'junction')} (grey discs) and "
         f"{counted(len(board.tiles), 'crossroad')}. Each is one step, as is each white dot.",
-        *([TILE_KEY] if board.tiles else []),
     ]
+    if board.tiles:
+        notes.append(TILE_KEY)
     if board_is_assumed(box):
         notes.append("This board is assumed: a guess, not the real one. Enter yours in a box file.")
     title = f"Board: {shown(box.name)}{' (assumed)' if board_is_assumed(box) else ''}"
@@ -66,9 +67,10 @@ def position_figure(pieces: "Pieces", game: str) -> Chart:
         "",
         "A question mark is a face-down card, a tick a cleared location, and a cross a dead hero.",
         f"Tokens: {tokens}.",
-        *([TILE_KEY] if pieces.tiles else []),
-        shown(assumed_line(pieces.box.assumed)),
     ]
+    if pieces.tiles:
+        notes.append(TILE_KEY)
+    notes.append(shown(assumed_line(pieces.box.assumed)))
     return _figure(geometry, _position_shapes(geometry, pieces), f"{game}: {moment}", notes)
 
 

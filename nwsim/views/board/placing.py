@@ -35,8 +35,8 @@ def place_points(board: Board, positions: Mapping[str, complex]) -> Array:
     if not given.all():
         stress = _Stress(board, distances, given)
         tries = (stress.settle(np.where(given, points, start)) for start in _starts(distances))
-        best = min(tries, key=stress.ugliness)
-        return _pushed_apart(best) * _roominess(board, best)
+        best = min(tries, key=stress.cost)
+        return _pushed_apart(best) * _enlargement(board, best)
     return _pushed_apart(points)
 
 
@@ -74,7 +74,7 @@ def _scale(board: Board, points: Array, given: Array, distances: Array) -> float
     return float(min(max(needs, default=usual), 1.5 * usual, WIDEST / apart[known].max()))
 
 
-def _roominess(board: Board, points: Array) -> float:
+def _enlargement(board: Board, points: Array) -> float:
     """How much to enlarge a layout in which roads cross, or came out too short."""
     segments = points[np.array([(one, other) for one, other, _ in _spans(board)])]
     roads = ((min(span, 6), abs(points[a] - points[b])) for a, b, span in _spans(board) if a != b)
@@ -122,7 +122,7 @@ class _Stress:
             points[self._free] = (self._inverse * load).sum(axis=1)
         return points
 
-    def ugliness(self, points: Array) -> float:
+    def cost(self, points: Array) -> float:
         errors = np.abs(points[:, None] - points) - self._distances
         askew = sum(abs((points[b] - points[a]) / offset - 1) ** 2 for a, b, offset in self._sides)
         stress = (self._weights * errors**2).sum() / 2 + SIDE_WEIGHT * askew

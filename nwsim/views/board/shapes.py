@@ -94,16 +94,6 @@ def tile_shapes(point: complex, sides: Sequence[str]) -> Iterator[Shape]:
             yield Line([edge + out * 0.45j, edge - out * 0.45j], CLOSED, 0.2)
 
 
-def face_down_shapes(point: complex) -> Iterator[Shape]:
-    yield Plate(point, CARD, NIGHT, rounding=0.2)
-    yield Words(point, "?", 1.0, PAPER, bold=True)
-
-
-def cleared_shapes(point: complex) -> Iterator[Shape]:
-    yield Plate(point, CARD, PAPER, rounding=0.2, edge=ROAD)
-    yield Line([point - 0.35, point - 0.1 - 0.28j, point + 0.38 + 0.3j], GREEN, 0.14)
-
-
 def monster_shapes(point: complex, tokens: Sequence[str]) -> Iterator[Shape]:
     yield Plate(point, CARD, MONSTER, rounding=0.2, edge=VERMILION, width=0.12)
     chips = [(power, 1) for power in tokens] if len(tokens) <= 4 else list(Counter(tokens).items())
@@ -120,8 +110,11 @@ def monster_shapes(point: complex, tokens: Sequence[str]) -> Iterator[Shape]:
 
 def location_shapes(point: complex, face_down: bool, tokens: Sequence[str] | None) -> list[Shape]:
     if face_down:
-        return list(face_down_shapes(point))
-    return list(cleared_shapes(point) if tokens is None else monster_shapes(point, tokens))
+        return [Plate(point, CARD, NIGHT, rounding=0.2), Words(point, "?", 1.0, PAPER, bold=True)]
+    if tokens is None:
+        tick = Line([point - 0.35, point - 0.1 - 0.28j, point + 0.38 + 0.3j], GREEN, 0.14)
+        return [Plate(point, CARD, PAPER, rounding=0.2, edge=ROAD), tick]
+    return list(monster_shapes(point, tokens))
 
 
 def initials(power: str) -> str:

@@ -1,9 +1,7 @@
-"""The verdict on a box file, in English or Dutch. The problems themselves are in English."""
-
-from collections.abc import Iterable, Mapping
+"""The check of a box file, in English or Dutch. The problems themselves are in English."""
 
 from nwsim.box.board import board_of
-from nwsim.box.checking import Verdict
+from nwsim.box.checking import CheckedBox
 from nwsim.box.components import CARDS, POWERS
 from nwsim.box.contents import Box, located
 from nwsim.box.problems import Problem
@@ -51,27 +49,35 @@ _WORDS = {
 }
 
 
-def findings_sheet(verdict: Verdict, file: str, language: str) -> Sheet:
+def findings_sheet(checked: CheckedBox, file: str, language: str) -> Sheet:
     words = _WORDS[language]
     warnings = [
-        *(_warning(each, verdict.box, language) for each in verdict.contradictions),
-        *(Problem(_key(k, language), words["forgotten"], file, n) for k, n in verdict.forgotten),
+        *(_warning(each, checked.box, language) for each in checked.contradictions),
+        *(Problem(_key(k, language), words["forgotten"], file, n) for k, n in checked.forgotten),
     ]
     warnings.sort(key=lambda warning: warning.line)
-    return [
-        *(f"{words['error']}: {problem}" for problem in verdict.problems),
-        *(f"{words['warning']}: {warning}" for warning in warnings),
-        *([words["refused"].format(problems=len(verdict.problems))] if verdict.problems else []),
-    ]
+    lines = [f"{words['error']}: {problem}" for problem in checked.problems]
+    lines += [f"{words['warning']}: {warning}" for warning in warnings]
+    if checked.problems:
+        lines.append(words["refused"].format(problems=len(checked.problems)))
+    return lines
 
 
 def summary_sheet(box: Box, file: str, language: str) -> Sheet:
     """With totals, which an owner can hold against the piles on the table."""
     words = _WORDS[language]
     keys = ", ".join(_key(key, language) for key in box.assumed)
+    board = board_of(box.values)
+    totals = words["totals"].format(
+        cards=sum(box[f"cards.{card}"] for card in CARDS),
+        tokens=sum(box[f"tokens.{power}"] for power in POWERS),
+        locations=len(board.locations),
+        crossroads=len(board.crossroads),
+        spaces=board.spaces,
+    )
     return [
         words["playable"].format(file=file),
-        words["totals"].format_map(_totals(box)),
+        totals,
         words["assumed"].format(keys=keys) if keys else words["complete"],
     ]
 
@@ -86,17 +92,3 @@ def _warning(contradiction: Contradiction, box: Box, language: str) -> Problem:
 
 def _key(key: str, language: str) -> str:
     return ".".join(word(part, language) for part in key.split("."))
-
-
-def _totals(box: Box) -> Mapping[str, int]:
-    def total(table: str, names: Iterable[str]) -> int:
-        return sum(box[f"{table}.{name}"] for name in names)
-
-    board = board_of(box.values)
-    return {
-        "cards": total("cards", CARDS),
-        "tokens": total("tokens", POWERS),
-        "locations": len(board.locations),
-        "crossroads": len(board.crossroads),
-        "spaces": board.spaces,
-    }

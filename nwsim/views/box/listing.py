@@ -1,14 +1,16 @@
-"""A box's values as they would stand in a file, and where each came from."""
+"""A box's values as they would stand in a file, and the list of built-in variants."""
 
 import json
 import textwrap
 from typing import Any
 
 from nwsim.box.contents import STANDARD, Box
-from nwsim.box.layers import line_at
+from nwsim.box.layers import Shift, line_at
 from nwsim.box.problems import origin
 from nwsim.box.rulebook import is_assumed, is_stated
 from nwsim.box.spelling import DUTCH
+from nwsim.box.variants import builtin_changes
+from nwsim.errors import Option
 from nwsim.views.sheet import Footnote, Sheet
 from nwsim.views.wording import assumed_line
 
@@ -29,7 +31,9 @@ def box_sheet(box: Box) -> Sheet:
     tables: dict[str, list[str]] = {}
     for key in box.values:
         table, name = _split(key)
-        tables.setdefault(table, []).extend(_entry(name, box[key], _source(box, key)))
+        first, *rest = entry_lines(name, box[key])
+        entries = tables.setdefault(table, [])
+        entries += [f"{first:<{SOURCE_COLUMN}}  # {_source(box, key)}", *rest]
     lines = [line for table, entries in tables.items() for line in ("", f"[{table}]", *entries)]
     return [
         f"name = {toml_value(box.name)}",
@@ -42,13 +46,6 @@ def box_sheet(box: Box) -> Sheet:
 def _split(key: str) -> tuple[str, str]:
     *table, name = key.split(".", 2)  # the name of a place may hold a dot
     return ".".join(table), name if name.isidentifier() and name.isascii() else toml_value(name)
-
-
-def _entry(name: str, value: Any, source: str) -> list[str]:
-    items = item_lines(value)
-    first = f"{name} = {'[' if items else toml_value(value)}"
-    rest = [*(f"  {item}" for item in items), "]"] if items else []
-    return [f"{first:<{SOURCE_COLUMN}}  # {source}", *rest]
 
 
 def _source(box: Box, key: str) -> str:
@@ -72,12 +69,43 @@ def word(english: str, language: str) -> str:
     return DUTCH.get(english, english) if language == "nl" else english
 
 
-def item_lines(value: Any, language: str = "en") -> list[str]:
-    """A list of lists has an item on each line, and a long list is folded. Others have none."""
-    if not isinstance(value, tuple):
-        return []
-    items = [f"{toml_value(item, language)}," for item in value]
-    if any(isinstance(item, tuple) for item in value):
-        return items
-    text = " ".join(items)
-    return textwrap.wrap(text, WIDTH, break_on_hyphens=False) if len(text) > WIDTH else []
+def entry_lines(name: str, value: Any, language: str = "en") -> list[str]:
+    """`name = value`. A list of lists has an item on each line, and a long list is folded."""
+    if isinstance(value, tuple):
+        items = [f"{toml_value(item, language)}," for item in value]
+        is_nested = any(isinstance(item, tuple) for item in value)
+        if not is_nested:
+            items = textwrap.wrap(" ".join(items), WIDTH, break_on_hyphens=False)
+        if is_nested or len(items) > 1:
+            return [f"{name} = [", *(f"  {item}" for item in items), "]"]
+    return [f"{name} = {toml_value(value, language)}"]
+
+
+def variants_json() -> dict[str, object]:
+    return {
+        "variants": [
+            {
+                "name": name,
+                "description": change.description,
+                "players": list(change.players),
+                "set": {key: _written(value) for key, value in change.layer.changes},
+            }
+            for name, change in builtin_changes().items()
+        ]
+    }
+
+
+def _written(value: object) -> object:
+    if not isinstance(value, Shift):
+        return value
+    return f"-={-value.by}" if value.by < 0 else f"+={value.by}"
+
+
+def variants_sheet() -> Sheet:
+    variant = Option("variant")
+    width = max(map(len, builtin_changes()))
+    return [
+        *(f"{name:<{width}}  {change.description}" for name, change in builtin_changes().items()),
+        "",
+        Footnote(f"Play one with {variant} NAME, or combine them, as in {variant} easy+may_wait."),
+    ]

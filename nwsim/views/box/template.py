@@ -9,7 +9,7 @@ from nwsim.box.layers import FORMAT
 from nwsim.box.rulebook import is_stated
 from nwsim.command_lines import shell_word
 from nwsim.views.box.directions import DIRECTIONS
-from nwsim.views.box.listing import item_lines, toml_value, word
+from nwsim.views.box.listing import entry_lines, word
 from nwsim.views.sheet import Sheet
 
 WIDTH = 88
@@ -26,7 +26,8 @@ def template(language: str) -> str:
             if heading != table:
                 table = heading
                 lines.append(f"[{table}]")
-            lines += [f"# {line}" for line in _entry(name, key, language)]
+            entry = entry_lines(word(name, language), standard_box()[key], language)
+            lines += [f"# {line}" for line in entry]
     return "\n".join(lines) + "\n"
 
 
@@ -56,13 +57,6 @@ def _guessed(table: str) -> list[str]:
 
 def _stated(table: str) -> list[str]:
     return [key for key in standard_box().values if key.startswith(f"{table}.") and is_stated(key)]
-
-
-def _entry(name: str, key: str, language: str) -> list[str]:
-    value, name = standard_box()[key], word(name, language)
-    if items := item_lines(value, language):
-        return [f"{name} = [", *(f"  {item}" for item in items), "]"]
-    return [f"{name} = {toml_value(value, language)}"]
 
 
 def _directions(topic: str, language: str) -> list[str]:

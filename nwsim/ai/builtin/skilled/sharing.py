@@ -87,9 +87,8 @@ def _strike_score(game: Game, box: Tables, skill: Skill, card: int, location: in
     if finishes and game.face_down | game.face_up == bit(location):
         return CERTAIN
     hurry = hurry_of(game, box, skill)
-    if (
-        not in_fight
-    ):  # a card that waits for a miss saves a life too, so it needs a reason to go now
+    if not in_fight:
+        # A card that waits for a miss saves a life too, so it needs a reason to go now.
         if has_spare(game, box, card) and _discard_cheapest(game, box, skill) == discard(card):
             return CERTAIN
         return hurry - skill.play_remote_hurry if finishes and card != NIGHTWATCH else 0.0
