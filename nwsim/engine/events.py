@@ -6,7 +6,8 @@ from nwsim.engine.state import Game
 from nwsim.jit import Ints, Linked, kernel
 from nwsim.jit.kernels import hook
 
-# Each comes with the hero in turn, and with up to two numbers.
+# Each comes with the hero in turn, and with up to two numbers. It is told once its own pieces have
+# moved, and before those of the next, since a replay shows the game as it stands at that moment.
 MOVED = 0  # phase, move: enough to play the game again
 TURN_BEGAN = 1
 ROLLED = 2  # pips

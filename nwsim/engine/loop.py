@@ -7,6 +7,7 @@ from nwsim.engine.legality import answers
 from nwsim.engine.luck import game_key, seed_luck
 from nwsim.engine.machine import run
 from nwsim.engine.measures import write_record
+from nwsim.engine.rules.resuming import set_position
 from nwsim.engine.rules.setup import set_table
 from nwsim.engine.seats import SEATS
 from nwsim.engine.state import Game
@@ -39,7 +40,10 @@ def refresh(driver: Driver, seed: int, number: int) -> None:
 @kernel
 def start_game(game: Game, box: Tables, driver: Driver, seed: int, number: int) -> None:
     refresh(driver, seed, number)
-    set_table(game, box, driver.forgone)
+    if box._starts:
+        set_position(game, box, driver.forgone, game_key(seed, number))
+    else:
+        set_table(game, box, driver.forgone)
 
 
 @kernel

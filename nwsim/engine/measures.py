@@ -39,7 +39,7 @@ def outcome(game: Game, box: Tables) -> int:
 
 @measure
 def turns(game: Game, box: Tables) -> int:
-    return game.turns
+    return game.turns - box._turns_before
 
 
 @measure

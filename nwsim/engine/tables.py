@@ -70,6 +70,12 @@ class Tables(Struct):
     # By hero and set of powers: the chance that a throw shows at least one of them.
     hit_chances: Annotated[Floats, Inline(MAX_HEROES, POWER_SETS, used="heroes", dtype=np.float64)]
 
+    # Where games begin, if not at the set-up: see `engine.starts`.
+    _starts: int
+    _turns_before: int
+    _first_games: Annotated[Ints, Linked(2)]
+    _first_odds: Annotated[Floats, Linked(1, np.float64)]  # added up, so the last is 1
+
 
 TABLES = StructType(Tables, writable=False)
 

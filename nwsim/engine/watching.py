@@ -18,6 +18,7 @@ from nwsim.jit import Entry, Inline, Ints, Struct, StructType, kernel
 TURNS_FOLLOWED = 1000  # longer games count in the last row of `lengths`, and leave the course
 MARGINS = 64  # likewise for the lives and cards that a win had to spare
 
+_LIVES, _PILE_SIZE = (WatchedGame.FIELDS[name].offset for name in ("lives", "pile_size"))
 _BY_CARD, _BY_HERO, _BY_TURN = Inline(CARD_KINDS), Inline(MAX_HEROES), Inline(TURNS_FOLLOWED + 1)
 Sums = dict[str, Ints]  # the fields of `Counts` by name, without the zeros that they end in
 
@@ -86,11 +87,14 @@ def _beneficiary(action: int, active: int) -> int:
 
 @kernel
 def _count_log(game: WatchedGame, box: Tables, counts: Counts) -> None:
-    lives, pile, turn = box.heroes * box.lives, 0, 0
+    lives, pile, turn = 0, 0, 0
     for card in range(CARD_KINDS):
         pile += box.cards[card]
+    if box._starts:
+        pile = box._first_games[0, _PILE_SIZE]
     for hero in range(box.heroes):
-        counts._lives[hero] = box.lives
+        counts._lives[hero] = box._first_games[0, _LIVES + hero] if box._starts else box.lives
+        lives += counts._lives[hero]
     remover, by_dice, last_to_skull = 0, True, False
     for row in range(game.logged):
         event, hero = game.log[row, 0], game.log[row, 1]
@@ -128,12 +132,12 @@ def _count_log(game: WatchedGame, box: Tables, counts: Counts) -> None:
                 counts._lives[actions.subject_of(second)] += 1
                 lives += 1
     counts.deaths_by_skull += game.outcome == state.ALL_DEAD and last_to_skull
-    _count_ending(game, counts, lives + game.held[state.BANDAGE])
+    _count_ending(game, box, counts, lives + game.held[state.BANDAGE])
 
 
 @kernel
-def _count_ending(game: WatchedGame, counts: Counts, spare_lives: int) -> None:
-    counts.lengths[min(game.turns, TURNS_FOLLOWED), game.outcome] += 1
+def _count_ending(game: WatchedGame, box: Tables, counts: Counts, spare_lives: int) -> None:
+    counts.lengths[min(game.turns - box._turns_before, TURNS_FOLLOWED), game.outcome] += 1
     if game.outcome == state.WIN:
         counts.wins_by_lives[min(spare_lives, MARGINS - 1)] += 1
         counts.wins_by_pile[min(game.pile_size, MARGINS - 1)] += 1

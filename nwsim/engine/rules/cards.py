@@ -118,7 +118,6 @@ def lay_tile(game: Game, box: Tables, crossroad: int, turn: int) -> None:
 @kernel
 def play_card(game: Game, box: Tables) -> None:
     kind, subject, target = kind_of(game.unpaid), subject_of(game.unpaid), target_of(game.unpaid)
-    tell(game, events.PLAYED, game.payer, game.unpaid)
     give_up_card(game, game.payer, card_for(game.unpaid))
     game.phase = state.OFFERING_HELP if game.moment == state.AFTER_THROW else state.OFFERING_CARDS
     if kind == HEAL:
@@ -132,9 +131,10 @@ def play_card(game: Game, box: Tables) -> None:
     elif kind == LAY:
         lay_tile(game, box, subject, target)
         game.phase = state.OFFERING_TILES
-    elif kind == STRIKE:
+    elif kind != STRIKE:
+        raise NotImplementedError("play_card has no rule for this kind of action")
+    tell(game, events.PLAYED, game.payer, game.unpaid)
+    if kind == STRIKE:  # each token that it takes is an event of its own
         for power in each(game.powers_at[target] if subject == NIGHTWATCH else bit(subject)):
             remove_tokens(game, target, power, box.tokens_each if subject == NIGHTWATCH else 1)
         settle_monster(game, box, target)
-    else:
-        raise NotImplementedError("play_card has no rule for this kind of action")

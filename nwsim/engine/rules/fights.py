@@ -26,13 +26,13 @@ def _note_who_can_hit(game: Game, box: Tables, location: int) -> None:
 @kernel
 def show_token(game: Game, box: Tables, power: int) -> None:
     location = game.position[game.active]
-    tell(game, events.TOKEN_SHOWN, location, power)
     game.unseen_tokens[power] -= 1
     game.unseen_token_total -= 1
     game.tokens[location, power] += 1
     game.tokens_left[location] += 1
     game.tokens_showing += 1
     game.powers_at[location] |= bit(power)
+    tell(game, events.TOKEN_SHOWN, location, power)
     if game.tokens_left[location] == box.tokens_each:
         _note_who_can_hit(game, box, location)
         start_fight(game)
@@ -40,9 +40,9 @@ def show_token(game: Game, box: Tables, power: int) -> None:
 
 @kernel
 def defeat_monster(game: Game, location: int) -> None:
-    tell(game, events.DEFEATED, location, 0)
     game.face_up &= ~bit(location)
     game.monsters_defeated += 1
+    tell(game, events.DEFEATED, location, 0)
     end_if_cleared(game)
 
 
@@ -51,8 +51,8 @@ def remove_tokens(game: Game, location: int, power: int, most: int) -> None:
     """Call `settle_monster` next."""
     count = min(most, game.tokens[location, power])
     for _ in range(count):
+        game.tokens[location, power] -= 1
         tell(game, events.REMOVED, location, power)
-    game.tokens[location, power] -= count
     game.tokens_left[location] -= count
     game.tokens_showing -= count
     game.tokens_removed += count

@@ -28,22 +28,23 @@ def give_up_card(game: Game, hero: int, card: int) -> None:
 
 @kernel
 def draw_card(game: Game, box: Tables, card: int) -> None:
-    tell(game, events.DREW, card, 0)
     game.pile[card] -= 1
     game.pile_size -= 1
     game.pile_kinds &= ~((game.pile[card] == 0) << card)
-    if game.pile_size == 0 and not box.win_after_last_card:
-        end_game(game, state.OUT_OF_CARDS)
-        return
-    game.phase = state.DEALING if game.moment == state.SET_UP else state.OFFERING_CARDS
-    if has(state.KEPT_IN_HAND, card):
+    is_lost = game.pile_size == 0 and not box.win_after_last_card
+    is_kept = has(state.KEPT_IN_HAND, card)
+    if is_kept and not is_lost:
         take_card(game, game.active, card)
+    tell(game, events.DREW, card, 0)
+    game.phase = state.DEALING if game.moment == state.SET_UP else state.OFFERING_CARDS
+    if is_lost:
+        end_game(game, state.OUT_OF_CARDS)
     elif card == SKULL:
         if game.lives[game.active] == 1 and game.moment != state.SET_UP:
             game.phase = state.STARTING_TURN
         if game.lives[game.active] > 0:
             lose_life(game, box)
-    else:
+    elif not is_kept:
         raise NotImplementedError("draw_card has no rule for this card")
 
 
@@ -67,6 +68,6 @@ def answer_discard(game: Game, action: int) -> None:
 
 @kernel
 def _discard(game: Game, card: int) -> None:
-    tell(game, events.DISCARDED, card, 0)
     give_up_card(game, game.active, card)
+    tell(game, events.DISCARDED, card, 0)
     game.phase = state.CHECKING_HAND

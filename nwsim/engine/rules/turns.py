@@ -54,9 +54,9 @@ def answer_move(game: Game, action: int) -> None:
 
 @kernel
 def roll(game: Game, box: Tables, face: int) -> None:
-    tell(game, events.ROLLED, box.step_die[face], 0)
     game.may_move = game.lives[game.active] > 0
     game.steps_left = box.step_die[face] if game.may_move else 0
+    tell(game, events.ROLLED, box.step_die[face], 0)
     game.way_back = 0
     game.refused = game.forgone
     if not box.face_draws[face]:

@@ -35,9 +35,9 @@ def may_stop(game: Game) -> bool:
 def take_step(game: Game, box: Tables, way: int) -> None:
     space = game.position[game.active]
     game.position[game.active] = box.neighbours[space, way]
-    tell(game, events.STEPPED, game.position[game.active], 0)
     game.way_back = box.way_back[space, way]
     game.steps_left -= 1
+    tell(game, events.STEPPED, game.position[game.active], 0)
     if game.position[game.active] < box.locations and stands_on(game, blocking(game, box)):
         game.steps_left = 0
     game.refused = game.forgone
@@ -88,15 +88,15 @@ def arrive(game: Game) -> None:
 @kernel
 def turn_up(game: Game, box: Tables, is_monster: int) -> None:
     location = game.position[game.active]
-    tell(game, events.TURNED_UP, location, is_monster)
     game.face_down &= ~bit(location)
+    game.face_up |= is_monster << location
+    tell(game, events.TURNED_UP, location, is_monster)
     game.phase = state.STARTING_TURN
     if not is_monster:
         game.unseen_blanks -= 1
         end_if_cleared(game)
         return
     game.unseen_monsters -= 1
-    game.face_up |= bit(location)
     game.found_as[location] = game.monsters_found
     game.monsters_found += 1
     if box.tokens_each > 0:
