@@ -78,7 +78,7 @@ def _let_luck_fall(scratch: int, box: Tables, search: SearchState) -> None:
 
 
 @kernel
-def _mean_over_luck(game: Game, box: Tables, search: SearchState) -> float:
+def mean_over_luck(game: Game, box: Tables, search: SearchState) -> float:
     """Negative where that is not worth its time."""
     if game.phase == state.ROLLING and game.pile_size > ROLLS_MATTER:
         return -1.0
@@ -118,7 +118,7 @@ def _step(scratch: int, box: Tables, search: SearchState) -> float:
     game = game_at(scratch)
     if not awaits_luck(game):
         return _follow_a_plan(scratch, box, search)
-    mean = _mean_over_luck(game, box, search)
+    mean = mean_over_luck(game, box, search)
     _let_luck_fall(scratch, box, search)
     if has_estimate(game):
         reached = value_of(game, box, search, material_key(game))

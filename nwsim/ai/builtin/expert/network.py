@@ -153,7 +153,7 @@ def _describe_stage(game: Game, box: Tables, search: SearchState) -> None:
 
 
 @rare_kernel
-def estimate(game: Game, box: Tables, search: SearchState, material: int) -> float:
+def log_odds_of(game: Game, box: Tables, search: SearchState, material: int) -> float:
     """For a position at which a plan ends: see `plans`. `material` is its key."""
     values, weights = search._activations, search._weights
     entry = material & MATERIALS_KEPT - 1
@@ -180,11 +180,16 @@ def estimate(game: Game, box: Tables, search: SearchState, material: int) -> flo
     for part in range(0, layers.SECOND.outputs, PACK):
         unit = pack_at(values, layers.SECOND_OUT + part)
         output = fused(unit, pack_at(weights, row + part), output)
-    return _chance_from(total(output))
+    return total(output)
 
 
 @kernel
-def _chance_from(log_odds: float) -> float:
+def estimate(game: Game, box: Tables, search: SearchState, material: int) -> float:
+    return chance_from(log_odds_of(game, box, search, material))
+
+
+@kernel
+def chance_from(log_odds: float) -> float:
     """The logistic function by squaring, since the last bit of `exp` differs between systems."""
     small = min(abs(log_odds), SUREST) / 32
     odds = 1 + small * (1 + small * (0.5 + small * (1 / 6)))

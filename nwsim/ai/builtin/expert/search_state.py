@@ -54,6 +54,7 @@ class SearchState(Memory):
     _odds: int  # the address of an Odds
     _driver: int  # and of a Driver that pauses at luck too, which `_spare_driver` does not
     _weights: Annotated[Floats, Linked(1, np.float32)]
+    _head: Annotated[Floats, Linked(1, np.float32)]  # the weights that correct the estimate
     _activations: Annotated[Floats, Linked(1, np.float32)]
 
     _material_keys: Annotated[Ints, Linked(1)]
