@@ -7,14 +7,17 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from nwsim.ai.teams import team
+    from nwsim.analyses.advise import AdviseRequest
     from nwsim.analyses.balance import BalanceRequest
     from nwsim.analyses.compare import CompareRequest
     from nwsim.analyses.experiment import ExperimentRequest
+    from nwsim.analyses.review import ReviewRequest
     from nwsim.analyses.run import RunRequest
     from nwsim.analyses.sensitivity import SensitivityRequest
     from nwsim.analyses.sweep import SweepRequest
     from nwsim.analyses.tune import TuneRequest
-    from nwsim.api.replays import open_box, replay
+    from nwsim.api.positions import Position
+    from nwsim.api.replays import open_box, open_game, replay
     from nwsim.api.report import report
     from nwsim.api.results import Results
     from nwsim.api.studies import estimate_experiment, function_for, load
@@ -25,22 +28,27 @@ if TYPE_CHECKING:
     simulate, compare = function_for(RunRequest), function_for(CompareRequest)
     sweep, balance = function_for(SweepRequest), function_for(BalanceRequest)
     sensitivity, tune = function_for(SensitivityRequest), function_for(TuneRequest)
+    advise, review = function_for(AdviseRequest), function_for(ReviewRequest)
     experiment = function_for(ExperimentRequest)
 
 __version__ = "0.1.0"
 __all__ = [
     "InputError",
     "PolicyError",
+    "Position",
     "Results",
     "VectorGames",
+    "advise",
     "balance",
     "compare",
     "estimate_experiment",
     "experiment",
     "load",
     "open_box",
+    "open_game",
     "replay",
     "report",
+    "review",
     "sensitivity",
     "simulate",
     "sweep",
@@ -52,11 +60,13 @@ __all__ = [
 _HOMES = {
     "InputError": "errors",
     "PolicyError": "errors",
+    "Position": "api.positions",
     "Results": "api.results",
     "VectorGames": "games.vector",
     "estimate_experiment": "api.studies",
     "load": "api.studies",
     "open_box": "api.replays",
+    "open_game": "api.replays",
     "replay": "api.replays",
     "report": "api.report",
     "team": "ai.teams",

@@ -21,7 +21,9 @@ _BARE = rf"(--)?[\w%+=:./][\w%+=:./-]*|{_ITEM}(,{_ITEM})+"
 
 
 def command_line(command: str, options: Mapping[str, Any]) -> str | None:
-    """None if a policy was put together in Python, since no command gives that."""
+    """None if a policy or a position was made in Python, since no command gives that."""
+    if not isinstance(options.get("start"), str | os.PathLike | None):
+        return None
     policies = listed(options.get("policy"))
     if any(callable(each) or getattr(each, "argument", None) == "" for each in policies):
         return None
@@ -35,7 +37,7 @@ def flags_for(options: Mapping[str, Any]) -> list[str]:
             continue
         if value is True:
             words.append(as_flag(name))
-        elif name in ("players", "heroes"):
+        elif name == "players" or (name == "heroes" and not all(map(names_a_party, listed(value)))):
             words += [as_flag(name), ",".join(map(str, listed(value)))]
         else:
             items = assignments(value, name) if isinstance(value, Mapping) else listed(value)
@@ -43,6 +45,11 @@ def flags_for(options: Mapping[str, Any]) -> list[str]:
                 is_toml = name in ("set", "vary")
                 words += [as_flag(name), with_single_quotes(text) if is_toml else text]
     return words
+
+
+def names_a_party(heroes: object) -> bool:
+    """As against one hero of a party that is given as a list."""
+    return isinstance(heroes, str) and ("," in heroes or heroes.strip().lower() == "all")
 
 
 def _as_typed(value: Any) -> str:

@@ -2,18 +2,19 @@
 
 import errno
 import os
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def as_flag(keyword: str) -> str:
-    return "--" + keyword.replace("_", "-")
+    return "--" + ("from" if keyword == "start" else keyword.replace("_", "-"))
 
 
 _spelling: ContextVar[Callable[[str], str]] = ContextVar("spelling", default=as_flag)
@@ -43,6 +44,23 @@ def options_spelt_by(spell: Callable[[str], str]) -> Iterator[None]:
         _spelling.reset(token)
 
 
+_listener: ContextVar[Callable[[str], None]] = ContextVar("listener", default=warnings.warn)
+
+
+def notice(text: str) -> None:
+    """Says that some input has no effect, or not the one that the user may expect."""
+    _listener.get()(text)
+
+
+@contextmanager
+def notices_to(listener: Callable[[str], None]) -> Iterator[None]:
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
 class InputError(ValueError):
     """A bad option, box or file. The message names the cause and what is allowed."""
 
@@ -54,6 +72,9 @@ class InputError(ValueError):
 
 class PolicyError(RuntimeError):
     """A policy raised an exception or chose an illegal action."""
+
+    replay: Any = None  # from `nwsim.replay`: the game up to the failure
+    _failure: Any = None  # see play.chunks
 
 
 class RunError(RuntimeError):
@@ -73,7 +94,7 @@ def writing(path: str | os.PathLike[str]) -> Iterator[None]:
         reason = (error.strerror or str(error)).lower().rstrip(".")
         if isinstance(error, FileNotFoundError) and not Path(path).parent.is_dir():
             reason = f"there is no folder {quote(str(Path(path).parent), 200)}"
-        kind = RunError if error.errno in _NO_ROOM else InputError
+        kind = RunError if error.errno in NO_ROOM else InputError
         raise kind(f"cannot write {quote(os.fspath(path), 200)}: {reason}.") from None
 
 

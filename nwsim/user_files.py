@@ -38,6 +38,9 @@ REPLAY_PAGE = page_kind("replay", b"'none'; style-src 'unsafe-inline'; script-sr
 REPORT_PAGE = page_kind("report", b"'none'; img-src data:; style-src 'unsafe-inline'")
 # A photo of the board may well be called board.png, but no camera signs as Matplotlib.
 PICTURE = FileKind("a picture from nwsim", lambda picture: b"https://matplotlib.org" in picture)
+POSITION_MARK = "# A position of Nachtwacht, saved by nwsim."
+POSITION = FileKind("a position from nwsim", lambda text: text.startswith(POSITION_MARK.encode()))
+GAME_RECORD = FileKind("a game record", lambda text: b'"nwsim": "game"' in text[:100])
 
 
 def user_path(given: str | os.PathLike[str]) -> Path:
@@ -45,17 +48,19 @@ def user_path(given: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(given))  # noqa: PTH111  Path.expanduser raises for ~draft.png
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
+            content = file.read(most + 1)
     except FileNotFoundError:
         raise InputError(f"{path}: no such file.{suggestion(path, _files_like(path))}") from None
     except OSError as error:
         reason = "it is a folder" if os.path.isdir(path) else error.strerror  # noqa: PTH112
         raise InputError(f"{path}: cannot be read: {reason}.") from None
-    if len(content) > MAX_FILE_BYTES:
-        raise InputError(f"{path}: the file is over 1 MB, which is more than nwsim reads.")
+    if len(content) > most:
+        raise InputError(
+            f"{path}: the file is over {most // 10**6} MB, which is more than nwsim reads."
+        )
     return content
 
 

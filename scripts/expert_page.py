@@ -4,11 +4,12 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import median
 
-from measurements import FORECAST_GAMES, OPEN_RATES, RANDOM_BOX_GAMES
+import numpy as np
+from measurements import FORECASTS_A_TENTH, OPEN_RATES, PLAUSIBLE_BOXES, RANDOM_BOX_GAMES
 from pages import BETTER, WORSE, Record, answer_in, caveat, change, table
 
 from nwsim.stats import ALPHA, z_score
-from nwsim.views.charts import COLOURS, GREY, as_percent, new_chart
+from nwsim.views.charts import COLOURS, GREY, MARKERS, as_percent, new_chart
 from nwsim.views.figure import Chart
 from nwsim.views.wording import percent
 
@@ -140,33 +141,61 @@ def _gain(low: Record, high: Record) -> tuple[float, float]:
 
 
 def forecasts(data: Data) -> str:
-    bands = data["forecasts"]
-    turns = sum(band["turns"] for band in bands)
-    misses = [band["forecast"] - band["won"] for band in bands]
-    mean = sum(abs(miss) * band["turns"] for miss, band in zip(misses, bands, strict=True)) / turns
+    rows = []
+    for kind, teams in data["forecasts"].items():
+        for team, bands in teams.items():
+            worst = max(bands, key=lambda band: abs(band["forecast"] - band["won"]))
+            miss, error = 100 * (worst["forecast"] - worst["won"]), 100 * z_score() * worst["error"]
+            tenth = f"{10 * worst['tenth']} to {10 * worst['tenth'] + 10}%"
+            positions = sum(band["positions"] for band in bands)
+            rows.append((kind, f"`{team}`", f"{positions:,}", f"{miss:+.1f} ± {error:.1f}", tenth))
     return f"""\
 ## Do its forecasts come true?
 
-These are its estimates as each of {turns:,} turns began, in {FORECAST_GAMES:,} of its own games with three heroes, in
-{len(bands)} bands. The mean estimate of a band misses the share really won by {100 * mean:.1f} points on average. The
-largest miss is {100 * max(misses, key=abs):+.1f}. A miss above 0 is too hopeful. The intervals count a game, not a turn, as one observation.
+Replays and reviews show an estimate of the chance to win if `expert` plays on. To check it, positions are taken
+from the games of three teams, with two heroes and with three, on the standard box and on {PLAUSIBLE_BOXES} plausible boxes. They
+are sorted into tenths by their estimate, and `expert` plays on from up to {FORECASTS_A_TENTH:,} in each tenth. The estimate was
+fitted on other games and other boxes.
+
+{table(("box", "positions of", "positions", "largest miss, in points", "in the tenth"), rows)}
+A miss above 0 is too hopeful. Its 95% interval counts a game, not a position, as one observation. The luck of each
+rollout, which is zero on average, is subtracted from its result to narrow the intervals.
 
 ![Estimated and real chances to win](forecasts.png)
 """
 
 
-def calibration_chart(bands: Sequence[Record]) -> Chart:
-    chart, (axes,) = new_chart("Does expert's estimate of the chance to win come true?", 3.6)
-    axes.plot([0, 1], [0, 1], color=GREY, linewidth=0.8, linestyle="--", label="a perfect estimate")
-    estimates, won, errors = ([band[key] for band in bands] for key in ("forecast", "won", "error"))
-    above = [z_score() * error for error in errors]
-    spread = [list(map(min, won, above)), above]
-    look = {"fmt": "o", "color": COLOURS[0], "markersize": 4, "capsize": 2.5}
-    axes.errorbar(estimates, won, spread, label="measured, with 95% interval", **look)
-    axes.set(xlabel="estimate (standard box, with its assumed values)", ylabel="really won")
-    as_percent(axes.xaxis)
-    as_percent(axes.yaxis)
-    axes.legend(loc="upper left")
+def calibration_chart(kinds: Record) -> Chart:
+    chart, panels = new_chart(
+        "Does the estimate of the chance to win come true?", 3.4, 1, 2, sharey=True
+    )
+    for axes, (kind, teams) in zip(panels, kinds.items(), strict=True):
+        axes.axhline(0, color=GREY, linewidth=0.8)
+        for number, (team, bands) in enumerate(teams.items()):
+            estimates, won, errors = (
+                np.array([band[key] for band in bands]) for key in ("forecast", "won", "error")
+            )
+            look = {"fmt": MARKERS[number], "color": COLOURS[number], "markersize": 4, "capsize": 2}
+            axes.errorbar(
+                estimates + 0.015 * (number - 1),
+                100 * (estimates - won),
+                100 * z_score() * errors,
+                label=team,
+                **look,
+            )
+        axes.set(
+            title="the standard box" if kind == "standard" else "plausible boxes", xlabel="estimate"
+        )
+        as_percent(axes.xaxis)
+    panels[0].set_ylabel("points too hopeful, with the 95% interval")
+    panels[0].legend(title="positions of", ncols=3, fontsize=8, title_fontsize=8, columnspacing=0.5)
+    chart.supxlabel(
+        "Not facts about the real game: the box is partly assumed.",
+        x=0.01,
+        ha="left",
+        fontsize=8,
+        color=GREY,
+    )
     return chart
 
 

@@ -15,17 +15,22 @@ import solving
 
 import nwsim
 from nwsim.box.components import HEROES
+from nwsim.box.contents import standard_box
 from nwsim.play.setups import plan_setups
 
 ROOT = Path(__file__).parents[1]
 EXPERIMENTS = ROOT / "experiments"
 sys.path.insert(0, str(ROOT / "training"))
 
+from calibrating import calibration  # noqa: E402
 from random_boxes import random_box  # noqa: E402
+from rollouts import plausible_box  # noqa: E402
 
 TINY_PLAYERS = {"duel": 2, "ring": 2, "gate": 2, "trio": 3}
 TINY_POLICIES = ["random", "novice", "casual", "skilled", "expert:effort=low", "expert"]
-TINY_GAMES, UNLIKE_GAMES, FORECAST_GAMES, WATCHED_GAMES = 40_000, 4_000, 8_000, 600
+TINY_GAMES, UNLIKE_GAMES, WATCHED_GAMES = 40_000, 4_000, 600
+FORECAST_GAMES = {"novice": 12_000, "casual": 4_000, "expert": 3_000}
+FORECASTS_A_TENTH, PLAUSIBLE_BOXES = 1_200, 40
 RANDOM_BOXES, RANDOM_BOX_GAMES = 100, 600
 OPEN_RATES = (0.1, 0.95)  # for `skilled`; outside them, a box shows little
 
@@ -67,8 +72,24 @@ def random_boxes() -> Any:
 
 
 def forecasts() -> Any:
-    (setup,) = plan_setups(3, policy="expert")
-    return [band._asdict() for band in observing.calibration(setup, 0, FORECAST_GAMES)]
+    """By kind of box, and by the team whose positions they are."""
+    rng, parties = random.Random(2026), [HEROES[:2], HEROES]
+    standard = [(standard_box(), heroes) for heroes in parties]
+    plausible = [
+        (plausible_box(rng, heroes), heroes) for heroes in parties * (PLAUSIBLE_BOXES // 2)
+    ]
+    return {
+        kind: {
+            team: [
+                band._asdict()
+                for band in calibration(
+                    boxes, team, games // len(boxes), FORECASTS_A_TENTH // len(boxes), -1
+                )
+            ]
+            for team, games in FORECAST_GAMES.items()
+        }
+        for kind, boxes in (("standard", standard), ("plausible", plausible))
+    }
 
 
 def tendencies() -> Any:

@@ -1,65 +1,14 @@
-"""Watching `expert` play: what it tends to do, and how its forecasts come true."""
+"""Watching `expert` play, to see what it tends to do."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import replace
-from typing import NamedTuple
-
-import numpy as np
 
 from nwsim.box.components import POWERS
-from nwsim.engine.state import WIN
-from nwsim.games.events import Event, named_events
-from nwsim.games.forecasts import Forecaster
+from nwsim.games.events import Event
 from nwsim.games.pieces import Pieces
-from nwsim.jit import Floats, Ints
-from nwsim.play.chunks import chunk_of, play_chunk
+from nwsim.games.replay import PlayedGame
 from nwsim.play.setups import Setup
 
-EDGES = (0.0, 0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.97, 1.0)
 LATE = 10  # cards in the pile
-
-
-class Band(NamedTuple):
-    """The turns whose forecast lay between two edges."""
-
-    low: float
-    high: float
-    turns: int
-    forecast: float  # their mean
-    won: float
-    error: float  # the largest standard error that `won` can have if the forecasts are right
-
-
-def watched_games(setup: Setup, seed: int, games: int) -> Iterator[tuple[Ints, bool]]:
-    """The log of each, and whether it was won."""
-    for game in range(games):
-        played = play_chunk(replace(chunk_of(setup, seed, game, game + 1), watched=True))
-        yield played.log, played.records["outcome"][0] == WIN
-
-
-def calibration(setup: Setup, seed: int, games: int) -> list[Band]:
-    forecaster, bands = Forecaster(setup), len(EDGES) - 1
-    turns, forecasts, wins = np.zeros((3, games, bands))
-    for game, (log, won) in enumerate(watched_games(setup, seed, games)):
-        chances = forecaster.win_chances(log)
-        band = np.digitize(chances, EDGES[1:-1])
-        turns[game] = np.bincount(band, minlength=bands)
-        forecasts[game] = np.bincount(band, chances, minlength=bands)
-        wins[game] = won * turns[game]
-    return [
-        _band(EDGES[n], EDGES[n + 1], turns[:, n], forecasts[:, n], wins[:, n])
-        for n in range(bands)
-        if turns[:, n].any()
-    ]
-
-
-def _band(low: float, high: float, turns: Floats, forecasts: Floats, wins: Floats) -> Band:
-    total = turns.sum()
-    # As if all turns of a game stood or fell together. The spread of the wins themselves would
-    # make a band without any look certain.
-    error = np.sqrt((forecasts * (turns - forecasts)).sum()) / total
-    return Band(low, high, int(total), forecasts.sum() / total, wins.sum() / total, error)
 
 
 class Tendencies:
@@ -68,12 +17,13 @@ class Tendencies:
     def __init__(self, setup: Setup, seed: int, games: int) -> None:
         self.counts: Counter[tuple[str, str]] = Counter()
         self.left_by_pile: dict[int, list[int]] = defaultdict(list)  # locations, in games won
-        for log, won in watched_games(setup, seed, games):
-            pieces, self._missed = Pieces(setup.box, setup.heroes), False
-            for event in named_events(log, setup.box, setup.heroes):
+        for game in range(games):
+            played = PlayedGame._played(setup, seed, game)
+            pieces, self._missed = Pieces(played._kit, played._first_game()), False
+            for event, after in played._frames():
                 self._note(event, pieces)
-                pieces.apply(event)
-                if won and event["type"] == "draw":
+                pieces = after
+                if played.outcome == "win" and event["type"] == "draw":
                     left = len(pieces.face_down) + len(pieces.monsters)
                     self.left_by_pile[pieces.pile].append(left)
 

@@ -5,6 +5,7 @@ Every legal action and every outcome of luck is followed, with nothing taken fro
 
 from collections import Counter
 from collections.abc import Sequence
+from copy import copy
 from itertools import product
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from nwsim.engine.driver import Driver
 from nwsim.engine.legality import MOST_ACTIONS, list_legal
 from nwsim.engine.luck import scramble
 from nwsim.engine.machine import NO_MOVE, advance
+from nwsim.engine.positions import GameState
 from nwsim.engine.rules.setup import set_table
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables, tables_for
@@ -33,14 +35,26 @@ class Solution(NamedTuple):
     states: int
 
 
+class Optimum:
+    """The limit of 10,000 turns is left out, which can only raise the values."""
+
+    def __init__(self, box: Box, heroes: Sequence[str]) -> None:
+        tables, game = tables_for(box, heroes), Game()
+        set_table(game, tables, 0)
+        self._kept = _kept_words(tables)
+        *graph, self._numbers = _explore(game, tables, Driver(), self._kept, *_throws(tables))
+        self._values = _best_values(*graph)
+        self.solution = Solution(self._values[START], len(self._values))
+
+    def value(self, position: GameState) -> float:
+        """The best chance to win from a position that leaves nothing unknown."""
+        if position.outcome:
+            return float(position.outcome == "win")
+        return self._values[self._numbers[_key(copy(position.game), self._kept)]]
+
+
 def solve(box: Box, heroes: Sequence[str]) -> Solution:
-    """The limit of 10,000 turns is left out, which can only raise the result."""
-    tables, game = tables_for(box, heroes), Game()
-    set_table(game, tables, 0)
-    first_move, leads_to, chances = _explore(
-        game, tables, Driver(), _kept_words(tables), *_throws(tables)
-    )
-    return Solution(_best_values(first_move, leads_to, chances)[START], len(first_move) - 1)
+    return Optimum(box, heroes).solution
 
 
 def _kept_words(box: Tables) -> Ints:
@@ -95,6 +109,8 @@ def _moves(
 def _forget_the_past(game: Game) -> None:
     """Clears what is left of earlier moves, so that equal positions meet."""
     game.payer = 0
+    if game.moment != state.SET_UP:
+        game.cards_dealt = game.tile_to_lay = 0
     if game.face_down == 0 and game.phase != state.SHOWING_TOKEN:
         game.unseen_tokens[:] = 0
         game.unseen_monsters = game.unseen_blanks = 0
@@ -108,15 +124,28 @@ def _forget_the_past(game: Game) -> None:
 
 
 @njit
+def _key(game: Game, kept: Ints) -> int:
+    _forget_the_past(game)
+    words, key = words_of(game), 0
+    for word in kept:
+        key += scramble(words[word] << 12 | word)
+    return key
+
+
+@njit
 def _explore(
     game: Game, box: Tables, driver: Driver, kept: Ints, throws: Ints, throw_chances: Floats
-) -> tuple[Ints, Ints, Floats]:
-    """For each state where its moves begin; for each move where it leads, and its chance."""
+) -> tuple[Ints, Ints, Floats, dict[int, int]]:
+    """For each state where its moves begin; for each move where it leads, and its chance.
+
+    The last has the number of each state, by its key.
+    """
     words, listed = words_of(game), np.zeros(MOST_ACTIONS, np.int64)
     first_move, leads_to, chances = [0, 0, 0], [0][:0], [0.0][:0]
     advance(game, box, driver, NO_MOVE)
     waiting = {START: words[kept].astype(np.int32)}
-    numbers = {0: START}  # by a 64-bit hash: the chance of a clash is below one in a million
+    # By a 64-bit hash: the chance of a clash is below one in a million.
+    numbers = {_key(game, kept): START}
     while waiting:
         stored = waiting.pop(len(first_move) - 1)
         for place, word in enumerate(kept):
@@ -132,10 +161,7 @@ def _explore(
             if game.phase == state.OVER:
                 leads_to.append(WON if game.outcome == state.WIN else LOST)
                 continue
-            _forget_the_past(game)
-            key = 0
-            for word in kept:
-                key += scramble(words[word] << 12 | word)
+            key = _key(game, kept)
             if key not in numbers:
                 number = START + len(numbers)
                 numbers[key], waiting[number] = number, words[kept].astype(np.int32)
@@ -143,7 +169,7 @@ def _explore(
         first_move.append(len(leads_to))
         if len(numbers) > MOST_STATES:
             raise ValueError("the box has too many states to solve")
-    return np.array(first_move), np.array(leads_to), np.array(chances)
+    return np.array(first_move), np.array(leads_to), np.array(chances), numbers
 
 
 @njit

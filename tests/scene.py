@@ -1,21 +1,24 @@
 """A built position, played move by move through the engine's rules in plain Python."""
 
 import json
+from collections import Counter
+from copy import copy
 from pathlib import Path
 
 import numpy as np
 
+from nwsim.box.arranging import arranged
 from nwsim.box.components import CARDS, FACES, HEROES, POWERS
-from nwsim.box.contents import check_playable, lay_over, standard_box
+from nwsim.box.contents import lay_over, standard_box
 from nwsim.box.layers import Layer, settings_layer
+from nwsim.box.starts import Hero, Start
 from nwsim.engine import actions, state
 from nwsim.engine.driver import Driver
 from nwsim.engine.legality import MOST_ACTIONS, list_legal
-from nwsim.engine.machine import run
-from nwsim.engine.rules import ending, fights, hands, setup
+from nwsim.engine.positions import GameState, Kit
+from nwsim.engine.starts import lay_out
 from nwsim.engine.state import Game
-from nwsim.engine.tables import tables_for
-from nwsim.jit import bit
+from nwsim.engine.stepping import make_move
 
 #                       d
 #                       ·
@@ -65,15 +68,16 @@ def throw_of(powers):
 
 
 class Scene:
-    """Starts with empty hands and the table set. Build the position, then `begin` or `deal`."""
+    """Starts with empty hands and the table set. Build the position, then `begin` or `deal`.
+
+    Its pieces are not held against the box, so a test need give only what it is about.
+    """
 
     def __init__(self, settings=None, board=BOARD, heroes=HEROES, **readings):
         settings = {"rules.opening_cards": 0, "readings": readings, **(settings or {})}
-        self.box = box_with(settings, board)
-        self.board = check_playable(self.box, heroes)
-        self.tables = tables_for(self.box, heroes)
-        self.game, self.driver = Game(), Driver()
-        setup.set_table(self.game, self.tables, 0)
+        self.kit = Kit(box_with(settings, board), heroes)
+        self.box, self.board, self.tables = self.kit.box, self.kit.board, self.kit.tables
+        self.table = arranged(Start(dict.fromkeys(heroes, Hero()), turn=heroes[0]), self.box)
 
     # Building
 
@@ -84,68 +88,61 @@ class Scene:
         return self.board.road_spaces[place[0]][place[1]]
 
     def place(self, hero, place):
-        self.game.position[hero] = self.space(place)
+        self.table.spaces[hero] = self.space(place)
         return self
 
     def with_lives(self, *lives):
-        for hero, count in enumerate(lives):
-            ending.set_lives(self.game, self.tables, hero, count)
+        self.table.lives[: len(lives)] = lives
         return self
 
     def give(self, hero, *cards):
-        for card in cards:
-            hands.take_card(self.game, hero, CARDS.index(card))
+        self.table.hands[hero] += cards
         return self
 
     def with_pile(self, *cards):
-        self.game.pile[:] = [cards.count(card) for card in CARDS]
-        self.game.pile_size = len(cards)
+        self.table.unseen_cards, self.table.pile_size = Counter(cards), len(cards)
         return self
 
     def clear(self, *locations):
-        for location in locations:
-            self.game.face_down &= ~bit(self.space(location))
+        self.table.monsters |= dict.fromkeys(map(self.space, locations), ())
         return self
 
     def monster(self, location, *powers):
-        game, space = self.clear(location).game, self.space(location)
-        game.face_up |= bit(space)
-        for power in map(POWERS.index, powers):
-            game.tokens[space, power] += 1
-            game.powers_at[space] |= bit(power)
-        game.tokens_left[space] = len(powers)
-        game.tokens_showing += len(powers)
-        fights.settle_monster(game, self.tables, space)
+        self.table.monsters[self.space(location)] = powers
         return self
 
     def begin(self, hero=0):
-        self.game.active = (hero - 1) % self.game.heroes
-        self.game.moment, self.game.phase = state.TURN_START, state.STARTING_TURN
-        return self.deal()
+        self.table.active = hero
+        return self._start(self.table)
 
     def deal(self):
-        self.driver.paused = False
-        run(self.game, self.tables, self.driver)
+        return self._start(None)
+
+    def _start(self, table):
+        lay_out(game := Game(), self.tables, table)
+        self.position = GameState.settling(self.kit, game)
         return self
 
     # Playing
 
-    def _move(self, move):
-        self.driver.move, self.driver.has_move, self.driver.illegal = move, True, False
-        return self.deal()
+    @property
+    def game(self):
+        return self.position.game
 
     def do(self, *chosen):
         for action in chosen:
             assert action in self.legal, f"{actions.describe(action)} is not among {self.options}"
-            assert not self._move(action).driver.illegal
+            self.position = self.position.after(action)
         return self
 
     def refuses(self, action):
-        return action not in self.legal and bool(self._move(action).driver.illegal)
+        make_move(copy(self.game), self.tables, driver := Driver(), action)
+        return action not in self.legal and bool(driver.illegal)
 
     def _luck(self, phase, result):
         assert self.game.phase == phase
-        return self._move(result)
+        self.position = self.position.played(result)
+        return self
 
     def roll(self, pips):
         return self._luck(state.ROLLING, self.box["rules.step_die"].index(pips))
@@ -183,7 +180,7 @@ class Scene:
 
     @property
     def legal(self):
-        return legal_actions(self.game, self.tables) if self.game.phase < state.ROLLING else []
+        return self.position.actions()
 
     @property
     def options(self):

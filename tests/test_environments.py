@@ -1,5 +1,10 @@
 """The Gymnasium environments."""
 
+import copy
+import pickle
+import threading
+import warnings
+
 import gymnasium
 import numpy as np
 import pytest
@@ -117,3 +122,35 @@ def test_many_lanes_stay_in_their_spaces_and_work_with_gymnasiums_wrappers():
 
     assert len(lengths(1)) > 16
     assert lengths(1) == lengths(1) != lengths(2)
+
+
+def test_a_render_mode_is_a_type_error_too_since_stable_baselines_then_tries_without():
+    with pytest.raises(TypeError), warnings.catch_warnings(action="ignore"):
+        gymnasium.make(NAME, render_mode="rgb_array")
+
+
+def test_the_copies_in_gymnasiums_own_vector_play_different_games():
+    def first_hands():
+        return gymnasium.make_vec(NAME, 3, vectorization_mode="sync", seed=1).reset()[0]
+
+    assert len(np.unique(first_hands(), axis=0)) == 3
+    assert (first_hands() == first_hands()).all()
+    assert (gymnasium.make(NAME, seed=1).reset()[0] == first_hands()[0]).all()
+
+
+def test_closing_ends_the_threads():
+    before = set(threading.enumerate())
+    envs = gymnasium.make_vec(NAME, 1100, jobs=2)
+    envs.reset()
+    assert set(threading.enumerate()) - before
+    envs.close()
+    assert not set(threading.enumerate()) - before
+
+
+def test_an_environment_pickles_and_copies():
+    env = gymnasium.make(NAME)
+    env.reset(seed=3)
+    twins = [env, copy.deepcopy(env), pickle.loads(pickle.dumps(env))]
+    played = [[each.step(0)[0] for _ in range(12)] for each in twins]
+    assert np.array_equal(played[0], played[1])
+    assert np.array_equal(played[0], played[2])

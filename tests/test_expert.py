@@ -6,11 +6,12 @@ Margins are three standard errors unless a test says otherwise.
 import json
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import pytest
-from observing import calibration
+from calibrating import calibration
 from scene import box_with, stored_boxes
 from solving import solve
 
@@ -19,7 +20,7 @@ from nwsim.ai.builtin import expert
 from nwsim.ai.builtin.expert.layers import SHIPPED
 from nwsim.ai.plugins.compiling import compiled
 from nwsim.ai.teams import team_for
-from nwsim.box.components import HEROES
+from nwsim.box.components import CARDS, HEROES
 from nwsim.box.contents import open_box, standard_box
 from nwsim.box.variants import builtin_changes
 from nwsim.play.chunks import Chunk, play_chunk
@@ -167,12 +168,29 @@ def test_it_gets_on_where_time_is_free_or_walks_are_endless(settings):
 
 
 @pytest.mark.slow
-def test_its_forecasts_come_true():
-    (setup,) = plan_setups(3, policy="expert")
-    bands = calibration(setup, seed=0, games=700)
-    assert len(bands) >= 7
-    for band in bands:  # two points for the network, and the rest for luck
+@pytest.mark.parametrize(("team", "games"), [("novice", 1500), ("casual", 300), ("expert", 300)])
+def test_its_forecasts_come_true_on_any_teams_positions(team, games):
+    bands = calibration([(standard_box(), HEROES)], team, games, most=80)
+    assert len(bands) == 10
+    for band in bands:  # two points for the estimate, and the rest for luck
         assert abs(band.won - band.forecast) < 0.02 + 3 * band.error
+
+
+def test_it_plays_few_games_by_default_where_it_searches_deeply_in_vain():
+    ring = {
+        "start": "home",
+        "locations": [*"abcde"],
+        "roads": [[a, b, 1] for a, b in pairwise(["home", *"abcde", "home"])],
+    }
+    pile = {
+        "cards": {
+            card: int(card not in ("feather", "blood", "fang", "crossroad")) for card in CARDS
+        }
+    }
+    small = box_with(pile | {"rules.opening_cards": 1}, ring)
+    slow, quick = plan_setups(3, policy=["expert", "expert:effort=low"], box=small)
+    assert (slow.default_games, quick.default_games) == (34, 2000)
+    assert plan_setups(3, policy="expert")[0].default_games == 2000
 
 
 def test_a_replay_shows_the_forecast_only_if_asked(command):

@@ -6,7 +6,7 @@ import pytest
 
 import nwsim.policy
 from nwsim.ai.builtin.casual import Habits
-from nwsim.ai.plugins.fingerprints import UNCACHEABLE, fingerprint
+from nwsim.ai.plugins.reach import UNSURE, Reach
 from nwsim.engine.seats import Memory
 
 PLUGIN = """
@@ -28,8 +28,8 @@ def sharing(game, box, memory):
 def fingerprint_of(source, **imported):
     scope = {"__name__": "idea", **imported}
     exec(source, scope)
-    digest = fingerprint(scope["sharing"], scope["Nerves"])
-    assert not digest.startswith(UNCACHEABLE)
+    digest = Reach(scope["sharing"], scope["Nerves"]).fingerprint
+    assert not digest.startswith(UNSURE)
     return digest
 
 

@@ -6,16 +6,19 @@ Those of a study's folder are opened in test_studies.py and test_resuming.py.
 import json
 from pathlib import Path
 
-import numpy as np
 import pytest
+from numba import float64
 
 import nwsim
-from nwsim.ai.builtin.expert.search import forecast
+from nwsim.ai.builtin.expert.plans import value_of
+from nwsim.ai.builtin.expert.positions import material_key
 from nwsim.ai.builtin.expert.search_state import SearchState
 from nwsim.box.contents import standard_box
-from nwsim.engine.rules.setup import set_table
+from nwsim.engine.positions import GameState, Kit
+from nwsim.engine.starts import first_game
 from nwsim.engine.state import Game
-from nwsim.engine.tables import tables_for
+from nwsim.engine.tables import TABLES
+from nwsim.jit import Entry, StructType
 
 SAMPLES = Path(__file__).with_name("samples")
 
@@ -70,9 +73,35 @@ def test_an_experiment_a_variant_and_a_tuned_policy_of_format_1():
 def test_tuned_weights_of_format_1_give_the_estimates_that_they_gave_in_version_0_1(number):
     """The sample has the moves of a game, and the network's output as each turn began."""
     stored = json.loads((SAMPLES / "weights-format-1-estimates.json").read_text())[number]
-    box, search, start = tables_for(standard_box(), stored["heroes"]), SearchState(), Game()
-    search._prepare(box, nwsim.team(SAMPLES / "weights-format-1.json").learned)
-    set_table(start, box, 0)
-    by_turn = np.zeros(1 + len(stored["estimates"]))
-    forecast(start, box, search, np.array(stored["moves"]), by_turn)
-    assert by_turn[1:].tolist() == stored["estimates"]
+    kit, search = Kit(standard_box(), stored["heroes"]), SearchState()
+    search._prepare(kit.tables, nwsim.team(SAMPLES / "weights-format-1.json").learned)
+    position, by_turn = GameState.settling(kit, first_game(None, kit)), {}
+    for move in stored["moves"]:
+        by_turn.setdefault(position.game.turns, network_output(position.game, kit.tables, search))
+        position = position.after(move)
+    assert list(by_turn.values())[1:] == stored["estimates"]
+
+
+def _network_output(game, box, search):
+    return value_of(game, box, search, material_key(game))
+
+
+network_output = Entry(
+    _network_output, float64(StructType(Game, writable=False), TABLES, StructType(SearchState))
+)
+
+
+def test_a_position_of_format_1():
+    position = nwsim.Position.load(SAMPLES / "position-format-1.toml")
+    game = position.game
+    assert (game.turns, game.active, game.pile_size, game.lives.tolist()) == (37, 1, 12, [2, 1])
+    assert (game.monsters_defeated, game.unseen_blanks, game.tile_turn[0]) == (1, 2, 1)
+    assert [str(action) for action in position.actions()] == ["pass", "play book at church"]
+    assert "Keelin, 2 lives, on space 1 of 2 from church to north, holding book." in repr(position)
+
+
+def test_a_game_record_of_format_1():
+    game = nwsim.open_game(SAMPLES / "game-format-1.json")
+    told = (SAMPLES / "game-format-1-events.json").read_text()
+    assert [event | {"moves": 0} for event in game.events] == json.loads(told)
+    assert (game.seed, game._setup.box["cards.vega"]) == (7, 9)

@@ -8,6 +8,7 @@ import contextlib
 import inspect
 import io
 import json
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from nwsim.cli.app import app
 from nwsim.studies.requests import Options
 
 PINNED = Path(__file__).with_name("public_names.txt")
+POSITION, GAME = "position.toml", "game.json"
 QUICK = "--policy casual --players 3 --games 20 --json"
 COMMANDS = {
     "run": f"run --details {QUICK}",
@@ -32,6 +34,10 @@ COMMANDS = {
     "experiment": f"experiment empty.toml {QUICK}",
     "experiment --dry-run": f"experiment empty.toml --dry-run {QUICK}",
     "replay": f"replay --estimate {QUICK}",
+    "run --from": f"run --from {POSITION} --games 20 --json",
+    "replay --from": f"replay --from {POSITION} --json",
+    "advise": f"advise {POSITION} --games 20 --json",
+    "review": f"review {GAME} --games 2000 --json",
     "variants": "variants --json",
     "policies": "policies --json",
     "box show": "box show --json",
@@ -47,6 +53,12 @@ OPEN_TABLES = {
     "changes",
     "heroes",
     "cards",
+    "table",
+    "stored_box",
+    "monsters",
+    "crossroads",
+    "pile",
+    "used",
 }
 
 
@@ -126,6 +138,8 @@ def keys(value, path):
 def json_keys():
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         Path("empty.toml").write_text("format = 1")
+        shutil.copy(PINNED.with_name("samples") / "position-format-1.toml", POSITION)
+        nwsim.replay(players=2, policy="casual").save(GAME)
         for name, line in COMMANDS.items():
             with contextlib.redirect_stdout(io.StringIO()) as printed:
                 app(line.split(), standalone_mode=False)

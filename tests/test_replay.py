@@ -1,6 +1,9 @@
 """Replays: the very game of a run, its story, its positions and the command."""
 
 import json
+import re
+import shlex
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -11,12 +14,9 @@ from scene import BOARD, box_with
 from strategies import boxes
 
 import nwsim
+from nwsim import Position
 from nwsim.ai.catalogue import catalogue
-from nwsim.box.components import CARDS, POWERS
-from nwsim.engine import events, state
-from nwsim.engine.machine import NO_MOVE
-from nwsim.games.asking import _Table, plan_of
-from nwsim.jit import has
+from nwsim.engine import state
 from nwsim.policy import PASS, legal_actions
 from nwsim.views.board.naming import shown
 from nwsim.views.replay.page import replay_page
@@ -65,38 +65,51 @@ def test_a_stalled_game_is_told_to_its_end():
     assert "There is no choice here" in replay.position().ask("skilled")
 
 
-def assert_pieces_match(pieces, game):
-    assert list(pieces.spaces.values()) == game.position.tolist()
-    assert list(pieces.lives.values()) == game.lives.tolist()
-    assert [[hand.count(c) for c in CARDS] for hand in pieces.hands.values()] == game.hands.tolist()
-    assert (pieces.pile, pieces.turn) == (game.pile_size, game.turns)
-    for number, name in enumerate(pieces.board.locations):
-        assert (name in pieces.face_down) == has(game.face_down, number)
-        assert (name in pieces.monsters) == has(game.face_up, number)
-        tokens = pieces.monsters.get(name, [])
-        assert [tokens.count(power) for power in POWERS] == game.tokens[number, :-1].tolist()
-    for number, sides in enumerate(pieces.tiles.values()):
-        assert set(sides) == set(pieces.board.tile_turns[number][game.tile_turn[number]])
-
-
 @pytest.mark.slow
 @settings(max_examples=12)
 @given(boxes(), st.integers(0, 99))
-def test_positions_match_the_engine_on_odd_boxes(box_and_heroes, game):
+def test_any_game_on_an_odd_box_can_be_told_shown_and_asked_about(box_and_heroes, game):
     box, heroes = box_and_heroes
     replay = nwsim.replay(game, heroes=heroes, box=box, policy="random")
-    log, table = replay._log, _Table(replay._setup, len(replay._log))
-    table.move(NO_MOVE)
-    for done, move in enumerate(log[log[:, 0] == events.MOVED, 3][:150].tolist(), start=1):
-        table.move(move)
-        if table.game.phase != state.SHOWING_TOKEN:
-            last = sum(event["moves"] <= done for event in replay.events) - 1
-            position = replay.position(event=last) if last >= 0 else replay.position(0)
-            assert_pieces_match(position._pieces(), table.game)
-    assert repr(replay)
+    assert replay.position().outcome == replay.outcome
+    assert repr(replay).count("\nTurn ") == replay.events[-1]["turn"]
     assert replay_page(replay)
     for event in range(0, min(len(replay.events), 60), 11):
         assert replay.position(event=event).ask("skilled")
+
+
+def test_each_event_shows_the_table_just_after_it():
+    replay = nwsim.replay(3, players=3, policy="casual")
+    before, seen = None, set()
+    for event, now in replay._frames():
+        kind, hero = event["type"], event.get("hero")
+        seen.add(kind)
+        if kind == "step":
+            assert now.spaces[hero] in now.board.neighbours[before.spaces[hero]]
+        elif kind == "remove":
+            was, left = (each.monsters[event["location"]] for each in (before, now))
+            assert Counter(was) - Counter(left) == {event["power"]: 1}
+        elif kind == "turn_up":
+            assert sorted(now.monsters[event["location"]]) == sorted(event["tokens"])
+        elif kind == "play":
+            was, left = (each.hands[event["holder"]] for each in (before, now))
+            assert Counter(was) - Counter(left) == {event["card"]: 1}
+            assert now.monsters == before.monsters
+        elif kind == "lose_life":
+            assert now.lives[hero] == event["lives"] == before.lives[hero] - 1
+        elif kind == "draw" and before:
+            assert (now.pile, now.lives) == (before.pile - 1, before.lives)
+        before = now
+    assert seen >= {"step", "remove", "turn_up", "play", "lose_life", "draw"}
+
+
+def test_the_story_says_it_as_a_person_would():
+    stories = "\n".join(repr(nwsim.replay(n, players=3, policy="random")) for n in range(30))
+    stories += repr(nwsim.replay(players=3, find="out_of_cards"))
+    assert not re.search(r"by way of (\w+) and \1\b|to (\w+), by way of \2\b", stories)
+    assert not re.search(r"(\w+) plays a (bandage on|vega card to take) \1", stories)
+    assert "plays a bandage, and now has" in stories
+    assert "that roll means drawing a card, and the pile is empty" in stories
 
 
 def test_the_story_can_be_checked_against_the_rulebook():
@@ -137,14 +150,10 @@ def test_a_team_without_memory_or_chance_plans_what_it_then_did():
         return legal_actions(game, box, memory)[-1]
 
     roles = dict.fromkeys(state.ROLES, last_choice)
-    replay = nwsim.replay(players=3, policy=nwsim.team(**roles))
-    setup, planned = replay._setup, 0
-    for done in range(0, min(len(replay.events), 120), 3):
-        plan = plan_of(setup.team, setup, replay._log, replay.events[:done], (0, 0))
-        for plans, did in zip(plan.events, replay.events[done:], strict=False):
-            assert plans | {"moves": 0} == did | {"moves": 0}
-            planned += 1
-    assert planned > 10
+    replay = nwsim.replay(players=3, policy=(team := nwsim.team(**roles)))
+    steps = [(Position(at), move) for at, move in replay._steps() if at.is_question]
+    assert len(steps) > 10
+    assert all(position.choice(team) == move for position, move in steps)
 
 
 @pytest.mark.parametrize("policy", [*catalogue().teams, *PLUGINS], ids=lambda p: Path(p).stem)
@@ -214,3 +223,26 @@ def test_bad_input_exits_with_2(command, options, message):
     done = command("replay", "--players", 2, *options.split())
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
+
+
+@pytest.mark.parametrize("fault", ["return jump(0)", "return 1 // 0"])
+def test_a_failure_names_the_command_that_tells_the_game_up_to_it(command, tmp_path, fault):
+    (path := tmp_path / "idea.py").write_text(
+        "from nwsim.policy import *\nbase = 'novice'\ndef sharing(game, box, memory):\n"
+        f"    {{}}.get(object())\n    if game.turns >= 60:\n        {fault}\n    return DEFER"
+    )
+    failed = command("run", "--policy", path, "--players", 2, "--jobs", 1, "--variant", "easy")
+    turn = re.search(r", turn (\d+),", failed.stderr)[1]
+    told = command(*shlex.split(failed.stderr.splitlines()[-1].partition("nwsim ")[2]))
+    assert (failed.returncode, told.returncode) == (1, 1)
+    story, _, position = told.stdout.partition("The position at the failure. ")
+    assert f"stopped by a policy's failure after {turn} turns" in story
+    assert position.startswith(f"Turn {turn} (")
+    assert "To decide: " in position
+    assert failed.stderr.splitlines()[-2] in told.stderr
+
+
+def test_the_estimate_ends_at_the_result():
+    page = replay_page(nwsim.replay(players=3, policy="novice", find="all_dead", estimate=True))
+    film = json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])
+    assert film["markup"][film["tracks"]["chance"][1][-1]] == "0.0%"

@@ -1,3 +1,6 @@
+import copy
+import pickle
+
 import numpy as np
 import pytest
 from scene import legal_actions
@@ -7,7 +10,7 @@ from nwsim.box.components import CARDS, HEROES, POWERS
 from nwsim.box.contents import standard_box
 from nwsim.engine.actions import describe
 from nwsim.engine.tables import tables_for
-from nwsim.policy import DEFER, has
+from nwsim.policy import DEFER, PASS, PLAY_CARDS, has
 
 EASY = {"monsters.blanks": 13, "monsters.tokens_each": 2}
 
@@ -101,3 +104,46 @@ def test_a_game_without_a_question_is_still_reported_and_a_stall_is_no_loss(sett
     step = games.step(games.sample())
     assert getattr(step, ending).all()
     assert (step.terminated != step.truncated).all()
+
+
+def counting(game, box, memory):
+    memory.notes["asked"] = memory.notes.get("asked", 0) + 1
+    return PASS if game.phase == PLAY_CARDS and memory.notes["asked"] % 3 else DEFER
+
+
+@pytest.mark.parametrize(
+    "policy", ["casual", "novice", nwsim.team("casual", sharing=counting)], ids=str
+)
+def test_following_a_policys_choices_plays_its_games(policy):
+    lanes = nwsim.VectorGames(6, seed=2)
+    step, turns = lanes.reset(), {}
+    while not set(range(8)) <= set(turns):
+        before, playing = step, [lanes.game(lane).turns for lane in range(6)]
+        assert (lanes.choices(policy) == lanes.choices(policy)).all()
+        step = lanes.step(lanes.choices(policy))
+        turns |= {
+            before.games[n]: (playing[n], step.rewards[n]) for n in np.flatnonzero(step.terminated)
+        }
+    run = nwsim.simulate(policy=policy, players=3, seed=2, games=8, jobs=1).games
+    assert [turns[game][1] for game in range(8)] == (run.outcome == "win").tolist()
+    assert all(0 <= run.turns[game] - turns[game][0] < 6 for game in range(8))
+
+
+@pytest.mark.parametrize(
+    "duplicate", [copy.deepcopy, lambda games: pickle.loads(pickle.dumps(games))]
+)
+@pytest.mark.parametrize(
+    ("count", "policy"),
+    [(1100, "casual"), (3, nwsim.team(sharing=counting))],
+    ids=["compiled", "plain"],
+)
+def test_a_copy_goes_on_by_itself_with_the_same_games(duplicate, count, policy):
+    def played(games):
+        return [games.step(games.choices("casual")).observations for _ in range(60)]
+
+    first = nwsim.VectorGames(count, roles="movement", policy=policy, jobs=2)
+    first.reset()
+    played(first)
+    second, expected = duplicate(first), played(first)
+    del first
+    assert np.array_equal(played(second), expected)

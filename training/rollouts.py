@@ -1,24 +1,30 @@
 """Positions from any team's games, and how `expert` fares when it plays on from them."""
 
+import random
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 from numba import types
 
-from nwsim.ai.builtin.expert.estimate import hand_over
 from nwsim.ai.builtin.expert.positions import play
 from nwsim.ai.builtin.expert.search import best_action, look_ahead
 from nwsim.ai.builtin.expert.search_state import SearchState
 from nwsim.ai.policy import Team
 from nwsim.ai.seating import Seating
 from nwsim.ai.training.self_play import mean_over_luck
+from nwsim.analyses.assumed.plausible import guesses
+from nwsim.box.contents import Box, check_playable, lay_over, standard_box
+from nwsim.box.layers import settings_layer
 from nwsim.engine import state
 from nwsim.engine.driver import Driver, next_action
 from nwsim.engine.loop import start_game
 from nwsim.engine.luck import STREAMS, below, draw_luck, game_key, leap, seed_luck
 from nwsim.engine.machine import NO_MOVE, advance
+from nwsim.engine.rules.resuming import hand_over
 from nwsim.engine.state import Game, game_at
 from nwsim.engine.tables import TABLES, Tables
+from nwsim.errors import InputError
 from nwsim.jit import Entry, Floats, Ints, StructType, words_of
 from nwsim.jit.structs import address_of
 
@@ -77,7 +83,8 @@ def positions_from(team: Team, box: Tables, seed: int, games: int, apart: int) -
 def _play_on(address: int, box: Tables, search: SearchState, streams: Ints, key: int) -> float:
     """Plays the game at this address to its end, and returns how lucky it was."""
     game, luck = game_at(address), 0.0
-    hand_over(game, box)
+    hand_over(game, box, 0)
+    play(address, box, search, NO_MOVE)
     seed_luck(streams, key)
     search._stream, search._progress_key = key, -1
     while game.phase != state.OVER:
@@ -119,3 +126,13 @@ def rollouts_from(positions: Ints, box: Tables, seed: int, learned: bytes = b"")
         luck[number] = play_on(address_of(game), box, search, streams, game_key(seed, number))
         won[number] = game.outcome == state.WIN
     return Rollouts(won, luck)
+
+
+def plausible_box(rng: random.Random, heroes: tuple[str, ...]) -> Box:
+    """One of those that `nwsim sensitivity --assumed` draws."""
+    while True:
+        guessed = guesses(standard_box(), rng)
+        settings = {key: value for guess in guessed for key, value in guess.settings.items()}
+        with suppress(InputError):
+            check_playable(box := lay_over(standard_box(), settings_layer(settings)), heroes)
+            return box

@@ -5,27 +5,24 @@ from nwsim.ai.hands import weakest_heroes
 from nwsim.ai.routes import steps_to_nearest, ways_toward
 from nwsim.engine import state
 from nwsim.engine.actions import LAY, kind_of, step, subject_of, target_of
-from nwsim.engine.driver import driver_at
 from nwsim.engine.legality import answers, list_legal
-from nwsim.engine.luck import below, leap, seed_luck
-from nwsim.engine.machine import advance
+from nwsim.engine.luck import below, leap
 from nwsim.engine.rules import options
 from nwsim.engine.rules.cards import card_for, layout_with
 from nwsim.engine.seats import Memory
-from nwsim.engine.state import OVER, Game, game_at
+from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import Ints, count_bits, each, kernel, lowest_bit, words_of
+from nwsim.jit import Ints, count_bits, each, kernel, lowest_bit
 from nwsim.jit.kernels import inferred_kernel
 
 SET_BITS = 63
 FRACTION_STEPS = 1 << 31
-GAME_WORDS = Game.WORDS
 
 
 @inferred_kernel
 def legal_actions(game: Game, box: Tables, memory: Memory) -> Ints:
     """The legal answers to the current question. There are always at least two."""
-    return memory._listed[: list_legal(game, box, memory._listed)]
+    return memory._listed[: list_legal(game, box, memory._listed)].copy()
 
 
 @kernel
@@ -145,27 +142,3 @@ def random_member(memory: Memory, members: int) -> int:
 def random_choice(memory: Memory, items: Ints) -> int:
     """One item of an array that is not empty."""
     return items[random_below(memory, len(items))]
-
-
-@inferred_kernel
-def imagine(game: Game, memory: Memory) -> Game:
-    """A copy of a game, with new luck ahead. Each call overwrites the one spare game."""
-    spare = game_at(memory._spare)
-    source, target = words_of(game), words_of(spare)
-    for word in range(GAME_WORDS):
-        target[word] = source[word]
-    driver = driver_at(memory._spare_driver)
-    driver.has_luck = True
-    seed_luck(driver.streams, random_below(memory, 1 << 31) << 31 | random_below(memory, 1 << 31))
-    return spare
-
-
-@kernel
-def try_out(spare: Game, box: Tables, memory: Memory, action: int) -> None:
-    """Plays an action in the spare game, and lets luck fall until the next question or the end."""
-    driver = driver_at(memory._spare_driver)
-    if spare.phase == OVER:
-        raise ValueError("try_out: the spare game is over")
-    advance(spare, box, driver, max(action, 0))
-    if driver.illegal:
-        raise ValueError("try_out: the action is illegal in the spare game")

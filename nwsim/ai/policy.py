@@ -3,12 +3,15 @@
 import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from nwsim.ai.plugins.files import PluginFile
 from nwsim.engine import actions, state
 from nwsim.engine.seats import Memory
 from nwsim.jit import bit
+
+if TYPE_CHECKING:
+    from nwsim.ai.advisers import BuiltIn
 
 PolicyFunction = Callable[[Any, Any, Any], int]
 Function = TypeVar("Function", bound=PolicyFunction)
@@ -52,7 +55,8 @@ class Policy:
     is_plugin: bool = False
     file: PluginFile | None = None
     attribute: str = ""  # its name in that file
-    fingerprint: str = ""  # of all that a plug-in's compiled code depends on
+    fingerprint: str = ""  # of all that a plug-in can reach
+    asks: tuple["BuiltIn", ...] = ()  # the built-in teams among that
     why_plain: str = ""  # empty if it runs compiled
 
     @property
@@ -132,5 +136,5 @@ class Team:
         return (
             min(policy.usual_games for _, policy in self.seated())
             if self.is_compiled
-            else PLAIN_GAMES
+            else min(PLAIN_GAMES, *(policy.games for policy in self.policies))
         )

@@ -5,36 +5,71 @@ import operator
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from copy import copy
+from typing import Any
 
 import numpy as np
 
+from nwsim.ai.advisers import MOST_ADVISERS, Adviser, BuiltIn, adviser_for, compile_for_advisers
+from nwsim.ai.looking_ahead import SPARE_WORDS, SPARES
 from nwsim.ai.plugins.compiling import machine_code
 from nwsim.ai.plugins.files import blame_line
 from nwsim.ai.policy import Policy, Team
-from nwsim.engine.actions import describe
+from nwsim.ai.teams import builtin_team
+from nwsim.box.components import CARDS
+from nwsim.engine.actions import DISCARD, STRIKE, describe, discard, kind_of, subject_of
 from nwsim.engine.driver import Driver, role_for
 from nwsim.engine.legality import MOST_ACTIONS, list_legal
 from nwsim.engine.seats import Memory
-from nwsim.engine.state import QUESTIONS, ROLES, Game
+from nwsim.engine.state import OVER_LIMIT, QUESTIONS, ROLES, Game
 from nwsim.engine.tables import Tables
-from nwsim.errors import PolicyError, quote
-from nwsim.jit import Ints, read_only
+from nwsim.errors import InputError, PolicyError, quote
+from nwsim.jit import Ints, read_only, words_of
 from nwsim.jit.pointers import PythonCallback
 from nwsim.jit.structs import WORD_BYTES, address_of
 
 MOST_ACTIONS_NAMED = 8
 NO_ACTION = 0  # illegal, so it stops the loop
+_UNSEATED_WORDS = Driver.FIELDS["forgone"].offset
+
+SavedSeating = tuple[Ints, dict[int, Any]]
 
 
-def _fresh_memory(policy: Policy, box: Tables) -> Memory:
-    memory = policy.memory()
+def fresh_memory(kind: type[Memory], box: Tables, policy: Policy | None = None) -> Memory:
+    """It owns all that it points to."""
+    memory, spares = kind(), np.zeros((SPARES, SPARE_WORDS), np.int64)
+    advisers = _Advisers(box)
+    vars(memory).update(spares=spares, seat_adviser=advisers.seat)
     memory._listed = np.zeros(MOST_ACTIONS, np.int64)
-    vars(memory)["spares"] = spares = Game(), Driver()
-    memory._spare, memory._spare_driver = map(address_of, spares)
-    for name, value in policy.parameters:
+    memory._spares, memory._advisers = spares.ctypes.data, advisers.addresses
+    for name, value in policy.parameters if policy else ():
         setattr(memory, name, value)
-    memory._prepare(box, policy.learned)
+    memory._prepare(box, policy.learned if policy else b"")
     return memory
+
+
+class _Advisers:
+    def __init__(self, box: Tables) -> None:
+        self.addresses = np.zeros(MOST_ADVISERS, np.int64)
+        self._box, self._seated = box, dict[int, tuple[Adviser, Seating]]()
+
+    def seat(self, team: object) -> None:
+        if not isinstance(team, BuiltIn) or team in self._seated:
+            return
+        if len(self._seated) == MOST_ADVISERS:
+            raise InputError(f"a policy can ask at most {MOST_ADVISERS} built-in teams.")
+        seating = Seating(builtin_team(team.name), self._box)
+        adviser = adviser_for(team, self._box, seating.driver)
+        self.addresses[len(self._seated)] = address_of(adviser)
+        self._seated[team] = adviser, seating
+
+
+def compile_team(team: Team) -> None:
+    for _, policy in team.seated():
+        if not policy.why_plain:
+            machine_code(policy)
+        compile_for_advisers(policy.asks)
+        for asked in policy.asks:
+            compile_team(builtin_team(asked.name))
 
 
 class Seating:
@@ -63,6 +98,8 @@ class Seating:
             seat, policy, games
         )
         self.driver.memory[seat] = self._memories[seat][1].ctypes.data
+        for asked in policy.asks:
+            vars(self._memories[seat][0])["seat_adviser"](asked)
         if seat < len(ROLES):
             self.driver.forgone |= self._team.forgone_by(seat)
         if policy.why_plain:
@@ -87,7 +124,7 @@ class Seating:
         return None
 
     def _lay_out(self, seat: int, policy: Policy, games: int) -> tuple[Memory, Ints]:
-        fresh = _fresh_memory(policy, self._box)
+        fresh = fresh_memory(policy.memory, self._box, policy)
         self.driver.fresh_memory[seat] = address_of(fresh)
         self.driver.memory_words[seat] = fresh.WORDS
         return fresh, np.zeros((games, fresh.WORDS), np.int64)
@@ -96,9 +133,29 @@ class Seating:
         if address not in self._views:
             fresh, memories = self._memories[seat]
             number = (address - memories.ctypes.data) // memories.strides[0]
-            self._views[address] = type(fresh)(memories[number])
-            self._views[address]._listed = fresh._listed
+            self._views[address] = view = type(fresh)(memories[number])
+            view._listed, view._advisers = fresh._listed, fresh._advisers
+            vars(view)["seat_adviser"] = vars(fresh)["seat_adviser"]
         return self._views[address]
+
+    def saved(self) -> "SavedSeating":
+        """What the games so far have left in the drivers and the memories, without any address."""
+        changes = {}
+        for seat, (fresh, memories) in self._memories.items():
+            changed = np.nonzero(memories != words_of(fresh))
+            notes = [vars(self._views.get(row.ctypes.data, fresh)).get("notes") for row in memories]
+            changes[seat] = changed, memories[changed], notes
+        return self.drivers[:, :_UNSEATED_WORDS].copy(), changes
+
+    def restore(self, saved: "SavedSeating") -> None:
+        self.drivers[:, :_UNSEATED_WORDS], changes = saved
+        for seat, (changed, words, notes) in changes.items():
+            fresh, memories = self._memories[seat]
+            memories[:] = words_of(fresh)
+            memories[changed] = words
+            for row, kept in zip(memories, notes, strict=True):
+                if kept is not None:
+                    vars(self._memory_at(seat, row.ctypes.data))["notes"] = kept
 
     @contextmanager
     def blame(self, where: Callable[[], tuple[Game, Driver, str]]) -> Iterator[None]:
@@ -130,7 +187,8 @@ class Seating:
         role = role_for(game.phase)
         if self._team.policies[role].needs_compiling:
             return None
-        memory = copy(self._memory_at(role, int(driver.memory[role])))
+        used = self._memory_at(role, int(driver.memory[role]))
+        vars(memory := copy(used))["seat_adviser"] = vars(used)["seat_adviser"]
         try:
             self._team.policies[role].function(read_only(game), self._box, memory)
         except Exception as error:
@@ -139,12 +197,20 @@ class Seating:
 
     def _illegal(self, game: Game, action: int) -> str:
         listed = np.zeros(MOST_ACTIONS, np.int64)
-        legal = [describe(each) for each in listed[: list_legal(game, self._box, listed)].tolist()]
+        legal = [_by_name(each) for each in listed[: list_legal(game, self._box, listed)].tolist()]
         more = ", ..." if len(legal) > MOST_ACTIONS_NAMED else ""
+        is_card = game.phase == OVER_LIMIT and 0 <= action < len(CARDS)
+        hint = f": to discard that card, return {_by_name(discard(action))}" if is_card else ""
         return (
-            f"chose {describe(action)}, which is illegal. "
+            f"chose {_by_name(action)}, which is illegal{hint}. "
             f"Legal: {', '.join(legal[:MOST_ACTIONS_NAMED])}{more}"
         )
+
+
+def _by_name(action: int) -> str:
+    text, card = describe(action), subject_of(action)
+    names_a_card = kind_of(action) in (STRIKE, DISCARD) and card < len(CARDS)
+    return text.replace(f"({card}", f"({CARDS[card].upper()}") if names_a_card else text
 
 
 class PlainAdapter:

@@ -67,7 +67,7 @@ def _team_written_as(text: str) -> Team:
             f"{quote(text)} is no policy. Give a box with {Option('box')}.", Option("policy")
         )
     if not (parts := split_file(text)):
-        return _builtin_team(text)
+        return builtin_team(text)
     path = user_path(parts[0])
     loaded = _tuned_team(path) if is_tuned_file(parts[0]) else _team_in(PluginFile.read(path))
     return with_parameters(replace(loaded, name=text), split_parameters(parts[1]))
@@ -92,7 +92,7 @@ def with_learned(base: Team, learned: bytes) -> Team:
     return base.with_each(lambda each: replace(each, learned=learned) if learns(each) else each)
 
 
-def _builtin_team(text: str) -> Team:
+def builtin_team(text: str) -> Team:
     parts = text.split("/")
     if len(parts) == len(ROLES):
         return Team(text, tuple(_builtin(*pair) for pair in zip(ROLES, parts, strict=True)))
@@ -136,7 +136,7 @@ def _team_in(file: PluginFile) -> Team:
     base = defined.get("base", DEFAULT_TEAM)
     if not isinstance(base, str):
         raise InputError(f"{file.path.name}: `base` must name a built-in team, not {quote(base)}.")
-    return _assemble(_builtin_team(base), members, file)
+    return _assemble(builtin_team(base), members, file)
 
 
 def _check_spelling(defined: Mapping[str, Any], file: PluginFile) -> None:

@@ -20,6 +20,8 @@ FOLDERS = (
     "assumed",
     "tune",
     "experiment",
+    "advise",
+    "review",
 )
 
 

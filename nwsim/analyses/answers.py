@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
+from nwsim.box.starts import SET_UP
 from nwsim.command_lines import flags_for
 from nwsim.errors import InputError, Option, unknown
 from nwsim.play.setups import Setup
@@ -39,6 +40,10 @@ class Written(NamedTuple):
 
 class Answer(Summary):
     """As it stands, the answer of `run`, and that of any study that was cut short."""
+
+    HAS_WIN_RATES: ClassVar[bool] = (
+        True  # its rows differ in their labels, so a chart can name them
+    )
 
     def tables(self, language: str = "en") -> Sheet:
         return win_rate_table(self.box, self.rows) if self.rows else []
@@ -86,7 +91,12 @@ class Answer(Summary):
         sheet += self._so_far() if self.unfinished else self.tables(language)
         if self.details is not None:
             sheet += details_sheet(self.rows, self.details)
-        notes = [*self.equal_rows_notes(), f"Seed {self.seed}.", assumed_line(self.assumed)]
+        notes = [
+            *self.equal_rows_notes(),
+            *self.position_notes(),
+            f"Seed {self.seed}.",
+            assumed_line(self.assumed),
+        ]
         return [*sheet, *map(Footnote, notes)]
 
     def unfinished_line(self) -> str:
@@ -123,6 +133,24 @@ class Answer(Summary):
                 notes.append(f"Equal by construction: {listing(f'[{names[n]}]' for n in members)}.")
         return list(dict.fromkeys(notes))[:MOST_EQUAL_GROUPS]
 
+    def position_notes(self) -> list[str]:
+        if not (note := self.position):
+            return []
+        counts = note.unknown_cards, note.unknown_monster_cards, note.unknown_tokens
+        nouns = "card", "monster card", "token"
+        sentences = [f"Every game begins at {self._start_text()}, and its turns count from there."]
+        if gone := [counted(n, noun) for n, noun in zip(counts, nouns, strict=True) if n]:
+            sentences.append(
+                f"It leaves unknown which {listing(gone)} are used up: that is drawn for each game."
+            )
+        if not note.pile_is_given and note.turn != SET_UP:
+            sentences.append("It gives no pile, so every card that is in no hand is in the pile.")
+        return [" ".join(sentences)]
+
+    def _start_text(self) -> str:
+        file = self.position and self.position.file
+        return f"the position in {file}" if file else "the given position"
+
     def replay_command(self, row: RowFigures, **which: object) -> str:
         flags = " ".join(flags_for({"seed": self.seed, **which}))
         return f"nwsim replay {flags} {row.arguments}"
@@ -138,9 +166,9 @@ class Answer(Summary):
         return [Featured(names[each.row], self.rows[each.row], each) for each in picked]
 
     def charts(self, details: Sequence[Detail]) -> Charts:
-        if not self.rows:
-            return {}
-        found = self.own_charts() | {"win_rates": self._win_rate_chart}
+        found = self.own_charts()
+        if self.rows and self.HAS_WIN_RATES:
+            found["win_rates"] = self._win_rate_chart
         if shown := self.featured(details):
             found |= {each.__name__: partial(_of_rows, each, shown) for each in COURSE_CHARTS}
         return found
@@ -155,8 +183,9 @@ class Answer(Summary):
             raise InputError(unknown("chart", name, found) + more)
         with drawing(charts.STYLE):
             chart = found[name or next(iter(found))]()
-            caption = self._caption(chart.rows_shown)
-            chart.supxlabel(caption, x=0.01, ha="left", fontsize=8, color=charts.GREY)
+            if not chart.has_caption:
+                caption = self._caption(chart.rows_shown)
+                chart.supxlabel(caption, x=0.01, ha="left", fontsize=8, color=charts.GREY)
         return chart
 
     def _win_rate_chart(self) -> Chart:
@@ -169,8 +198,12 @@ class Answer(Summary):
         rows = self.main_rows()
         sentences = ["Unfinished."] if self.unfinished else []
         sentences.append(f"Box: {self.box}.")
-        if shared := shared_text(rows, ["variant"] if rows[0].variant == self.box else []):
+        if shared := shared_text(
+            rows, ["variant"] if all(r.variant == self.box for r in rows) else []
+        ):
             sentences.append(f"With {shared}.")
+        if self.position:
+            sentences.append(f"From {self._start_text()}.")
         if rows_shown is not None and rows_shown < len(rows):
             sentences.append(f"This shows {rows_shown} of {len(rows)} rows.")
         caption = charts.words(" ".join([*sentences, f"Seed {self.seed}."]), 130, 2)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from nwsim.box.files import parse_value
 from nwsim.box.layers import settings_layer
-from nwsim.errors import InputError, Option, quote
+from nwsim.errors import InputError, Option, notice, quote
 from nwsim.quantities import listed
 from nwsim.studies.requests import Vary
 
@@ -27,6 +27,11 @@ def read_axes(vary: Vary | None) -> list[Axis]:
         if keys.count(key) > 1:
             raise InputError(f"{key} is given twice. List all its values at once.", Option("vary"))
     return axes
+
+
+def note_overruled(axes: Iterable[Axis], settings: Mapping[str, Any]) -> None:
+    for key in (axis.key for axis in axes if axis.key in settings):
+        notice(f"{key} takes its values from {Option('vary')}, in place of its {Option('set')}.")
 
 
 def _split(text: str) -> tuple[str, str]:

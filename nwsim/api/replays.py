@@ -2,22 +2,29 @@
 
 import os
 from dataclasses import fields
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from nwsim.ai.teams import TeamSource, team_for
+from nwsim.api.positions import Moment, Position
 from nwsim.box import contents
 from nwsim.box.components import HEROES
 from nwsim.box.layers import Settings
-from nwsim.errors import InputError
-from nwsim.games.asking import plan_of
+from nwsim.box.starts import SET_UP
+from nwsim.errors import InputError, PolicyError
+from nwsim.games.film import Frame
 from nwsim.games.pieces import Pieces
+from nwsim.games.records import open_record, save_record
 from nwsim.games.replay import PlayedGame, find_game, read_game, read_outcome
 from nwsim.play.setups import (
+    Boxes,
     BoxSource,
     Heroes,
     Players,
     Policies,
+    StartSource,
     Variants,
+    last_box,
+    open_boxes,
     plan_setups,
     without_plain_box,
 )
@@ -26,7 +33,7 @@ from nwsim.quantities import read_count, read_games, read_seed
 from nwsim.user_files import REPLAY_PAGE, save
 from nwsim.views.progress import shown_progress
 from nwsim.views.replay.page import replay_page
-from nwsim.views.replay.story import first_row_notice, plan_text, position_text, story_text
+from nwsim.views.replay.story import first_row_notice, story_text, title_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -35,30 +42,55 @@ if TYPE_CHECKING:
 class Replay(PlayedGame):
     """One game: its `events`, `outcome`, `game`, `seed` and `assumed`. It prints as a story."""
 
-    def position(self, turn: int | None = None, *, event: int | None = None) -> "Position":
+    def position(self, turn: int | None = None, *, event: int | None = None) -> Position:
         """The table as a turn begins, or just after `events[event]`. By default, at the end.
 
-        Turn 0 is the set-up, before any card is dealt.
+        Turn 0 is the set-up, before any card is dealt. If an event falls between two moves, the
+        position shows that moment, and plays on from the next question or luck.
         """
         if turn is not None and event is not None:
             raise InputError("give turn or event, not both: each names a position.")
         total = len(self.events)
+        if turn is None and event is None:
+            return self._after(total)
         if turn is None:
-            last = -1 if event is None else read_count("event", event, -total, total - 1)
-            return Position(self, last % total + 1)
-        starts = [0, *(n + 1 for n, each in enumerate(self.events) if each["type"] == "turn")]
-        return Position(self, starts[read_count("turn", turn, 0, len(starts) - 1)])
+            return self._after(read_count("event", event, -total, total - 1) % total + 1)
+        starts = {e["turn"]: n + 1 for n, e in enumerate(self.events) if e["type"] == "turn"}
+        if not self._setup.start or self._setup.start.turn == SET_UP:
+            starts[0] = 0
+        return self._after(starts[read_count("turn", turn, min(starts), max(starts))])
+
+    def _after(self, events_done: int) -> Position:
+        pieces, made, coming = Pieces(self._kit, self._first_game()), 0, []
+        for number, shot in enumerate(self._shots()):
+            if number < events_done:
+                pieces, made = shot.pieces, shot.moves_made
+            elif shot.moves_made == made:
+                coming.append(Frame(self.events[number], shot.pieces))
+            else:
+                break
+        if events_done == len(self.events):
+            made = len(self._moves)
+        state, _ = next(islice(self._steps(), made, None))
+        where = "the position" if self.seed is None else f"seed {self.seed}, game {self.game}"
+        return Position(state, Moment(title_of(self), where, pieces, coming))
 
     def as_json(self) -> dict[str, Any]:
         """What `--json` prints."""
+        start = self._setup.start
         return {
             "game": self.game,
             "seed": self.seed,
             "outcome": self.outcome,
             **self._setup.labels(),
             "assumed": list(self.assumed),
+            **({"position": start.as_table()} if start else {}),
             "events": self.events,
         }
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the game's record, for `review` and `open_game`."""
+        save_record(self, path)
 
     def save_html(self, path: str | os.PathLike[str]) -> None:
         """Writes one page that steps through the game, and needs no network."""
@@ -66,43 +98,6 @@ class Replay(PlayedGame):
 
     def __repr__(self) -> str:
         return story_text(self)
-
-
-class Position:
-    """The table at one moment of a replay. It draws itself in a notebook."""
-
-    def __init__(self, replay: Replay, events_done: int) -> None:
-        self._replay, self._past = replay, replay.events[:events_done]
-
-    def draw(self) -> "Figure":
-        """The board with its pawns, monsters and tiles, and the hands below it."""
-        from nwsim.views.board.picture import position_figure
-
-        replay = self._replay
-        return position_figure(self._pieces(), f"Game {replay.game} of seed {replay.seed}")
-
-    def ask(self, policy: TeamSource) -> str:
-        """What a policy would do from here until the next luck, in plain words.
-
-        It starts with a fresh memory, so even the team that played may choose otherwise.
-        """
-        team, replay = team_for(policy), self._replay
-        plan = plan_of(team, replay._setup, replay._log, self._past, (replay.seed, replay.game))
-        return plan_text(team.name, plan, self._pieces())
-
-    def _pieces(self) -> Pieces:
-        pieces = Pieces(self._replay._setup.box, self._replay._setup.heroes)
-        for event in self._past:
-            pieces.apply(event)
-        return pieces
-
-    def __repr__(self) -> str:
-        return position_text(self._pieces())
-
-    def _repr_png_(self) -> bytes:
-        from nwsim.views.figure import as_image
-
-        return as_image(self.draw(), "png")
 
 
 class Box(contents.Box):
@@ -129,9 +124,10 @@ def replay(
     players: Players = None,
     heroes: Heroes = None,
     policy: Policies = None,
-    box: BoxSource = None,
+    box: Boxes = None,
     variant: Variants = None,
     set: Settings | None = None,
+    start: StartSource = None,
     games: int | str | None = None,
     jobs: int | str | None = None,
     scheduler: str | None = None,
@@ -150,19 +146,40 @@ def replay(
 
     Raises:
         LookupError: `find` found no such game.
+        PolicyError: A policy failed. The error's `replay` is the game up to there.
     """
     count, run_seed = read_games(games), read_seed(seed)
     number, outcome = read_game(game, count), None if find is None else read_outcome(find)
     with shown_progress() as progress:
         with Workers(jobs, progress, scheduler) as workers:
-            setups = plan_setups(players, heroes, policy, box, set, variant)
+            plain = last_box(open_boxes(box, start))
+            setups = plan_setups(players, heroes, policy, plain, set, variant, start=start)
             setup, *others = without_plain_box(setups)
             if others:
                 progress.notice(first_row_notice(setup, others))
             if outcome:
-                searched = range(number, count or number + setup.team.default_games)
-                number = find_game(setup, workers, run_seed, outcome, searched)
-        return Replay(setup, run_seed, number, estimate)
+                searched = range(number, count or number + setup.default_games)
+                try:
+                    number = find_game(setup, workers, run_seed, outcome, searched)
+                except PolicyError as error:  # that game is then the one to tell
+                    Replay._played(setup, run_seed, error._failure.games.first)
+                    raise
+        played = Replay._played(setup, run_seed, number)
+        if estimate:
+            played._estimate(setup.team.learned)
+        return played
+
+
+def open_game(path: str | os.PathLike[str], *, estimate: bool = False) -> Replay:
+    """Opens a game record. It needs no box file, and runs no code.
+
+    Raises:
+        InputError: The record is damaged. The message names the move at which it goes wrong.
+    """
+    played = open_record(path, Replay)
+    if estimate:
+        played._estimate()
+    return played
 
 
 def open_box(path: BoxSource = None) -> Box:

@@ -95,6 +95,21 @@ class Results:
         """From `sensitivity(assumed=True)`: how far each guess moves the win rate, most first."""
         return self._table("components", "sensitivity(assumed=True)")
 
+    @property
+    def options(self) -> "pd.DataFrame":
+        """From `advise`: the plans, best first, each with its chance to win."""
+        return self._table("options", "advise")
+
+    @property
+    def shares(self) -> "pd.DataFrame":
+        """From `review`: the start, each source of luck and the decisions. They add up."""
+        return self._table("shares", "review")
+
+    @property
+    def mistakes(self) -> "pd.DataFrame":
+        """From `review`: the decisions that cost most, worst first."""
+        return self._table("mistakes", "review")
+
     def as_json(self) -> Json:
         """What `--json` prints."""
         return self._answer.as_json()

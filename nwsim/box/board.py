@@ -196,6 +196,12 @@ def _position_problems(board: Board, values: Mapping[str, Any]) -> list[Problem]
 
 def _unknown_place(name: str, board: Board) -> str:
     """The nearest spelling helps more than a list of all places, which can be long."""
+    crossroad, _, side = name.rpartition(".")
+    if plain_key(crossroad) in map(plain_key, board.crossroads):
+        return (
+            f"{quote(side)} is not a side of the crossroad {quote(crossroad)}. "
+            "The sides are n, e, s and w, or boven, rechts, onder and links."
+        )
     known = islice(board.road_ends if "." in name else board.places, parts.MAX_SPACES)
     hint = suggestion(name, known) or " It is not the start, a location, a junction or a crossroad."
     return f"unknown place {quote(name)}.{hint}"

@@ -11,7 +11,7 @@ from nwsim.box.files import Document, parse_value, read_document
 from nwsim.box.problems import MOST_PROBLEMS_SOUGHT, Problem, Problems, twice
 from nwsim.box.spelling import plain_key
 from nwsim.box.tidying import Lines
-from nwsim.errors import InputError, Option, as_flag, quote
+from nwsim.errors import InputError, Option, as_flag, notice, quote
 
 FORMAT = 1
 NAMING_KEYS = ("board.locations", "board.junctions", "board.roads")
@@ -48,7 +48,13 @@ class ReadLayer(NamedTuple):
 def file_layer(path: Path) -> Layer:
     layer, _, problems = read_layer(read_document(path), str(path), path.stem)
     problems.raise_any()
+    note_if_idle(layer)
     return layer
+
+
+def note_if_idle(layer: Layer) -> None:
+    if not layer.changes:
+        notice(f"{layer.source} sets no values, so it changes nothing.")
 
 
 def read_layer(

@@ -22,7 +22,13 @@ _ENGLISH = {
     "locaties": "locations",
     "kruispunten": "crossroads",
 }
-_DUTCH_SIDES = {"o": "e", "z": "s"}
+_SIDE_WORDS = {
+    "n": ("north", "noord", "boven"),
+    "e": ("east", "o", "oost", "rechts"),
+    "s": ("south", "z", "zuid", "onder"),
+    "w": ("west", "links"),
+}
+_SIDES = {word: side for side, words in _SIDE_WORDS.items() for word in words}
 
 
 def plain_key(text: str) -> str:
@@ -39,7 +45,7 @@ def plain_word(text: str) -> str:
 
 def plain_side(text: str) -> str:
     plain = plain_key(text)
-    return _DUTCH_SIDES.get(plain, plain)
+    return _SIDES.get(plain, plain)
 
 
 def loose_name(text: str) -> str:

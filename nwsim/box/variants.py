@@ -8,7 +8,7 @@ from functools import cache
 from nwsim.box import values
 from nwsim.box.contents import Box, lay_over
 from nwsim.box.files import Document, read_document, shipped_document
-from nwsim.box.layers import Layer, Shift, read_layer
+from nwsim.box.layers import Layer, Shift, note_if_idle, read_layer
 from nwsim.box.spelling import plain_key
 from nwsim.errors import InputError, Option, quote, unknown
 from nwsim.user_files import user_path
@@ -60,7 +60,9 @@ def _change_for(text: str) -> Change:
         return builtin_changes()[plain_key(text)]
     path = user_path(text)
     if text and (path.suffix or len(path.parts) > 1 or os.path.isfile(path)):  # noqa: PTH113
-        return _read_change(read_document(path), str(path), path.stem)
+        change = _read_change(read_document(path), str(path), path.stem)
+        note_if_idle(change.layer)
+        return change
     raise InputError(
         f"{unknown('variant', text, builtin_changes())} Or give a file.", Option("variant")
     )

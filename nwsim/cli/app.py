@@ -1,17 +1,23 @@
 """The commands, put together. Each imports what it needs when it runs, so help is instant."""
 
+import errno
 import io
+import os
 import sys
-from typing import Annotated
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from nwsim import __version__
 from nwsim.analyses import requests
 from nwsim.analyses.experiment import ExperimentRequest
 from nwsim.cli import EXIT_BAD_INPUT, EXIT_FAILED, box, playing, policies, replay, studies
-from nwsim.cli.output import print_error
-from nwsim.errors import InputError, PolicyError, RunError
+from nwsim.cli.output import print_error, print_notice
+from nwsim.errors import NO_ROOM, InputError, PolicyError, RunError, notices_to, quote
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -27,6 +33,23 @@ for command in (studies.report, replay.replay, studies.variants):
     app.command()(command)
 app.add_typer(box.app, name="box")
 app.add_typer(policies.app, name="policies")
+
+
+class _Command(TyperCommand):
+    """Says so if a repeated option drops a value."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        values, _, given = self.make_parser(ctx).parse_args(args=list(args))
+        for option, times in Counter(given).items():
+            if times > 1 and not option.multiple and not getattr(option, "is_flag", False):
+                last = quote(values[option.name or ""])
+                print_notice(f"{option.opts[0]} is given {times} times. The last counts: {last}.")
+        return super().parse_args(ctx, args)
+
+
+for group in (app, box.app, policies.app):
+    for registered in group.registered_commands:
+        registered.cls = _Command
 
 
 def _print_version(asked: bool) -> None:
@@ -54,11 +77,29 @@ def _root(
     """
 
 
+@contextmanager
+def _output_written() -> Iterator[None]:
+    """Standard output may be a file on a full disk. The rest must not fail again at exit."""
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
+        if error.errno not in (*NO_ROOM, errno.EPIPE):
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno == errno.EPIPE:
+            sys.exit(EXIT_FAILED)
+        raise RunError(f"cannot write the output: {str(error.strerror).lower()}.") from None
+
+
 def run_command() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the terminal's encoding
         sys.stdout.reconfigure(errors="replace")
     try:
-        app(prog_name="nwsim")
+        with notices_to(print_notice), _output_written():
+            app(prog_name="nwsim")
     except (InputError, PolicyError, RunError) as error:
         print_error(str(error))
         sys.exit(EXIT_BAD_INPUT if isinstance(error, InputError) else EXIT_FAILED)

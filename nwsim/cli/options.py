@@ -13,15 +13,15 @@ def option(flag: str, metavar: str, help: str) -> Any:
 
 
 Players = Annotated[
-    str | None, option("--players", "N[,N]", "Player counts, from 1 to 3. By default 2,3.")
+    list[str] | None, option("--players", "N[,N]", "Player counts, from 1 to 3. By default 2,3.")
 ]
 Heroes = Annotated[
-    str | None,
+    list[str] | None,
     option(
         "--heroes",
         "NAMES",
         "Who plays, in turn order, as in keelin,wilko; or 'all' for every pair. "
-        "The heroes are keelin, vladimir and wilko.",
+        "The heroes are keelin, vladimir and wilko. Repeatable.",
     ),
 ]
 Games = Annotated[
@@ -45,6 +45,13 @@ Policies = Annotated[
 ]
 BoxFile = Annotated[
     str | None, option("--box", "FILE", "Your own box, laid over the standard one.")
+]
+BoxFiles = Annotated[
+    list[str] | None,
+    option("--box", "FILE", "Your own box, laid over the standard one. Repeatable."),
+]
+Start = Annotated[
+    str | None, option("--from", "FILE", "Begin every game at the position in this file.")
 ]
 Settings = Annotated[
     list[str] | None,

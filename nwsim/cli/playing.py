@@ -31,9 +31,10 @@ _SHARED = {
     "jobs": (options.Jobs, None),
     "scheduler": (options.Scheduler, None),
     "policy": (options.Policies, None),
-    "box": (options.BoxFile, None),
+    "box": (options.BoxFiles, None),
     "variant": (options.Variants, None),
     "set": (options.Settings, None),
+    "start": (options.Start, None),
     "out": (options.Out, None),
     "details": (options.Details, False),
     "chart": (options.ChartFile, None),
@@ -66,6 +67,7 @@ def command_for(
         *(
             Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
             for name, (annotation, default) in _SHARED.items()
+            if name not in kind.WITHOUT
         ),
     ]
     vars(command)["__signature__"] = inspect.Signature(parameters)

@@ -1,10 +1,13 @@
-from typing import Annotated
+import sys
+from typing import Annotated, Any
 
 import typer
 
 from nwsim.cli import EXIT_FAILED, options
 from nwsim.cli.output import print_error, print_json, prints_aside
-from nwsim.user_files import REPLAY_PAGE, check_output
+from nwsim.command_lines import shell_word
+from nwsim.errors import InputError, PolicyError
+from nwsim.user_files import GAME_RECORD, REPLAY_PAGE, check_output, user_path
 from nwsim.views.terminal import print_sheet
 
 Game = Annotated[
@@ -37,18 +40,35 @@ Variants = Annotated[
 ]
 
 
+Record = Annotated[
+    str | None,
+    typer.Argument(
+        metavar="[GAME]", help="A record to tell, in place of playing.", show_default=False
+    ),
+]
+Save = Annotated[
+    str | None,
+    options.option(
+        "--save", "FILE", "In place of the story, write the game's record, for nwsim review."
+    ),
+]
+
+
 def replay(
+    record: Record = None,
     game: Game = "0",
     find: Find = None,
     html: Html = None,
+    save: Save = None,
     estimate: Estimate = False,
     seed: options.Seed = None,
     players: options.Players = None,
     heroes: options.Heroes = None,
     policy: options.Policies = None,
-    box: options.BoxFile = None,
+    box: options.BoxFiles = None,
     variant: Variants = None,
     settings: options.Settings = None,
+    start: options.Start = None,
     games: Games = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
@@ -64,38 +84,63 @@ def replay(
       nwsim replay --players 2 --policy casual --find win
       nwsim replay --players 3 --policy expert --estimate
       nwsim replay --players 3 --box my_box.toml --html game.html
+      nwsim replay --players 2 --policy casual --save game.json
     """
     from nwsim.api import replays
     from nwsim.games.replay import NoSuchGame
     from nwsim.views.replay.story import closing_lines
 
-    if html is not None:
-        check_output(html, REPLAY_PAGE)
+    for file, kind in ((html, REPLAY_PAGE), (save, GAME_RECORD)):
+        if file is not None:
+            check_output(file, kind)
+    if (
+        html is not None
+        and save is not None
+        and user_path(html).resolve() == user_path(save).resolve()
+    ):
+        raise InputError("--html and --save name the same file.")
+    run: dict[str, Any] = {
+        "find": find,
+        "seed": seed,
+        "players": players,
+        "heroes": heroes,
+        "policy": policy,
+    }
+    run |= {"box": box, "variant": variant, "set": settings, "start": start, "games": games}
+    if record is not None and (any(run.values()) or game != "0"):
+        raise InputError(f"{record} holds its own game. Leave out the options that choose one.")
+    failure = None
     try:
         with prints_aside():
-            played = replays.replay(
-                game,
-                find=find,
-                estimate=estimate,
-                seed=seed,
-                players=players,
-                heroes=heroes,
-                policy=policy,
-                box=box,
-                variant=variant,
-                set=settings,
-                games=games,
-                jobs=jobs,
-                scheduler=scheduler,
-            )
+            if record is None:
+                played = replays.replay(
+                    game, estimate=estimate, jobs=jobs, scheduler=scheduler, **run
+                )
+            else:
+                played = replays.open_game(record, estimate=estimate)
     except NoSuchGame as error:
         print_error(str(error))
         raise typer.Exit(EXIT_FAILED) from None
+    except PolicyError as error:
+        if error.replay is None:
+            raise
+        played, failure = error.replay, error
+    written = []
     if html is not None:
         played.save_html(html)
+        written.append(f"Wrote {html}. Open it in a browser.")
+    if save is not None and not failure:
+        played.save(save)
+        written.append(f"Wrote {save}. To see what decided it: nwsim review {shell_word(save)}")
     if as_json:
         print_json(played.as_json())
-    elif html is not None:
-        print_sheet([f"Wrote {html}. Open it in a browser.", *closing_lines(played)])
+    elif written:
+        print_sheet([*written, *closing_lines(played)])
     else:
         print(played)
+    if failure:
+        print(
+            f"\nThe position at the failure. {played.position()}",
+            file=sys.stderr if as_json else None,
+        )
+        raise failure

@@ -8,11 +8,12 @@ from numba import types
 from nwsim.engine import state
 from nwsim.engine.driver import Driver, role_for
 from nwsim.engine.legality import list_legal, number_of
-from nwsim.engine.loop import start_game
+from nwsim.engine.loop import refresh, start_game
 from nwsim.engine.luck import below, game_key, leap, stream_of
 from nwsim.engine.machine import run
 from nwsim.engine.observation import observe_pieces, observe_turn, pieces_stamp
 from nwsim.engine.state import Game
+from nwsim.engine.stepping import answer_in_copy
 from nwsim.engine.tables import TABLES, Tables
 from nwsim.jit import Entry, Ints, Linked, Struct, StructType, kernel, words_of
 from nwsim.jit.pointers import nth, prefetch
@@ -20,6 +21,7 @@ from nwsim.jit.structs import WORD_BYTES
 
 # The columns of `report`.
 GAME, ROLE, ENDED, SUGGESTION = range(4)
+ANSWER = 1  # the column of `asked` that follows GAME
 NOT_ENDED = NO_ROLE = -1
 SUGGESTION_STREAM = 99
 BUSY_GAME_BYTES = WORD_BYTES * Game.FIELDS["hands"].offset  # what every step reads
@@ -128,4 +130,31 @@ def _show(game: Game, box: Tables, lanes: Lanes, lane: int) -> None:
 
 step_lanes = Entry(
     _step_lanes, types.none(StructType(Game), TABLES, StructType(Driver), StructType(Lanes))
+)
+
+
+def _ask_lanes(
+    games: Game, box: Tables, drivers: Driver, lanes: Lanes, copy: Game, asked: Ints
+) -> None:
+    """`asked` has for each lane the game that its driver was last asked in, and the answer."""
+    for lane in range(lanes.first, lanes.end):
+        lanes.lane = lane
+        game, driver = nth(games, lane - lanes.first), nth(drivers, lane - lanes.first)
+        if asked[lane, GAME] != lanes.game_numbers[lane]:
+            asked[lane, GAME] = lanes.game_numbers[lane]
+            refresh(driver, lanes.seed, lanes.game_numbers[lane])
+        asked[lane, ANSWER] = 0
+        if game.phase != state.OVER:
+            answer_in_copy(game, box, driver, copy)
+            if driver.illegal:
+                return
+            asked[lane, ANSWER] = number_of(lanes.blocks, driver.move)
+
+
+ask_lanes = Entry(
+    _ask_lanes,
+    types.none(
+        *(StructType(Game), TABLES, StructType(Driver), StructType(Lanes)),
+        *(StructType(Game), types.int64[:, ::1]),
+    ),
 )

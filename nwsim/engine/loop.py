@@ -1,9 +1,8 @@
-"""The loop that plays a batch of games, and one that asks a single question."""
+"""The loop that plays a batch of games."""
 
 from numba import types
 
-from nwsim.engine.driver import Driver, next_action
-from nwsim.engine.legality import answers
+from nwsim.engine.driver import Driver
 from nwsim.engine.luck import game_key, seed_luck
 from nwsim.engine.machine import run
 from nwsim.engine.measures import write_record
@@ -67,18 +66,4 @@ play_games = Entry(
     types.none(
         StructType(Game), TABLES, StructType(Driver), StructType(Batch), types.int16[:, ::1]
     ),
-)
-
-
-def _answer_question(game: Game, box: Tables, driver: Driver, batch: Batch) -> None:
-    """Leaves the seated team's answer in `driver.move`, unplayed. `batch` counts the questions."""
-    if batch.played == 0:
-        refresh(driver, batch.seed, batch.first)
-    batch.played += 1
-    next_action(game, box, driver, game.phase)
-    driver.illegal = not answers(game, box, game.phase, driver.move)
-
-
-answer_question = Entry(
-    _answer_question, types.none(StructType(Game), TABLES, StructType(Driver), StructType(Batch))
 )

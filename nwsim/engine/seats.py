@@ -24,8 +24,8 @@ class Memory(Struct):
     _stream: int
     _has_notes: int  # see ai.seating
     _listed: Annotated[Ints, Linked(1)]  # room for the legal actions
-    _spare: int  # the addresses of a Game and a Driver: see ai.helpers
-    _spare_driver: int
+    _spares: int  # the address of the spare games: see ai.looking_ahead
+    _advisers: Annotated[Ints, Linked(1)]  # the addresses of the built-ins that it asks
 
     @staticmethod
     def _slowdown(parameters: dict[str, float]) -> int:

@@ -1,5 +1,7 @@
 """`VectorGames` as Gymnasium environments."""
 
+import itertools
+import traceback
 from typing import Any, ClassVar
 
 import numpy as np
@@ -9,10 +11,11 @@ from nwsim.engine.observation import observation_range
 from nwsim.engine.state import OUTCOMES
 from nwsim.errors import InputError, quote
 from nwsim.games.vector import Step, VectorGames
+from nwsim.quantities import MAX_SEED, read_seed
 
 try:
     from gymnasium import Env, spaces
-    from gymnasium.vector import AutoresetMode, VectorEnv
+    from gymnasium.vector import AsyncVectorEnv, AutoresetMode, SyncVectorEnv, VectorEnv
     from gymnasium.vector.utils import batch_space
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
@@ -21,6 +24,10 @@ except ModuleNotFoundError as error:
 
 Observations = NDArray[np.int16]
 Info = dict[str, Any]
+
+
+class _NoRendering(InputError, TypeError):
+    """stable-baselines3 asks for a picture, and tries again without only after a TypeError."""
 
 
 class _Lanes(VectorGames):
@@ -38,8 +45,13 @@ class _Lanes(VectorGames):
     def masks(self) -> NDArray[np.bool_]:
         return self._position()[0].copy()
 
-    def begin(self, seed: int | None, entropy: np.random.Generator) -> tuple[Step, Info]:
+    def begin(
+        self, seed: int | None, options: Info | None, entropy: np.random.Generator
+    ) -> tuple[Step, Info]:
         """With a seed, its first games. Without, each lane's next."""
+        if others := [name for name in options or () if name != "start"]:
+            raise InputError(f"the only option of reset is 'start', and not {quote(others)}.")
+        self._begin_at(options.get("start") if options else None)
         if seed is None and self._latest is not None:
             self._due[:] = True
             step = self._advance(self.sample(), restart=False)
@@ -74,16 +86,19 @@ class NachtwachtEnv(Env[Observations, np.int64]):
     An illegal action is replaced by a random legal one, unless `strict` makes it an error.
     """
 
-    def __init__(self, *, strict: bool = False, render_mode: None = None, **options: Any) -> None:
+    def __init__(
+        self, *, strict: bool = False, render_mode: str | None = None, **options: Any
+    ) -> None:
+        if options.get("seed") is not None:
+            options["seed"] = (read_seed(options["seed"]) + _place_among_copies()) % (MAX_SEED + 1)
         self._lanes = lanes = _lanes_for(1, strict, render_mode, options)
         self.observation_space, self.action_space = lanes.observation_space, lanes.action_space
         self.observation_names, self.action_names = lanes.observation_names, lanes.action_names
         self.assumed, self._is_over = lanes.assumed, False
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
-        _refuse(options)
         super().reset(seed=seed)
-        step, info = self._lanes.begin(seed, self.np_random)
+        step, info = self._lanes.begin(seed, options, self.np_random)
         self._is_over = False
         return step.observations[0], _first_of(info)
 
@@ -99,6 +114,9 @@ class NachtwachtEnv(Env[Observations, np.int64]):
         """The legal actions now."""
         return self._lanes.masks()[0]
 
+    def close(self) -> None:
+        self._lanes.close()
+
 
 class NachtwachtVectorEnv(VectorEnv[Observations, NDArray[np.int64], NDArray[Any]]):
     """Many games in step. After a lane's game ends, its next step starts another."""
@@ -106,7 +124,12 @@ class NachtwachtVectorEnv(VectorEnv[Observations, NDArray[np.int64], NDArray[Any
     metadata: ClassVar[Info] = {"autoreset_mode": AutoresetMode.NEXT_STEP}  # type: ignore[misc]
 
     def __init__(
-        self, num_envs: int = 1, *, strict: bool = False, render_mode: None = None, **options: Any
+        self,
+        num_envs: int = 1,
+        *,
+        strict: bool = False,
+        render_mode: str | None = None,
+        **options: Any,
     ) -> None:
         self._lanes = lanes = _lanes_for(num_envs, strict, render_mode, options)
         self.num_envs = lanes.count
@@ -118,9 +141,8 @@ class NachtwachtVectorEnv(VectorEnv[Observations, NDArray[np.int64], NDArray[Any
         self.assumed = lanes.assumed
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
-        _refuse(options)
         super().reset(seed=seed)
-        step, info = self._lanes.begin(seed, self.np_random)
+        step, info = self._lanes.begin(seed, options, self.np_random)
         return step.observations, self._for_all(info)
 
     def step(self, actions: Any) -> tuple[Observations, Any, Any, Any, Info]:
@@ -131,20 +153,31 @@ class NachtwachtVectorEnv(VectorEnv[Observations, NDArray[np.int64], NDArray[Any
         """The legal actions now, with a row for each lane."""
         return self._lanes.masks()
 
+    def close_extras(self, **keywords: Any) -> None:
+        self._lanes.close()
+
     def _for_all(self, info: Info) -> Info:
         """Gymnasium wants to know for each key which lanes have it."""
         return info | {f"_{key}": np.ones(self.num_envs, np.bool_) for key in info}
 
 
-def _lanes_for(count: int, strict: bool, render_mode: None, options: Info) -> _Lanes:
+def _lanes_for(count: int, strict: bool, render_mode: str | None, options: Info) -> _Lanes:
     if render_mode is not None:
-        raise InputError(f"render_mode must be None, not {quote(render_mode)}: nothing is drawn.")
+        raise _NoRendering(f"render_mode must be None, not {quote(render_mode)}: nothing is drawn.")
     return _Lanes(count, strict, options)
 
 
-def _refuse(options: Info | None) -> None:
-    if options:
-        raise InputError(f"reset takes no options, and so not {quote(list(options))}.")
+def _place_among_copies() -> int:
+    """0, unless one of Gymnasium's own vector environments is making this one.
+
+    Those give every copy the same keywords and tell none its place, so that is read off the stack.
+    """
+    for frame, _ in traceback.walk_stack(None):
+        if frame.f_globals.get("__name__") == AsyncVectorEnv.__module__:
+            return int(frame.f_locals.get("index", 0))
+        if isinstance(maker := frame.f_locals.get("self"), SyncVectorEnv):
+            return next(vars(maker).setdefault("_nwsim_places", itertools.count()))
+    return 0
 
 
 def _first_of(info: Info) -> Info:

@@ -21,11 +21,14 @@ def space_names(board: Board) -> list[str | list[int]]:
     return [*board.places, *plain]
 
 
-def named_events(log: Ints, box: Box, heroes: Sequence[str]) -> list[Event]:
-    """Each has its `type`, its `turn` (0 at set-up), and `moves`: how many moves led up to it."""
+def named_events(log: Ints, box: Box, heroes: Sequence[str], turn: int = 0) -> list[Event]:
+    """Each has its `type`, its `turn` (0 at set-up), and `moves`: how many moves led up to it.
+
+    `turn` is the one before the log's first.
+    """
     namer = _Namer(box, heroes)
     named: list[Event] = []
-    turn = moves = 0
+    moves = 0
     for event, hero, first, second in log.tolist():
         turn += event == events.TURN_BEGAN
         if event == events.MOVED:

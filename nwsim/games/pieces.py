@@ -1,81 +1,59 @@
-"""What lies on the table, followed event by event.
-
-The engine stops only for a question or for luck, so it cannot show a pawn halfway down a road.
-"""
+"""What lies on the table, by name: a view of the engine's state."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
 
-from nwsim.box.board import board_of
-from nwsim.box.components import CARDS, HELD_CARDS, POWERS
-from nwsim.box.contents import Box, supply_for
-from nwsim.games.events import Event
+from nwsim.box.components import CARDS, POWERS
+from nwsim.engine.positions import Kit
+from nwsim.engine.state import SET_UP, Game
+from nwsim.jit import Ints, each, words_of
 
 
 class Pieces:
-    """Starts as the table is set, before the first card is dealt. Everything goes by name."""
+    def __init__(self, kit: Kit, game: Game) -> None:
+        self.box, self.board, self._heroes, self.game = kit.box, kit.board, kit.heroes, game
+        self._kit = kit
+        self.turn, self.pile, self.is_set_up = game.turns, game.pile_size, game.moment == SET_UP
 
-    def __init__(self, box: Box, heroes: Sequence[str]) -> None:
-        self.box, self.board = box, board_of(box.values)
-        self.turn = 0
-        self.active = ""  # nobody, at set-up
-        self.spaces = dict.fromkeys(heroes, self.board.places.index(self.board.start))
-        self.lives: dict[str, int] = dict.fromkeys(heroes, box["rules.lives"])
-        self.hands: dict[str, list[str]] = {hero: [] for hero in heroes}
-        self.pile = sum(supply_for(box, heroes).cards)
-        self.face_down = set(self.board.locations)
-        self.monsters: dict[str, list[str]] = {}  # the tokens left, by location
-        self.tiles = dict(self.board.tiles)
+    def __reduce__(self) -> Any:
+        return _from_words, (self._kit, words_of(self.game))
 
-    def space_of(self, name: str | Sequence[int]) -> int:
-        """The number of a space as an event names it."""
-        if isinstance(name, str):
-            return self.board.places.index(name)
-        return self.board.road_spaces[name[0]][name[1]]
+    @cached_property
+    def active(self) -> str:
+        return self._heroes[self.game.active] if self.turn else ""  # nobody, at set-up
 
-    def apply(self, event: Event) -> None:
-        match event["type"]:
-            case "turn":
-                self.turn, self.active = event["turn"], event["hero"]
-            case "draw":
-                self._draw(event["hero"], event["card"])
-            case "discard":
-                self.hands[event["hero"]].remove(event["card"])
-            case "step":
-                self.spaces[event["hero"]] = self.space_of(event["space"])
-            case "turn_up":
-                self.face_down.remove(event["location"])
-                if event["monster"]:
-                    self.monsters[event["location"]] = sorted(event["tokens"], key=POWERS.index)
-            case "remove":
-                self.monsters[event["location"]].remove(event["power"])
-            case "defeat":
-                del self.monsters[event["location"]]
-            case "lose_life":
-                self.lives[event["hero"]] = event["lives"]
-            case "lay":
-                self.tiles[event["crossroad"]] = tuple(event["open"])
-            case "play":
-                self._play(event)
-            case "roll" | "wait" | "throw" | "refuse" | "end":
-                pass
-            case kind:
-                raise NotImplementedError(f"no pieces are moved for the event {kind!r}")
+    @cached_property
+    def spaces(self) -> dict[str, int]:
+        return dict(zip(self._heroes, self.game.position.tolist(), strict=True))
 
-    def _draw(self, hero: str, card: str) -> None:
-        self.pile -= 1
-        if card in HELD_CARDS and (self.pile or self.box["readings.win_after_last_card"]):
-            self.hands[hero] = sorted([*self.hands[hero], card], key=CARDS.index)
+    @cached_property
+    def lives(self) -> dict[str, int]:
+        return dict(zip(self._heroes, self.game.lives.tolist(), strict=True))
 
-    def _play(self, event: Event) -> None:
-        self.hands[event["holder"]].remove(event["card"])
-        match event["card"]:
-            case "bandage":
-                self.lives[event["hero"]] += 1
-            case "vega":
-                self.spaces[event["hero"]] = self.space_of(event["location"])
-            case "crossroad":
-                self.tiles[event["crossroad"]] = tuple(event["open"])
-            case card if card in (*POWERS, "nightwatch"):
-                pass  # each token that it takes has an event of its own
-            case card:
-                raise NotImplementedError(f"no pieces are moved for a {card} card")
+    @cached_property
+    def hands(self) -> dict[str, list[str]]:
+        return {hero: _listed(CARDS, self.game.hands[n]) for n, hero in enumerate(self._heroes)}
+
+    @cached_property
+    def face_down(self) -> set[str]:
+        return {self.board.locations[location] for location in each(self.game.face_down)}
+
+    @cached_property
+    def monsters(self) -> dict[str, list[str]]:
+        """The tokens left, by location."""
+        showing, names = each(self.game.face_up), self.board.locations
+        return {names[at]: _listed(POWERS, self.game.tokens[at]) for at in showing}
+
+    @cached_property
+    def tiles(self) -> dict[str, tuple[str, ...]]:
+        board, turns = self.board, self.game.tile_turn.tolist()
+        return {name: board.tile_turns[n][turns[n]] for n, name in enumerate(board.crossroads)}
+
+
+def _from_words(kit: Kit, words: Ints) -> Pieces:
+    return Pieces(kit, Game(words.copy()))
+
+
+def _listed(names: Sequence[str], counts: Ints) -> list[str]:
+    return [name for name, count in zip(names, counts.tolist(), strict=False) for _ in range(count)]

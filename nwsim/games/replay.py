@@ -1,21 +1,33 @@
 """One game of a run, played once more with its log on."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
-from nwsim.ai.policy import Policy, Team
+from nwsim.ai.policy import Team
 from nwsim.box.spelling import plain_key
-from nwsim.engine.actions import DEFER
-from nwsim.engine.state import OUTCOMES
-from nwsim.errors import InputError, Option, unknown
+from nwsim.box.starts import SET_UP
+from nwsim.engine import events, state
+from nwsim.engine.luck import game_key
+from nwsim.engine.moves import Move
+from nwsim.engine.positions import GameState, Kit
+from nwsim.engine.starts import first_game, state_of
+from nwsim.engine.state import OUTCOMES, Game
+from nwsim.engine.stepping import idle_answer
+from nwsim.errors import InputError, Option, PolicyError, unknown
 from nwsim.games.events import Event, named_events
-from nwsim.games.forecasts import Forecaster
+from nwsim.games.film import Frame, Shot, by_event, log_of, shots
+from nwsim.games.forecasts import Estimator
+from nwsim.jit import Ints
 from nwsim.play.chunks import chunk_of, play_chunk
 from nwsim.play.setups import Setup
 from nwsim.play.workers import Workers
 from nwsim.quantities import MAX_GAMES, read_count
+
+FAILED = "failed"  # in place of an outcome
 
 
 class NoSuchGame(LookupError):
@@ -56,31 +68,84 @@ def find_game(setup: Setup, workers: Workers, seed: int, outcome: str, games: ra
 
 
 class PlayedGame:
-    def __init__(self, setup: Setup, seed: int, game: int, estimate: bool = False) -> None:
-        log = play_chunk(replace(chunk_of(setup, seed, game, game + 1), watched=True)).log
-        assert log is not None
-        self._setup, self._log = setup, log
+    """It holds no code: of its team it keeps only the name."""
+
+    def __init__(
+        self, setup: Setup, seed: int | None, game: int | None, log: Ints, asked: int = state.OVER
+    ) -> None:
+        """`setup.start` leaves nothing unknown. `asked` is where a policy failed, if any did."""
+        self._setup, self._log = replace(setup, team=Team(setup.team.name, ())), log
+        self._last_phase = asked
         self.seed, self.game, self.assumed = seed, game, setup.box.assumed
-        self.events: list[Event] = named_events(log, setup.box, setup.heroes)
-        self.outcome: str = self.events[-1]["outcome"]
-        if estimate:
-            turns = (event for event in self.events if event["type"] == "turn")
-            for event, chance in zip(turns, Forecaster(setup).win_chances(log), strict=True):
-                event["win_chance"] = float(chance)
+        start = setup.start
+        before = start.turn_number - 1 if start and start.turn != SET_UP else 0
+        self.events: list[Event] = named_events(log, setup.box, setup.heroes, before)
+        self.outcome: str = self.events[-1]["outcome"] if asked == state.OVER else FAILED
+
+    @classmethod
+    def _played(cls, setup: Setup, seed: int, game: int) -> Self:
+        """If a policy fails, its error gets the game so far as `replay`."""
+        try:
+            log = play_chunk(replace(chunk_of(setup, seed, game, game + 1), watched=True)).log
+        except PolicyError as error:
+            _, asked, log = error._failure
+            is_answered = log[-1:, ::2].tolist() == [[events.MOVED, asked]]
+            setup, log = _from_turns_start(setup, seed, game, log[:-1] if is_answered else log)
+            error.replay = cls(setup, seed, game, log, asked)
+            raise
+        assert log is not None
+        setup, log = _from_turns_start(setup, seed, game, log)
+        return cls(setup, seed, game, log)
+
+    @cached_property
+    def _kit(self) -> Kit:
+        return Kit(self._setup.box, self._setup.heroes)
+
+    def _first_game(self) -> Game:
+        return first_game(self._setup.start, self._kit)
+
+    def _steps(self) -> Iterator[tuple[GameState, Move | None]]:
+        """Each position with its move, and then the last. It passes where nobody was asked."""
+        position = GameState.settling(self._kit, self._first_game())
+        logged = self._log[self._log[:, 0] == events.MOVED, 2:].tolist()
+        for phase, number in [*logged, (self._last_phase, None)]:
+            while position.game.phase != phase:
+                yield position, (move := position.named(idle_answer(position.game.phase)))
+                position = position.played(move)
+            if number is not None:
+                yield position, (move := position.move(number))
+                position = position.played(move)
+        yield position, None
+
+    @cached_property
+    def _moves(self) -> list[Move]:
+        return [move for _, move in self._steps() if move is not None]
+
+    def _shots(self) -> Iterator[Shot]:
+        """One for each event."""
+        return by_event(shots(self._kit, self._first_game(), self._moves))
+
+    def _frames(self) -> Iterator[Frame]:
+        return map(Frame, self.events, (shot.pieces for shot in self._shots()))
+
+    def _estimate(self, learned: bytes = b"") -> None:
+        estimator = Estimator(self._kit.tables, learned)
+        turns = {event["turn"]: event for event in self.events if event["type"] == "turn"}
+        for position, _ in self._steps():
+            if event := turns.pop(position.game.turns, None):
+                event["win_chance"] = estimator.chance(position.game)
 
     def __getstate__(self) -> dict[str, Any]:
-        """A pickle holds no code. Of the team it needs only the name and the options forgone."""
-        team = self._setup.team
-        policies = tuple(
-            Policy(each.name, _NoCode(team.forgone_by(role)), each.games)
-            for role, each in enumerate(team.policies)
-        )
-        return vars(self) | {"_setup": replace(self._setup, team=Team(team.name, policies))}
+        return {key: value for key, value in vars(self).items() if key not in ("_kit", "_moves")}
 
 
-@dataclass(frozen=True)
-class _NoCode:
-    forgone: int
-
-    def __call__(self, game: object, box: object, memory: object) -> int:
-        return DEFER
+def _from_turns_start(setup: Setup, seed: int, game: int, log: Ints) -> tuple[Setup, Ints]:
+    """A game from a position is told from its turn's start, with what was drawn for it."""
+    if not setup.start:
+        return setup, log
+    kit = Kit(setup.box, setup.heroes)
+    position = state_of(setup.start, kit)
+    start = replace(position.settled_start(game_key(seed, game)), moves=(), file=setup.start.file)
+    announced = (position.game.turns > 0) + (position.game.phase == state.SHOWING_TOKEN)
+    earlier = log_of(shots(kit, first_game(start, kit), position.moves))
+    return replace(setup, start=start), np.concatenate([earlier, log[announced:]])

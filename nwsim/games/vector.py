@@ -1,31 +1,31 @@
 """Many games in step, for agents that decide in batches."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from nwsim.ai.catalogue import DEFAULT_TEAM
-from nwsim.ai.policy import Team
-from nwsim.ai.seating import Seating
-from nwsim.ai.teams import TeamSource
+from nwsim.ai.plugins.compiling import compiled
+from nwsim.ai.teams import TeamSource, team_for
 from nwsim.box.board import board_of
 from nwsim.box.layers import Settings
 from nwsim.box.variants import VariantSource
 from nwsim.engine import lockstep
 from nwsim.engine.actions import describe
-from nwsim.engine.driver import Driver
-from nwsim.engine.legality import MOST_ACTIONS, action_table
+from nwsim.engine.legality import action_table
 from nwsim.engine.lockstep import Lanes, step_lanes
 from nwsim.engine.observation import observation_names
+from nwsim.engine.starts import tables_from
 from nwsim.engine.state import ROLES, STALLED, WIN, Game
-from nwsim.engine.tables import Tables, tables_for
-from nwsim.errors import InputError, unknown
+from nwsim.errors import InputError, Option, unknown
+from nwsim.games.lanes import AskedLanes, Share
 from nwsim.jit import read_only
-from nwsim.play.setups import BoxSource, Heroes, plan_setups, without_plain_box
+from nwsim.play.setups import BoxSource, Heroes, Setup, StartSource, open_start, single_setup
 from nwsim.play.workers import read_jobs
 from nwsim.quantities import read_count, read_seed
 
@@ -43,27 +43,6 @@ class Step(NamedTuple):
     rewards: NDArray[np.float32]  # 1 for the step that won, otherwise 0
     terminated: NDArray[np.bool_]  # the step won or lost a game
     truncated: NDArray[np.bool_]  # the game stalled
-
-
-class _Share:
-    """The lanes that one thread steps."""
-
-    def __init__(self, lanes: Lanes, box: Tables, team: Team, own_roles: list[int]) -> None:
-        self.lanes, self._box = lanes, box
-        self.games = np.zeros((lanes.end - lanes.first, Game.WORDS), np.int64)
-        self._first_game = Game(self.games[0])
-        self._seating = Seating(team, box, len(self.games), own_roles)
-        lanes.listed = np.zeros(MOST_ACTIONS, np.int64)
-
-    def step(self) -> None:
-        with self._seating.blame(self._where):
-            step_lanes(self._first_game, self._box, self._seating.driver, self.lanes)
-
-    def _where(self) -> tuple[Game, Driver, str]:
-        lanes = self.lanes
-        row = lanes.lane - lanes.first
-        which = f"seed {lanes.seed}, game {lanes.game_numbers[lanes.lane]}"
-        return Game(self.games[row]), Driver(self._seating.drivers[row]), which
 
 
 class VectorGames:
@@ -86,32 +65,36 @@ class VectorGames:
         box: BoxSource = None,
         variant: VariantSource | None = None,
         set: Settings | None = None,
+        start: StartSource = None,
         seed: int | None = None,
         jobs: int | None = None,
     ) -> None:
-        self.count = read_count("count", count, 1, MAX_LANES)
-        self._seed = read_seed(seed)
-        own_roles = _role_numbers(roles)
-        players = 3 if players is None and not heroes else players
-        setups = without_plain_box(plan_setups(players, heroes, policy, box, set, variant))
-        if len(setups) != 1:
-            raise InputError(
-                "VectorGames plays one player count, one party, one box and one policy."
-            )
-        (setup,) = setups
-        self._tables = tables = tables_for(setup.box, setup.heroes)
+        count = read_count("count", count, 1, MAX_LANES)
+        options: dict[str, Any] = {
+            "players": players,
+            "heroes": heroes,
+            "box": box,
+            "variant": variant,
+            "set": set,
+        }
+        self._seed, own_roles = read_seed(seed), _role_numbers(roles)
+        setup = single_setup("VectorGames", **options, policy=policy, start=start)
+        threads = min(read_jobs(jobs), count // LEAST_LANES_A_THREAD)
+        self._open(count, setup, own_roles, max(threads, 1) if setup.team.is_compiled else 1)
+
+    def _open(self, count: int, setup: Setup, own_roles: list[int], threads: int) -> None:
+        self.count, self._setup, self._own_roles = count, setup, own_roles
+        self._tables = tables = tables_from(setup.box, setup.heroes, setup.start)
         table = action_table(tables)
         self.action_names = tuple(map(describe, table.actions.tolist()))
         self.observation_names = observation_names(board_of(setup.box.values), setup.heroes)
         self.assumed = setup.box.assumed
 
         step_lanes.load()
-        threads = min(read_jobs(jobs), self.count // LEAST_LANES_A_THREAD)
-        threads = max(threads, 1) if setup.team.is_compiled else 1
-        self._pool = ThreadPoolExecutor(threads, "nwsim")
+        self._pool: ThreadPoolExecutor | None = None
         self._shares = []
-        numbers, streams, stamps, self._due = np.zeros((4, self.count), np.int64)
-        observed = np.zeros((self.count, len(self.observation_names)), np.int16)
+        self._counters = numbers, streams, stamps, self._due = np.zeros((4, self.count), np.int64)
+        self._observed = observed = np.zeros((self.count, len(self.observation_names)), np.int16)
         for first, end in pairwise(self.count * n // threads for n in range(threads + 1)):
             lanes = Lanes()
             lanes.first, lanes.end = first, end
@@ -119,12 +102,15 @@ class VectorGames:
             lanes.game_numbers, lanes.streams = numbers, streams
             lanes.observed, lanes.stamps = observed, stamps
             lanes.shows_endings, lanes.due = self._SHOWS_ENDINGS, self._due
-            self._shares.append(_Share(lanes, tables, setup.team, own_roles))
+            self._shares.append(Share(lanes, tables, setup.team, own_roles))
         self._latest: tuple[NDArray[np.bool_], NDArray[np.int64]] | None = None
+        self._asked: dict[object, AskedLanes] = {}  # by the policy as it was given
 
-    def reset(self, seed: int | None = None) -> Step:
-        """Starts games 0 to `count` - 1 anew, with this seed or the one before."""
+    def reset(self, seed: int | None = None, *, start: StartSource = None) -> Step:
+        """Starts games 0 to `count` - 1 anew, with this seed and position, or those before."""
         self._seed = self._seed if seed is None else read_seed(seed)
+        self._begin_at(start)
+        self._asked = {}
         return self._advance(np.zeros(self.count, np.int64), restart=True)
 
     def step(self, actions: ArrayLike) -> Step:
@@ -139,11 +125,78 @@ class VectorGames:
         """A seeded, uniformly random legal action for each lane; the same until the next step."""
         return self._position()[1][:, lockstep.SUGGESTION].copy()
 
+    def choices(self, policy: TeamSource | None = None) -> NDArray[np.int64]:
+        """The action that a policy takes in each lane; by default the one that plays the rest.
+
+        Asked at every step, it keeps its memory through each game, as it does in `simulate`.
+        """
+        self._position()
+        if policy not in self._asked:
+            team = self._setup.team if policy is None else compiled(team_for(policy))
+            self._asked[policy] = AskedLanes(team, self._shares)
+        asked = self._asked[policy]
+        if not asked.is_current:
+            self._on_all_shares(asked.ask, asked.team.is_compiled)
+            asked.is_current = True
+        return asked.answers[:, lockstep.ANSWER].copy()
+
+    def close(self) -> None:
+        """Ends its threads. It starts new ones if it is used again."""
+        if self._pool:
+            self._pool.shutdown()
+        self._pool = None
+
     def game(self, lane: int) -> Game:
         """A lane's game with its named fields, read-only, as a policy gets it."""
         lane = read_count("lane", lane, 0, self.count - 1)
         share = next(share for share in self._shares if lane < share.lanes.end)
         return read_only(Game(share.games[lane - share.lanes.first].copy()))
+
+    def _begin_at(self, start: StartSource) -> None:
+        if (first := open_start(start)) is None:
+            return
+        if tuple(first.heroes) != self._setup.heroes:
+            raise InputError(
+                f"the position must be one of {', '.join(self._setup.heroes)}, as these games are.",
+                Option("start"),
+            )
+        (setup := replace(self._setup, start=first)).check()
+        self._setup, self._tables = setup, tables_from(setup.box, setup.heroes, first)
+        for share in self._shares:
+            share.box = self._tables
+
+    def _on_all_shares(self, work: Callable[[Share], None], at_once: bool = True) -> None:
+        here, others = self._shares[:1], self._shares[1:]
+        if not (others and at_once):
+            here, others = self._shares, []
+        elif self._pool is None:
+            self._pool = ThreadPoolExecutor(len(others), "nwsim")
+        futures = [self._pool.submit(work, share) for share in others if self._pool]
+        try:
+            for share in here:
+                work(share)
+        finally:
+            wait(futures)
+        for future in futures:
+            future.result()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without any address, so a copy goes on by itself with the very same games."""
+        opened = {"_tables", "_pool", "_shares", "_due"}
+        state = {name: value for name, value in vars(self).items() if name not in opened}
+        state["_asked"] = {key: asked.saved() for key, asked in self._asked.items()}
+        return state | {"shares": [share.saved() for share in self._shares]}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        setup = replace(state["_setup"], team=compiled(state["_setup"].team))
+        self._open(state["count"], setup, state["_own_roles"], len(state["shares"]))
+        self._counters[:], self._observed[:] = state.pop("_counters"), state.pop("_observed")
+        for share, saved in zip(self._shares, state.pop("shares"), strict=True):
+            share.restore(saved, state["_seed"])
+        asked = {
+            key: AskedLanes.restored(saved, self._shares) for key, saved in state["_asked"].items()
+        }
+        vars(self).update(state, _setup=setup, _asked=asked)
 
     def _whole_numbers(self, actions: ArrayLike) -> NDArray[np.int64]:
         chosen = np.asarray(actions)
@@ -186,13 +239,9 @@ class VectorGames:
             lanes.seed, lanes.restart = self._seed, restart
             lanes.chosen, lanes.observations, lanes.report = chosen, observations, report
             lanes.masks = masks.view(np.uint8)
-        others = [self._pool.submit(share.step) for share in self._shares[1:]]
-        try:
-            self._shares[0].step()
-        finally:
-            wait(others)
-        for other in others:
-            other.result()
+        for asked in self._asked.values():
+            asked.is_current = False
+        self._on_all_shares(Share.step)
         masks.flags.writeable = False  # the next step is checked against it
         self._latest = masks, report
         games, roles, ended = (

@@ -7,7 +7,7 @@ import os
 import pickle
 import threading
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 
 from filelock import FileLock
 from numba.core import caching, compiler, event, serialize
+from numba.core.dispatcher import Dispatcher
 from platformdirs import user_cache_path
 
 from nwsim.background import interruptibly
@@ -84,6 +85,17 @@ def compile_cached(fresh_dispatcher: Callable[[], Any], signature: Any, label: s
     compile_interruptibly(load_or_compile)
     dispatcher.disable_compile()
     return dispatcher
+
+
+def check_and_never_cache(values: Iterable[object]) -> None:
+    """For a user's own @njit functions among these, which plain Python may call.
+
+    Numba's cache would miss an edit to what they read, and would name a module that is gone.
+    """
+    for value in values:
+        if isinstance(value, Dispatcher):
+            vars(value)["_cache"] = caching.NullCache()
+            value.targetoptions["boundscheck"] = True
 
 
 class _CacheFile(caching.NullCache):

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from numba import njit
+from numba import config, njit
 
+from nwsim.errors import RunError
 from nwsim.jit import cache
 
 _lock = threading.RLock()
@@ -16,6 +17,8 @@ _lock = threading.RLock()
 @contextmanager
 def compiling() -> Iterator[None]:
     """One at a time, and without the garbage collector, which would add a sixth."""
+    if config.DISABLE_JIT:
+        raise RunError("nwsim cannot play without Numba's compiler. Unset NUMBA_DISABLE_JIT.")
     with _lock:
         was_collecting = gc.isenabled()
         gc.disable()

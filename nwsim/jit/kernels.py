@@ -70,14 +70,22 @@ def hook(struct: Any, listener: Callable[..., None]) -> Callable[[Function], Fun
     return register
 
 
-def instruction(generate: Callable[..., Any], result: Any = None) -> Callable[[Function], Function]:
-    """Compiles a function of integers as the LLVM that `generate(builder, *args)` emits."""
+def lowered(lower: Callable[..., Any], result: Any = None) -> Callable[[Function], Function]:
+    """Compiles a function as the LLVM that `lower(context, builder, call, args)` emits."""
 
     def register(function: Function) -> Function:
-        _register(function, lambda context, builder, call, args: generate(builder, *args), result)
+        _register(function, lower, result)
         return function
 
     return register
+
+
+def instruction(generate: Callable[..., Any], result: Any = None) -> Callable[[Function], Function]:
+    """As `lowered`, for a function of integers. `generate` takes the builder and the arguments."""
+    return lowered(lambda context, builder, call, args: generate(builder, *args), result)
+
+
+plain_only = lowered(lambda context, builder, call, args: context.get_dummy_value())
 
 
 def is_known_to_numba(function: object) -> bool:

@@ -10,9 +10,9 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from nwsim.jit.kernels import instruction
+from nwsim.jit.kernels import instruction, lowered
 from nwsim.jit.struct_types import WORD, FieldArray, StructType, array_over
-from nwsim.jit.structs import CACHE_LINE_BYTES, WORD_BYTES, Struct
+from nwsim.jit.structs import CACHE_LINE_BYTES, WORD_BYTES, Struct, address_of
 
 Found = TypeVar("Found", bound=Struct)
 
@@ -32,22 +32,25 @@ class PythonCallback:
         self.address = ctypes.cast(self._callback, ctypes.c_void_p).value
 
 
-@intrinsic
-def call_at(typingctx: Any, code: Any, first: Any, second: Any, third: Any) -> Any:
+def _lower_call(context: Any, builder: Any, call: Any, args: Any) -> Any:
+    convention, arguments = context.call_conv, (*call.args[1:3], types.voidptr)
+    function_type = convention.get_function_type(types.int64, arguments)
+    function = builder.inttoptr(args[0], function_type.as_pointer())
+    values = [args[1], args[2], builder.inttoptr(args[3], cgutils.voidptr_t)]
+    status, result = convention.call_function(builder, function, types.int64, arguments, values)
+    with cgutils.if_unlikely(builder, status.is_error):
+        convention.return_status_propagate(builder, status)
+    return result
+
+
+@lowered(_lower_call)
+def call_at(code: int, first: Struct, second: Struct, third: int) -> int:
     """Calls the compiled function of three structs at `code`. The last is given by address."""
-    arguments = (first, second, types.voidptr)
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        convention = context.call_conv
-        function_type = convention.get_function_type(types.int64, arguments)
-        function = builder.inttoptr(args[0], function_type.as_pointer())
-        values = [args[1], args[2], builder.inttoptr(args[3], cgutils.voidptr_t)]
-        status, result = convention.call_function(builder, function, types.int64, arguments, values)
-        with cgutils.if_unlikely(builder, status.is_error):
-            convention.return_status_propagate(builder, status)
-        return result
-
-    return types.int64(types.int64, first, second, types.int64), generate
+    result, exception = ctypes.c_int64(), ctypes.c_void_p()
+    structs = address_of(first), address_of(second), int(third)
+    if _CALLBACK(int(code))(ctypes.byref(result), ctypes.byref(exception), *structs):
+        raise RuntimeError("compiled code has failed")
+    return result.value
 
 
 @intrinsic

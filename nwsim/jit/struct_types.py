@@ -27,7 +27,7 @@ from numba.extending import (
 from numba.np import arrayobj
 
 from nwsim.errors import suggestion
-from nwsim.jit.structs import Field, Inline, Linked, Struct, words_of
+from nwsim.jit.structs import Field, Inline, Linked, Struct, address_of, words_of
 
 WORD = ir.IntType(64)
 
@@ -110,7 +110,7 @@ class _StructAttributes(AttributeTemplate):
     def generic_resolve(self, owner: StructType, name: str) -> Any:
         fields = owner.fields
         if name not in fields:
-            hint = suggestion(name, fields)
+            hint = suggestion(name, (each for each in fields if not each.startswith("_")))
             raise errors.TypingError(f"{owner.layout[0]} has no field {name!r}.{hint}")
         return _type_of_field(owner, fields[name])
 
@@ -246,3 +246,13 @@ def _type_words_of(context: Any) -> Any:
 def _words_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     length = WORD(signature.args[0].words)
     return array_over(context, builder, signature.return_type, args[0], [length])
+
+
+@type_callable(address_of)
+def _type_address_of(context: Any) -> Any:
+    return lambda struct: types.int64
+
+
+@lower_builtin(address_of, StructType)
+def _address_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.ptrtoint(args[0], WORD)

@@ -4,27 +4,29 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from nwsim.ai.plugins.compiling import machine_code
 from nwsim.ai.policy import Team
-from nwsim.ai.seating import Seating
+from nwsim.ai.seating import Seating, compile_team
 from nwsim.background import interruptibly
 from nwsim.box.contents import Box
+from nwsim.box.starts import Start
 from nwsim.engine.driver import Driver
 from nwsim.engine.events import LOG_COLUMNS, WatchedGame
 from nwsim.engine.loop import Batch, play_games
 from nwsim.engine.measures import MEASURE_TYPE, RECORD, WATCHED_RECORD
+from nwsim.engine.starts import tables_from
 from nwsim.engine.state import Game
-from nwsim.engine.tables import Tables, tables_for
+from nwsim.engine.tables import Tables
 from nwsim.engine.watching import Counts, Sums, sums_of, watch_games
+from nwsim.errors import PolicyError
 from nwsim.jit import Entry, Ints, signed
 from nwsim.play.setups import Setup
 
-USUAL_LOG_ROWS = 1 << 14
+USUAL_LOG_ROWS, LONE_LOG_ROWS = 1 << 14, 1 << 22  # rows that are not written take no memory
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Chunk:
     first: int
     count: int
     watched: bool = False
+    start: Start | None = None
 
     @property
     def end(self) -> int:
@@ -51,13 +54,21 @@ class Chunk:
 
 
 def chunk_of(setup: Setup, seed: int, first: int, end: int) -> Chunk:
-    return Chunk(setup.box, setup.heroes, setup.team, seed, first, end - first)
+    return Chunk(setup.box, setup.heroes, setup.team, seed, first, end - first, start=setup.start)
 
 
 class Played(NamedTuple):
     records: Ints  # one for each game, with a field for each measure
     sums: Sums | None = None  # if watched
     log: Ints | None = None  # if watched: the last game's
+
+
+class Failure(NamedTuple):
+    """The game in which a policy has failed."""
+
+    games: Chunk  # it is the first of these, and the team is there by name only
+    question: int
+    log: Ints | None  # if watched
 
 
 Timed = tuple[Played, float]  # with the seconds that it took
@@ -75,21 +86,20 @@ class TeamCache(threading.local):
             _, tables, seating = kept
         else:
             del kept  # or two boxes' tables would be in memory at once
-            tables = tables_for(chunk.box, chunk.heroes)
+            tables = tables_from(chunk.box, chunk.heroes, chunk.start)
             seating = Seating(chunk.team, tables)
         yield tables, seating
         self._last = chunk, tables, seating
 
 
 def _go_together(one: Chunk, other: Chunk) -> bool:
-    return one.box is other.box and one.team is other.team and one.heroes == other.heroes
+    is_same_table = one.box is other.box and one.start is other.start
+    return is_same_table and one.team is other.team and one.heroes == other.heroes
 
 
 def compile_for(chunk: Chunk) -> None:
     chunk.loop.load()
-    for _, policy in chunk.team.seated():
-        if not policy.why_plain:
-            machine_code(policy)
+    compile_team(chunk.team)
 
 
 def play_chunk(chunk: Chunk, batch: Batch | None = None) -> Played:
@@ -117,8 +127,16 @@ def _play(chunk: Chunk, batch: Batch, tables: Tables, seating: Seating) -> Playe
     game = WatchedGame() if chunk.watched else Game()
 
     def play(*more: object) -> None:
-        with seating.blame(where):
-            chunk.loop(game, tables, seating.driver, batch, columns, *more)
+        try:
+            with seating.blame(where):
+                chunk.loop(game, tables, seating.driver, batch, columns, *more)
+        except PolicyError as error:
+            log = game.log[: game.logged].copy() if isinstance(game, WatchedGame) else None
+            failed = replace(
+                chunk, team=Team(chunk.team.name, ()), first=chunk.first + batch.played
+            )
+            error._failure = Failure(failed, game.phase, log)
+            raise
 
     def where() -> tuple[Game, Driver, str]:
         return game, seating.driver, f"seed {chunk.seed}, game {chunk.first + batch.played}"
@@ -127,7 +145,10 @@ def _play(chunk: Chunk, batch: Batch, tables: Tables, seating: Seating) -> Playe
         play()
         return Played(records[: batch.played])
     counts = Counts()
-    game.log = np.empty((USUAL_LOG_ROWS, LOG_COLUMNS), np.int64)
+    # A lone game is that of a replay, which needs its whole log even if a policy fails.
+    game.log = np.empty(
+        (LONE_LOG_ROWS if chunk.count == 1 else USUAL_LOG_ROWS, LOG_COLUMNS), np.int64
+    )
     play(counts)
     while game.logged > len(game.log):
         game.log = np.empty((2 * game.logged, LOG_COLUMNS), np.int64)

@@ -10,8 +10,8 @@ from weakref import WeakKeyDictionary
 
 import cloudpickle
 
-from nwsim.ai.plugins.compiling import compiled
-from nwsim.ai.plugins.fingerprints import UNCACHEABLE
+from nwsim.ai.plugins.compiling import compiled, fingerprinted
+from nwsim.ai.plugins.reach import UNSURE
 from nwsim.ai.policy import Team
 from nwsim.errors import InputError
 from nwsim.play.chunks import Chunk, Timed, play_timed
@@ -19,6 +19,7 @@ from nwsim.play.chunks import Chunk, Timed, play_timed
 TEAMS_KEPT = 64
 
 _known_teams: dict[str, Team] = {}  # by digest, the last used last
+_compared: set[object] = set()  # only once, since playing may fill a plug-in's own caches
 _unpickling, _plain_play = threading.Lock(), threading.Lock()
 
 
@@ -88,11 +89,11 @@ def _unpickle(content: bytes) -> Any:
 
 def _unpickle_team(content: bytes) -> Team:
     sent: Team = _unpickle(content)
-    if not sent.is_compiled:
-        return sent
-    here = compiled(sent)
-    for (_, theirs), (_, ours) in zip(sent.seated(), here.seated(), strict=True):
-        is_comparable = theirs.file and not theirs.fingerprint.startswith(UNCACHEABLE)
-        if is_comparable and theirs.fingerprint != ours.fingerprint:
-            raise InputError(f"{theirs.name} reads other values here than where it came from.")
-    return here
+    for _, policy in sent.seated():
+        if not policy.file or policy.fingerprint.startswith(UNSURE):
+            continue
+        if (known := (policy.file.reading, policy.attribute)) not in _compared:
+            if policy.fingerprint != fingerprinted(policy).fingerprint:
+                raise InputError(f"{policy.name} reads other values here than where it came from.")
+            _compared.add(known)
+    return compiled(sent) if sent.is_compiled else sent

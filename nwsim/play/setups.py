@@ -1,30 +1,45 @@
 """From a user's options to the checked set-ups that a run plays, one for each row."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
+from nwsim.ai.builtin.expert.search_state import slowdown_if_small
 from nwsim.ai.catalogue import DEFAULT_TEAM
 from nwsim.ai.plugins.compiling import compiled
-from nwsim.ai.policy import Team
-from nwsim.ai.teams import TeamSource, team_for
+from nwsim.ai.policy import FEWEST_GAMES, Team
+from nwsim.ai.teams import TeamSource, learns, team_for
 from nwsim.box.components import HEROES
 from nwsim.box.contents import STANDARD, Box, check_playable, lay_over, open_box
 from nwsim.box.layers import Layer, Settings, settings_layer
+from nwsim.box.start_files import read_start
+from nwsim.box.starts import Start
 from nwsim.box.variants import Variant, VariantSource, builtin_changes, variant_for
-from nwsim.command_lines import flags_for, shell_word
-from nwsim.errors import InputError, Option, as_flag, quote, unknown
+from nwsim.command_lines import flags_for, names_a_party, shell_word
+from nwsim.engine.positions import GameState, Kit
+from nwsim.engine.starts import state_of
+from nwsim.errors import InputError, Option, as_flag, notice, quote, unknown
 from nwsim.jit.cache import compile_interruptibly
 from nwsim.quantities import listed, read_count
 
 DEFAULT_PLAYERS = (2, 3)
 
+
+@runtime_checkable
+class HasState(Protocol):
+    """A `Position`."""
+
+    _state: GameState
+
+
 Players = int | str | Iterable[int] | None
 Heroes = str | Iterable[str] | None
 Policies = TeamSource | Iterable[TeamSource] | None
 BoxSource = Box | str | os.PathLike[str] | None
+Boxes = BoxSource | Iterable[BoxSource]
+StartSource = str | os.PathLike[str] | HasState | Start | None
 Variants = VariantSource | Iterable[VariantSource] | None
 Party = tuple[int, tuple[str, ...]]  # a player count, and its heroes
 
@@ -38,6 +53,7 @@ class Setup:
     team: Team
     box: Box
     sources: tuple[str, ...] = ()  # the --box and --variant arguments that give the box
+    start: Start | None = None  # if its games do not begin at the set-up
 
     def labels(self) -> dict[str, Any]:
         """What names this set-up in any JSON."""
@@ -51,50 +67,67 @@ class Setup:
 
     @property
     def arguments(self) -> str | None:
-        """The flags that give just this row. There are none for a team put together in Python."""
-        if not self.team.argument:
+        """The flags that give just this row. There are none for what was made in Python."""
+        if not self.team.argument or (self.start and not self.start.file):
             return None
         heroes = None if self.heroes == HEROES[: len(self.heroes)] else self.heroes
         party = {"players": self.players, "heroes": heroes, "policy": self.team.argument}
+        if self.start:
+            party |= {"heroes": None, "start": self.start.file}
         words = [*flags_for(party), *self.sources, *flags_for({"set": self.settings})]
         return " ".join(map(shell_word, words))
+
+    @property
+    def default_games(self) -> int:
+        """A few seconds' worth."""
+        games = [self.team.default_games]
+        for _, policy in self.team.seated():
+            if learns(policy) and dict(policy.parameters).get("effort") != 0:
+                slowdown = slowdown_if_small(self.box, self.heroes) or 1
+                games.append(max(policy.games // slowdown, FEWEST_GAMES))
+        return min(games)
 
     def with_settings(self, settings: Settings) -> "Setup":
         """Raises InputError if the box can then not be played."""
         changed = _laid_over(self, settings_layer(settings, ""))
-        check_playable(changed.box, self.heroes)
+        changed.check()
         return changed
+
+    def check(self) -> None:
+        check_playable(self.box, self.heroes)
+        if self.start and (outcome := state_of(self.start, Kit(self.box, self.heroes)).outcome):
+            where = self.start.file or "the position"
+            raise InputError(
+                f"{where}: nothing is left to play: the game has ended in {outcome!r}."
+            )
 
 
 def plan_setups(
     players: Players = None,
     heroes: Heroes = None,
     policy: Policies = None,
-    box: BoxSource = None,
+    box: Boxes = None,
     settings: Settings | None = None,
     variant: Variants = None,
     *,
+    start: StartSource = None,
     parties: Sequence[Party] = (),
     checked: bool = True,
 ) -> list[Setup]:
     """Everything is checked here, so that no run fails halfway on bad input."""
+    first = open_start(start)
+    parties = _parties_in(first, players, heroes) if first else parties
     parties = parties or parties_for(players, heroes)
     teams = [team_for(each) for each in listed(policy) or [DEFAULT_TEAM]]
-    layer, plain = settings_layer(settings or {}), open_box(box)
-    box_source = (as_flag("box"), plain.file) if plain.file else ()
-    variants: list[tuple[Variant, tuple[str, ...]]] = [(Variant(()), box_source)]
-    for source in listed(variant):
-        if source != STANDARD and (source != plain.name or source in builtin_changes()):
-            variants.append(
-                (variant_for(source), (*box_source, as_flag("variant"), os.fspath(source)))
-            )
+    layer, boxes = settings_layer(settings or {}), open_boxes(box, start)
+    variants = [each for plain in boxes for each in _variants_of(plain, variant, len(boxes) > 1)]
     setups = []
-    names = _told_apart([(each.name or plain.name, sources) for each, sources in variants])
-    for name, (each, sources) in zip(names, variants, strict=True):
+    names = _told_apart([(name, sources) for name, _, _, sources in variants])
+    for name, (_, plain, each, sources) in zip(names, variants, strict=True):
         for count, party in parties:
             varied = each.applied(plain, party)
             setups.append(
-                _laid_over(Setup(count, party, name, {}, teams[0], varied, sources), layer)
+                _laid_over(Setup(count, party, name, {}, teams[0], varied, sources, first), layer)
             )
             if checked:
                 _check(setups[-1], each)
@@ -103,6 +136,53 @@ def plan_setups(
     # Compiling comes last, since it can take seconds.
     teams = compile_interruptibly(lambda: [compiled(team) for team in named])
     return [replace(setup, team=team) for setup in setups for team in teams]
+
+
+def single_setup(
+    what: str, *, players: Players = None, set: Settings | None = None, **options: Any
+) -> Setup:
+    """For what plays one row. Three heroes play, unless the options say otherwise."""
+    if not (players or options.get("heroes") or options.get("start")):
+        players = len(HEROES)
+    setup, *others = without_plain_box(plan_setups(players, settings=set, **options))
+    if others:
+        raise InputError(f"{what} takes one player count, one party, one box and one policy.")
+    return setup
+
+
+def open_start(start: StartSource) -> Start | None:
+    if isinstance(start, HasState):
+        return start._state.start()
+    if not isinstance(start, str | os.PathLike | Start | None):
+        raise InputError(f"{quote(start)} is neither a Position nor a file.", Option("start"))
+    return start if isinstance(start, Start | None) else read_start(start)
+
+
+def open_boxes(box: Boxes, start: StartSource = None) -> list[Box]:
+    """A `Position` brings its own box, unless one is given."""
+    given = listed(box) or [start._state.kit.box if isinstance(start, HasState) else None]
+    return [open_box(each) for each in given]
+
+
+def last_box(boxes: Sequence[Box]) -> Box:
+    """For what works on one box."""
+    if len(boxes) > 1:
+        last = boxes[-1].file or boxes[-1].name
+        notice(f"{Option('box')} is given {len(boxes)} times, but this takes one box: {last}.")
+    return boxes[-1]
+
+
+def _variants_of(
+    plain: Box, variant: Variants, names_box: bool
+) -> Iterator[tuple[str, Box, Variant, tuple[str, ...]]]:
+    """The plain box and each variant of it, with its name and its arguments."""
+    box_source = (as_flag("box"), plain.file) if plain.file else ()
+    yield plain.name, plain, Variant(()), box_source
+    for source in listed(variant):
+        if source != STANDARD and (source != plain.name or source in builtin_changes()):
+            found = variant_for(source)
+            name = f"{plain.name}+{found.name}" if names_box else found.name
+            yield name, plain, found, (*box_source, as_flag("variant"), os.fspath(source))
 
 
 def _told_apart(named: Sequence[tuple[str, object]]) -> list[str]:
@@ -119,7 +199,7 @@ def _told_apart(named: Sequence[tuple[str, object]]) -> list[str]:
 
 def without_plain_box(setups: Sequence[Setup]) -> list[Setup]:
     """For what works on one box: whoever names a variant means that, and not the plain box."""
-    return [setup for setup in setups if setup.sources != setups[0].sources] or list(setups)
+    return [setup for setup in setups if as_flag("variant") in setup.sources] or list(setups)
 
 
 def _laid_over(setup: Setup, layer: Layer) -> Setup:
@@ -130,7 +210,7 @@ def _laid_over(setup: Setup, layer: Layer) -> Setup:
 
 def _check(setup: Setup, variant: Variant) -> None:
     try:
-        check_playable(setup.box, setup.heroes)
+        setup.check()
     except InputError as error:
         if not variant.changes:
             raise
@@ -138,7 +218,20 @@ def _check(setup: Setup, variant: Variant) -> None:
 
 
 def _comma_separated(given: Any) -> list[Any]:
-    return [part.strip() for part in given.split(",")] if isinstance(given, str) else listed(given)
+    parts = (each.split(",") if isinstance(each, str) else [each] for each in listed(given))
+    return [part.strip() if isinstance(part, str) else part for each in parts for part in each]
+
+
+def _parties_in(start: Start, players: Players, heroes: Heroes) -> list[Party]:
+    own = tuple(start.heroes)
+    asked = parties_for(players, heroes or (None if players else own))
+    parties = [(count, own) for count, party in asked if len(party) == len(own)]
+    if len(parties) < len(asked) or (heroes and any(party != own for _, party in asked)):
+        raise InputError(
+            f"the position is played by {', '.join(own)}, in that order. "
+            f"Leave {Option('players')} and {Option('heroes')} out."
+        )
+    return parties
 
 
 def parties_for(players: Players, heroes: Heroes) -> list[Party]:
@@ -147,6 +240,8 @@ def parties_for(players: Players, heroes: Heroes) -> list[Party]:
         read_count(Option("players"), count, 1, len(HEROES)) for count in _comma_separated(players)
     ]
     counts = list(dict.fromkeys(given))
+    if len(teams := listed(heroes)) > 1 and all(names_a_party(each) for each in teams):
+        return list(dict.fromkeys(each for team in teams for each in parties_for(counts, team)))
     names = tuple(str(name).lower() for name in _comma_separated(heroes))
     if not names:
         return [(n, HEROES[:2] if n == 2 else HEROES) for n in counts or DEFAULT_PLAYERS]

@@ -11,13 +11,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nwsim.ai.plugins.fingerprints import UNCACHEABLE
+from nwsim.ai.plugins.reach import UNSURE
 from nwsim.ai.policy import Team
 from nwsim.engine.watching import Sums, added
 from nwsim.errors import InputError, Option
 from nwsim.jit import Ints
 from nwsim.play.chunks import Chunk, Played
 from nwsim.play.workers import Workers
+from nwsim.quantities import MAX_GAMES
 from nwsim.studies.chunk_files import ChunkFiles, Piece
 
 # A kill loses at most this share of the time so far, within these bounds. That keeps files few.
@@ -128,17 +129,26 @@ class Journal:
             self.flush()
 
     def _check_policy(self, request: Chunk, series: str) -> None:
-        """No digest covers all that Python code can read, so stored games are its test."""
+        """Where no fingerprint vouches for a plug-in, the stored games are its test."""
         team = request.team
-        is_doubted = self.doubts_plugins and any(policy.is_plugin for policy in team.policies)
-        is_opaque = any(p.why_plain or p.fingerprint.startswith(UNCACHEABLE) for p in team.policies)
-        if not (is_opaque or is_doubted) or team in self._checked:
+        plugins = [policy for policy in team.policies if policy.is_plugin]
+        if any(policy.fingerprint.startswith(UNSURE) for policy in plugins):
+            games = MAX_GAMES
+        elif self.doubts_plugins and plugins:
+            games = team.default_games
+        else:
+            games = 0 if team.is_compiled else GAMES_CHECKED
+        if not games or team in self._checked:
             return
-        games = GAMES_CHECKED if is_opaque else team.default_games
         if not (stored := list(self._files.records(self._files.unbroken(series), games))):
             return
         self._checked.add(team)
         expected = np.concatenate(stored)
+        if games == MAX_GAMES:
+            self._workers.progress.notice(
+                f"{team.name!r} may read what nwsim cannot watch, such as a file, "
+                "so its stored games are played again to check them."
+            )
         self._workers.progress.expect(len(expected))
         again = self._workers.play([replace(request, first=0, count=len(expected))])
         records = np.concatenate([each.records for _, each in again])

@@ -9,8 +9,9 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from nwsim import __version__, engine
-from nwsim.ai.plugins.fingerprints import UNCACHEABLE, code_digest
+from nwsim.ai.plugins.reach import UNSURE, code_digest
 from nwsim.ai.policy import Policy, Team
+from nwsim.ai.teams import builtin_team
 from nwsim.ai.versions import POLICY_VERSIONS
 from nwsim.box.contents import Box, standard_box
 from nwsim.engine.state import ROLES
@@ -58,6 +59,7 @@ class Manifest:
             "seed": header.seed,
             "study": {"analysis": header.analysis, "request": self.choices, "rows": asked},
             "assumed": {key: as_json(self.plain_box.values.get(key)) for key in header.assumed},
+            **({"position": start.as_table()} if (start := self.setups[0].start) else {}),
             "rows": rows,
             "policies": to_json([*map(_team, teams)]),
             "boxes": [
@@ -85,7 +87,8 @@ def series_digest(chunk: Chunk) -> str:
     default = standard_box().values
     values = {key: value for key, value in chunk.box.values.items() if value != default.get(key)}
     parts = engine.RULES_VERSION, values, chunk.heroes, _team_texts[chunk.team]
-    text = json.dumps([*parts, chunk.seed, chunk.watched], sort_keys=True)
+    start = [chunk.start.identity()] if chunk.start else []
+    text = json.dumps([*parts, chunk.seed, chunk.watched, *start], sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:24]
 
 
@@ -109,8 +112,11 @@ def _policy(policy: Policy) -> Json:
         beside = policy.file.neighbours.values()
         described["imports"] = {file: hashlib.sha256(text).hexdigest() for file, text in beside}
     if policy.is_plugin:
-        known = policy.fingerprint and not policy.fingerprint.startswith(UNCACHEABLE)
+        known = policy.fingerprint and not policy.fingerprint.startswith(UNSURE)
         described["fingerprint"] = policy.fingerprint if known else code_digest(policy.function)
+        if policy.asks:
+            asked = (each for team in policy.asks for each in builtin_team(team.name).policies)
+            described["asks"] = {each.name: POLICY_VERSIONS[each.name] for each in asked}
     else:
         described["version"] = POLICY_VERSIONS[policy.name]
     return described

@@ -13,6 +13,8 @@ from nwsim.studies.summary import Json, to_json
 def mismatches(stored: Json, asked: Json) -> list[str]:
     """Both are manifests. The number of games is no difference, nor where a plug-in lies."""
     found = [*_values(_outline(stored), _outline(asked))]
+    if stored.get("position") != asked.get("position"):
+        found.append("the games there begin at another position")
     if stored["format"] == 1:
         if stored["policies_version"] != format_1.POLICIES_DIGEST:
             found.append("the built-in policies there are from before they had versions")

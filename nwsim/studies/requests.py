@@ -10,7 +10,7 @@ from nwsim.quantities import read_games, read_seed
 
 if TYPE_CHECKING:
     from nwsim.box.layers import Settings
-    from nwsim.play.setups import BoxSource, Heroes, Party, Players, Policies, Variants
+    from nwsim.play.setups import Boxes, Heroes, Party, Players, Policies, StartSource, Variants
 
 PathLike = str | os.PathLike[str]
 Rate = float | str | None
@@ -27,9 +27,10 @@ class Options(TypedDict, total=False):
     jobs: int | str | None
     scheduler: str | None
     policy: "Policies"
-    box: "BoxSource"
+    box: "Boxes"
     variant: "Variants"
     set: "Settings | None"
+    start: "StartSource"
     out: PathLike | None
     keep_games: bool
     details: bool
@@ -59,13 +60,16 @@ class Request:
     COMMAND: ClassVar[str]
     FUNCTION: ClassVar[str]
     FIELDS: ClassVar[Mapping[str, Field]] = {}
+    WITHOUT: ClassVar[Sequence[str]] = ()  # the shared options that it does not take
 
     def __init__(self, options: Options, **own: Any) -> None:
         """`own` are the options that go in the command line which plays the study again."""
+        shared = [name for name in Options.__annotations__ if name not in self.WITHOUT]
         for name in options:
-            if name not in Options.__annotations__:
-                known = [*Options.__annotations__, *self.FIELDS]
-                raise TypeError(f"unknown option {name!r}.{suggestion(name, known)}")
+            if name not in shared:
+                raise TypeError(
+                    f"unknown option {name!r}.{suggestion(name, [*shared, *self.FIELDS])}"
+                )
         self.options: Options = reusable(options)
         self.seed, self.games = read_seed(options.get("seed")), read_games(options.get("games"))
         self.analysis = self.COMMAND  # the name of the one that answers it

@@ -135,4 +135,5 @@ def without_names(setup: Setup) -> object:
             values.pop(f"{table}.{power}") for table in ("tokens", "cards") for power in order[:-1]
         ),
         tuple(sorted(values.items())),
+        setup.start and (setup.start.identity(), *own),  # a position names its powers
     )

@@ -11,18 +11,20 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 import msgspec
 
 from nwsim.background import cancelled_by
-from nwsim.box.contents import open_box
-from nwsim.errors import Cancelled, InputError, RunError
+from nwsim.command_lines import flags_for
+from nwsim.engine.positions import Kit
+from nwsim.engine.starts import state_of, unknowns_in
+from nwsim.errors import Cancelled, InputError, PolicyError, RunError, notice, notices_to
 from nwsim.jit.cache import on_compile
 from nwsim.play.chunks import Chunk, Played, chunk_of
 from nwsim.play.progress import Progress
-from nwsim.play.setups import Setup, plan_setups
+from nwsim.play.setups import Setup, last_box, open_boxes, open_start, plan_setups
 from nwsim.play.workers import Workers
 from nwsim.studies.details import detail_of
 from nwsim.studies.game_tables import Games
 from nwsim.studies.requests import Request
 from nwsim.studies.rows import RecordStore, Row, equal_rows
-from nwsim.studies.summary import Detail, Json, Summary, from_json, to_json
+from nwsim.studies.summary import Detail, Json, StartNote, Summary, from_json, to_json
 from nwsim.user_files import user_path
 
 if TYPE_CHECKING:
@@ -42,12 +44,17 @@ class Analysis(ABC, Generic[R]):
 
     NAME: ClassVar[str]
     ANSWER: ClassVar[type[Summary]]
+    TAKES_ONE_BOX: ClassVar[bool] = False
 
     setups: Sequence[Setup]  # a subclass sets these: the rows that were asked for
 
     def __init__(self, request: R) -> None:
         self.request = request
-        self.plain_box = open_box(request.options.get("box"))  # read once, in case it is edited
+        # The files are read once, in case they are edited.
+        self.start = open_start(request.options.get("start"))
+        boxes = open_boxes(request.options.get("box"), request.options.get("start"))
+        self.boxes = [last_box(boxes)] if self.TAKES_ONE_BOX else boxes
+        self.plain_box = self.boxes[0]
         self.choices: Mapping[str, object] = {}  # what else decides the figures, but the games
 
     @abstractmethod
@@ -58,7 +65,7 @@ class Analysis(ABC, Generic[R]):
         """The set-ups that the request's options give. It takes the keywords of `plan_setups`."""
         options = self.request.options
         given: Json = {key: options.get(key) for key in ("players", "heroes", "policy", "variant")}
-        given |= {"settings": options.get("set"), "box": self.plain_box}
+        given |= {"settings": options.get("set"), "box": self.boxes, "start": self.start}
         return plan_setups(**given | changed, parties=self.request.parties)
 
     def size(self, setup: Setup) -> tuple[int, int]:
@@ -67,7 +74,14 @@ class Analysis(ABC, Generic[R]):
 
     def games_for(self, setups: Sequence[Setup], share: float = 1.0) -> int:
         """What the user asked, or else a share of the slowest policy's usual number."""
-        return self.request.games or int(share * min(each.team.default_games for each in setups))
+        if self.request.games:
+            return self.request.games
+        if any(each.default_games * 10 < each.team.default_games for each in setups):
+            notice(
+                "expert searches deeply on so small a box, so it plays few games by default. "
+                "expert:effort=low is far quicker."
+            )
+        return max(int(share * min(each.default_games for each in setups)), 1)
 
 
 class Outcome(NamedTuple):
@@ -91,10 +105,10 @@ def run_study(
     """
     jobs, scheduler = request.options.get("jobs"), request.options.get("scheduler")
     with on_compile(progress.compiling), Workers(jobs, progress, scheduler, cancel) as workers:
-        with cancelled_by(cancel):  # planning may compile a plug-in
+        with cancelled_by(cancel), notices_to(progress.notice):  # planning may compile a plug-in
             planned = analysis(request)
         study = Study(planned, workers)
-        with study._closing():
+        with study._closing(), notices_to(progress.notice):
             return study._outcome(*planned.play(study))
 
 
@@ -109,6 +123,7 @@ class Study:
         self._wants_details = bool(options.get("details"))
         self._store = RecordStore() if options.get("keep_games", True) and not self.folder else None
         self._shown: list[Row] = []
+        self._position = _start_note(analysis.setups[0])
         self._recorder: Recorder | None = None
         if self.folder:
             from nwsim.studies import recorder  # only stored studies pay for its imports
@@ -147,13 +162,19 @@ class Study:
         turns = list(_in_rounds(rows, goals, self._request.seed if seed is None else seed))
         owners, chunks = [row for row, _ in turns], [chunk for _, chunk in turns]
         play = partial(self._recorder.play, owners) if self._recorder else self.workers.play
-        for number, played in play(chunks):
-            owners[number].add(played)
-            yield owners[number], played
+        try:
+            for number, played in play(chunks):
+                owners[number].add(played)
+                yield owners[number], played
+        except PolicyError as error:
+            error.args = (f"{error}{_how_to_watch(error, owners)}",)
+            raise
 
     def summary(self, rows: Sequence[Row]) -> Json:
         """The fields that every answer has, to pass to its class."""
-        return msgspec.structs.asdict(self._header([row.setup for row in rows])) | {
+        return msgspec.structs.asdict(
+            self._header([row.setup for row in rows] or self._analysis.setups)
+        ) | {
             "rows": [row.figures() for row in rows],
             "equal_rows": equal_rows(rows),
             "details": _details(rows) if self._wants_details else None,
@@ -166,7 +187,8 @@ class Study:
             analysis=self._analysis.NAME,
             name=self._request.name,
             question=self._request.question,
-            box=setups[0].box.name,
+            box=", ".join(dict.fromkeys(setup.box.name for setup in setups)),
+            position=self._position,
             assumed=list(dict.fromkeys(key for setup in setups for key in setup.box.assumed)),
             seed=self._request.seed,
             command=self._request.command_line,
@@ -206,6 +228,27 @@ class Study:
             error.args = (f"{error} The same command goes on from what {self.folder} holds.",)
 
 
+def _start_note(setup: Setup) -> StartNote | None:
+    if not (start := setup.start):
+        return None
+    unknowns = unknowns_in(state_of(start, Kit(setup.box, setup.heroes)))
+    return StartNote(start.file or None, start.turn, start.pile is not None, *unknowns)
+
+
+def _how_to_watch(error: PolicyError, rows: Sequence[Row]) -> str:
+    if error._failure:
+        failed = error._failure.games
+        flags = " ".join(flags_for({"seed": failed.seed, "game": failed.first}))
+        for setup in (row.setup for row in rows):
+            played = setup.team.name, setup.heroes, setup.box, setup.start
+            if (
+                played == (failed.team.name, failed.heroes, failed.box, failed.start)
+                and setup.arguments
+            ):
+                return f"\nTo see the game up to there: nwsim replay {flags} {setup.arguments}"
+    return "\nnwsim.replay with that seed and game raises this too, with the story as its .replay."
+
+
 def _details(rows: Sequence[Row]) -> list[Detail]:
     return [
         detail_of(number, row.tally.sums, row.setup.heroes, row.tally.games)
@@ -220,7 +263,7 @@ def _in_rounds(rows: Sequence[Row], goals: Sequence[int], seed: int) -> Iterator
     share = FIRST_ROUND_SHARE
     while behind := [(row, done, goal) for row, done, goal in behind if done < goal]:
         for number, (row, done, goal) in enumerate(behind):
-            if done < (end := min(int(share * row.setup.team.default_games), goal)):
+            if done < (end := min(max(int(share * row.setup.default_games), 1), goal)):
                 yield row, replace(chunk_of(row.setup, seed, done, end), watched=row.watched)
                 behind[number] = row, end, goal
         share *= 2

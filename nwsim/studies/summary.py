@@ -63,6 +63,17 @@ class Detail(Data):
     wins_by_pile: list[int]
 
 
+class StartNote(Data):
+    """The position that the games began at, and how much of it was drawn anew for each."""
+
+    file: str | None
+    turn: str
+    pile_is_given: bool
+    unknown_cards: int
+    unknown_monster_cards: int
+    unknown_tokens: int
+
+
 class Summary(Data, kw_only=True):
     """What was played, and its rows. Each analysis adds its own fields in a subclass."""
 
@@ -74,6 +85,7 @@ class Summary(Data, kw_only=True):
     name: str | None = None
     question: str | None = None
     box: str
+    position: StartNote | None = None
     assumed: list[str]
     seed: int
     command: str | None

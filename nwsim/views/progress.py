@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 import rich.progress
 from rich.console import Console
 
+from nwsim.errors import notices_to
 from nwsim.jit.cache import on_compile
 from nwsim.play.progress import Progress
 from nwsim.views.terminal import literal
@@ -27,6 +28,9 @@ class Notices(Progress):
         if text not in self._told:
             self._console.print(literal(text, "dim"), soft_wrap=True)
         self._told.add(text)
+
+    def close(self) -> None:
+        pass
 
 
 class TerminalProgress(Notices):
@@ -65,8 +69,7 @@ class TerminalProgress(Notices):
 
 @contextmanager
 def shown_progress() -> Iterator[Progress]:
-    if not (sys.stderr and sys.stderr.isatty()):
-        yield Notices()
-        return
-    with closing(TerminalProgress()) as progress, on_compile(progress.compiling):
+    is_terminal = bool(sys.stderr and sys.stderr.isatty())
+    progress = TerminalProgress() if is_terminal else Notices()
+    with closing(progress), on_compile(progress.compiling), notices_to(progress.notice):
         yield progress

@@ -74,9 +74,9 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 
-def listing(words: Iterable[str]) -> str:
+def listing(words: Iterable[str], joined_by: str = "and") -> str:
     *others, last = words
-    return f"{', '.join(others)} and {last}" if others else last
+    return f"{', '.join(others)} {joined_by} {last}" if others else last
 
 
 def assumed_line(keys: Sequence[str]) -> str:

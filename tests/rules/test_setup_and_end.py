@@ -15,7 +15,7 @@ from nwsim.engine.actions import FIGHT, PASS, ROLL, WAIT
     ],
 )
 def test_an_absent_heros_power_leaves_and_blanks_come_in(heroes, absent):
-    game = Scene(heroes=heroes).game
+    game = Scene(heroes=heroes).deal().game
     assert game.pile[CARDS.index(absent)] == game.unseen_tokens[POWERS.index(absent)] == 0
     assert (game.pile_size, game.unseen_token_total) == (41, 39)
     assert (game.unseen_monsters, game.unseen_blanks) == (13, 3)
@@ -110,14 +110,14 @@ def test_without_win_after_last_card_the_deal_can_end_the_game():
 
 def test_the_game_stalls_when_ten_thousand_turns_have_passed():
     scene = Scene(may_wait=True)
-    scene.game.turns = 9_998
+    scene.table.turn_number = 9_999
     assert scene.begin().do(WAIT).outcome is None
     assert (scene.do(WAIT).outcome, scene.game.turns) == ("stalled", 10_000)
 
 
 def test_a_win_in_the_last_turn_is_no_stall():
     scene = Scene().clear("b", "c", "d").monster("a", "book").place(0, "a")
-    scene.game.turns = 9_999
+    scene.table.turn_number = 10_000
     assert scene.begin().do(FIGHT).throw("book", "book").outcome == "win"
 
 

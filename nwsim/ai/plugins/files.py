@@ -3,6 +3,7 @@
 import hashlib
 import sys
 import traceback
+import uuid
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import Any, Self
 
 from nwsim.ai.plugins.neighbours import Neighbours, importing_beside
 from nwsim.errors import InputError
+from nwsim.jit.cache import check_and_never_cache
 from nwsim.user_files import read_bytes
 
 
@@ -19,6 +21,8 @@ class PluginFile:
     path: Path
     source: bytes  # read once, so that an edit during a run changes nothing
     neighbours: Neighbours = field(default_factory=dict, hash=False)  # filled by the first run
+    # Each reading runs anew, also in a worker that lives on: a data file may have changed.
+    reading: uuid.UUID = field(default_factory=uuid.uuid4)
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -36,6 +40,8 @@ class PluginFile:
         try:
             with importing_beside(self.path, self.neighbours):
                 exec(compile(self.source, self.path, "exec", dont_inherit=True), vars(module))
+                for each in (module, *filter(None, map(sys.modules.get, self.neighbours))):
+                    check_and_never_cache(vars(each).values())
         except (Exception, SystemExit) as error:
             raise InputError(f"{self.path.name} does not load: {blame_line(error)}") from error
         return vars(module)

@@ -1,5 +1,6 @@
 """The public names that a plug-in imports from `nwsim.policy`."""
 
+from nwsim.ai.advisers import built_in
 from nwsim.ai.helpers import (
     card_due,
     cards_against,
@@ -8,7 +9,6 @@ from nwsim.ai.helpers import (
     draw_chance,
     has,
     hit_chance,
-    imagine,
     is_legal,
     leads_to,
     legal_actions,
@@ -18,9 +18,9 @@ from nwsim.ai.helpers import (
     random_choice,
     random_fraction,
     step_toward,
-    try_out,
     weakest_hero,
 )
+from nwsim.ai.looking_ahead import ask, imagine, roll_out, try_out, win_chance
 from nwsim.ai.policy import forgoes
 from nwsim.engine.actions import (
     DEFER,
@@ -107,5 +107,5 @@ __all__ = [  # noqa: RUF022
     "hit_chance", "cards_against", "draw_chance", "weakest_hero", "card_due",
     "random_below", "random_fraction", "random_choice",
     # Looking ahead
-    "imagine", "try_out", "OVER", "WIN",
+    "imagine", "try_out", "OVER", "WIN", "built_in", "ask", "roll_out", "win_chance",
 ]  # fmt: skip

@@ -32,6 +32,7 @@ from nwsim.ai.helpers import random_fraction
 from nwsim.engine import state
 from nwsim.engine.luck import game_key
 from nwsim.engine.machine import NO_MOVE
+from nwsim.engine.rules.resuming import set_position
 from nwsim.engine.rules.setup import set_table
 from nwsim.engine.state import Game, game_at
 from nwsim.engine.tables import TABLES, Tables
@@ -130,9 +131,12 @@ def _step(scratch: int, box: Tables, search: SearchState) -> float:
 @kernel
 def _set_up(scratch: int, box: Tables, search: SearchState) -> None:
     game = game_at(scratch)
-    set_table(game, box, 0)
+    if box._starts:
+        set_position(game, box, 0, search._stream)
+    else:
+        set_table(game, box, 0)
     play(scratch, box, search, NO_MOVE)
-    while game.moment == state.SET_UP and game.phase != state.OVER:
+    while (game.moment == state.SET_UP or not has_estimate(game)) and game.phase != state.OVER:
         if awaits_luck(game):
             _let_luck_fall(scratch, box, search)
         else:

@@ -33,6 +33,7 @@ BOXES_A_MEASURE = 3
 
 class AssumedAnalysis(Analysis[SensitivityRequest]):
     NAME, ANSWER = "assumed", Robustness
+    TAKES_ONE_BOX = True
 
     def __init__(self, request: SensitivityRequest) -> None:
         super().__init__(request)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from nwsim.ai.catalogue import catalogue
 from nwsim.ai.teams import team_for
-from nwsim.analyses.axes import Axis, read_axes
+from nwsim.analyses.axes import Axis, note_overruled, read_axes
 from nwsim.analyses.balance import BalanceRequest
 from nwsim.analyses.balance.answer import Balance, Proposal, Tried
 from nwsim.analyses.balance.search import Candidate, Change, Choice, Goal, Search, mean_rate
@@ -27,6 +27,7 @@ SEARCH_SEED_BIT = 1 << 62
 
 class BalanceAnalysis(Analysis[BalanceRequest]):
     NAME, ANSWER = "balance", Balance
+    TAKES_ONE_BOX = True
 
     def __init__(self, request: BalanceRequest) -> None:
         super().__init__(request)
@@ -35,12 +36,13 @@ class BalanceAnalysis(Analysis[BalanceRequest]):
             check_writable(path, making_folders=True)
         self._goal, self._axes = _read_goal(request), read_axes(request.vary)
         self.setups = self._bases()
+        note_overruled(self._axes, self.setups[0].settings)
         goal = self._goal
         self.choices = {"target": goal.target, "tolerance": goal.tolerance, "vary": self._axes}
 
     def play(self, study: Study) -> tuple[Sequence[Row], Balance]:
         bases, goal, box = self.setups, self._goal, self.setups[0].box
-        games = self.request.games or min(SEARCH_GAMES, bases[0].team.default_games)
+        games = self.request.games or min(SEARCH_GAMES, bases[0].default_games)
         before = [study.row(base, detailed=False) for base in bases]
         study.play(before, games)
         if self.request.equal and not self._axes:  # a game that nobody wins is equal too
@@ -156,7 +158,7 @@ def _rows_of_other_teams(candidate: Candidate) -> list[Row]:
 
 def _games_for_other_team(row: Row) -> int:
     """Fewer for a slow team, or this aside would take longer than the search."""
-    return min(OTHER_TEAM_GAMES, max(row.setup.team.default_games // PROPOSALS, 1))
+    return min(OTHER_TEAM_GAMES, max(row.setup.default_games // PROPOSALS, 1))
 
 
 def _proposal(candidate: Candidate, others: Sequence[Row], box: Box, goal: Goal) -> Proposal:

@@ -135,5 +135,5 @@ def _won_alone(name: str, count: int, games: list[int]) -> list[str]:
         return []
     numbers = listing(map(str, games))
     if count > len(games):
-        return [f"Only {name} won {count:,} games, such as numbers {numbers}."]
-    return [f"Only {name} won {'game' if count == 1 else 'games'} {numbers}."]
+        return [f"{name} won {count:,} games that the other lost, such as numbers {numbers}."]
+    return [f"{name} won {'game' if count == 1 else 'games'} {numbers}, which the other lost."]

@@ -14,12 +14,14 @@ from nwsim.box.files import line_of, read_toml
 from nwsim.box.layers import read_format, settings_layer
 from nwsim.box.problems import Problem, Problems
 from nwsim.box.spelling import plain_key
+from nwsim.box.start_files import read_start
 from nwsim.box.variants import variant_for
 from nwsim.command_lines import assignments
-from nwsim.errors import InputError, quote, unknown
+from nwsim.errors import InputError, notice, quote, unknown
 from nwsim.play.setups import Party, parties_for
 from nwsim.quantities import listed, read_games, read_seed
 from nwsim.studies.requests import Options
+from nwsim.user_files import user_path
 
 ANALYSES = ("run", "by_policy", "by_players", "by_variant", "sensitivity", "assumed")
 
@@ -49,6 +51,7 @@ def read_experiment(path: Path, overrides: Options) -> Experiment:
         "policy": own.get("policies"),
         "variant": own.get("variants"),
         "box": own.get("box"),
+        "start": own.get("start"),
     }
     name, question = own.get("name", path.stem), own.get("question", "")
     return Experiment(name, question, own.get("analysis", "run"), options | given, parties)
@@ -68,7 +71,8 @@ def _read_keys(path: Path) -> dict[str, Any]:
         "policies": lambda given: [_policy_in(folder, text) for text in _texts(given)],
         "games": read_games,
         "seed": read_seed,
-        "box": lambda given: open_box(folder / values.text(given)),
+        "box": lambda given: open_box(_beside(folder, values.text(given))),
+        "start": lambda given: read_start(_beside(folder, values.text(given))),
         "set": _settings,
     }
 
@@ -88,7 +92,15 @@ def _read_keys(path: Path) -> dict[str, Any]:
     except InputError as error:
         note("heroes", error)
     problems.raise_any()
+    if read.keys() <= {"format", "name", "question", "parties"}:
+        notice(f"{path} sets nothing to play, so the defaults are played.")
     return read
+
+
+def _beside(folder: Path, text: str) -> Path:
+    if not text.isprintable():  # TOML reads the \n of "boxes\new.toml" as a line feed
+        raise InputError("between double quotes, write / or \\\\ for a backslash.")
+    return folder / user_path(text)
 
 
 def _analysis(given: object) -> str:
@@ -111,15 +123,15 @@ def _texts(given: object) -> list[str]:
 def _variant_in(folder: Path, text: str) -> str:
     if plain_key(text) == STANDARD:
         return STANDARD
-    is_one_file = os.path.isfile(folder / text)  # noqa: PTH113
+    is_one_file = os.path.isfile(_beside(folder, text))  # noqa: PTH113
     parts = [text] if is_one_file else [part.strip() for part in text.split("+")]
-    source = "+".join(str(folder / part) if Path(part).suffix else part for part in parts)
+    source = "+".join(str(_beside(folder, part)) if Path(part).suffix else part for part in parts)
     variant_for(source)
     return source
 
 
 def _policy_in(folder: Path, text: str) -> Team:
-    return team_for(str(folder / text) if split_file(text) else text)
+    return team_for(str(_beside(folder, text)) if split_file(text) else text)
 
 
 def _named_parties(given: Any) -> list[Party]:

@@ -40,9 +40,10 @@ class RunRequest(Request):
             scheduler: The address of a Dask scheduler, whose workers then play in place of `jobs`.
             policy: A team such as "casual" or "nearest/never/selfish", a plug-in file, a function,
                 what `nwsim.team` returns, or a list of those.
-            box: A box file, laid over the standard box.
+            box: A box file, laid over the standard box, or a list of them.
             variant: A built-in variant or a file, or a list. Each gets rows after the plain box's.
             set: Box values by dotted key, such as `{"cards.skull": 2, "cards.vega": "+=1"}`.
+            start: A `Position` or its file, at which every game begins.
             out: A folder in which to store the study. The same call goes on from what it holds.
             details: Also gather what lies beyond the win rate. `out` always does.
             keep_games: False keeps only the summary, in constant memory.

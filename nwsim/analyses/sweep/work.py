@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import product
 
 from nwsim.analyses.answers import Impossible
-from nwsim.analyses.axes import read_axes
+from nwsim.analyses.axes import note_overruled, read_axes
 from nwsim.analyses.sweep import SweepRequest
 from nwsim.analyses.sweep.answer import Sweep
 from nwsim.errors import InputError, Option
@@ -27,6 +27,7 @@ class SweepAnalysis(Analysis[SweepRequest]):
         self._vary = {key: list(values) for key, values in axes}
         cells = list(product(*self._vary.values()))
         bases = self.plan(checked=False)  # a cell may mend what the plain box lacks
+        note_overruled(axes, bases[0].settings)
         if len(bases) * len(cells) > MOST_ROWS:
             raise InputError(f"{len(bases) * len(cells):,} rows; the limit is {MOST_ROWS:,}.", vary)
         setups: list[Setup] = []

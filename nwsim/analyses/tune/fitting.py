@@ -14,7 +14,7 @@ from nwsim.ai.parameters import with_parameters
 from nwsim.ai.policy import Team
 from nwsim.ai.teams import learns
 from nwsim.ai.training.trainer import BATCHES_A_ROUND, Trainer, training_box
-from nwsim.engine.tables import tables_for
+from nwsim.engine.starts import tables_from
 from nwsim.errors import InputError
 from nwsim.play.setups import Setup
 from nwsim.play.workers import read_jobs
@@ -123,7 +123,7 @@ def train(
 
     It runs on this machine, also with a cluster: each round needs the one before.
     """
-    boxes = [training_box(tables_for(setup.box, setup.heroes)) for setup in setups]
+    boxes = [training_box(tables_from(setup.box, setup.heroes, setup.start)) for setup in setups]
     batches = [boxes[batch % len(boxes)] for batch in range(BATCHES_A_ROUND)]
     games = sum(batch.games for batch in batches)
     rounds, progress = max(budget // games, 2), study.progress

@@ -55,6 +55,7 @@ class Tuning(Comparison):
 
 class TuneAnalysis(Analysis[TuneRequest]):
     NAME, ANSWER = "tune", Tuning
+    TAKES_ONE_BOX = True
 
     def __init__(self, request: TuneRequest) -> None:
         super().__init__(request)

@@ -10,7 +10,7 @@ from nwsim.engine.luck import below, kind_at, leap, stream_of
 from nwsim.engine.rules.setup import GAME_WORDS
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import count_bits, kernel, rare_kernel, words_of
+from nwsim.jit import bit, count_bits, kernel, rare_kernel, words_of
 
 CHOICE_STREAM, CARD_STREAM, MONSTER_STREAM, TOKEN_STREAM = range(50, 54)
 ODDS_STEPS = 1 << 31
@@ -27,9 +27,7 @@ def set_position(game: Game, box: Tables, forgone: int, key: int) -> None:
         words[word] = box._first_games[chosen, word]
     draw_unknowns(game, box, key)
     announce_turn(game)
-    game.forgone |= forgone
-    game.refused |= forgone
-    _offer_again(game)
+    hand_over(game, box, forgone)
 
 
 @kernel
@@ -42,8 +40,11 @@ def announce_turn(game: Game) -> None:
 
 
 @kernel
-def _offer_again(game: Game) -> None:
-    """A team that forgoes some options may have no choice left."""
+def hand_over(game: Game, box: Tables, forgone: int) -> None:
+    """Leaves a game to a team that forgoes other options, and so may have no choice left."""
+    game.refused &= ~game.forgone
+    game.forgone = forgone if box.turnable_tiles else forgone | bit(state.TURNING_TILES)
+    game.refused |= game.forgone
     if game.phase == state.PLAY_CARDS:
         game.phase = state.OFFERING_CARDS
     elif game.phase == state.TURN_TILE:

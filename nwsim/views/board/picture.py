@@ -3,6 +3,7 @@
 import os
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -53,11 +54,15 @@ def board_figure(box: Box) -> Chart:
     return _figure(geometry, [*drawn, *shapes.name_shapes(geometry)], title, notes)
 
 
-def position_figure(pieces: "Pieces", game: str) -> Chart:
+def position_figure(
+    pieces: "Pieces", game: str, advice: Sequence[str] = (), ways: Sequence[Sequence[int]] = ()
+) -> Chart:
+    """`advice` comes first among the notes, and `ways` hold the spaces that it leads over."""
     geometry = geometry_of(pieces.box)
     moment = f"turn {pieces.turn:,} ({pieces.active.title()})" if pieces.turn else "set-up"
     tokens = ", ".join(f"{shapes.initials(power)} {power}" for power in POWERS)
     notes = [
+        *advice,
         *(
             f"{hero.title()} ({hero[0].upper()}): {lives_text(lives)}, "
             f"holding {things(pieces.hands[hero])}."
@@ -71,7 +76,9 @@ def position_figure(pieces: "Pieces", game: str) -> Chart:
     if pieces.tiles:
         notes.append(TILE_KEY)
     notes.append(shown(assumed_line(pieces.box.assumed)))
-    return _figure(geometry, _position_shapes(geometry, pieces), f"{game}: {moment}", notes)
+    advised = (shapes.advice_shapes([geometry.points[space] for space in way]) for way in ways)
+    drawn = [*chain(*advised), *_position_shapes(geometry, pieces)]
+    return _figure(geometry, drawn, f"{game}: {moment}", notes)
 
 
 def _position_shapes(geometry: Geometry, pieces: "Pieces") -> Iterator[Shape]:
@@ -97,6 +104,7 @@ def _figure(geometry: Geometry, drawn: Iterable[Shape], title: str, notes: Seque
     top, bottom = high.imag + len(titles) + 0.4, low.imag - NOTE_HEIGHT * (len(lines) + 0.8)
     inches = (width * INCHES_A_UNIT, (top - bottom) * INCHES_A_UNIT)
     figure = Chart(inches, min(DOTS_AN_INCH, MOST_DOTS / max(inches)), facecolor=shapes.PAPER)
+    figure.has_caption = True
     axes = figure.add_axes((0, 0, 1, 1), xlim=(left, left + width), ylim=(bottom, top))
     axes.set_aspect("equal")
     axes.set_axis_off()

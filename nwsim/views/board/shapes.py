@@ -20,7 +20,7 @@ ORANGE, SKY, GREEN, YELLOW = "#e69f00", "#56b4e9", "#009e73", "#f0e442"
 BLUE, VERMILION, PINK = "#0072b2", "#d55e00", "#cc79a7"
 POWER_COLOURS = dict(zip(POWERS, (SKY, VERMILION, PAPER, GREEN, ORANGE, YELLOW, PINK), strict=True))
 HERO_COLOURS = {"keelin": SKY, "vladimir": ORANGE, "wilko": PINK}
-CLOSED, MONSTER = VERMILION, "#fbe6d5"
+CLOSED, MONSTER, ADVISED = VERMILION, "#fbe6d5", "#8fdcc4"
 _PAWN_HEIGHTS = {CARD: CARD + 0.22, sizes.START: 0.68}  # above the middle of a space of this size
 _LINE = Markup('<polyline points="{}" stroke="{}" stroke-width="{}"/>')
 _PLATE = Markup(
@@ -145,6 +145,13 @@ def trail_shapes(walk: Sequence[complex], hero: str) -> Iterator[Shape]:
     """The spaces of a walk, which go under the board."""
     if walk:
         yield Line(walk, HERO_COLOURS[hero], 0.85)
+
+
+def advice_shapes(way: Sequence[complex]) -> Iterator[Shape]:
+    """The way that is advised, with a ring round its end. It goes under the board."""
+    if way:
+        yield Line(way, ADVISED, 0.7)
+        yield Plate(way[-1], CARD + 0.45, ADVISED, edge=GREEN, width=0.12)
 
 
 def as_svg(shapes: Iterable[Shape]) -> Markup:

@@ -1,12 +1,13 @@
 """Events as sentences that can be checked against the rulebook."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from nwsim.box.components import POWERS
 from nwsim.engine.state import MAX_TURNS
 from nwsim.games.events import Event
+from nwsim.games.film import Frame
 from nwsim.games.pieces import Pieces
 from nwsim.views.board.naming import lives_text, shown, sides_text, space_texts, things
 from nwsim.views.wording import counted, listing, percent
@@ -26,78 +27,81 @@ class Sentence(NamedTuple):
 
 
 class Narrator:
-    """Moves the pieces along as it tells, so they match the sentence last given."""
+    """Its `pieces` are those of the sentence last given."""
 
     def __init__(self, pieces: Pieces) -> None:
-        self._pieces, self.spaces = pieces, space_texts(pieces.board)
-        self._steps_left = 0
+        self.pieces, self.spaces = pieces, space_texts(pieces.board)
         self._must_move = False
         self._by_dice = True
+        self._before = self._latest = ""  # the types of the last two events
 
     def opening(self) -> Sentence:
-        pieces = self._pieces
+        pieces = self.pieces
+        pile = f"The pile has {counted(pieces.pile, 'card')}."
+        if not pieces.is_set_up:
+            return Sentence(f"Start: the game is taken up at a position. {pile}", is_heading=True)
         lives = counted(pieces.box["rules.lives"], "life", "lives")
         return Sentence(
             f"Set-up: {listing(hero.title() for hero in pieces.lives)} begin on "
-            f"{shown(pieces.board.start)} with {lives} each. "
-            f"The pile has {counted(pieces.pile, 'card')}.",
+            f"{shown(pieces.board.start)} with {lives} each. {pile}",
             is_heading=True,
         )
 
     def tiles(self) -> str:
-        tiles = self._pieces.tiles.items()
+        tiles = self.pieces.tiles.items()
         return "; ".join(f"{shown(name)} {sides_text(sides)}" for name, sides in tiles)
 
     def standing(self, hero: str) -> str:
-        pieces = self._pieces
+        pieces = self.pieces
         return (
             f"{hero.title()}, {lives_text(pieces.lives[hero])}, "
             f"on {self.spaces[pieces.spaces[hero]]}, holding {things(pieces.hands[hero])}."
         )
 
-    def tell(self, events: Sequence[Event]) -> Iterator[Sentence]:
-        for kind, run in groupby(events, lambda event: event["type"]):
+    def tell(self, frames: Iterable[Frame]) -> Iterator[Sentence]:
+        for kind, run in groupby(frames, lambda frame: frame.event["type"]):
             if self._must_move and kind in ("turn", "throw", "turn_up"):
                 self._must_move = False
-                yield Sentence(f"{self._pieces.active.title()} is shut in, and stays put.")
+                yield Sentence(f"{self.pieces.active.title()} is shut in, and stays put.")
             if kind == "step":
                 yield self._walk(list(run))
             elif kind == "remove":
                 yield self._removal(list(run))
             else:
-                for event in run:
-                    self._follow(event)
-                    yield Sentence(self._text(event), is_heading=kind == "turn")
+                for frame in run:
+                    self._follow(frame)
+                    yield Sentence(self._text(frame.event), is_heading=kind == "turn")
 
-    def _follow(self, event: Event) -> None:
-        pieces = self._pieces
-        pieces.apply(event)
+    def _follow(self, frame: Frame) -> None:
+        event, self.pieces = frame
+        self._before, self._latest = self._latest, event["type"]
         if event["type"] == "roll":
-            self._steps_left, self._must_move = event["pips"], event["pips"] > 0
+            self._must_move = event["pips"] > 0
         jumped = event["type"] == "play" and event["card"] == "vega"
-        if (jumped and event["hero"] == pieces.active) or not pieces.lives.get(pieces.active):
+        active = self.pieces.active
+        if (jumped and event["hero"] == active) or not self.pieces.lives.get(active):
             self._must_move = False
 
-    def _walk(self, steps: Sequence[Event]) -> Sentence:
-        pieces, hero = self._pieces, steps[0]["hero"]
-        walk = [pieces.spaces[hero], *(pieces.space_of(step["space"]) for step in steps)]
-        pieces.apply(steps[-1])
-        self._steps_left, self._must_move = self._steps_left - len(steps), False
-        passed = [self.spaces[space] for space in walk[1:-1] if space < len(pieces.board.places)]
-        by = f", by way of {listing(passed)}" if passed else ""
+    def _walk(self, steps: Sequence[Frame]) -> Sentence:
+        hero = self.pieces.active
+        walk = [self.pieces.spaces[hero], *(step.pieces.spaces[hero] for step in steps)]
+        self.pieces, self._must_move = steps[-1].pieces, False
+        named = (s for s in walk[1:] if s < len(self.pieces.board.places) and s != walk[-1])
+        passed = [self.spaces[space] for space in dict.fromkeys(named)]
+        by = f" by way of {listing(passed)}" if passed else ""
         turns = any(before == after for before, after in zip(walk, walk[2:], strict=False))
-        left = f" ({counted(self._steps_left, 'step')} left)" if self._steps_left > 0 else ""
+        unused = self.pieces.game.steps_left
+        left = f" ({counted(unused, 'step')} left)" if unused > 0 else ""
         return Sentence(
-            f"{hero.title()} walks {counted(len(steps), 'step')} to {self.spaces[walk[-1]]}{by}"
+            f"{hero.title()} walks {counted(len(steps), 'step')}{by} to {self.spaces[walk[-1]]}"
             f"{', turning round on the way' if turns else ''}{left}.",
             walk=walk,
         )
 
-    def _removal(self, removals: Sequence[Event]) -> Sentence:
-        for event in removals:
-            self._pieces.apply(event)
-        taken = things([event["power"] for event in removals])
-        left = things(self._pieces.monsters[removals[0]["location"]], "no tokens")
+    def _removal(self, removals: Sequence[Frame]) -> Sentence:
+        self.pieces = removals[-1].pieces
+        taken = things([each.event["power"] for each in removals])
+        left = things(self.pieces.monsters[removals[0].event["location"]], "no tokens")
         means = "The dice take" if self._by_dice else "The card takes"
         return Sentence(f"{means} {taken}; the monster has {left} left.")
 
@@ -109,7 +113,7 @@ class Narrator:
                 chance = event.get("win_chance")
                 return heading if chance is None else f"{heading} Chance to win: {percent(chance)}."
             case "roll":
-                dead = "" if self._pieces.lives[event["hero"]] else ", and being dead stays put"
+                dead = "" if self.pieces.lives[event["hero"]] else ", and being dead stays put"
                 return f"{hero} rolls {event['pips'] or 'a blank'}{dead}."
             case "draw":
                 return self._draw(event)
@@ -131,27 +135,29 @@ class Narrator:
                 return f"The team lays {self._tile(event)}."
             case "play":
                 self._by_dice = False
-                return f"{event['holder'].title()} plays a {self._use(event)}."
+                return f"{event['holder'].title()} plays a {self._use(event, event['holder'])}."
             case "refuse":
                 return f"The team decides against a {self._use(event)}."
             case "discard":
                 return f"{hero} is over the hand limit, and discards a {event['card']} card."
             case "end":
+                if event["outcome"] == "out_of_cards" and self._before == "roll":
+                    return "The heroes lose: that roll means drawing a card, and the pile is empty."
                 return ENDINGS[event["outcome"]]
         raise NotImplementedError(f"the event {event['type']!r} has no wording")
 
     def _draw(self, event: Event) -> str:
         hero, card = event["hero"], event["card"]
-        harmless = card == "skull" and not self._pieces.lives[hero]
+        harmless = card == "skull" and not self.pieces.lives[hero]
         return (
             f"{hero.title()} draws a {card}{'' if card == 'skull' else ' card'}"
             f"{', which cannot hurt the dead' if harmless else ''} "
-            f"({self._pieces.pile} left in the pile)."
+            f"({self.pieces.pile} left in the pile)."
         )
 
     def _throw(self, event: Event) -> str:
         self._by_dice = True
-        tokens = self._pieces.monsters[event["location"]]
+        tokens = self.pieces.monsters[event["location"]]
         miss = "" if set(tokens) & set(event["faces"]) else ": no die matches"
         return (
             f"{event['hero'].title()} fights the monster at {shown(event['location'])} "
@@ -161,15 +167,17 @@ class Narrator:
     def _tile(self, event: Event) -> str:
         return f"the tile on {shown(event['crossroad'])} open to the {sides_text(event['open'])}"
 
-    def _use(self, event: Event) -> str:
+    def _use(self, event: Event, holder: str = "") -> str:
         card, hero = event["card"], event.get("hero", "")
         if card == "crossroad":
             return f"crossroad card to lay {self._tile(event)}"
         if card == "bandage":
-            return f"bandage on {hero.title()}, who now has {lives_text(self._pieces.lives[hero])}"
+            whom = ", and" if hero == holder else f" on {hero.title()}, who"
+            return f"bandage{whom} now has {lives_text(self.pieces.lives[hero])}"
         if card == "vega":
-            when = "" if hero == self._pieces.active else ", out of turn"
-            return f"vega card to take {hero.title()} to {shown(event['location'])}{when}"
+            when = "" if hero == self.pieces.active else ", out of turn"
+            what = "jump" if hero == holder else f"take {hero.title()}"
+            return f"vega card to {what} to {shown(event['location'])}{when}"
         if card in (*POWERS, "nightwatch"):
             return f"{card} card on the monster at {shown(event['location'])}"
         raise NotImplementedError(f"playing a {card} card has no wording")

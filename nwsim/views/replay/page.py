@@ -4,14 +4,15 @@ The page knows no rules. It has a *frame* for each sentence of the story, and fo
 markup a track: the frames at which that slot changes, and to what.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from nwsim.engine.state import OVER
 from nwsim.games.pieces import Pieces
 from nwsim.games.replay import PlayedGame
 from nwsim.views.board import shapes
@@ -19,7 +20,7 @@ from nwsim.views.board.geometry import Geometry, geometry_of
 from nwsim.views.board.naming import board_is_assumed, lives_text, shown, things
 from nwsim.views.board.shapes import PIXELS, as_svg, xy
 from nwsim.views.replay.narrator import Narrator, Sentence
-from nwsim.views.replay.story import closing_lines, row_text, win_chances
+from nwsim.views.replay.story import closing_lines, row_text, title_of, win_chances
 from nwsim.views.wording import counted, percent
 
 LEAST_PIXELS = 21  # to a unit: a narrower window scrolls the board, so that names stay legible
@@ -32,18 +33,34 @@ _ITEM = Markup("<li>{}</li>")
 Slot = tuple[str, Hashable, Callable[[], Markup | str]]
 
 
-def replay_page(replay: PlayedGame) -> str:
-    setup = replay._setup
-    geometry, pieces = geometry_of(setup.box), Pieces(setup.box, setup.heroes)
+class Mark(NamedTuple):
+    """A turn that a review points at."""
+
+    turn: int
+    text: str
+    better: Sequence[int]  # the spaces to which the better plan leads, in order
+
+
+class Notes(NamedTuple):
+    """What a review adds to the page."""
+
+    findings: Sequence[str]
+    marks: Sequence[Mark]
+    footnotes: Sequence[str]
+
+
+def replay_page(replay: PlayedGame, notes: Notes | None = None) -> str:
+    setup, chances = replay._setup, win_chances(replay)
+    geometry, pieces = geometry_of(setup.box), Pieces(replay._kit, replay._first_game())
     environment = Environment(
         loader=PackageLoader("nwsim.views"), autoescape=True, undefined=StrictUndefined
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    size = geometry.high - geometry.low
+    size, marks = geometry.high - geometry.low, notes.marks if notes else ()
     return environment.get_template("replay.html").render(
-        title=f"Game {replay.game} of seed {replay.seed}",
+        title=f"{title_of(replay)}{', reviewed' if notes else ''}",
         row=row_text(setup),
-        closing=closing_lines(replay),
+        closing=[*closing_lines(replay), *(notes.footnotes if notes else ())],
         board_is_assumed=board_is_assumed(setup.box),
         corner=xy(complex(geometry.low.real, geometry.high.imag)),
         size=(round(size.real * PIXELS), round(size.imag * PIXELS)),
@@ -53,29 +70,37 @@ def replay_page(replay: PlayedGame) -> str:
         board=geometry.board,
         heroes={hero: shapes.HERO_COLOURS[hero] for hero in setup.heroes},
         powers=[(p, shapes.initials(p), colour) for p, colour in shapes.POWER_COLOURS.items()],
-        curve=_curve(win_chances(replay)),
-        film=_film(replay, geometry, pieces),
+        curve=" ".join("{},{}".format(*_point(chances, n)) for n in range(len(chances))),
+        notes=notes,
+        marks=[(mark, _point(chances, max(mark.turn - pieces.turn - 1, 0))) for mark in marks],
+        film=_film(replay, geometry, pieces, marks),
     )
 
 
-def _curve(chances: list[float]) -> str:
-    """The points of the chance to win, in a square of 100 that the page stretches."""
-    across = 100 / max(len(chances) - 1, 1)
-    return " ".join(f"{n * across:.2f},{100 - 100 * c:.1f}" for n, c in enumerate(chances))
+def _point(chances: Sequence[float], number: int) -> tuple[float, float]:
+    """On the curve of the chance to win, in a square of 100 that the page stretches."""
+    return round(100 * number / max(len(chances) - 1, 1), 2), round(100 - 100 * chances[number], 1)
 
 
-def _film(replay: PlayedGame, geometry: Geometry, pieces: Pieces) -> dict[str, Any]:
-    narrator, chances = Narrator(pieces), win_chances(replay)
+def _film(
+    replay: PlayedGame, geometry: Geometry, first: Pieces, marks: Sequence[Mark]
+) -> dict[str, Any]:
+    narrator, chances = Narrator(first), win_chances(replay)
     sentences, turn_starts = [], []
     tracks: dict[str, tuple[list[int], list[int]]] = {}
     showing: dict[str, Hashable] = {}
     numbers: dict[tuple[str, Hashable], int] = {}
     markup: list[Markup] = []
-    for frame, sentence in enumerate(chain([narrator.opening()], narrator.tell(replay.events))):
+    for frame, sentence in enumerate(chain([narrator.opening()], narrator.tell(replay._frames()))):
         sentences.append(sentence.text)
         turn_starts += [frame] if sentence.is_heading else []
+        pieces = narrator.pieces
+        # The curve has a point for each turn that is told, and a last one for the end.
+        point = len(chances) if pieces.game.phase == OVER else pieces.turn - first.turn
         for slot, key, render in chain(
-            _slots(geometry, pieces, narrator, sentence), _chance_slots(chances, pieces.turn)
+            _slots(geometry, pieces, narrator, sentence),
+            _chance_slots(chances, point),
+            _review_slots(geometry, marks, pieces.turn),
         ):
             if slot in showing and showing[slot] == key:
                 continue
@@ -86,7 +111,8 @@ def _film(replay: PlayedGame, geometry: Geometry, pieces: Pieces) -> dict[str, A
             frames, values = tracks.setdefault(slot, ([], []))
             frames.append(frame)
             values.append(numbers[slot, key])
-    return {"sentences": sentences, "turnStarts": turn_starts, "tracks": tracks, "markup": markup}
+    story = {"sentences": sentences, "turnStarts": turn_starts, "turnsBefore": first.turn}
+    return story | {"isSetUp": first.is_set_up, "tracks": tracks, "markup": markup}
 
 
 def _slots(
@@ -94,7 +120,11 @@ def _slots(
 ) -> Iterator[Slot]:
     yield from _board_slots(geometry, pieces)
     trail = [geometry.points[space] for space in sentence.walk]
-    yield "trail", tuple(sentence.walk), lambda: as_svg(shapes.trail_shapes(trail, pieces.active))
+    yield (
+        "trail",
+        (pieces.active, *sentence.walk),
+        lambda: as_svg(shapes.trail_shapes(trail, pieces.active)),
+    )
     yield "pile", pieces.pile, lambda: counted(pieces.pile, "card")
     yield "face-down", len(pieces.face_down), lambda: counted(len(pieces.face_down), "card")
     yield "tiles", tuple(pieces.tiles.values()), narrator.tiles
@@ -105,12 +135,21 @@ def _slots(
         yield from _hero_slots(pieces, narrator, hero, point)
 
 
-def _chance_slots(chances: list[float], turn: int) -> Iterator[Slot]:
+def _chance_slots(chances: list[float], point: int) -> Iterator[Slot]:
+    """`point` counts from 1, and is 0 before the first turn."""
     if chances:
-        shown_turn = max(turn - 1, 0)
-        across = 100 * shown_turn / max(len(chances) - 1, 1)
-        yield "chance", turn, lambda: percent(chances[shown_turn]) if turn else ""
-        yield "chance-now", turn, lambda: _NOW.format(round(across, 2))
+        across, _ = _point(chances, max(point - 1, 0))
+        yield "chance", point, lambda: percent(chances[point - 1]) if point else ""
+        yield "chance-now", point, lambda: _NOW.format(across)
+
+
+def _review_slots(geometry: Geometry, marks: Sequence[Mark], turn: int) -> Iterator[Slot]:
+    if marks:
+        here = tuple(mark for mark in marks if mark.turn == turn)
+        ways = [[geometry.points[space] for space in mark.better] for mark in here]
+        key = turn if here else None
+        yield "better", key, lambda: as_svg(chain(*map(shapes.advice_shapes, ways)))
+        yield "mistake", key, lambda: " ".join(mark.text for mark in here)
 
 
 def _board_slots(geometry: Geometry, pieces: Pieces) -> Iterator[Slot]:

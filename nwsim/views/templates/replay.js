@@ -1,6 +1,6 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
-const { sentences, turnStarts, tracks, markup } = JSON.parse(byId("film").textContent);
+const { sentences, turnStarts, turnsBefore, isSetUp, tracks, markup } = JSON.parse(byId("film").textContent);
 const slider = byId("slider");
 const lastFrame = sentences.length - 1;
 const showing = {};
@@ -34,7 +34,8 @@ function show(wanted) {
 const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
 
 function tell(turn) {
-  const moment = turn ? `Turn ${turn} of ${turnStarts.length - 1}` : "Set-up";
+  const last = turnsBefore + turnStarts.length - 1;
+  const moment = turn ? `Turn ${turnsBefore + turn} of ${last}` : isSetUp ? "Set-up" : "Start";
   byId("moment").textContent = moment;
   byId("now").textContent = sentences[frame];
   slider.value = frame;
@@ -57,7 +58,7 @@ function tellWholeStory() {
 function followAddress() {
   const address = new URLSearchParams(location.hash.slice(1));
   const number = (name) => Math.max(parseInt(address.get(name), 10) || 0, 0);
-  go((turnStarts[number("turn")] ?? lastFrame) + number("step"));
+  go((turnStarts[Math.max(number("turn") - turnsBefore, 0)] ?? lastFrame) + number("step"));
   frameInAddress = frame;
 }
 
@@ -65,7 +66,7 @@ function writeAddress() {
   if (frame === frameInAddress) return;
   const turn = latest(turnStarts);
   const step = frame - turnStarts[turn];
-  history.replaceState(null, "", `#turn=${turn}${step ? `&step=${step}` : ""}`);
+  history.replaceState(null, "", `#turn=${turnsBefore + turn}${step ? `&step=${step}` : ""}`);
   frameInAddress = frame;
 }
 

@@ -2,24 +2,40 @@
 
 `expert` answers every question up to the next luck, and only there is the position weighed. So the
 chance stays exactly the same over each of its own moves.
+
+The network has learned to rank plans, and is too hopeful in some kinds of position. A linear head
+corrects its log odds from the team's features. `expert` does not use the head to play.
 """
 
 from numba import types
 
+from nwsim.ai.builtin.expert.features import describe_material
+from nwsim.ai.builtin.expert.layers import TEAM_FEATURES, TEAM_IN
+from nwsim.ai.builtin.expert.network import chance_from, log_odds_of
+from nwsim.ai.builtin.expert.odds import odds_at
 from nwsim.ai.builtin.expert.plans import value_of
 from nwsim.ai.builtin.expert.positions import copy_to_scratch, material_key, play, release
 from nwsim.ai.builtin.expert.search import MOST_TOKENS_TRIED, best_action, look_ahead
 from nwsim.ai.builtin.expert.search_state import SearchState
 from nwsim.engine import state
-from nwsim.engine.actions import PASS
 from nwsim.engine.luck import below, kind_at, leap
 from nwsim.engine.machine import NO_MOVE
+from nwsim.engine.rules.resuming import hand_over
 from nwsim.engine.state import POWER_KINDS, Game, game_at
 from nwsim.engine.tables import TABLES, Tables
-from nwsim.jit import Entry, StructType, bit, kernel, rare_kernel
+from nwsim.jit import Entry, StructType, kernel, rare_kernel
 
+HEAD_RANGE = 8.0  # in log odds; beyond it, there was nothing to fit the head to
 MOST_TURNS_AHEAD = 6  # a team that may wait need never come to any luck
 MONSTERS_SAMPLED = 200  # of a monster with too many tokens to try them all
+
+
+@kernel
+def describe_for_head(game: Game, box: Tables, search: SearchState) -> float:
+    """Returns the network's log odds, and leaves the team's features in `search._activations`."""
+    log_odds = log_odds_of(game, box, search, material_key(game))
+    describe_material(game, box, odds_at(search._odds), search._activations)
+    return log_odds
 
 
 @rare_kernel
@@ -27,7 +43,15 @@ def _weigh(game: Game, box: Tables, search: SearchState) -> float:
     """For a position that the network knows."""
     if search._is_small:
         return look_ahead(game, box, search, 0, search._budget)
-    return value_of(game, box, search, material_key(game))
+    if game.phase == state.OVER:
+        return value_of(game, box, search, 0)
+    log_odds, head = describe_for_head(game, box, search), search._head
+    sure = min(max(log_odds, -HEAD_RANGE), HEAD_RANGE)
+    shift = head[0] + head[1] * sure + head[2] * abs(sure)
+    for feature in range(TEAM_FEATURES):
+        weight = head[3 + feature] + head[3 + TEAM_FEATURES + feature] * sure
+        shift += weight * search._activations[TEAM_IN + feature]
+    return chance_from(log_odds + shift)
 
 
 @rare_kernel
@@ -69,19 +93,9 @@ def _mean_over_sampled_tokens(game: Game, box: Tables, search: SearchState) -> f
 
 
 @kernel
-def hand_over(game: Game, box: Tables) -> None:
-    """Gives back the options that the team so far has forgone."""
-    game.refused &= ~game.forgone
-    game.forgone = 0 if box.turnable_tiles else bit(state.TURNING_TILES)
-    game.refused |= game.forgone
-
-
-@kernel
-def _play_up_to_luck(scratch: int, box: Tables, search: SearchState) -> None:
+def play_up_to_luck(scratch: int, box: Tables, search: SearchState) -> None:
     game = game_at(scratch)
     play(scratch, box, search, NO_MOVE)
-    while game.phase == state.LAY_TILE:
-        play(scratch, box, search, PASS)
     # The search may also be playing a real game. Its patience there must neither count nor change.
     progress_key, progress_turn = search._progress_key, search._progress_turn
     search._progress_key, last_turn = -1, game.turns + MOST_TURNS_AHEAD
@@ -91,16 +105,16 @@ def _play_up_to_luck(scratch: int, box: Tables, search: SearchState) -> None:
 
 
 @rare_kernel
-def win_chance(game: Game, box: Tables, search: SearchState) -> float:
-    """Tiles that are still to be laid stay as they lie. The game is not changed."""
+def chance_to_win(game: Game, box: Tables, search: SearchState) -> float:
+    """The game is not changed."""
     if game.phase == state.OVER:
         return 1.0 if game.outcome == state.WIN else 0.0
     if game.moment == state.SET_UP and game.phase != state.LAY_TILE:
         raise ValueError("there is no estimate until the opening cards are dealt")
     scratch = copy_to_scratch(game, box, search)
     ahead = game_at(scratch)
-    hand_over(ahead, box)
-    _play_up_to_luck(scratch, box, search)
+    hand_over(ahead, box, 0)
+    play_up_to_luck(scratch, box, search)
     if (
         ahead.phase == state.SHOWING_TOKEN
         and box.tokens_each - ahead.tokens_left[ahead.position[ahead.active]] > MOST_TOKENS_TRIED
@@ -113,7 +127,7 @@ def win_chance(game: Game, box: Tables, search: SearchState) -> float:
 
 
 def _estimate(game: Game, box: Tables, search: SearchState) -> float:
-    return win_chance(game, box, search)
+    return chance_to_win(game, box, search)
 
 
 estimate_chance = Entry(

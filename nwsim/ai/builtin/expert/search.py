@@ -1,7 +1,5 @@
 """Looking ahead, as far as effort goes: the best plan at a choice, and the mean over all luck."""
 
-from numba import types
-
 from nwsim.ai.builtin.expert.odds import odds_at
 from nwsim.ai.builtin.expert.plans import (
     END,
@@ -25,11 +23,10 @@ from nwsim.ai.builtin.expert.positions import (
 from nwsim.ai.builtin.expert.search_state import LEVELS, SearchState
 from nwsim.ai.builtin.expert.shortlist import shortlist
 from nwsim.engine import state
-from nwsim.engine.machine import NO_MOVE
 from nwsim.engine.rules.fights import power_on
 from nwsim.engine.state import NO_POWER, POWER_KINDS, THROW_BITS, Game, game_at
-from nwsim.engine.tables import TABLES, Tables
-from nwsim.jit import Entry, Floats, Ints, StructType, kernel, rare_kernel
+from nwsim.engine.tables import Tables
+from nwsim.jit import kernel, rare_kernel
 
 MOST_TOKENS_TRIED = 4
 # The budget that it takes to look past each.
@@ -195,27 +192,3 @@ def best_action(game: Game, box: Tables, search: SearchState) -> int:
                 best, choice = value, search._plans[0, plan, FIRST_ACTION]
     drop_plans(search, 0, count)
     return choice
-
-
-def _forecast(start: Game, box: Tables, search: SearchState, moves: Ints, by_turn: Floats) -> None:
-    """Estimates the chance to win as each turn of a recorded game begins.
-
-    `start` is the table as it is set. Every turn waits for at least one move.
-    """
-    scratch, turn = copy_to_scratch(start, box, search), 0
-    game = game_at(scratch)
-    play(scratch, box, search, NO_MOVE)
-    for move in moves:
-        if game.turns > turn:
-            turn = game.turns
-            by_turn[turn] = value_of(game, box, search, material_key(game))
-        play(scratch, box, search, move)
-    release(search, scratch)
-
-
-forecast = Entry(
-    _forecast,
-    types.none(
-        StructType(Game), TABLES, StructType(SearchState), types.int64[::1], types.float64[::1]
-    ),
-)

@@ -5,13 +5,16 @@ yet no game depends on those before it.
 """
 
 import math
+from collections.abc import Sequence
 from typing import Annotated, ClassVar
 
 import numpy as np
 
 from nwsim.ai.builtin.expert import layers
-from nwsim.ai.builtin.expert.layers import TRUNK, weights_from
+from nwsim.ai.builtin.expert.layers import TRUNK, head_weights, weights_from
 from nwsim.ai.builtin.expert.odds import MOST_THROWS, Odds, odds_for
+from nwsim.box.board import board_of
+from nwsim.box.contents import Box, supply_for
 from nwsim.engine.driver import Driver
 from nwsim.engine.legality import MOST_ACTIONS
 from nwsim.engine.seats import Memory
@@ -25,6 +28,7 @@ THOROUGH_EFFORT = 1000  # with less, weighing early jumps loses more games to th
 # On a small box positions recur, so that looking far ahead is cheap. It pays too, since one step
 # too many can lose such a game.
 SMALL_BOX_SPACES, SMALL_BOX_CARDS, SMALL_BOX_EFFORT = 12, 8, 30_000
+POSITIONS_THAT_RECUR = 4096
 MATERIALS_KEPT, HERO_VIEWS_KEPT, SEEN_KEPT = 64, 256, 1 << 11
 FEWEST_VALUES_KEPT, MOST_VALUES_KEPT = 1 << 12, 1 << 21
 LEVELS = 96  # a search goes at most two levels down for each step of budget
@@ -35,6 +39,18 @@ SCRATCH_WORDS = math.ceil(Game.WORDS / 8) * 8  # whole cache lines
 
 def is_small(box: Tables) -> bool:
     return bool(box.spaces <= SMALL_BOX_SPACES and box.cards.sum() <= SMALL_BOX_CARDS)
+
+
+def slowdown_if_small(box: Box, heroes: Sequence[str]) -> int:
+    """About how many times longer a game takes if it is searched deeply, or 0 if it is not.
+
+    That grows with the positions that the box has, until they hardly recur.
+    """
+    board, cards = board_of(box.values), sum(supply_for(box, heroes).cards)
+    if board.spaces > SMALL_BOX_SPACES or cards > SMALL_BOX_CARDS:
+        return 0
+    positions = board.spaces ** len(heroes) << len(board.locations) + cards
+    return max(math.isqrt(positions // POSITIONS_THAT_RECUR), 1)
 
 
 class SearchState(Memory):
@@ -52,7 +68,7 @@ class SearchState(Memory):
     _noise: float  # only while it learns
 
     _odds: int  # the address of an Odds
-    _driver: int  # and of a Driver that pauses at luck too, which `_spare_driver` does not
+    _driver: int  # and of a Driver that pauses at luck too
     _weights: Annotated[Floats, Linked(1, np.float32)]
     _head: Annotated[Floats, Linked(1, np.float32)]  # the weights that correct the estimate
     _activations: Annotated[Floats, Linked(1, np.float32)]
@@ -82,7 +98,7 @@ class SearchState(Memory):
         return max(int(parameters.get("effort", 1)) // 4, 1)
 
     def _prepare(self, box: Tables, learned: bytes) -> None:
-        self._weights = weights_from(learned)
+        self._weights, self._head = weights_from(learned), head_weights()
         self._is_small = is_small(box) and self.effort > 0
         effort = max(self.effort, SMALL_BOX_EFFORT if self._is_small else 1)
         self._is_thorough = effort >= THOROUGH_EFFORT

@@ -1,0 +1,112 @@
+"""What `nwsim.policy` offers for looking ahead: spare games, and the built-ins to play them."""
+
+from nwsim.ai.advisers import EXPERT, adviser_at
+from nwsim.ai.helpers import random_below
+from nwsim.engine import state
+from nwsim.engine.driver import Driver, driver_at
+from nwsim.engine.luck import scramble, seed_luck
+from nwsim.engine.machine import advance
+from nwsim.engine.rules.setup import GAME_WORDS
+from nwsim.engine.seats import Memory
+from nwsim.engine.state import OVER, Game, game_at
+from nwsim.engine.tables import Tables
+from nwsim.jit import kernel, words_of
+from nwsim.jit.kernels import inferred_kernel, plain_only
+from nwsim.jit.pointers import call_at
+from nwsim.jit.structs import WORD_BYTES, address_of
+
+SPARES = 8
+SPARE_WORDS = Game.WORDS + Driver.WORDS  # a spare game is followed by the driver with its luck
+_GAME_BYTES, _SPARE_BYTES = Game.WORDS * WORD_BYTES, SPARE_WORDS * WORD_BYTES
+
+
+@inferred_kernel
+def imagine(game: Game, memory: Memory, slot: int = 0, luck: int = -1) -> Game:
+    """A copy of a game with new luck ahead, in one of eight slots. It replaces what was there.
+
+    Copies that are given the same number as `luck` meet the same dice and cards.
+    """
+    if not 0 <= slot < SPARES:
+        raise IndexError("imagine: the slots are numbered from 0 to 7")
+    spare = game_at(memory._spares + slot * _SPARE_BYTES)
+    source, target = words_of(game), words_of(spare)
+    for word in range(GAME_WORDS):
+        target[word] = source[word]
+    driver = driver_at(_luck_of(spare, memory))
+    driver.has_luck = True
+    if luck < 0:
+        key = random_below(memory, 1 << 31) << 31 | random_below(memory, 1 << 31)
+    else:
+        key = scramble(luck)
+    seed_luck(driver.streams, key)
+    return spare
+
+
+@kernel
+def _luck_of(spare: Game, memory: Memory) -> int:
+    """The address of its driver. A copy that plain Python has made shares that of the first."""
+    offset = address_of(spare) - memory._spares
+    return memory._spares + (offset if 0 <= offset < SPARES * _SPARE_BYTES else 0) + _GAME_BYTES
+
+
+@kernel
+def try_out(spare: Game, box: Tables, memory: Memory, action: int) -> None:
+    """Plays an action in a spare game, and lets luck fall until the next question or the end."""
+    driver = driver_at(_luck_of(spare, memory))
+    if spare.phase == OVER:
+        raise ValueError("try_out: the spare game is over")
+    advance(spare, box, driver, max(action, 0))
+    if driver.illegal:
+        raise ValueError("try_out: the action is illegal in the spare game")
+
+
+@plain_only
+def _seat_now(memory: Memory, team: int) -> None:
+    """Compiled code has all its advisers seated beforehand."""
+    vars(memory)["seat_adviser"](team)
+
+
+@kernel
+def _adviser(memory: Memory, team: int) -> int:
+    _seat_now(memory, team)
+    for address in memory._advisers:
+        if address != 0 and adviser_at(address).team == team:
+            return address
+    raise ValueError('name a built-in team at the top of the file: SKILLED = built_in("skilled")')
+
+
+@kernel
+def ask(game: Game, box: Tables, memory: Memory, team: int) -> int:
+    """The action that a built-in team takes, in the real game or a spare one, for any role."""
+    if game.phase >= state.ROLLING:
+        raise ValueError("ask: the game is not at a question")
+    address = _adviser(memory, team)
+    adviser = adviser_at(address)
+    adviser.stream = memory._stream
+    action = call_at(adviser.answer_code, game, box, address)
+    memory._stream = adviser.stream
+    return action
+
+
+@kernel
+def roll_out(spare: Game, box: Tables, memory: Memory, team: int) -> bool:
+    """Lets a built-in team play a spare game to its end. True if that is a win."""
+    if address_of(spare) + _GAME_BYTES != _luck_of(spare, memory):
+        raise ValueError("roll_out takes a spare game, as imagine returns it")
+    address = _adviser(memory, team)
+    adviser = adviser_at(address)
+    adviser.luck = _luck_of(spare, memory)
+    call_at(adviser.play_code, spare, box, address)
+    if spare.phase != OVER:
+        raise ValueError("roll_out: the spare game is one that the rules cannot reach")
+    return spare.outcome == state.WIN
+
+
+@kernel
+def win_chance(game: Game, box: Tables, memory: Memory) -> float:
+    """`expert`'s estimate of the chance to win, if it plays on. The opening cards must be dealt."""
+    if game.moment == state.SET_UP and game.phase == state.DRAWING:
+        raise ValueError("win_chance: there is no estimate until the opening cards are dealt")
+    address = _adviser(memory, EXPERT)
+    call_at(adviser_at(address).estimate_code, game, box, address)
+    return adviser_at(address).chance

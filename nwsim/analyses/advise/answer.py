@@ -1,0 +1,111 @@
+"""The plans, best first: in words, in a chart, and the best on the board."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from nwsim.analyses.answers import Answer, Charts
+from nwsim.box.files import Document
+from nwsim.box.start_files import start_in
+from nwsim.engine.positions import Kit
+from nwsim.engine.starts import state_of
+from nwsim.errors import Option
+from nwsim.games.pieces import Pieces
+from nwsim.games.records import StoredBox
+from nwsim.studies.summary import Data
+from nwsim.views import charts
+from nwsim.views.rows import shared_text
+from nwsim.views.sheet import Footnote, Sheet, Table
+from nwsim.views.wording import listing, percent, span
+
+if TYPE_CHECKING:
+    from nwsim.views.figure import Chart
+
+
+class Choice(Data):
+    text: str
+    win_chance: float
+    ci_low: float
+    ci_high: float
+    difference: float  # from the best, game by game
+    difference_low: float
+    difference_high: float
+    too_close_to_tell: bool  # from the best
+    moves: list[str]  # up to the next luck
+    ways: list[list[int]]  # the spaces to draw
+
+
+class Advice(Answer):
+    options: list[Choice]
+    table: dict[str, Any]  # the position, as its file would hold it
+    stored_box: StoredBox
+
+    HAS_WIN_RATES: ClassVar[bool] = False
+
+    def tables(self, language: str = "en") -> Sheet:
+        lines = [
+            {
+                " ": f"{number}.",
+                "plan": each.text,
+                "chance to win": percent(each.win_chance),
+                "95% interval": span(each.ci_low, each.ci_high),
+                "points behind": _behind(each) if number > 1 else "",
+            }
+            for number, each in enumerate(self.options, 1)
+        ]
+        row = self.rows[0]
+        method = (
+            f"Each plan was played out {row.games:,} times with the same luck, and {row.policy} "
+            "played on. That makes the gaps surer than the chances. "
+            f"{Option('chart')} FILE draws the best plan."
+        )
+        return [*self.findings(), Table(lines, 2, "chance to win"), Footnote(method)]
+
+    def findings(self) -> list[str]:
+        best, *others = self.options
+        hero = (
+            str(self.table["turn"]).title()
+            if self.table["turn"] in self.table["heroes"]
+            else "The team"
+        )
+        chance = f"The chance to win is then {percent(best.win_chance)}."
+        if not others:
+            return [f"{hero} has only one plan: {best.text}. {chance}"]
+        sentences = [f"Best for {hero.replace('The', 'the')}: {best.text}. {chance}"]
+        if close := [str(n) for n, each in enumerate(others, 2) if each.too_close_to_tell]:
+            most = math.ceil(1000 * max(each.difference_high for each in others)) / 10
+            sentences.append(
+                f"Plans {listing(['1', *close])} are too close to tell apart: taking the first "
+                f"costs at most {most:.1f} points. More {Option('games')} may tell."
+            )
+        return sentences
+
+    def equal_rows_notes(self) -> list[str]:
+        return []
+
+    def own_charts(self) -> Charts:
+        return {"board": self._board, "options": self._chart}
+
+    def _board(self) -> Chart:
+        from nwsim.views.board.picture import position_figure
+
+        start = start_in(Document(self.table, {}), "the position")
+        position = state_of(start, Kit(self.stored_box.opened(), list(start.heroes)))
+        ways = self.options[0].ways
+        notes = [*self.findings(), *(["Green shows where it leads."] if ways else [])]
+        notes.append(f"With {shared_text(self.rows)}.")
+        return position_figure(Pieces(position.kit, position.game), "Advice", [*notes, ""], ways)
+
+    def _chart(self) -> Chart:
+        return charts.gap_chart(
+            "How far each plan is behind the best",
+            [f"{each.text} ({percent(each.win_chance)})" for each in self.options],
+            [(each.difference_low, each.difference, each.difference_high) for each in self.options],
+            f"{charts.POINTS}; the 95% intervals hold together",
+        )
+
+
+def _behind(choice: Choice) -> str:
+    gaps = choice.difference, choice.difference_high, choice.difference_low
+    return "{:.1f} ({:.1f} to {:.1f})".format(*(round(-100 * gap, 1) + 0.0 for gap in gaps))

@@ -1,0 +1,249 @@
+"""Holding a position against a box: names become numbers, and what cannot be is refused."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from nwsim.box.board import Board, board_of
+from nwsim.box.components import CARDS, HELD_CARDS, HEROES, POWERS, SIDES
+from nwsim.box.contents import Box, supply_for
+from nwsim.box.layers import line_at
+from nwsim.box.places import Names
+from nwsim.box.problems import Problem, Problems
+from nwsim.box.spelling import plain_side
+from nwsim.box.starts import Start, Where
+from nwsim.errors import InputError, quote, suggestion
+
+
+@dataclass
+class Arrangement:
+    """The table as a turn begins. What is unseen includes all that may or may not be used up."""
+
+    active: int
+    turn_number: int
+    spaces: list[int]
+    lives: list[int]
+    hands: list[Sequence[str]]
+    monsters: dict[int, Sequence[str]]  # by location; one with no tokens is cleared
+    tile_turns: dict[int, int]
+    pile_size: int
+    unseen_cards: Mapping[str, int]
+    unseen_tokens: Mapping[str, int]
+    monsters_defeated: int
+    blanks_found: int
+
+
+def arranged(start: Start, box: Box) -> Arrangement:
+    """Raises a BoxError with the line of every value that this box does not allow."""
+    return _Arranger(start, box).arrangement()
+
+
+def problem_in(start: Start, key: str, message: str, item: int = 0) -> Problem:
+    return Problem(key, message, start.file, line_at(start.lines, key, item))
+
+
+def where_is(board: Board, space: int) -> Where:
+    """As a file names the space."""
+    if space < len(board.places):
+        return board.places[space]
+    number, path = next((n, path) for n, path in enumerate(board.road_spaces, 1) if space in path)
+    where = board.places[path[0]], board.places[path[-1]], path.index(space)
+    return where if len(_roads_between(board, path[0], path[-1])) == 1 else (*where, number)
+
+
+def _roads_between(board: Board, one: int, other: int) -> dict[int, tuple[int, ...]]:
+    """By number from 1: the spaces of each, from `one` on."""
+    return {
+        number: path if path[0] == one else path[::-1]
+        for number, path in enumerate(board.road_spaces, 1)
+        if {path[0], path[-1]} == {one, other}
+    }
+
+
+class _Arranger:
+    def __init__(self, start: Start, box: Box) -> None:
+        self._start, self._box, self._board = start, box, board_of(box.values)
+        self._places, self._supply = Names(self._board.places), supply_for(box, list(start.heroes))
+        self._problems = Problems()
+
+    def arrangement(self) -> Arrangement:
+        start = self._start
+        monsters = self._by_place("monsters", start.monsters, self._monster)
+        tile_turns = self._by_place("crossroads", start.crossroads, self._tile)
+        spaces = [self._hero_space(name) for name in start.heroes]
+        lives = [self._lives(name) for name in start.heroes]
+        pile_size, cards = self._cards()
+        tokens = self._tokens()
+        self._problems.raise_any()
+        defeated, blanks = self._monster_cards(monsters)
+        self._check_standing(spaces, lives, monsters)
+        self._problems.raise_any()
+        return Arrangement(
+            active=list(start.heroes).index(start.turn),
+            turn_number=start.turn_number,
+            spaces=spaces,
+            lives=lives,
+            hands=[hero.cards for hero in start.heroes.values()],
+            monsters=monsters,
+            tile_turns=tile_turns,
+            pile_size=pile_size,
+            unseen_cards=cards,
+            unseen_tokens=tokens,
+            monsters_defeated=defeated,
+            blanks_found=blanks,
+        )
+
+    def _note(self, key: str, message: str) -> None:
+        self._problems.append(problem_in(self._start, key, message))
+
+    def _place(self, typed: str, among: Sequence[str], what: str) -> str:
+        name = self._places.match(typed)
+        if name is None or name not in among:
+            hint = (
+                suggestion(typed, among) or f" The box has: {quote(', '.join(among), 200)[1:-1]}."
+            )
+            raise InputError(f"{quote(typed)} is not {what} of this board.{hint if among else ''}")
+        return name
+
+    def _by_place(self, table: str, given: Mapping[str, Any], read: Any) -> dict[int, Any]:
+        found = {}
+        for typed, value in given.items():
+            try:
+                number, meant = read(typed, value)
+                if number in found:
+                    raise InputError("this place is given twice. Keep one.")
+                found[number] = meant
+            except InputError as error:
+                self._note(f"{table}.{typed}", str(error))
+        return found
+
+    def _monster(self, typed: str, tokens: Sequence[str]) -> tuple[int, Sequence[str]]:
+        locations, most = self._board.locations, self._box["monsters.tokens_each"]
+        location = locations.index(self._place(typed, locations, "a location"))
+        if len(tokens) > most:
+            raise InputError(f"has {len(tokens)} tokens, but a monster gets only {most}.")
+        return location, tokens
+
+    def _tile(self, typed: str, sides: Sequence[str]) -> tuple[int, int]:
+        board = self._board
+        crossroad = board.crossroads.index(self._place(typed, board.crossroads, "a crossroad"))
+        listed, on_a_road = board.tiles[crossroad][1], board.sides_on_a_road(crossroad)
+        turned = [{SIDES[SIDES.index(side) - by] for side in listed} for by in range(len(SIDES))]
+        for turn, open_sides in enumerate(board.tile_turns[crossroad]):
+            if set(sides) in turned and on_a_road & set(sides) == on_a_road & set(open_sides):
+                return crossroad, turn
+        allowed = " or ".join(str(list(each)) for each in board.tile_turns[crossroad])
+        raise InputError(f"this tile cannot lie so. It can be open to {allowed}.")
+
+    def _hero_space(self, name: str) -> int:
+        at = self._start.heroes[name].at or self._board.start
+        try:
+            return self._space(at) if isinstance(at, str) else self._plain_space(*at)
+        except InputError as error:
+            self._note(f"heroes.{name}.at", str(error))
+            return 0
+
+    def _space(self, typed: str) -> int:
+        crossroad, _, side = typed.rpartition(".")  # as the box's roads name an end
+        if not self._places.match(typed) and crossroad and plain_side(side) in SIDES:
+            typed = crossroad
+        return self._board.places.index(self._place(typed, self._board.places, "a place"))
+
+    def _plain_space(self, one: str, other: str, which: int, road: int = 0) -> int:
+        board, first = self._board, self._space(one)
+        roads = _roads_between(board, first, self._space(other))
+        if not roads:
+            paths = (path for path in board.road_spaces if first in (path[0], path[-1]))
+            ends = (board.places[path[-1] if path[0] == first else path[0]] for path in paths)
+            raise InputError(
+                f"no road leads straight from {quote(one)} to {quote(other)}. "
+                f"Its roads lead to: {', '.join(map(quote, dict.fromkeys(ends)))}."
+            )
+        if (road or len(roads) > 1) and road not in roads:
+            numbers = " or ".join(map(str, roads))
+            raise InputError(f"add the road's number in the box as a fourth item: {numbers}.")
+        plain = roads[road or min(roads)][1:-1]
+        if which > len(plain):
+            raise InputError(f"there is no plain space {which}: that road has {len(plain)}.")
+        return plain[which - 1]
+
+    def _lives(self, name: str) -> int:
+        lives, most = self._start.heroes[name].lives, self._box["rules.max_lives"]
+        if lives is not None and lives > most:
+            self._note(f"heroes.{name}.lives", f"is {lives}, but rules.max_lives is {most}.")
+        return self._box["rules.lives"] if lives is None else lives
+
+    def _take(self, left: Counter[str], what: str, key: str, taken: Mapping[str, int]) -> None:
+        absent = {self._box[f"heroes.{h}.power"]: h for h in HEROES if h not in self._start.heroes}
+        for kind, count in taken.items():
+            left[kind] -= count
+            if count and left[kind] < 0:
+                stock = 0 if kind in absent else self._box[f"{what}s.{kind}"]
+                why = (
+                    f"without {absent[kind]} none is in play"
+                    if kind in absent
+                    else f"the box has {stock}"
+                )
+                own = f"{key}.{kind}" if f"{key}.{kind}" in self._start.lines else key
+                self._note(own, f"that makes {stock - left[kind]} × {what} {kind}, but {why}.")
+
+    def _cards(self) -> tuple[int, Mapping[str, int]]:
+        start, limit = self._start, self._box["rules.hand_limit"]
+        left = Counter(dict(zip(CARDS, self._supply.cards, strict=True)))
+        for name, hero in start.heroes.items():
+            key = f"heroes.{name}.cards"
+            for card in set(hero.cards) - set(HELD_CARDS):
+                self._note(key, f"a {card} is never held: it acts when it is drawn.")
+            if len(hero.cards) > limit:
+                self._note(key, f"holds {len(hero.cards)} cards, but the hand limit is {limit}.")
+            self._take(left, "card", key, Counter(hero.cards))
+        self._take(left, "card", "used.cards", start.used.cards)
+        if isinstance(start.pile, Mapping):
+            self._take(left, "card", "pile", start.pile)
+            return sum(start.pile.values()), start.pile
+        if start.pile is not None and start.pile > (+left).total():
+            self._note("pile", f"is {start.pile}, but at most {(+left).total()} cards can be left.")
+        return left.total() if start.pile is None else start.pile, left
+
+    def _tokens(self) -> Mapping[str, int]:
+        left = Counter(dict(zip(POWERS, self._supply.tokens, strict=True)))
+        for typed, tokens in self._start.monsters.items():
+            self._take(left, "token", f"monsters.{typed}", Counter(tokens))
+        self._take(left, "token", "used.tokens", self._start.used.tokens)
+        return left
+
+    def _monster_cards(self, monsters: Mapping[int, Sequence[str]]) -> tuple[int, int]:
+        """How many of the cleared locations must have had a monster, and how many a blank."""
+        supply, used = self._supply, self._start.used
+        showing = sum(map(bool, monsters.values()))
+        cleared = len(monsters) - showing
+        if showing + used.monsters > supply.monsters or used.blanks > supply.blanks:
+            message = f"the box has only {supply.monsters} monsters and {supply.blanks} blanks."
+            self._note("used" if used.monsters or used.blanks else "monsters", message)
+        elif used.monsters + used.blanks > cleared:
+            self._note(
+                "used", f"has more monsters and blanks than the {cleared} cleared locations."
+            )
+        defeated = max(used.monsters, cleared - supply.blanks)
+        gone = (defeated + showing) * self._box["monsters.tokens_each"]
+        gone -= sum(map(len, monsters.values()))
+        if sum(used.tokens.values()) > gone:
+            self._note("used.tokens", f"only {gone} can be gone. Is used.monsters given?")
+        return defeated, max(used.blanks, cleared - (supply.monsters - showing))
+
+    def _check_standing(
+        self, spaces: Sequence[int], lives: Sequence[int], monsters: Mapping[int, Sequence[str]]
+    ) -> None:
+        """Only Vega leaves a hero on a face-down card, and only until that hero's turn."""
+        start = self._start
+        for name, space, left in zip(start.heroes, spaces, lives, strict=True):
+            is_under_way = name == start.turn and (start.rolled is not None or start.thrown)
+            is_face_down = space < len(self._board.locations) and space not in monsters
+            if is_face_down and (left == 0 or is_under_way):
+                self._note(
+                    f"heroes.{name}.at",
+                    "the card there would have been turned up. List the location under [monsters].",
+                )
+            elif name == start.turn and start.thrown and not (monsters.get(space) and left):
+                self._note("thrown", f"only a living hero on a monster throws, and {name} is not.")

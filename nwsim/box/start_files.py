@@ -1,0 +1,235 @@
+"""Reading a position file, with the same slack and the same Dutch words as a box file."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from nwsim.box import components as parts
+from nwsim.box import values
+from nwsim.box.files import Document, read_document
+from nwsim.box.layers import line_at
+from nwsim.box.problems import Problem, Problems, twice
+from nwsim.box.spelling import plain_key, plain_word
+from nwsim.box.starts import FORMAT, SET_UP, Hero, Start, Used, Where
+from nwsim.box.values import Count, Reader, list_of, one_of
+from nwsim.errors import InputError, Option, quote, suggestion, unknown
+from nwsim.user_files import user_path
+
+MOST_MOVES = 10_000
+MOST_TURNS = 10_000
+# `plain_word` has already turned stapsteen into step_die, and krachtstenen into dice.
+_KEYS_IN_DUTCH = {
+    **{"beurt": "turn", "beurtnummer": "turn_number", "stapel": "pile", "zetten": "moves"},
+    **{"helden": "heroes", "op": "at", "levens": "lives", "kaarten": "cards"},
+    **{"gebruikt": "used", "step_die": "rolled", "dice": "thrown", "blank": "blanks"},
+}
+_BOX_TABLES = {"rules", "readings", "board", "tokens", "cards"}
+_SINGLE_VALUES = ("format", "turn", "turn_number", "pile", "rolled", "thrown", "moves")
+_MISPLACED = "belongs at the top of the file, above the first [heading]."
+_CARD, _POWER = one_of("card", parts.CARDS), one_of("token", parts.POWERS)
+
+
+def read_start(given: str | os.PathLike[str]) -> Start:
+    path = user_path(given)
+    return replace(start_in(read_document(path), str(path)), file=os.fspath(given))
+
+
+def start_in(document: Document, source: str) -> Start:
+    if _BOX_TABLES & set(map(plain_word, document.table)) and not _has_turn(document.table):
+        raise InputError(f"{source} is a box, not a position. Give it with {Option('box')}.")
+    reader = _Reader(document, source)
+    top = reader.table(document.table, ("", ""), _TOP)
+    # The keys of another format would only add noise.
+    Problems(each for each in reader.problems if plain_key(each.key) == "format").raise_any()
+    top.pop("format", None)
+    heroes = reader.section(top, "heroes", lambda name: one_of("hero", parts.HEROES)(name), _same)
+    top["heroes"] = {
+        name: Hero(**reader.table(hero, reader.paths[f"heroes.{name}"], _HERO))
+        for name, hero in heroes.items()
+    }
+    top["monsters"] = reader.section(top, "monsters", values.name, _tokens)
+    top["crossroads"] = reader.section(top, "crossroads", values.name, values.tile)
+    if isinstance(top.get("pile"), Mapping):
+        top["pile"] = reader.section(top, "pile", _CARD, Count(parts.MAX_CARDS))
+    used = reader.table(top.get("used", {}), reader.paths.get("used", ("", "")), _USED)
+    for key, kind in (("cards", _CARD), ("tokens", _POWER)):
+        used[key] = reader.section(used, f"used.{key}", kind, Count(parts.MAX_CARDS))
+    if not reader.problems:
+        reader.check_whole(top)
+    reader.problems.raise_any()
+    return Start(**top | {"used": Used(**used)}, file=source, lines=reader.lines)
+
+
+def _has_turn(table: Mapping[str, Any]) -> bool:
+    return "turn" in map(_proper, table)
+
+
+def _proper(key: str) -> str:
+    return _KEYS_IN_DUTCH.get(plain_word(key), plain_word(key))
+
+
+class _Reader:
+    """Goes on past a bad value. A path is a dotted key as it was typed, and as it is meant."""
+
+    def __init__(self, document: Document, source: str) -> None:
+        self._typed_lines, self._source = dict(document.lines), source
+        self.problems, self.lines = Problems(), dict[str, tuple[int, ...]]()
+        self.paths: dict[str, tuple[str, str]] = {}
+
+    def table(self, given: object, path: tuple[str, str], readers: Mapping[str, Reader]) -> Any:
+        """One with fixed keys."""
+
+        def known(key: object) -> str:
+            if (proper := _proper(str(key))) in readers:
+                return proper
+            raise InputError(
+                f"unknown key.{suggestion(key, readers)} Allowed: {', '.join(readers)}."
+            )
+
+        return self._entries(given, path, known, readers.__getitem__)
+
+    def section(self, table: Mapping[str, Any], key: str, read_key: Reader, read: Reader) -> Any:
+        """One whose keys are names."""
+        given = table.get(key.rpartition(".")[2], {})
+        return self._entries(given, self.paths.get(key, ("", "")), read_key, lambda _: read)
+
+    def _entries(
+        self,
+        given: object,
+        path: tuple[str, str],
+        read_key: Reader,
+        reader_of: Callable[[str], Reader],
+    ) -> dict[str, Any]:
+        if not isinstance(given, Mapping):
+            self.note(path[0], f"must be a table, as under [{path[1]}], not {quote(given)}.")
+            return {}
+        found: dict[str, Any] = {}
+        for typed_key, value in given.items():
+            typed = f"{path[0]}.{typed_key}" if path[0] else typed_key
+            try:
+                key = read_key(typed_key)
+                proper = f"{path[1]}.{key}" if path[1] else key
+                if isinstance(found.get(key), Mapping) and isinstance(value, Mapping):
+                    found[key] = self._joined(found[key], self.paths[proper][0], value, typed)
+                    continue
+                if first := self.paths.get(proper):
+                    raise InputError(twice(first[0], line_at(self._typed_lines, first[0])))
+                self.paths[proper] = typed, proper
+                self.lines[proper] = self._typed_lines.get(typed, ())
+                found[key] = reader_of(key)(value)
+            except values.ItemError as error:
+                for item, message in error.messages.items():
+                    self.note(typed, message, item)
+            except InputError as error:
+                is_misplaced = path[0] and _proper(typed_key) in _SINGLE_VALUES
+                self.note(typed, _MISPLACED if is_misplaced else str(error))
+        return found
+
+    def _joined(
+        self, table: Mapping[str, Any], path: str, more: Mapping[str, Any], typed: str
+    ) -> dict[str, Any]:
+        """One table whose name is spelt in two ways, as in [Heroes.keelin] and [helden.wilko]."""
+        if shared := table.keys() & more.keys():
+            raise InputError(f"gives {quote(min(shared))} once more. Keep one.")
+        for key in [key for key in self._typed_lines if key.startswith(f"{typed}.")]:
+            self._typed_lines[path + key.removeprefix(typed)] = self._typed_lines[key]
+        return {**table, **more}
+
+    def note(self, typed: str, message: str, item: int = 0) -> None:
+        line = line_at(self._typed_lines, typed, item)
+        self.problems.append(Problem(typed, message, self._source, line))
+
+    def check_whole(self, top: Mapping[str, Any]) -> None:
+        heroes, turn = top["heroes"], top.get("turn")
+        if len(heroes) < 2:
+            self.note(
+                self.paths.get("heroes", ("heroes",))[0],
+                "two or three heroes must play. Give each a table, such as [heroes.keelin].",
+            )
+        if turn is None:
+            self.note("turn", 'is missing. Say whose turn it is, as in turn = "keelin".')
+        elif turn == SET_UP:
+            for proper, (typed, _) in self.paths.items():
+                if proper not in (
+                    "format",
+                    "turn",
+                    "moves",
+                    "heroes",
+                    *(f"heroes.{h}" for h in heroes),
+                ):
+                    self.note(typed, "cannot be given at the set-up, where the box decides it.")
+        elif turn not in heroes and len(heroes) >= 2:
+            self.note(self.paths["turn"][0], f"{turn} does not play: there is no [heroes.{turn}].")
+        for name, hero in heroes.items() if turn != SET_UP else ():
+            if hero.at is None:
+                message = 'is nowhere. Say where the pawn stands, as in at = "library".'
+                self.note(self.paths[f"heroes.{name}"][0], message)
+
+
+def _same(value: object) -> object:
+    return value
+
+
+def _format(value: object) -> int:
+    try:
+        return Count(FORMAT, FORMAT)(value)
+    except InputError:
+        raise InputError(f"this nwsim reads format {FORMAT}, not {quote(value)}.") from None
+
+
+def _turn(value: object) -> str:
+    word = plain_key(str(value))
+    if word not in (*parts.HEROES, SET_UP, "setup"):
+        number = " The turn's number goes in turn_number." if word.isdigit() else ""
+        raise InputError(unknown("hero", value, parts.HEROES) + number)
+    return word if word in parts.HEROES else SET_UP
+
+
+def _pile(value: object) -> object:
+    return value if isinstance(value, Mapping) else Count(parts.MAX_CARDS)(value)
+
+
+def _words(what: str, read: Reader, least: int, most: int) -> Reader:
+    """A list, which people also type without its brackets."""
+
+    def read_list(value: object) -> Any:
+        if isinstance(value, str):
+            value = [word for word in value.split(",") if word.strip()]
+        return list_of(what, read, least, most)(value)
+
+    return read_list
+
+
+def _where(value: object) -> Where:
+    if not isinstance(value, list | tuple):
+        return values.name(value)
+    if len(value) == 1:
+        return values.name(value[0])
+    if len(value) not in (3, 4):
+        raise InputError(
+            f'must be a place, or ["from", "toward", which plain space], not {quote(value)}.'
+        )
+    return (*map(values.name, value[:2]), *map(Count(4 * parts.MAX_SPACES, 1), value[2:]))
+
+
+_tokens = _words("tokens", _POWER, 0, parts.MAX_TOKENS)
+_TOP: dict[str, Reader] = {
+    "format": _format,
+    "turn": _turn,
+    "turn_number": Count(MOST_TURNS, 1),
+    "rolled": values.step_face,
+    "thrown": _words("faces", one_of("face", parts.FACES), 1, parts.MAX_DICE),
+    "moves": list_of("moves", values.text, 0, MOST_MOVES),
+    "pile": _pile,
+    **dict.fromkeys(("heroes", "monsters", "crossroads", "used"), _same),
+}
+_HERO: dict[str, Reader] = {
+    "at": _where,
+    "lives": Count(parts.MAX_LIVES),
+    "cards": _words("cards", _CARD, 0, parts.MAX_CARDS),
+}
+_USED: dict[str, Reader] = {
+    **dict.fromkeys(("cards", "tokens"), _same),
+    **dict.fromkeys(("monsters", "blanks"), Count(parts.MAX_CARDS)),
+}

@@ -1,0 +1,110 @@
+"""A position as a file gives it: by name, and not yet held against any box."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from nwsim.box.tidying import Lines
+
+FORMAT = 1
+SET_UP = "set_up"  # in place of the hero in turn
+
+# A place, or (from, toward, which plain space) and perhaps the number of the road.
+Where = str | tuple[Any, ...]
+Counts = Mapping[str, int]
+
+
+class Hero(NamedTuple):
+    at: Where | None = None
+    lives: int | None = None
+    cards: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Used:
+    """What is known to be back in the box."""
+
+    cards: Counts = field(default_factory=dict)
+    tokens: Counts = field(default_factory=dict)
+    monsters: int = 0
+    blanks: int = 0
+
+
+class Branch(NamedTuple):
+    moves: tuple[int, ...]
+    chance: float
+
+
+@dataclass(frozen=True)
+class Start:
+    """The table as a turn begins, and what has happened in that turn so far."""
+
+    heroes: Mapping[str, Hero]
+    turn: str = SET_UP
+    turn_number: int = 1
+    pile: int | Counts | None = None
+    monsters: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    crossroads: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    used: Used = field(default_factory=Used)
+    rolled: int | None = None
+    thrown: tuple[str, ...] | None = None
+    moves: tuple[str, ...] = ()
+
+    branches: tuple[Branch, ...] = ()  # no file has these: each game goes on by one of them
+    file: str = field(default="", compare=False)
+    lines: Lines = field(default_factory=dict, compare=False)  # by a key's proper spelling
+
+    def as_table(self) -> dict[str, Any]:
+        """What its file holds."""
+        table = {
+            "format": FORMAT,
+            "turn": self.turn,
+            "turn_number": None if self.turn == SET_UP else self.turn_number,
+            "rolled": self.rolled,
+            "thrown": self.thrown,
+            "moves": self.moves or None,
+            "pile": self.pile,
+            "heroes": {
+                name: {} if self.turn == SET_UP else _given(hero._asdict())
+                for name, hero in self.heroes.items()
+            },
+            "monsters": self.monsters or None,
+            "crossroads": self.crossroads or None,
+            "used": {key: value for key, value in vars(self.used).items() if value} or None,
+        }
+        return json.loads(json.dumps(_given(table)))
+
+    def identity(self) -> str:
+        """Equal for starts that give the same games."""
+        return json.dumps([self.as_table(), self.branches])
+
+    def as_text(self) -> str:
+        table = self.as_table()
+        sections = {f"heroes.{name}": hero for name, hero in table.pop("heroes").items()}
+        sections |= {
+            key: table.pop(key) for key in ("monsters", "crossroads", "used") if key in table
+        }
+        lines = _entries(table)
+        for heading, section in sections.items():
+            lines += ["", f"[{heading}]", *_entries(section)]
+        return "\n".join(lines) + "\n"
+
+
+def _given(table: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in table.items() if value is not None}
+
+
+def _entries(table: Mapping[str, Any]) -> list[str]:
+    return [f"{_key(key)} = {_value(value)}" for key, value in table.items()]
+
+
+def _key(key: str) -> str:
+    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else _value(key)
+
+
+def _value(value: object) -> str:
+    if isinstance(value, dict):
+        return f"{{ {', '.join(_entries(value))} }}"
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

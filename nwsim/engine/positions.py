@@ -1,0 +1,230 @@
+"""A game that waits for a move, as a value. The engine's own rules take it to the next."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from copy import copy
+from dataclasses import replace
+from functools import cached_property
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+
+from nwsim.box.arranging import where_is
+from nwsim.box.board import board_of
+from nwsim.box.components import CARDS, POWERS
+from nwsim.box.contents import Box
+from nwsim.box.spelling import plain_key, plain_word
+from nwsim.box.starts import Hero, Start, Used
+from nwsim.engine import state
+from nwsim.engine.actions import describe
+from nwsim.engine.driver import Driver
+from nwsim.engine.legality import MOST_ACTIONS
+from nwsim.engine.machine import NO_MOVE
+from nwsim.engine.moves import THREW, Dice, Move, action_text, chances_in, faces_of, throw_showing
+from nwsim.engine.rules import resuming
+from nwsim.engine.state import Game
+from nwsim.engine.stepping import list_actions, make_move, settle
+from nwsim.engine.tables import tables_for
+from nwsim.errors import InputError, quote
+from nwsim.jit import Ints, each, has, read_only, words_of
+
+MOST_MOVES_NAMED = 8
+
+
+class Kit:
+    """A box as one party of heroes meets it. All positions of a game share one."""
+
+    def __init__(self, box: Box, heroes: Sequence[str]) -> None:
+        self.box, self.heroes = box, tuple(heroes)
+        self.tables, self.board = tables_for(box, heroes), board_of(box.values)
+
+    def __reduce__(self) -> Any:
+        return type(self), (self.box, self.heroes)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+class GameState:
+    """No option is forgone in it. Its counts may hold a surplus: see `rules.resuming`."""
+
+    def __init__(
+        self, kit: Kit, game: Game, began: Game | None = None, moves: tuple[Move, ...] = ()
+    ) -> None:
+        self.kit, self.game = kit, read_only(game)
+        self.began, self.moves = began or self.game, moves  # the turn's first pause, and since
+
+    @classmethod
+    def settling(cls, kit: Kit, game: Game) -> Self:
+        """From a game that has yet to run on to its first pause."""
+        make_move(game, kit.tables, Driver(), NO_MOVE)
+        return cls(kit, game)
+
+    @property
+    def outcome(self) -> str | None:
+        return state.OUTCOMES[self.game.outcome] if self.game.phase == state.OVER else None
+
+    @property
+    def is_question(self) -> bool:
+        return self.game.phase < state.ROLLING
+
+    @property
+    def dice(self) -> Dice:
+        return self.kit.box[f"heroes.{self.kit.heroes[self.game.active]}.dice"]
+
+    def actions(self) -> list[Move]:
+        if not self.is_question:
+            return []
+        listed = np.empty(MOST_ACTIONS, np.int64)
+        count = list_actions(self.game, self.kit.tables, listed)
+        return [self.named(action) for action in listed[:count].tolist()]
+
+    def named(self, action: int) -> Move:
+        space = int(self.game.position[self.game.active])
+        return Move(action, action_text(action, space, self.kit.board, self.kit.heroes))
+
+    def chances(self) -> list[tuple[Move, float]]:
+        is_luck = not self.is_question and self.outcome is None
+        return chances_in(self.game, self.kit.tables, self.dice) if is_luck else []
+
+    def move(self, given: object) -> Move:
+        """The move that a number or a text means here. Raises InputError if there is none."""
+        if self.outcome:
+            raise InputError(f"{quote(given)} cannot be played: the game is over.")
+        possible = self.actions() or [move for move, _ in self.chances()]
+        if isinstance(given, str):
+            found = self._move_worded(given, possible)
+        elif isinstance(given, Integral) and not isinstance(given, bool):
+            found = self._move_numbered(int(given), possible)
+        else:
+            found = None
+        if found is None:
+            named = ", ".join(repr(str(move)) for move in possible[:MOST_MOVES_NAMED])
+            shown = describe(given) if type(given) is int else quote(str(given))
+            more = ", ..." if len(possible) > MOST_MOVES_NAMED else ""
+            raise InputError(f"{shown} is not possible here. Possible: {named}{more}.")
+        return found
+
+    def _move_worded(self, text: str, possible: Sequence[Move]) -> Move | None:
+        if exact := [move for move in possible if str(move) == text]:
+            return exact[0]
+        words = _words_in(text)
+        if self.game.phase == state.THROWING:
+            return throw_showing(words[1:], self.dice) if words[:1] == [THREW.strip()] else None
+        return next((move for move in possible if _words_in(str(move)) == words), None)
+
+    def _move_numbered(self, number: int, possible: Sequence[Move]) -> Move | None:
+        faces = self.kit.tables.step_die.tolist()
+        if self.game.phase == state.ROLLING and 0 <= number < len(faces):
+            number = faces.index(faces[number])
+        if self.game.phase == state.THROWING:
+            throw = throw_showing(faces_of(number, self.dice), self.dice)
+            return throw if throw == number else None
+        return next((move for move in possible if move == number), None)
+
+    def after(self, given: object) -> "GameState":
+        return self.played(self.move(given))
+
+    def played(self, move: Move) -> "GameState":
+        """For a move that is known to be possible."""
+        game = copy(self.game)
+        make_move(game, self.kit.tables, Driver(), move)
+        if game.turns != self.game.turns:
+            return GameState(self.kit, game)
+        return GameState(self.kit, game, self.began, (*self.moves, move))
+
+    def settled(self, key: int) -> Game:
+        """A copy of the game in which all that is unknown has been drawn."""
+        game = copy(self.game)
+        settle(game, self.kit.tables, key)
+        return game
+
+    def settled_start(self, key: int) -> Start:
+        """As `start`, with what the game of this key finds used up."""
+        began, settled = copy(self.began), self.settled(key)
+        words_of(began)[:] += words_of(settled) - words_of(self.game)
+        return replace(_start_of(began, self.kit), moves=tuple(map(str, self.moves)))
+
+    def start(self) -> Start:
+        return replace(_start_of(self.began, self.kit), moves=tuple(map(str, self.moves)))
+
+    @cached_property
+    def key(self) -> bytes:
+        """Of the table and the turn under way, without what earlier moves have left behind."""
+        game = copy(self.game)
+        game.payer = game.found_as[:] = game.throws_at[:] = 0
+        if game.turns > 0:
+            game.cards_dealt = game.tile_to_lay = 0
+        if game.phase != state.WHO_PAYS:
+            game.unpaid = 0
+        if game.phase != state.NEXT_STEP:
+            game.ways = 0
+        if game.moment == state.TURN_START:
+            game.steps_left = 0
+        if game.moment != state.MID_WALK or game.steps_left == 0:
+            game.way_back = 0
+        game.tokens_removed = game.moment == state.AFTER_THROW and game.tokens_removed > 0
+        return words_of(game).tobytes()
+
+    def __reduce__(self) -> Any:
+        return _from_words, (self.kit, words_of(self.game), words_of(self.began), self.moves)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, GameState):
+            return NotImplemented
+        kits = [(each.kit.heroes, each.kit.box.values) for each in (self, other)]
+        return self.key == other.key and kits[0] == kits[1]
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+
+def _from_words(kit: Kit, game: Ints, began: Ints, moves: tuple[Move, ...]) -> GameState:
+    return GameState(kit, Game(game.copy()), read_only(Game(began.copy())), moves)
+
+
+def _words_in(text: str) -> list[str]:
+    return [plain_word(word) for word in plain_key(text.replace(",", " ")).split("_") if word]
+
+
+def _named(names: Iterable[str], counts: Ints) -> Counter[str]:
+    return +Counter(dict(zip(names, counts.tolist(), strict=False)))
+
+
+def _start_of(game: Game, kit: Kit) -> Start:
+    """For a game at the first pause of a turn, where no piece has moved yet."""
+    box, board = kit.tables, kit.board
+    if game.turns == 0:
+        return Start(dict.fromkeys(kit.heroes, Hero()))
+    heroes = {
+        name: Hero(
+            where_is(board, int(game.position[hero])),
+            int(game.lives[hero]),
+            tuple(_named(CARDS, game.hands[hero]).elements()),
+        )
+        for hero, name in enumerate(kit.heroes)
+    }
+    is_known = resuming.surplus_cards(game) == 0
+    showing = game.tokens[:, : len(POWERS)].sum(axis=0)
+    return Start(
+        heroes,
+        turn=kit.heroes[game.active],
+        turn_number=game.turns,
+        pile=_named(CARDS, game.pile) if is_known else game.pile_size,
+        monsters={
+            name: tuple(_named(POWERS, game.tokens[location]).elements())
+            for location, name in enumerate(board.locations)
+            if not has(game.face_down, location)
+        },
+        crossroads={
+            board.crossroads[tile]: board.tile_turns[tile][game.tile_turn[tile]]
+            for tile in each(box.turnable_tiles)
+        },
+        used=Used(
+            {} if is_known else _named(CARDS, box.cards - game.held - game.pile),
+            _named(POWERS, box.tokens - showing - game.unseen_tokens),
+            game.monsters_defeated,
+            box.blanks - game.unseen_blanks,
+        ),
+    )

@@ -1,0 +1,141 @@
+"""A game record: its box, its start and all its moves, as JSON. Opening one runs no code."""
+
+import json
+import os
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import msgspec
+
+from nwsim.ai.policy import Team
+from nwsim.box.contents import Box, lay_over, standard_box
+from nwsim.box.files import Document, decode
+from nwsim.box.layers import settings_layer
+from nwsim.box.start_files import start_in
+from nwsim.box.starts import SET_UP, Hero, Start
+from nwsim.engine import RULES_VERSION
+from nwsim.engine.moves import Move
+from nwsim.engine.positions import GameState, Kit
+from nwsim.engine.starts import first_game, unknowns_in
+from nwsim.errors import InputError, Option, quote
+from nwsim.games.film import log_of, shots
+from nwsim.games.replay import PlayedGame
+from nwsim.play.setups import Setup
+from nwsim.user_files import GAME_RECORD, read_bytes, save, user_path
+
+Played = TypeVar("Played", bound=PlayedGame)
+
+FORMAT = 1
+MOST_BYTES = 20_000_000  # a game of 10,000 turns takes a few megabytes
+
+
+class StoredBox(msgspec.Struct):
+    name: str
+    assumed: list[str]
+    values: dict[str, Any]
+
+    @classmethod
+    def of(cls, box: Box) -> "StoredBox":
+        return cls(box.name, list(box.assumed), dict(box.values))
+
+    def opened(self) -> Box:
+        """A key that boxes have gained since it was stored has its default."""
+        layer = replace(settings_layer(self.values, "its box"), replaces_board=True)
+        return replace(lay_over(standard_box(), layer), name=self.name, assumed=tuple(self.assumed))
+
+
+class _Record(msgspec.Struct):
+    nwsim: str
+    format: int
+    rules_version: int
+    players: int
+    variant: str
+    set: dict[str, Any]
+    policy: str
+    seed: int | None
+    game: int | None
+    outcome: str
+    box: StoredBox
+    start: dict[str, Any]  # as a position file
+    moves: list[Any]
+
+
+def save_record(played: PlayedGame, path: str | os.PathLike[str]) -> None:
+    setup = played._setup
+    if played.events[-1]["type"] != "end":
+        raise InputError("only a game that was played to its end can be saved.")
+    record = _Record(
+        *("game", FORMAT, RULES_VERSION, setup.players, setup.variant, dict(setup.settings)),
+        *(setup.team.name, played.seed, played.game, played.outcome, StoredBox.of(setup.box)),
+        (setup.start or Start(dict.fromkeys(setup.heroes, Hero()))).as_table(),
+        [],
+    )
+    head = msgspec.to_builtins(record)
+    lines = [f' "{key}": {json.dumps(value)},' for key, value in head.items() if key != "moves"]
+    moves = json.dumps(list(map(str, played._moves)), indent=2)
+    save(path, "\n".join(["{", *lines, f' "moves": {moves}', "}\n"]).encode(), GAME_RECORD)
+
+
+def open_record(given: str | os.PathLike[str], kind: type[Played]) -> Played:
+    path = user_path(given)
+    content = read_bytes(path, MOST_BYTES)
+    try:
+        record = _parsed(decode(content))
+        start = start_in(Document(record.start, {}), "its start")
+        kit = Kit(record.box.opened(), list(start.heroes))
+        if record.players not in ((2,) if len(kit.heroes) == 2 else (1, 3)):
+            raise InputError(f"{record.players} players do not play {len(kit.heroes)} heroes.")
+        if start.moves or start.rolled is not None or start.thrown:
+            raise InputError("its start must be that of a turn. What follows goes under moves.")
+        moves = _checked_moves(record, GameState.settling(kit, first_game(start, kit)))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    team, first = Team(record.policy, ()), None if start.turn == SET_UP else replace(start, file="")
+    setup = Setup(
+        record.players, kit.heroes, record.variant, record.set, team, kit.box, start=first
+    )
+    return kind(setup, record.seed, record.game, log_of(shots(kit, first_game(start, kit), moves)))
+
+
+def _parsed(text: str) -> _Record:
+    how = f"nwsim replay {Option('save')} FILE writes one."
+    if not text.lstrip().startswith("{"):
+        raise InputError(f"not a game record. {how}")
+    try:
+        document = json.loads(text)
+    except json.JSONDecodeError as error:
+        _, found, moves = text[: error.pos].partition('"moves"')
+        where = f", after move {moves.count(chr(34)) // 2}" if found else ""
+        raise InputError(f"damaged at line {error.lineno}{where}: it is not JSON there.") from None
+    except (ValueError, RecursionError):
+        raise InputError("damaged: it is not what nwsim wrote.") from None
+    if document.get("nwsim") != "game":
+        raise InputError(f"not a game record. {how}")
+    if document.get("format") != FORMAT:
+        raise InputError(f"this nwsim reads format {FORMAT}, not {quote(document.get('format'))}.")
+    try:
+        return msgspec.convert(document, _Record)
+    except msgspec.ValidationError as error:
+        reason = str(error).replace("Object missing required field", "it lacks")
+        raise InputError(f"damaged: {reason}.") from None
+
+
+def _checked_moves(record: _Record, position: GameState) -> list[Move]:
+    if any(unknowns_in(position)):
+        raise InputError("its start must leave nothing unknown.")
+    moves = []
+    other_rules = " It was played by other rules." if record.rules_version != RULES_VERSION else ""
+    for number, text in enumerate(record.moves, 1):
+        try:
+            moves.append(position.move(str(text)))
+        except InputError as error:
+            where = f"in turn {position.game.turns}" if position.game.turns else "at the set-up"
+            raise InputError(f"move {number}, {where}: {error}{other_rules}") from None
+        position = position.played(moves[-1])
+    if position.outcome != record.outcome:
+        state = f"has ended in {position.outcome!r}" if position.outcome else "is not over"
+        raise InputError(
+            f"after move {len(moves)}, its last, the game {state}, "
+            f"but the record says {quote(record.outcome)}.{other_rules}"
+        )
+    return moves

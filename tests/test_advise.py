@@ -1,0 +1,107 @@
+"""`advise`."""
+
+import json
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pytest
+from judging_advice import loss_of_advice, open_positions
+from solving import Optimum
+
+import nwsim
+from nwsim.box.components import HEROES
+
+TINY = Path(__file__).parents[1] / "experiments" / "tiny"
+OTHERS = "\n".join(f"{name} = []" for name in nwsim.open_box()["board.locations"][2:])
+# One monster is left. Without a card, Keelin's last life hangs on one throw.
+LAST_FIGHT = f"""
+turn = "keelin"
+pile = {{skull = 1}}
+[heroes.keelin]
+at = "church"
+lives = 1
+[heroes.wilko]
+at = "library"
+lives = 0
+cards = ["book"]
+[monsters]
+church = ["book"]
+graveyard = []
+{OTHERS}
+"""
+
+
+@pytest.fixture
+def advice(tmp_path, command):
+    def advise(text, *flags):
+        (tmp_path / "table.toml").write_text(text)
+        return command("advise", tmp_path / "table.toml", "--games", 2000, *flags)
+
+    return advise
+
+
+def test_plans_are_in_a_players_words_with_the_chances_that_the_dice_give(advice):
+    options = json.loads(advice(LAST_FIGHT, "--json").stdout)["options"]
+    by_text = {option["text"]: option for option in options}
+    assert options[0]["text"] == "fight; if you miss, Wilko plays the book"
+    assert (options[0]["win_chance"], options[0]["moves"]) == (1, ["fight"])
+    unaided = by_text["fight; if you miss, play no card"]
+    assert unaided["win_chance"] == pytest.approx(11 / 36, abs=0.031)  # three standard errors
+    assert unaided["ci_low"] < unaided["win_chance"] < unaided["ci_high"]
+    assert options == sorted(options, key=lambda option: -option["win_chance"])
+    assert not any(option["too_close_to_tell"] for option in options)
+
+
+def test_a_roll_comes_with_a_heading_and_a_near_tie_is_called_one(advice):
+    opening = "turn = keelin\n[heroes.keelin]\nat = library\n[heroes.wilko]\nat = library"
+    said = advice(opening, "--games", 200).stdout
+    assert "roll, and head for " in said
+    assert "too close to tell" in said
+    assert "It gives no pile" in said
+    assert "Assumed, not from the rulebook" in said
+
+
+def test_the_policy_plays_on(advice):
+    opening = (
+        "turn = keelin\npile = 35\n[heroes.keelin]\nat = library\n[heroes.wilko]\nat = library"
+    )
+    weak, strong = (
+        json.loads(advice(opening, "--json", "--policy", p).stdout) for p in ("novice", "skilled")
+    )
+    assert weak["options"][0]["ci_high"] + 0.2 < strong["options"][0]["ci_low"]
+
+
+@pytest.mark.slow
+def test_the_best_plan_is_drawn_and_a_stored_advice_reports(advice, tmp_path):
+    advice(LAST_FIGHT, "--chart", tmp_path / "advice.svg", "--out", tmp_path / "study")
+    assert "#8fdcc4" in (tmp_path / "advice.svg").read_text()
+    assert nwsim.load(tmp_path / "study").options.win_chance[0] == 1
+    assert "Wilko plays the book" in nwsim.report(tmp_path / "study").read_text()
+
+
+def test_it_asks_for_the_card_that_is_due(advice):
+    done = advice("rolled = 1\n" + LAST_FIGHT)
+    assert (done.returncode, 'moves = ["drew skull"]' in done.stderr) == (2, True)
+
+
+@pytest.mark.slow
+def test_it_has_advice_wherever_a_game_waits_for_the_team():
+    steps = nwsim.replay(3, players=3, policy="random")._steps()
+    by_question = {at.game.phase: at for at, _ in steps if at.is_question}
+    assert len(by_question) >= 7
+    for position in map(nwsim.Position, by_question.values()):
+        options = nwsim.advise(position, games=10).options
+        assert options.text.is_unique
+        assert all(moves[0] in map(str, position.actions()) for moves in options.moves)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["gate", "ring"])
+def test_on_a_solvable_box_the_first_plan_loses_under_a_point(name):
+    box = nwsim.open_box(TINY / f"{name}.toml")
+    optimum = Optimum(box, HEROES[:2])
+    positions = islice(open_positions(box, HEROES[:2], optimum), 12)
+    losses = [loss_of_advice(position, optimum) for position in positions]
+    assert min(losses) > -1e-6
+    assert np.mean(losses) < 0.01

@@ -1,0 +1,157 @@
+"""A plug-in plays the code and the data that its files hold, however it reaches them."""
+
+import types
+
+import numpy as np
+import pytest
+from numba import njit
+from test_plugins import HEADER, PLAIN_LINE, games_of
+
+import nwsim
+from nwsim.ai.plugins.compiling import compiled
+from nwsim.ai.plugins.reach import UNSURE, Reach
+from nwsim.ai.teams import team_for
+from nwsim.policy import *
+
+POLICY = "def sharing(game, box, memory):\n{plain}    return PASS if {test} and is_legal(game, box, PASS) else DEFER\n"  # noqa: E501
+HELPERS = """
+from numba import njit
+import numpy as np
+LIMITS = np.array([{limit}])
+LIMIT = {limit}
+def early(turn, place=0):
+    return turn < LIMITS[place]
+@njit(cache=True)
+def cached(turn, place=0):
+    return turn < LIMITS[place]
+def below(turn, config):
+    return turn < config.LIMIT
+def apply(test, turn, place=0):
+    return test(turn, place)
+"""
+WAYS = {
+    "name": ("from box_of_tricks.helpers import early", "early(game.turns, {place})"),
+    "module": ("from box_of_tricks import helpers", "helpers.cached(game.turns, {place})"),
+    "package": ("import box_of_tricks.helpers", "box_of_tricks.helpers.early(game.turns, {place})"),
+    "module as argument": (
+        "from box_of_tricks import helpers as h",
+        "h.below(game.turns, h) and h.early(0, {place})",
+    ),
+    "function as argument": (
+        "from box_of_tricks.helpers import *",
+        "apply(cached, game.turns, {place})",
+    ),
+}
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_files(way, limit, place=0, plain=""):
+        imports, test = WAYS[way]
+        (tmp_path / "box_of_tricks").mkdir(exist_ok=True)
+        (tmp_path / "box_of_tricks" / "helpers.py").write_text(HELPERS.format(limit=limit))
+        policy = POLICY.format(plain=plain, test=test.format(place=place))
+        (tmp_path / "idea.py").write_text(f"{HEADER}{imports}\n{policy}")
+        return tmp_path / "idea.py"
+
+    return write_files
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("way", "plain"), [*((way, "") for way in WAYS), ("module", PLAIN_LINE)])
+def test_each_way_to_a_helper_notices_edits_and_checks_bounds(write, tmp_path, way, plain):
+    assert compiled(team_for(write(way, 0, plain=plain))).is_compiled != bool(plain)
+    assert games_of(write(way, 0, plain=plain)).equals(games_of("novice"))
+    assert not games_of(write(way, 9999, plain=plain)).equals(games_of("novice"))
+    with pytest.raises(nwsim.PolicyError, match="IndexError"):
+        games_of(write(way, 9999, place=7, plain=plain))
+    assert not list(tmp_path.rglob("*.nb[ic]"))
+
+
+@pytest.mark.slow
+def test_a_new_process_notices_them_too(write, python):
+    script = "import nwsim, sys; print(nwsim.simulate(policy=sys.argv[1], games=50))"
+    first, again, edited = (
+        python("-c", script, write("module as argument", n)).stdout for n in (0, 0, 9999)
+    )
+    assert first == again != edited
+
+
+def test_a_notebooks_own_compiled_helper_is_not_left_frozen():
+    settings = types.ModuleType("settings")
+    settings.LIMIT = 0
+    early = njit(lambda turn: turn < settings.LIMIT)
+    early(0)
+
+    def sharing(game, box, memory):
+        return PASS if early(game.turns) and is_legal(game, box, PASS) else DEFER
+
+    settings.LIMIT = 9999
+    assert not games_of(nwsim.team("novice", sharing=sharing)).equals(games_of("novice"))
+
+
+@pytest.mark.parametrize(
+    "reading",
+    [
+        "DATA = json.loads(FILE.read_text())\ndef limit(): return DATA['limit']",
+        "class D:\n    n = json.loads(FILE.read_text())['limit']\ndef limit(): return D().n",
+        "@functools.cache\ndef limit(): return json.loads(FILE.read_text())['limit']",
+    ],
+    ids=["a dict", "a class", "read late"],
+)
+def test_a_study_does_not_go_on_after_a_data_file_has_changed(tmp_path, reading):
+    turns = games_of("novice").turns
+    assert turns[:32].max() < turns.max() - 10  # so the first games do not show the change
+    start = "import functools, json, pathlib\nFILE = pathlib.Path(__file__).with_name('w.json')\n"
+    policy = POLICY.format(plain="", test="game.turns > limit()")
+    (path := tmp_path / "idea.py").write_text(f"{HEADER}{start}{reading}\n{policy}")
+    (tmp_path / "w.json").write_text('{"limit": 9999}')
+    for games in (100, 150):
+        games_of(path, games=games, out=tmp_path / "study")
+    (tmp_path / "w.json").write_text(f'{{"limit": {turns[:32].max()}}}')
+    with pytest.raises(nwsim.InputError, match="has changed"):
+        games_of(path, games=160, out=tmp_path / "study")
+
+
+@pytest.mark.parametrize("body", ["open('x')", "__import__('os')", "np.load('x')", "os.environ"])
+def test_what_can_read_the_outside_world_is_never_cached(body):
+    scope = {"np": np, "os": __import__("os")}
+    exec(f"def sharing(game, box, memory): return {body}", scope)
+    assert Reach(scope["sharing"]).fingerprint.startswith(UNSURE)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("deepest", "code"), [(50, 0), (10**9, 1)])
+def test_recursion_stays_compiled_and_without_end_is_an_error(tmp_path, python, deepest, code):
+    helper = f"def depth(game, n):\n    if n == {deepest}:\n        return 0\n    return game.lives[n % 2] % (1 + depth(game, n + 1))\n"  # noqa: E501
+    (path := tmp_path / "idea.py").write_text(
+        HEADER + helper + POLICY.format(plain="", test="depth(game, 0) > 9")
+    )
+    done = python("-m", "nwsim", "run", "--policy", path, "--games", 5)
+    assert (done.returncode, "plain Python" in done.stderr) == (code, False)
+    assert not code or "'idea.py' failed at seed 0, game 0" in done.stderr
+    assert not code or "RecursionError" in done.stderr
+
+
+def test_a_list_of_actions_stays_as_it_was():
+    position = nwsim.Position.start(set={"rules.opening_cards": 0})
+    memory, later = position.memory(), position.after(PASS)
+    listed = legal_actions(position.game, position.box, memory)
+    legal_actions(later.game, later.box, memory)
+    assert listed.tolist() == position.actions() != later.actions()
+
+
+def test_notes_are_said_to_need_plain_python():
+    def sharing(game, box, memory):
+        memory.notes["x"] = 1
+        return DEFER
+
+    assert compiled(team_for(sharing)).policies[2].why_plain == "memory.notes needs plain Python"
+
+
+def test_an_illegal_discard_names_the_cards():
+    def sharing(game, box, memory):
+        return {OVER_LIMIT: CROSSROAD}.get(game.phase, DEFER)
+
+    with pytest.raises(nwsim.PolicyError, match=r"discard\(CROSSROAD\). Legal: discard\([A-Z]+\)"):
+        games_of(sharing)

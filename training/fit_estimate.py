@@ -1,0 +1,91 @@
+"""Fits the head that turns the network's output into an honest chance to win. See README.md."""
+
+import random
+from typing import NamedTuple
+
+import numpy as np
+from joblib import Parallel, delayed
+from numba import types
+from rollouts import plausible_box, positions_from, rollouts_from
+
+from nwsim.ai.builtin.expert import layers
+from nwsim.ai.builtin.expert.estimate import HEAD_RANGE, describe_for_head, play_up_to_luck
+from nwsim.ai.builtin.expert.search_state import SearchState
+from nwsim.ai.teams import team_for
+from nwsim.box.components import HEROES
+from nwsim.box.contents import Box, standard_box
+from nwsim.engine import state
+from nwsim.engine.rules.resuming import hand_over
+from nwsim.engine.state import Game
+from nwsim.engine.tables import TABLES, Tables, tables_for
+from nwsim.jit import Entry, Floats, StructType
+from nwsim.jit.structs import address_of
+
+SEED = 2**61  # far from any that the published check uses
+# By team: the games in a batch, and how far apart its positions are taken, in moves.
+TEAMS = {"novice": (120, 60), "casual": (60, 120), "expert": (24, 130)}
+STANDARD_BATCHES, PLAUSIBLE_BATCHES = 100, 160
+RIDGE, NEWTON_STEPS = 2.0, 10
+
+
+class Samples(NamedTuple):
+    log_odds: Floats  # the network's
+    features: Floats
+    scores: Floats  # of a rollout from each
+
+
+def _describe(game: Game, box: Tables, search: SearchState) -> float:
+    """Plays on to where the estimate is taken. NaN if the network is not asked there."""
+    hand_over(game, box, 0)
+    play_up_to_luck(address_of(game), box, search)
+    if game.phase == state.OVER or game.phase == state.SHOWING_TOKEN:
+        return np.nan
+    return describe_for_head(game, box, search)
+
+
+describe = Entry(_describe, types.float64(StructType(Game), TABLES, StructType(SearchState)))
+
+
+def batch(box: Box, heroes: tuple[str, ...], seed: int) -> Samples:
+    tables, search = tables_for(box, heroes), SearchState()
+    search._prepare(tables, b"")
+    found = [positions_from(team_for(name), tables, seed, *size) for name, size in TEAMS.items()]
+    words = np.concatenate([each.words for each in found])
+    log_odds, features = np.zeros(len(words)), np.zeros((len(words), layers.TEAM_FEATURES))
+    for number, position in enumerate(words):
+        log_odds[number] = describe(Game(position), tables, search)
+        features[number] = search._activations[layers.TEAM_IN :][: layers.TEAM_FEATURES]
+    kept = ~np.isnan(log_odds)
+    return Samples(log_odds[kept], features[kept], rollouts_from(words[kept], tables, ~seed).scores)
+
+
+def batches() -> list[Samples]:
+    describe.load()
+    rng, tasks = random.Random(SEED), []
+    for number in range(STANDARD_BATCHES + PLAUSIBLE_BATCHES):
+        heroes = HEROES[: 2 + number % 2]
+        box = standard_box() if number < STANDARD_BATCHES else plausible_box(rng, heroes)
+        tasks.append(delayed(batch)(box, heroes, SEED + number))
+    return Parallel(-1, backend="threading")(tasks)
+
+
+def fitted(samples: Samples) -> Floats:
+    """Logistic regression with a ridge, on top of the network's log odds."""
+    sure = np.clip(samples.log_odds, -HEAD_RANGE, HEAD_RANGE)[:, None]
+    inputs = np.hstack([sure**0, sure, abs(sure), samples.features, samples.features * sure])
+    head = np.zeros(inputs.shape[1])
+    for _ in range(NEWTON_STEPS):
+        chances = 1 / (1 + np.exp(-samples.log_odds - inputs @ head))
+        curvature = (inputs.T * chances * (1 - chances)) @ inputs + RIDGE * np.eye(len(head))
+        head += np.linalg.solve(curvature, inputs.T @ (samples.scores - chances) - RIDGE * head)
+    return head
+
+
+def write_head(found: list[Samples]) -> None:
+    samples = Samples(*map(np.concatenate, zip(*found, strict=True)))
+    np.save(layers.SHIPPED_HEAD, fitted(samples).astype(layers.STORED_TYPE))
+    print(f"Fitted to {len(samples.scores):,} positions.")
+
+
+if __name__ == "__main__":
+    write_head(batches())
