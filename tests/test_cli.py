@@ -138,7 +138,7 @@ def test_version(command):
 @pytest.mark.slow
 def test_a_pipe_gets_no_progress_and_any_encoding_will_do(python, tmp_path):
     box = tmp_path / "box.toml"
-    box.write_text('name = "Zoë ★"', encoding="utf-8")
+    box.write_text('name = "Zoë ★"\ncards.skull = 4', encoding="utf-8")
     done = python("-m", "nwsim", "run", "--box", box, PYTHONIOENCODING="ascii")
     assert (done.returncode, done.stderr) == (0, "")
     assert "Box: Zo? ?" in done.stdout

@@ -121,7 +121,7 @@ def test_the_command_gives_verdicts_in_words_and_as_json(command):
     text = command(*options).stdout
     assert "3 players: skilled is better than casual: +" in text
     assert "casual and casual are equal by construction" in text
-    assert "Only skilled won" in text
+    assert "games that the other lost" in text
     assert "Assumed" in text
     document = json.loads(command(*options, "--json").stdout)
     assert (len(document["results"]), len(document["differences"])) == (6, 4)

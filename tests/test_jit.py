@@ -15,15 +15,15 @@ from nwsim.jit.vectors import LANES, least_among
 
 @pytest.mark.parametrize("duplicate", [copy, deepcopy])
 def test_a_copy_shares_no_memory_with_its_original(duplicate):
-    game = Scene().give(0, "book").game
+    game = copy(Scene().give(0, "book").begin().game)
     twin = duplicate(game)
     twin.turns, twin.lives[0], twin.hands[0, :] = 5, 0, 0
     assert not np.shares_memory(words_of(twin), words_of(game))
-    assert (game.turns, game.lives[0], game.hands.sum()) == (0, 3, 1)
+    assert (game.turns, game.lives[0], game.hands.sum()) == (1, 3, 1)
 
 
 def test_an_absent_hero_has_no_row():
-    game = Scene(heroes=("keelin", "wilko")).game
+    game = Scene(heroes=("keelin", "wilko")).deal().game
     assert game.lives.min() == njit(lambda game: game.lives.min())(game) == 3
 
 
@@ -65,7 +65,7 @@ WRITES = [assign_field, assign_item, assign_slice, add_in_place, sort_in_place, 
 
 @pytest.mark.parametrize("write", [*WRITES, as_output])
 def test_a_read_only_struct_cannot_be_written(write):
-    game = Scene().game
+    game = copy(Scene().deal().game)
     before = words_of(game).copy()
     with pytest.raises((TypeError, ValueError), match="read-only"):
         write(read_only(game))

@@ -90,6 +90,8 @@ def python_names():
             yield from (
                 arguments(full, value) if inspect.isfunction(value) or is_made_by_users else [full]
             )
+    for name in ("start", "load"):
+        yield from arguments(f"Position.{name}", getattr(nwsim.Position, name))
     yield from (f"the option {name}" for name in Options.__annotations__)
     replay, games = nwsim.replay(policy="novice", players=3), nwsim.VectorGames(1, policy="novice")
     results = nwsim.simulate(policy="novice", games=1, details=True)

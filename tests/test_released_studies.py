@@ -17,7 +17,7 @@ from nwsim.studies.summary import to_json
 
 ARCHIVE = Path(__file__).with_name("samples") / "studies-format-1.zip"
 EXPECTED = json.loads(zipfile.ZipFile(ARCHIVE).read("expected.json"))
-PLUGIN_GAMES_CHECKED = {"plugin": 221, "plain": 32, "compare": 0}
+PLUGIN_GAMES_CHECKED = {"plugin": 221, "plain": 81, "compare": 0}
 each_study = pytest.mark.parametrize("name", EXPECTED)
 
 

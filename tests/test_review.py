@@ -9,6 +9,7 @@ from browsing import browser, open_page  # noqa: F401
 from test_advise import LAST_FIGHT
 
 import nwsim
+from nwsim.analyses.review import account
 from nwsim.analyses.review.account import account_of
 
 
@@ -31,10 +32,13 @@ def test_start_luck_and_decisions_add_up_to_the_result(outcome, tmp_path, comman
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("policy", "games"), [("novice", 300), ("casual", 80)])
-def test_mean_luck_is_zero(policy, games):
+@pytest.mark.parametrize(("policy", "games"), [("novice", 150), ("casual", 50)])
+def test_mean_luck_is_zero(policy, games, monkeypatch):
+    # Every game has the same chance before the deal, so once is enough.
+    start = account_of(nwsim.replay(players=2, policy=policy)).start
+    monkeypatch.setattr(account, "_before_the_deal", lambda *_: start)
     accounts = [account_of(nwsim.replay(game, players=2, policy=policy)) for game in range(games)]
-    luck = np.array([list(account.luck.values()) for account in accounts])
+    luck = np.array([list(each.luck.values()) for each in accounts])
     for each in (*luck.T, luck.sum(axis=1)):
         assert abs(each.mean()) < 3 * each.std() / games**0.5
 

@@ -2,6 +2,8 @@
 
 import json
 import random
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import gymnasium
@@ -12,7 +14,10 @@ from test_positions import TYPED
 
 import nwsim
 from nwsim import InputError, Position
-from nwsim.policy import WHO_PAYS
+from nwsim.games.replay import PlayedGame
+from nwsim.play.chunks import chunk_of, play_chunk
+from nwsim.play.setups import plan_setups
+from nwsim.policy import WHO_PAYS, WIN
 
 TINY = Path(__file__).parents[1] / "experiments" / "tiny"
 HOPEFUL = TYPED.replace("pile = 12", "pile = 30").replace("lives = 0", "lives = 3")
@@ -32,13 +37,12 @@ def rate_from(position, games, seed=0, **options):
 @pytest.mark.slow
 @pytest.mark.parametrize(("policy", "players"), [("casual", 2), ("skilled", 3)])
 def test_playing_on_from_a_policys_own_positions_gives_its_win_rate_again(policy, players):
-    rates = []
+    (setup,), rates = plan_setups(players, policy=policy), []
     for game in range(250):
-        steps = list(nwsim.replay(game, players=players, policy=policy)._steps())
         # A number of moves that does not depend on how the game goes.
-        position = Position(steps[min(20 + game % 97, len(steps) - 1)][0])
-        over = position.outcome
-        rates.append(over == "win" if over else rate_from(position, 60, game, policy=policy))
+        *_, (position, _) = islice(PlayedGame._played(setup, 0, game)._steps(), 20 + game % 197)
+        played = play_chunk(chunk_of(replace(setup, start=position.start()), 2 + game, 0, 60))
+        rates.append(np.mean(played.records["outcome"] == WIN))
     usual = nwsim.simulate(players=players, policy=policy, games=40_000, seed=1).summary.win_rate[0]
     assert np.mean(rates) == pytest.approx(usual, abs=3 * np.std(rates) / 250**0.5 + 0.005)
 

@@ -196,7 +196,7 @@ def test_an_unknown_chart_lists_those_that_there_are():
         nwsim.simulate(games=1).plot("cards")
 
 
-def test_other_figures_for_the_same_options_are_not_overwritten(tmp_path):
+def test_a_changed_value_in_a_notebook_does_not_overwrite_the_figures(tmp_path):
     knobs = {"defers": True}
 
     def sharing(game, box, memory):
@@ -206,7 +206,7 @@ def test_other_figures_for_the_same_options_are_not_overwritten(tmp_path):
     document = nwsim.simulate(out=tmp_path, **options).as_json()
     assert document["command"] is document["results"][0]["arguments"] is None
     knobs["defers"], before = False, contents(tmp_path)
-    with pytest.raises(nwsim.InputError, match="other figures"):
+    with pytest.raises(nwsim.InputError, match="a value that it reads"):
         nwsim.simulate(out=tmp_path, **options)
     assert contents(tmp_path) == before
 
@@ -220,4 +220,8 @@ def test_the_manifest_has_the_guess_and_not_what_was_tried(tmp_path):
 def test_the_report_of_a_balance_says_whose_games_it_describes(tmp_path):
     options = {"players": 3, "policy": "casual", "games": 300, "out": tmp_path}
     nwsim.balance("99%", vary="cards.skull=0,4", **options)
-    assert "cards.skull=0: a typical game" in nwsim.report(tmp_path).read_text(encoding="utf-8")
+    assert "proposal 1, 3 players: a typical" in nwsim.report(tmp_path).read_text(encoding="utf-8")
+    assert (
+        "Changed by proposal 1: take out four skulls."
+        in nwsim.load(tmp_path).plot("course").get_supxlabel()
+    )

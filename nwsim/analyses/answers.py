@@ -13,7 +13,7 @@ from nwsim.play.setups import Setup
 from nwsim.studies.requests import Request
 from nwsim.studies.summary import Detail, Labels, RowFigures, Summary
 from nwsim.views import charts
-from nwsim.views.course_charts import COURSE_CHARTS, Featured
+from nwsim.views.course_charts import Featured, charts_for
 from nwsim.views.details import details_sheet
 from nwsim.views.rows import shared_text, short_names, win_rate_table
 from nwsim.views.sheet import Footnote, Part, Sheet
@@ -51,7 +51,9 @@ class Answer(Summary):
     def findings(self) -> list[str]:
         """The sentences that sum it up."""
         rows = self.main_rows()
-        named = list(zip(short_names(rows), rows, strict=True))
+        named = sorted(
+            zip(short_names(rows), rows, strict=True), key=lambda p: self._is_plain(p[1])
+        )
         if len(rows) > MOST_ROWS_IN_WORDS:
             low, high = (pick(named, key=lambda pair: pair[1].win_rate) for pick in (min, max))
             named = [
@@ -71,6 +73,18 @@ class Answer(Summary):
     def main_rows(self) -> list[RowFigures]:
         """The first rows, if the others are only a means to the answer."""
         return self.rows
+
+    def row_names(self) -> list[str]:
+        return short_names(self.main_rows())
+
+    def line_names(self) -> list[str]:
+        """As `row_names`, for a chart that shows the player counts side by side."""
+        return short_names(self.main_rows(), ["players"])
+
+    def about_rows(self, rows: Sequence[RowFigures]) -> str:
+        """For the caption of a chart of just these rows: what they share."""
+        without = ["variant"] if all(map(self._is_plain, rows)) else []
+        return f"With {shared}." if (shared := shared_text(rows, without)) else ""
 
     def pick_featured(self, details: list[Detail]) -> list[Detail]:
         """Those to show in the charts of how games go."""
@@ -161,17 +175,22 @@ class Answer(Summary):
         distinct: dict[int, Detail] = {}
         for detail in sorted(details, key=lambda detail: self.rows[detail.row].players == 1):
             distinct.setdefault(first_equal.get(detail.row, detail.row), detail)
-        picked = self.pick_featured(sorted(distinct.values(), key=lambda detail: detail.row))
-        names = short_names(self.main_rows())  # among all rows, or a lone one would lose its label
-        return [Featured(names[each.row], self.rows[each.row], each) for each in picked]
+        in_order = sorted(
+            distinct.values(), key=lambda d: (self._is_plain(self.rows[d.row]), d.row)
+        )
+        names = self.row_names()  # among all rows, or a lone one would lose its label
+        return [Featured(names[d.row], self.rows[d.row], d) for d in self.pick_featured(in_order)]
+
+    def _is_plain(self, row: RowFigures) -> bool:
+        """Whoever names a variant wants to hear of that first, and then of the plain box."""
+        return row.variant == self.box
 
     def charts(self, details: Sequence[Detail]) -> Charts:
         found = self.own_charts()
         if self.rows and self.HAS_WIN_RATES:
             found["win_rates"] = self._win_rate_chart
-        if shown := self.featured(details):
-            found |= {each.__name__: partial(_of_rows, each, shown) for each in COURSE_CHARTS}
-        return found
+        shown = self.featured(details)
+        return found | {each.__name__: partial(_of_rows, each, shown) for each in charts_for(shown)}
 
     def draw(self, details: Sequence[Detail], name: str | None = None) -> Chart:
         from nwsim.views.figure import drawing
@@ -184,28 +203,25 @@ class Answer(Summary):
         with drawing(charts.STYLE):
             chart = found[name or next(iter(found))]()
             if not chart.has_caption:
-                caption = self._caption(chart.rows_shown)
+                caption = self._caption(
+                    chart.rows_shown or self.main_rows(), chart.rows_shown is not None
+                )
                 chart.supxlabel(caption, x=0.01, ha="left", fontsize=8, color=charts.GREY)
         return chart
 
     def _win_rate_chart(self) -> Chart:
         rows = self.main_rows()
-        names = short_names(rows, ["players"])
+        names = self.line_names()
         return charts.win_rate_chart("How often the team wins", names, rows)[0]
 
-    def _caption(self, rows_shown: int | None) -> str:
+    def _caption(self, rows: Sequence[RowFigures], are_picked: bool) -> str:
         """A chart travels alone, so it carries its own caveat."""
-        rows = self.main_rows()
         sentences = ["Unfinished."] if self.unfinished else []
-        sentences.append(f"Box: {self.box}.")
-        if shared := shared_text(
-            rows, ["variant"] if all(r.variant == self.box for r in rows) else []
-        ):
-            sentences.append(f"With {shared}.")
+        sentences += filter(None, [f"Box: {self.box}.", self.about_rows(rows)])
         if self.position:
             sentences.append(f"From {self._start_text()}.")
-        if rows_shown is not None and rows_shown < len(rows):
-            sentences.append(f"This shows {rows_shown} of {len(rows)} rows.")
+        if are_picked and len(rows) < len(self.main_rows()):
+            sentences.append(f"This shows {len(rows)} of {len(self.main_rows())} rows.")
         caption = charts.words(" ".join([*sentences, f"Seed {self.seed}."]), 130, 2)
         if count := len(self.assumed):
             caption += f"\nNot facts about the real game: {count} of the box's values are assumed."
@@ -214,7 +230,7 @@ class Answer(Summary):
 
 def _of_rows(draw: Callable[[Sequence[Featured]], Chart], shown: Sequence[Featured]) -> Chart:
     chart = draw(shown)
-    chart.rows_shown = chart.rows_shown or len(shown)
+    chart.rows_shown = chart.rows_shown or [each.row for each in shown]
     return chart
 
 

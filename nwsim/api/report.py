@@ -15,12 +15,14 @@ from nwsim.user_files import REPORT_PAGE, check_output, save, user_path
 from nwsim.views.charts import save_chart
 from nwsim.views.course_charts import Featured
 from nwsim.views.details import CLOSE_WIN, course_sentence
+from nwsim.views.glossary import assumed_values, glossary
 from nwsim.views.progress import Notices
 from nwsim.views.rows import shared_text
-from nwsim.views.sheet import as_html
-from nwsim.views.wording import assumed_line, printable, value_text
+from nwsim.views.sheet import as_html, narrowed
+from nwsim.views.wording import assumed_line, counted, printable
 
-MOST_FINDINGS = 40
+MOST_FINDINGS, MOST_NAMED = 40, 12
+MOST_COLUMNS = 11  # what fits across a sheet of A4
 
 
 def report(folder: PathLike) -> Path:
@@ -32,20 +34,25 @@ def report(folder: PathLike) -> Path:
         Notices().notice(UNFINISHED_NOTICE.format(folder=folder))
     answer, details = results._answer, results._details
     shown, sentences = answer.featured(details), answer.findings()
+    in_all, named = manifest.get("games_played"), {name for name, _, _ in shown}
+    left_out = [name for name in answer.row_names() if name not in named] if shown else []
+    in_rows = sum(row.games for row in answer.rows)
     page = _TEMPLATES.get_template("report.html").render(
         answer=answer,
         shared=shared_text(answer.rows, ["variant"]),
+        games=counted(in_rows if answer.unfinished else in_all or in_rows, "simulated game"),
+        are_all_games=answer.unfinished or bool(in_all),
         findings=sentences[:MOST_FINDINGS],
         more_findings=len(sentences) - MOST_FINDINGS,
-        courses=[f"{name}: {course_sentence(row, detail)}" for name, row, detail in shown[:2]],
+        courses=[f"{name}: {course_sentence(row, detail)}" for name, row, detail in shown],
+        left_out=left_out[:MOST_NAMED],
+        more_left_out=len(left_out) - MOST_NAMED,
+        glossary=glossary(answer.rows, manifest),
         close_win=CLOSE_WIN,
-        featured=len(shown),
         charts=[_saved(results, name, path / "charts") for name in answer.charts(details)],
-        tables=as_html(answer.tables()),
+        tables=as_html(narrowed(answer.tables(), MOST_COLUMNS)),
         assumed_line=assumed_line(answer.assumed),
-        assumed={
-            k: "all of it" if v is None else value_text(v) for k, v in manifest["assumed"].items()
-        },
+        assumed=assumed_values(manifest),
         replays=_replays(answer, shown) | answer.games_to_watch(),
         manifest=manifest,
     )
@@ -81,6 +88,6 @@ def _replays(answer: Answer, shown: list[Featured]) -> dict[str, list[str]]:
             for outcome, count in row.outcomes.items()
             if count
         ]
-        for name, row, _ in shown[:2]
+        for name, row, _ in shown
         if row.arguments
     }

@@ -125,9 +125,9 @@ class Results:
         return self._frame(getattr(self._answer, key))
 
     def _frame(self, rows: Sequence[object]) -> "pd.DataFrame":
-        import pandas as pd
+        from nwsim.api.frames import Frame
 
-        return self._marked(pd.DataFrame([*map(flat_row, to_json(rows))]))
+        return self._marked(Frame([*map(flat_row, to_json(rows))]))
 
     def _marked(self, frame: "pd.DataFrame") -> "pd.DataFrame":
         frame.attrs.update(seed=self.seed, assumed=self.assumed)

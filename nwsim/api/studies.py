@@ -4,6 +4,7 @@ import inspect
 import threading
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, ParamSpec, Unpack
 
@@ -12,10 +13,11 @@ from nwsim.analyses.experiment import ExperimentRequest
 from nwsim.api.results import Results
 from nwsim.play.progress import Progress
 from nwsim.play.workers import Workers
+from nwsim.studies.files import SUMMARY, UNFINISHED
 from nwsim.studies.requests import Options, PathLike, Request
 from nwsim.studies.running import run_study
 from nwsim.studies.summary import to_json
-from nwsim.user_files import user_path
+from nwsim.user_files import REPORT_PAGE, user_path
 from nwsim.views.progress import shown_progress
 
 P = ParamSpec("P")
@@ -25,7 +27,23 @@ UNFINISHED_NOTICE = "{folder}: this study is unfinished. These are its figures s
 
 def analyse(request: Request, progress: Progress, cancel: threading.Event | None = None) -> Results:
     """What every front end calls. It prints nothing itself, and any thread may call it."""
-    return Results(*run_study(analysis_named(request.analysis), request, progress, cancel))
+    out = request.options.get("out")
+    before = _reported_figures(out)
+    results = Results(*run_study(analysis_named(request.analysis), request, progress, cancel))
+    if out is not None and before not in (None, _reported_figures(out)):
+        from nwsim.api.report import report
+
+        progress.notice(f"{report(out)} was out of date, and is written anew.")
+    return results
+
+
+def _reported_figures(out: PathLike | None) -> bytes | None:
+    """What the folder's report rests on, if it has one."""
+    folder = user_path(out or "")
+    with suppress(OSError):
+        if out is not None and REPORT_PAGE.recognises((folder / "report.html").read_bytes()):
+            return b"" if (folder / UNFINISHED).exists() else (folder / SUMMARY).read_bytes()
+    return None
 
 
 def function_for(kind: Callable[P, Request]) -> Callable[P, Results]:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import pickle
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -29,7 +30,7 @@ LEAST_CHUNK_SECONDS = 0.5  # a task costs the scheduler, a worker and us some mi
 MOST_CHUNKS_A_SECOND = 50
 SMALL_TEAM_BYTES = 20_000  # up to here, sending it always is cheaper than asking
 CHUNKS_IN_FLIGHT_A_THREAD = 3
-CHUNK_FORMAT = 2  # rises when chunks or their answers change in more than their fields' names
+CHUNK_FORMAT = 3  # rises when chunks or their answers change in more than their fields' names
 
 Answer = tuple[str, str, Any]  # its kind, the worker's address, and what that kind carries
 
@@ -93,9 +94,10 @@ class Cluster:
         try:
             # Dask's own limit does not cover a port that accepts and then says nothing.
             result_within(started(connect), CONNECT_SECONDS + 1)
+            self._check_pythons(interruptibly(self._client.get_versions))
             found = interruptibly(partial(self._client.run, self._identify, on_error="ignore"))
             interruptibly(self._count_threads)
-        except Cancelled:
+        except (Cancelled, InputError):
             raise
         except Exception as error:  # a bad address or a wrong service can fail in any way
             raise InputError(
@@ -106,6 +108,18 @@ class Cluster:
         for worker, theirs in found.items():
             if theirs != installed_versions():
                 raise _refusal(worker, theirs)
+
+    def _check_pythons(self, versions: dict[str, Any]) -> None:
+        """Before any code is sent: bytecode of another Python crashes whoever unpickles it."""
+        workers = {f"the worker {name}": each for name, each in versions["workers"].items()}
+        ours = "{}.{}".format(*sys.version_info)
+        for name, found in {"the scheduler": versions["scheduler"], **workers}.items():
+            if (theirs := ".".join(found["host"]["python"].split(".")[:2])) != ours:
+                raise InputError(
+                    f"{name} runs Python {theirs}, and this nwsim runs Python {ours}. "
+                    "The scheduler and every worker need the same.",
+                    Option("scheduler"),
+                )
 
     def _keep_count(self) -> None:
         while not self._closed.wait(RECOUNT_SECONDS):
@@ -129,7 +143,7 @@ class Cluster:
             case "other version":
                 raise _refusal(worker, content)
             case "policy failed":
-                raise PolicyError(content)
+                raise pickle.loads(content)
         raise RunError(f"the worker {worker} cannot play: {content}")
 
     def _ask(self, chunk: PickledChunk) -> Any:
@@ -211,13 +225,12 @@ def _worker_functions() -> tuple[Callable[[], dict[str, Any]], Callable[..., Ans
         address = get_worker().address
         if (found := identify()) != expected:
             return "other version", address, found
-        from nwsim.errors import PolicyError
         from nwsim.play.pickling import play_pickled
 
         try:
             timed = play_pickled(*chunk)
         except PolicyError as error:
-            return "policy failed", address, str(error)
+            return "policy failed", address, pickle.dumps(error)
         except Exception as error:
             return "failed", address, str(error) or repr(error)
         if timed is None:

@@ -1,13 +1,28 @@
 """Beyond the win rate: from the sums over watched games to figures."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from nwsim.box.components import CARDS
 from nwsim.engine.state import OUTCOMES
 from nwsim.engine.watching import Sums, padded
-from nwsim.studies.summary import Course, Detail
+from nwsim.studies.summary import Course, Detail, RowFigures
+
+
+class LazyDetails(Sequence[Detail]):
+    """Each is worked out when it is asked for: as figures, they take ten times the memory."""
+
+    def __init__(self, rows: Sequence[tuple[int, Sums, Sequence[str], int]]) -> None:
+        self._rows = rows
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, index: Any) -> Any:
+        rows = self._rows[index]
+        return LazyDetails(rows) if isinstance(index, slice) else detail_of(*rows)
 
 
 def detail_of(row: int, sums: Sums, heroes: Sequence[str], games: int) -> Detail:
@@ -39,6 +54,19 @@ def _means(
     return {
         name: {column: means[number] for column, means in columns.items()}
         for number, name in enumerate(names)
+    }
+
+
+def loss_causes(row: RowFigures, detail: Detail) -> dict[str, int]:
+    """How many games did not end in a win, by cause."""
+    others = row.outcomes["all_dead"] - detail.deaths_by_skull
+    has_missed = any(means["lives_to_misses"] for means in detail.heroes.values())
+    return {
+        "miss": others if has_missed else 0,
+        "skull": detail.deaths_by_skull,
+        "pile": row.outcomes["out_of_cards"],
+        "no lives": 0 if has_missed else others,
+        "stalled": row.outcomes["stalled"],
     }
 
 

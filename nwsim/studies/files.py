@@ -2,6 +2,7 @@
 
 import io
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeVar
 
@@ -26,6 +27,15 @@ def write_json(path: Path, content: object, indent: int | None = None) -> None:
         text = io.TextIOWrapper(file, "utf-8", newline="\n")
         json.dump(content, text, indent=indent, default=to_json)
         text.detach()
+
+
+def write_json_list(path: Path, items: Iterable[object]) -> None:
+    """One item at a time, so that they need not all be in memory."""
+    with replacing(path) as file:
+        file.write(b"[")
+        for number, item in enumerate(items):
+            file.write((b"," if number else b"") + msgspec.json.encode(item))
+        file.write(b"]")
 
 
 def read_json(path: Path, kind: type[T]) -> T:

@@ -1,8 +1,10 @@
 """The folder of a study that is being played. It has one writer at a time."""
 
 import csv
+import errno
 import io
 import json
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -20,7 +22,12 @@ from nwsim.user_files import DRAFT, replacing
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 MOST_MISMATCHES_NAMED = 8
-FILE_BROWSERS_OWN = (".DS_Store", "desktop.ini", "Thumbs.db")  # the user sees an empty folder
+# What file browsers and syncing programs leave in a folder that the user sees as empty.
+_UNSEEN = re.compile(
+    r"desktop\.ini|(eh)?thumbs\.db|icon\r|\._.*|\.(ds_store|localized|directory|dropbox|stfolder)",
+    re.IGNORECASE,
+)
+_CANNOT_LOCK = (errno.EOPNOTSUPP, errno.ENOTSUP, errno.ENOLCK, errno.ENOSYS)
 LOCK_SECONDS = 0.5  # Windows takes a moment to drop the lock of a process that has died
 
 
@@ -35,8 +42,8 @@ class Folder:
         # The system drops this lock when the process ends, however it ends.
         self._lock = FileLock(path / files.LOCK, timeout=LOCK_SECONDS, thread_local=False)
         try:
-            self._claim(manifest, outline)
-            self._read_format_1()
+            if self._claim(manifest, outline):
+                self._read_format_1()
             self.chunks = self._sound_chunks()
         except BaseException:
             self.release()
@@ -74,7 +81,7 @@ class Folder:
             games.write(file)
         with replacing(self.path / files.SPREADSHEET) as file:
             file.write(summary_csv(answer).encode("utf-8-sig"))
-        files.write_json(self.path / files.DETAILS, details)
+        files.write_json_list(self.path / files.DETAILS, details)
         files.write_json(self.path / files.SUMMARY, answer.as_json(), indent=1)
         files.write_json(self.path / files.MANIFEST, manifest, indent=1)
         self._unmark()
@@ -98,7 +105,8 @@ class Folder:
         with writing(self.path / files.UNFINISHED):
             (self.path / files.UNFINISHED).unlink(missing_ok=True)
 
-    def _claim(self, manifest: Json, outline: Json) -> None:
+    def _claim(self, manifest: Json, outline: Json) -> bool:
+        """Whether it held the study already."""
         path = self.path
         with writing(path):
             is_ours = self._is_ours(manifest)  # before the lock puts a file in it
@@ -111,9 +119,19 @@ class Folder:
                     "Wait for it to end, or choose another folder.",
                     Option("out"),
                 ) from None
-            if not (is_ours or self._is_ours(manifest)):
-                files.write_json(path / files.MANIFEST, manifest, indent=1)
-                self.mark_unfinished(outline)
+            except (OSError, NotImplementedError) as error:
+                if getattr(error, "errno", errno.ENOSYS) not in _CANNOT_LOCK:
+                    raise
+                raise InputError(
+                    f"the drive that holds {path} cannot lock files, so two runs could spoil one "
+                    "study there. Store it on another drive, and copy it afterwards.",
+                    Option("out"),
+                ) from None
+            if is_ours or self._is_ours(manifest):
+                return True
+            files.write_json(path / files.MANIFEST, manifest, indent=1)
+            self.mark_unfinished(outline)
+        return False
 
     def _is_ours(self, manifest: Json) -> bool:
         """False if the folder is free. Raises if it holds anything else."""
@@ -121,7 +139,7 @@ class Folder:
         if not path.exists():
             return False
         names = {each.name for each in path.iterdir()} if path.is_dir() else {path.name}
-        if names <= {files.LOCK, DRAFT, *FILE_BROWSERS_OWN}:
+        if path.is_dir() and all(map(_UNSEEN.fullmatch, names - {files.LOCK, DRAFT})):
             return False
         if files.MANIFEST not in names:
             raise InputError(

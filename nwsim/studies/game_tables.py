@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 RowOfGames = tuple[Json, Callable[[], Iterable[Ints]]]  # its labels, and its records in pieces
 
-GAMES_A_GROUP = 250_000
+GAMES_A_GROUP, ROWS_A_GROUP = 250_000, 200
 _LABELS = ("heroes", "variant", "policy")
 
 
@@ -44,6 +44,7 @@ class Games:
         return frame
 
     def write(self, file: BinaryIO) -> None:
+        import pyarrow as pa
         import pyarrow.parquet as pq
 
         schema, batches = self._batches()
@@ -54,8 +55,8 @@ class Games:
             use_dictionary=[name for name in schema.names if name != "game"],
             column_encoding={"game": "DELTA_BINARY_PACKED"},  # counting up takes next to nothing
         ) as writer:
-            for batch in batches:
-                writer.write_batch(batch)
+            for group in _joined(batches):
+                writer.write_table(pa.Table.from_batches(group).combine_chunks())
 
     def _batches(self) -> tuple[Any, Iterable[Any]]:
         import pyarrow.parquet as pq
@@ -102,6 +103,20 @@ def _batches(rows: Iterable[RowOfGames], schema: Any) -> Iterator[Any]:
             lacking = pa.nulls(count, pa.int64())  # a row that was not watched has fewer measures
             yield pa.record_batch([columns.get(n, lacking) for n in schema.names], schema=schema)
             first += count
+
+
+def _joined(batches: Iterable[Any]) -> Iterator[list[Any]]:
+    """Each group in the file costs kilobytes, so short rows share one."""
+    group: list[Any] = []
+    games = 0
+    for batch in batches:
+        if group and (games + len(batch) > GAMES_A_GROUP or len(group) == ROWS_A_GROUP):
+            yield group
+            group, games = [], 0
+        group.append(batch)
+        games += len(batch)
+    if group:
+        yield group
 
 
 def _regrouped(pieces: Iterable[Ints]) -> Iterator[Ints]:

@@ -36,7 +36,9 @@ class Recorder:
         series = [self._series_of(*pair) for pair in zip(rows, requests, strict=True)]
         return self._journal.play(requests, series)
 
-    def save(self, answer: Summary, details: Sequence[Detail], rows: Sequence[Row]) -> Games:
+    def save(
+        self, answer: Summary, details: Sequence[Detail], rows: Sequence[Row], played: int
+    ) -> Games:
         self._journal.flush()
         read = self._folder.chunks.records
         games = Games(
@@ -45,7 +47,7 @@ class Recorder:
         if not self._folder.holds_more_than(answer):
             self._mark_unfinished()  # the files cannot all be replaced at once
             manifest = self._manifest.as_json([(row.setup, row.tally.games) for row in rows])
-            self._folder.save(manifest, answer, details, games)
+            self._folder.save(manifest | {"games_played": played}, answer, details, games)
         return games
 
     def close(self) -> None:

@@ -1,6 +1,7 @@
 """A row: one set-up, and what is kept of its games."""
 
 import tempfile
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -35,8 +36,13 @@ class Tally:
             for name in records.dtype.names or ()
             if name != "outcome"
         }
+        summed = added(self.sums, sums)
+        if summed:  # a sweep holds those of thousands of rows
+            summed = {
+                name: each.astype(np.min_scalar_type(each.max())) for name, each in summed.items()
+            }
         # One assignment, so that Ctrl-C cannot leave them at odds.
-        self.outcomes, self.totals, self.sums = outcomes, totals, added(self.sums, sums)
+        self.outcomes, self.totals, self.sums = outcomes, totals, summed
 
     def figures(self, labels: Json, arguments: str | None) -> RowFigures:
         means = {name: total / self.games for name, total in self.totals.items()}
@@ -112,9 +118,12 @@ class Row:
 
 
 def equal_rows(rows: Sequence[Row]) -> list[list[int]]:
-    groups: dict[object, list[int]] = {}
+    """The keys are large, so they are kept only for the rows whose hashes meet."""
+    hashes = [hash(without_names(row.setup)) for row in rows]
+    times, groups = Counter(hashes), dict[object, list[int]]()
     for number, row in enumerate(rows):
-        groups.setdefault(without_names(row.setup), []).append(number)
+        if times[hashes[number]] > 1:
+            groups.setdefault(without_names(row.setup), []).append(number)
     return [group for group in groups.values() if len(group) > 1]
 
 

@@ -20,7 +20,7 @@ from nwsim.play.chunks import Chunk, Played, chunk_of
 from nwsim.play.progress import Progress
 from nwsim.play.setups import Setup, last_box, open_boxes, open_start, plan_setups
 from nwsim.play.workers import Workers
-from nwsim.studies.details import detail_of
+from nwsim.studies.details import LazyDetails
 from nwsim.studies.game_tables import Games
 from nwsim.studies.requests import Request
 from nwsim.studies.rows import RecordStore, Row, equal_rows
@@ -123,6 +123,7 @@ class Study:
         self._wants_details = bool(options.get("details"))
         self._store = RecordStore() if options.get("keep_games", True) and not self.folder else None
         self._shown: list[Row] = []
+        self._games_played = 0  # stored ones included
         self._position = _start_note(analysis.setups[0])
         self._recorder: Recorder | None = None
         if self.folder:
@@ -165,6 +166,7 @@ class Study:
         try:
             for number, played in play(chunks):
                 owners[number].add(played)
+                self._games_played += len(played.records)
                 yield owners[number], played
         except PolicyError as error:
             error.args = (f"{error}{_how_to_watch(error, owners)}",)
@@ -177,7 +179,7 @@ class Study:
         ) | {
             "rows": [row.figures() for row in rows],
             "equal_rows": equal_rows(rows),
-            "details": _details(rows) if self._wants_details else None,
+            "details": list(_details(rows)) if self._wants_details else None,
         }
 
     def _header(self, setups: Sequence[Setup]) -> Summary:
@@ -198,7 +200,9 @@ class Study:
         answer = from_json(to_json(answer), type(answer))  # so it equals the stored one
         details = _details(rows) if answer.details is None else answer.details
         if self._recorder:
-            return Outcome(answer, details, self._recorder.save(answer, details, rows))
+            return Outcome(
+                answer, details, self._recorder.save(answer, details, rows, self._games_played)
+            )
         kept = Games([(row.setup.labels(), row.records) for row in rows])
         return Outcome(answer, details, kept if self._store else None)
 
@@ -249,12 +253,9 @@ def _how_to_watch(error: PolicyError, rows: Sequence[Row]) -> str:
     return "\nnwsim.replay with that seed and game raises this too, with the story as its .replay."
 
 
-def _details(rows: Sequence[Row]) -> list[Detail]:
-    return [
-        detail_of(number, row.tally.sums, row.setup.heroes, row.tally.games)
-        for number, row in enumerate(rows)
-        if row.tally.sums is not None
-    ]
+def _details(rows: Sequence[Row]) -> Sequence[Detail]:
+    tallies = enumerate((row.setup.heroes, row.tally) for row in rows)
+    return LazyDetails([(n, t.sums, heroes, t.games) for n, (heroes, t) in tallies if t.sums])
 
 
 def _in_rounds(rows: Sequence[Row], goals: Sequence[int], seed: int) -> Iterator[tuple[Row, Chunk]]:

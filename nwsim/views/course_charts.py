@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from nwsim.engine.watching import MARGINS
 from nwsim.stats import wilson
-from nwsim.studies.details import length_quantile, share_of_work
+from nwsim.studies.details import length_quantile, loss_causes, share_of_work
 from nwsim.studies.summary import Detail, RowFigures
 from nwsim.views import charts
 
@@ -19,6 +19,14 @@ if TYPE_CHECKING:
 
     from nwsim.views.figure import Chart
 
+CAUSES = {
+    "miss": "all dead, by a miss",
+    "skull": "all dead, by a skull",
+    "pile": "out of cards",
+    "no lives": "no lives to start with",
+    "stalled": "stalled (no loss)",
+}
+USUAL_CAUSES = ("miss", "skull", "pile")
 LEAST_SHARE_RUNNING = 0.02  # the means of the few longest games are mostly noise
 
 
@@ -41,19 +49,19 @@ def _grouped_bars(axes: Axes, names: Sequence[str], series: Sequence[Sequence[fl
 
 
 def losses(shown: Sequence[Featured]) -> Chart:
-    causes = ["all dead, by a miss", "all dead, by a skull", "out of cards", "stalled (no loss)"]
-    names, counts = [each.name for each in shown], []
-    for _, row, detail in shown:
-        ends, skulls = row.outcomes, detail.deaths_by_skull
-        counts.append([ends["all_dead"] - skulls, skulls, ends["out_of_cards"], ends["stalled"]])
-    if not any(each.row.outcomes["stalled"] for each in shown):
-        causes.pop()
+    names, endings = [each.name for each in shown], [loss_causes(row, d) for _, row, d in shown]
+    causes = [
+        cause for cause in endings[0] if cause in USUAL_CAUSES or any(e[cause] for e in endings)
+    ]
+    counts = [[each[cause] for cause in causes] for each in endings]
     chart, (axes,) = charts.new_chart("How games are lost", charts.height_for(names, 4) + 0.3)
     handles = []
     for number in range(len(causes)):
         pairs = [(line[number], each.row.games) for line, each in zip(counts, shown, strict=True)]
         triples = [(wilson(*pair)[0], pair[0] / pair[1], wilson(*pair)[1]) for pair in pairs]
-        places = np.arange(len(names)) + (number - (len(causes) - 1) / 2) * 0.22
+        places = np.arange(len(names)) + (number - (len(causes) - 1) / 2) * 0.88 / max(
+            len(causes), 4
+        )
         axes.barh(
             places, [rate for _, rate, _ in triples], 0.2, color=charts.COLOURS[number], alpha=0.25
         )
@@ -61,7 +69,7 @@ def losses(shown: Sequence[Featured]) -> Chart:
     charts.list_down(axes, names)
     charts.as_percent(axes.xaxis)
     axes.set_xlabel("share of all games, with its 95% interval")
-    charts.add_legend(axes, handles, causes)
+    charts.add_legend(axes, handles, [CAUSES[cause] for cause in causes])
     return chart
 
 
@@ -91,17 +99,20 @@ def _band(axes: Axes, places: np.ndarray, shares: np.ndarray, games: int, number
 
 def course(shown: Sequence[Featured]) -> Chart:
     chart, panels = charts.new_chart(
-        "Lives and pile, in the games still going", 4.8, 2, sharex=True
+        "Lives and pile, in the games still going", 6.0, 3, sharex=True
     )
     for number, (_, row, detail) in enumerate(shown):
         turns = sum(games >= LEAST_SHARE_RUNNING * row.games for games in detail.course.games)
-        for axes, means in zip(panels, (detail.course.lives, detail.course.pile), strict=True):
+        course = detail.course
+        lines = np.divide(course.games, row.games), course.lives, course.pile
+        for axes, means in zip(panels, lines, strict=True):
             axes.plot(range(1, turns + 1), means[:turns], **charts.look(number))
-    labels = "the team's mean lives", "mean cards in the pile"
+    labels = "games still going", "mean lives in those", "mean pile in those"
     for axes, label in zip(panels, labels, strict=True):
         axes.set_ylabel(label)
         axes.set_ylim(bottom=0)
-    panels[1].set_xlabel("turn")
+    charts.as_percent(panels[0].yaxis)
+    panels[-1].set_xlabel("turn. The mean lives can rise as the weakest teams drop out.")
     charts.add_legend(panels[0], list(panels[0].lines), [each.name for each in shown])
     return chart
 
@@ -165,7 +176,7 @@ def cards(shown: Sequence[Featured]) -> Chart:
     chart, panels = charts.new_chart(
         "What becomes of the cards", 5.6, 1, len(shown), sharey=True, sharex=True
     )
-    chart.rows_shown = len(shown)
+    chart.rows_shown = [each.row for each in shown]
     for axes, (name, _, detail) in zip(panels, shown, strict=True):
         series = [[detail.cards[card][count] for card in names] for count in counts]
         handles = _grouped_bars(axes, names, series)
@@ -175,4 +186,15 @@ def cards(shown: Sequence[Featured]) -> Chart:
     return chart
 
 
-COURSE_CHARTS = (losses, lengths, course, margins, heroes, cards)  # each goes by its name
+def charts_for(shown: Sequence[Featured]) -> list[Callable[[Sequence[Featured]], Chart]]:
+    """Those that have something to show. Each goes by its name."""
+    has_turns = any(each.detail.course.games for each in shown)
+    has_content = {
+        losses: any(each.row.wins < each.row.games for each in shown),
+        lengths: has_turns,
+        course: has_turns,
+        margins: any(each.row.wins for each in shown),
+        heroes: has_turns,
+        cards: any(means["drawn"] for each in shown[:2] for means in each.detail.cards.values()),
+    }
+    return [chart for chart in has_content if has_content[chart]]

@@ -2,24 +2,29 @@
 
 from collections.abc import Mapping, Sequence
 
-from nwsim.studies.details import length_quantile, share_of_work
+from nwsim.studies.details import length_quantile, loss_causes, share_of_work
 from nwsim.studies.summary import Detail, RowFigures
 from nwsim.views.rows import short_names
 from nwsim.views.sheet import Footnote, Part, Sheet, Table
-from nwsim.views.wording import percent
+from nwsim.views.wording import counted, percent
 
 CLOSE_WIN = "A win is close if one life was left, bandages in hand included, or the pile was empty."
 
 
 def course_sentence(row: RowFigures, detail: Detail) -> str:
+    causes = loss_causes(row, detail)
+    if causes["no lives"]:
+        return "every game is lost at the set-up, since the heroes start with no lives."
     short, middle, long = (length_quantile(detail, share) for share in (0.1, 0.5, 0.9))
-    text = f"a typical game takes {middle} turns, and 8 in 10 take {short} to {long}."
+    text = f"a typical game takes {counted(middle, 'turn')}, and 8 in 10 take {short} to {long}."
+    if row.games == 1:
+        text = f"the one game took {counted(middle, 'turn')}."
     if row.wins:
         text += f" {percent(detail.close_wins / row.wins, 0)} of the wins are close."
-    dead, dry = row.outcomes["all_dead"], row.outcomes["out_of_cards"]
-    if dead + dry:
-        causes = (dead - detail.deaths_by_skull, detail.deaths_by_skull, dry)
-        miss, skull, pile = (percent(count / (dead + dry), 0) for count in causes)
+    if lost := causes["miss"] + causes["skull"] + causes["pile"]:
+        miss, skull, pile = (
+            percent(causes[cause] / lost, 0) for cause in ("miss", "skull", "pile")
+        )
         text += (
             f" Of the losses, {miss} end on a miss, {skull} on a skull and {pile} on an empty pile."
         )

@@ -32,7 +32,7 @@ def drawing(settings: Any = None) -> Iterator[None]:
 class Chart(Figure):
     """A figure that a notebook shows without pyplot."""
 
-    rows_shown: int | None = None  # if it has room for only some
+    rows_shown: list[Any] | None = None  # if it is about only some of the answer's
     has_caption = False  # it says by itself what it shows and what is assumed
 
     def draw(self, renderer: Any) -> None:

@@ -18,7 +18,7 @@ from nwsim.studies.summary import Data, Detail, RowFigures
 from nwsim.user_files import free_name, user_path, write_once
 from nwsim.views import charts
 from nwsim.views.house_rules import house_rules
-from nwsim.views.rows import party_text
+from nwsim.views.rows import party_text, shared_text
 from nwsim.views.sheet import Footnote, Part, Sheet, Table
 from nwsim.views.wording import LANGUAGES, counted, listing, percent, points, span
 
@@ -137,8 +137,21 @@ class Balance(Answer):
     def own_charts(self) -> Charts:
         return {"proposals": self._chart}
 
+    def row_names(self) -> list[str]:
+        proposals = enumerate(self.candidates, 1)
+        return [f"proposal {n}, {party_text(row)}" for n, each in proposals for row in each.results]
+
+    def line_names(self) -> list[str]:
+        return [name.partition(",")[0] for name in self.row_names()]
+
+    def about_rows(self, rows: Sequence[RowFigures]) -> str:
+        first = self.candidates[0]
+        is_first = all(row in first.results for row in rows) and len(rows) < len(self.rows)
+        changed = f"Changed by proposal 1: {first.text()}. " if is_first else ""
+        return f"{changed}With {shared_text(rows, [*first.set, 'set'])}."
+
     def pick_featured(self, details: list[Detail]) -> list[Detail]:
-        return details[: len(self.unchanged)]  # those of the first proposal
+        return [each for each in details if each.row < len(self.unchanged)]  # the first proposal's
 
     def write_files(self, request: Request, unasked: bool) -> Written:
         assert isinstance(request, BalanceRequest)
