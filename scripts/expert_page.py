@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from statistics import median
+from statistics import fmean, median
 
 import numpy as np
 from measurements import FORECASTS_A_TENTH, OPEN_RATES, PLAUSIBLE_BOXES, RANDOM_BOX_GAMES
@@ -17,7 +17,7 @@ Data = Mapping[str, Record]
 
 
 def expert_page(data: Data) -> str:
-    parts = (optimum, against_skilled, random_boxes, forecasts, balance)
+    parts = (optimum, against_skilled, random_boxes, forecasts, advice, balance)
     opening = "# How good is expert?\n\n`python scripts/write_results.py` writes this page.\n"
     return "\n".join([opening, caveat(data["ladder"]), *(part(data) for part in parts)])
 
@@ -163,6 +163,28 @@ rollout, which is zero on average, is subtracted from its result to narrow the i
 
 ![Estimated and real chances to win](forecasts.png)
 """
+
+
+def advice(data: Data) -> str:
+    rows = [
+        (
+            f"[{name}](../experiments/tiny/{name}.toml)",
+            len(losses),
+            sum(loss < 1e-6 for loss in losses),
+            *(f"{100 * abs(loss):.2f}" for loss in (fmean(losses), max(losses))),
+        )
+        for name, losses in _named(data, "advised_").items()
+    ]
+    headings = ("box", "positions", "best plan found", "mean loss", "largest loss")
+    return f"""\
+## How good is the advice?
+
+On the solvable boxes, the first plan of `nwsim advise` can be held against the best possible one. The positions come
+from games of `casual` and `random`, one from each game, at a moment when the choice matters. A loss is in points of win
+rate, with perfect play after the plan. `advise` has its default options, so `expert` plays on here. These figures are
+no bound for the standard box, where `skilled` plays on.
+
+{table(headings, rows)}"""
 
 
 def calibration_chart(kinds: Record) -> Chart:

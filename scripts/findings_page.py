@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pages import Record, answer_in, caveat
 
 SECTIONS = (
-    *("ladder", "effort", "players", "presets", "house_rules"),
+    *("ladder", "effort", "rollouts", "players", "presets", "house_rules"),
     *("readings", "roles", "pieces", "guesses"),
 )
 MOST_FINDINGS = 8

@@ -6,6 +6,7 @@ import random
 import sys
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -23,6 +24,7 @@ EXPERIMENTS = ROOT / "experiments"
 sys.path.insert(0, str(ROOT / "training"))
 
 from calibrating import calibration  # noqa: E402
+from judging_advice import loss_of_advice, open_positions  # noqa: E402
 from random_boxes import random_box  # noqa: E402
 from rollouts import plausible_box  # noqa: E402
 
@@ -31,6 +33,7 @@ TINY_POLICIES = ["random", "novice", "casual", "skilled", "expert:effort=low", "
 TINY_GAMES, UNLIKE_GAMES, WATCHED_GAMES = 40_000, 4_000, 600
 FORECAST_GAMES = {"novice": 12_000, "casual": 4_000, "expert": 3_000}
 FORECASTS_A_TENTH, PLAUSIBLE_BOXES = 1_200, 40
+ADVISED_POSITIONS = 100
 RANDOM_BOXES, RANDOM_BOX_GAMES = 100, 600
 OPEN_RATES = (0.1, 0.95)  # for `skilled`; outside them, a box shows little
 
@@ -53,6 +56,14 @@ def tiny(name: str) -> Any:
     played = nwsim.simulate(box=box, heroes=heroes, policy=TINY_POLICIES, games=TINY_GAMES)
     wins = {row["policy"]: row["wins"] for row in played.as_json()["results"]}
     return {**solving.solve(box, heroes)._asdict(), "games": TINY_GAMES, "wins": wins}
+
+
+def advice_losses(name: str) -> Any:
+    box = nwsim.open_box(EXPERIMENTS / "tiny" / f"{name}.toml")
+    heroes = HEROES[: TINY_PLAYERS[name]]
+    optimum = solving.Optimum(box, heroes)
+    positions = islice(open_positions(box, heroes, optimum), ADVISED_POSITIONS)
+    return [loss_of_advice(position, optimum) for position in positions]
 
 
 def unlike(path: Path) -> Any:
@@ -104,6 +115,7 @@ def tendencies() -> Any:
 MEASUREMENTS: dict[str, Callable[[], Any]] = {
     "skilled_variants": skilled_variants,
     **{f"tiny_{name}": partial(tiny, name) for name in TINY_PLAYERS},
+    **{f"advised_{name}": partial(advice_losses, name) for name in TINY_PLAYERS},
     **{f"unlike_{p.stem}": partial(unlike, p) for p in sorted(EXPERIMENTS.glob("unlike/*.toml"))},
     "random_boxes": random_boxes,
     "forecasts": forecasts,

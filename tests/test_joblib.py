@@ -120,6 +120,7 @@ def test_in_a_joblib_worker_a_run_takes_one_core(backend):
 def test_games_are_not_played_far_ahead_of_their_reader(jobs, monkeypatch):
     played, usual = [], local.play_timed
     monkeypatch.setattr(local, "play_timed", lambda *args: played.append(1) or usual(*args))
+    monkeypatch.setattr(workers, "FIRST_CHUNK_GAMES", 1)
     monkeypatch.setattr(workers, "MOST_CHUNK_GAMES", 1)
     most = local.MOST_UNREAD_CHUNKS_A_JOB * jobs
     with Workers(jobs) as playing:
