@@ -53,6 +53,13 @@ def test_plans_are_in_a_players_words_with_the_chances_that_the_dice_give(advice
     assert not any(option["too_close_to_tell"] for option in options)
 
 
+def test_rolls_that_all_follow_one_road_are_told_as_one_walk():
+    position = nwsim.Position.load(TINY.parent / "positions" / "last_life.toml")
+    options = nwsim.advise(position, games=20).as_json()["options"]
+    (walk,) = (each for each in options if each["text"] == "roll, and walk toward market")
+    assert [len(way) for way in walk["ways"]] == [1 + 6]
+
+
 def test_a_roll_comes_with_a_heading_and_a_near_tie_is_called_one(advice):
     opening = "turn = keelin\n[heroes.keelin]\nat = library\n[heroes.wilko]\nat = library"
     said = advice(opening, "--games", 200).stdout

@@ -5,6 +5,7 @@ import math
 import pickle
 import random
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from boards import hostile_file
@@ -125,6 +126,15 @@ def test_two_orders_of_the_same_moves_meet(load):
 def test_an_impossible_move_names_the_possible_ones(load, move):
     with pytest.raises(InputError, match=r"not possible here. Possible: 'roll', 'fight', 'jump to"):
         load(TYPED).after(move)
+
+
+def test_words_may_skip_a_pass_but_not_into_the_next_turn():
+    position = Position.load(Path(__file__).parents[1] / "experiments/positions/last_life.toml")
+    assert FIGHT not in position.actions()
+    assert position.after("fight") == position.after("pass").after("fight")
+    missed = position.after("fight").after("threw fang, fang")
+    with pytest.raises(InputError, match="not possible here"):
+        missed.after("roll")
 
 
 def test_dice_show_only_their_own_faces(load):

@@ -17,7 +17,7 @@ from nwsim.box.contents import Box
 from nwsim.box.spelling import plain_key, plain_word
 from nwsim.box.starts import Hero, Start, Used
 from nwsim.engine import state
-from nwsim.engine.actions import describe
+from nwsim.engine.actions import PASS, describe
 from nwsim.engine.driver import Driver
 from nwsim.engine.legality import MOST_ACTIONS
 from nwsim.engine.machine import NO_MOVE
@@ -92,21 +92,25 @@ class GameState:
         """The move that a number or a text means here. Raises InputError if there is none."""
         if self.outcome:
             raise InputError(f"{quote(given)} cannot be played: the game is over.")
-        possible = self.actions() or [move for move, _ in self.chances()]
         if isinstance(given, str):
-            found = self._move_worded(given, possible)
+            found = self._move_worded(given)
         elif isinstance(given, Integral) and not isinstance(given, bool):
-            found = self._move_numbered(int(given), possible)
+            found = self._move_numbered(int(given))
         else:
             found = None
         if found is None:
+            possible = self._possible()
             named = ", ".join(repr(str(move)) for move in possible[:MOST_MOVES_NAMED])
             shown = describe(given) if type(given) is int else quote(str(given))
             more = ", ..." if len(possible) > MOST_MOVES_NAMED else ""
             raise InputError(f"{shown} is not possible here. Possible: {named}{more}.")
         return found
 
-    def _move_worded(self, text: str, possible: Sequence[Move]) -> Move | None:
+    def _possible(self) -> list[Move]:
+        return self.actions() or [move for move, _ in self.chances()]
+
+    def _move_worded(self, text: str) -> Move | None:
+        possible = self._possible()
         if exact := [move for move in possible if str(move) == text]:
             return exact[0]
         words = _words_in(text)
@@ -114,16 +118,24 @@ class GameState:
             return throw_showing(words[1:], self.dice) if words[:1] == [THREW.strip()] else None
         return next((move for move in possible if _words_in(str(move)) == words), None)
 
-    def _move_numbered(self, number: int, possible: Sequence[Move]) -> Move | None:
+    def _move_numbered(self, number: int) -> Move | None:
         faces = self.kit.tables.step_die.tolist()
         if self.game.phase == state.ROLLING and 0 <= number < len(faces):
             number = faces.index(faces[number])
         if self.game.phase == state.THROWING:
             throw = throw_showing(faces_of(number, self.dice), self.dice)
             return throw if throw == number else None
-        return next((move for move in possible if move == number), None)
+        return next((move for move in self._possible() if move == number), None)
 
     def after(self, given: object) -> "GameState":
+        """Words may skip the passes before them: at a table, nobody says those."""
+        position = self
+        while isinstance(given, str) and position.game.turns == self.game.turns:
+            if (move := position._move_worded(given)) is not None:
+                return position.played(move)
+            if PASS not in position.actions():
+                break
+            position = position.played(position.named(PASS))
         return self.played(self.move(given))
 
     def played(self, move: Move) -> "GameState":

@@ -4,7 +4,7 @@ A plan is what the team does up to the next luck, and then perhaps what it does 
 the dice can fall. `expert`'s estimate only picks the plans. The rollouts rank them.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from nwsim.box.starts import Branch
@@ -18,7 +18,7 @@ from nwsim.games.asking import Chooser, plan_from
 from nwsim.games.forecasts import Estimator
 from nwsim.jit import each
 from nwsim.views.board.naming import shown
-from nwsim.views.replay.plans import worded
+from nwsim.views.replay.plans import Worded, worded
 from nwsim.views.wording import listing
 
 MOST_PLANS, MOST_OPENINGS, MOST_ALIKE = 6, 5, 3
@@ -142,18 +142,13 @@ class Planner:
         def as_expert(position: GameState) -> Sequence[Move]:
             return plan_from(position, self._expert)[0]
 
-        by_words: dict[str, list[str]] = {}
-        ways = []
-        for luck, _, after, moves in self._outcomes(opening, as_expert):
-            if moves:
-                words, way = worded(after, moves, roughly=True)
-                ways.append(way)
-                by_words.setdefault(words, []).append(str(luck).removeprefix("rolled "))
-        cases = [
-            f"with {listing(sorted(pips, key=int), 'or')}, {words}"
-            for words, pips in by_words.items()
-        ]
-        yield self._plan("; ".join([text, *cases]), opening, ways, as_expert)
+        walks = {
+            int(str(luck).removeprefix("rolled ")): worded(after, moves, roughly=True)
+            for luck, _, after, moves in self._outcomes(opening, as_expert)
+            if moves
+        }
+        words, ways = _by_roll(walks)
+        yield self._plan(text + words, opening, ways, as_expert)
 
     def _fights(self, opening: Line, text: str, way: Sequence[int]) -> Iterator[Plan]:
         """One for each card that can answer a miss, and one without."""
@@ -169,6 +164,22 @@ class Planner:
                 moves.append(self._expert(after))
             answer = f"{text}; if you miss, {worded(miss, moves).text}"
             yield self._plan(answer, opening, [way], _after_a_miss(moves))
+
+
+def _by_roll(walks: Mapping[int, Worded]) -> tuple[str, list[list[int]]]:
+    """The words for what each roll does, and the ways to draw. One road needs no cases."""
+    longest = walks[max(walks)] if walks else Worded("", [])
+    is_one_road = all(
+        walk.way == longest.way[: pips + 1] and len(walk.way) > pips and ", then " not in walk.text
+        for pips, walk in walks.items()
+    )
+    if len(walks) > 1 and is_one_road:
+        return f", and {longest.text.replace('walk to ', 'walk toward ', 1)}", [longest.way]
+    rolls: dict[str, list[str]] = {}
+    for pips in sorted(walks):
+        rolls.setdefault(walks[pips].text, []).append(str(pips))
+    cases = (f"; with {listing(pips, 'or')}, {words}" for words, pips in rolls.items())
+    return "".join(cases), [walk.way for walk in walks.values()]
 
 
 def _by_estimate(plan: Plan) -> float:

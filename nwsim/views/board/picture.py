@@ -76,7 +76,7 @@ def position_figure(
     if pieces.tiles:
         notes.append(TILE_KEY)
     notes.append(shown(assumed_line(pieces.box.assumed)))
-    advised = (shapes.advice_shapes([geometry.points[space] for space in way]) for way in ways)
+    advised = (shapes.advice_shapes(geometry, way) for way in ways)
     drawn = [*chain(*advised), *_position_shapes(geometry, pieces)]
     return _figure(geometry, drawn, f"{game}: {moment}", notes)
 

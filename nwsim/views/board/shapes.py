@@ -147,11 +147,12 @@ def trail_shapes(walk: Sequence[complex], hero: str) -> Iterator[Shape]:
         yield Line(walk, HERO_COLOURS[hero], 0.85)
 
 
-def advice_shapes(way: Sequence[complex]) -> Iterator[Shape]:
+def advice_shapes(geometry: Geometry, way: Sequence[int]) -> Iterator[Shape]:
     """The way that is advised, with a ring round its end. It goes under the board."""
     if way:
-        yield Line(way, ADVISED, 0.7)
-        yield Plate(way[-1], CARD + 0.45, ADVISED, edge=GREEN, width=0.12)
+        points, radius = [geometry.points[s] for s in way], radius_of(geometry.board, way[-1])
+        yield Line(points, ADVISED, 0.7)
+        yield Plate(points[-1], max(radius, PAWN) * 1.5, ADVISED, edge=GREEN, width=0.12)
 
 
 def as_svg(shapes: Iterable[Shape]) -> Markup:

@@ -146,9 +146,9 @@ def _chance_slots(chances: list[float], point: int) -> Iterator[Slot]:
 def _review_slots(geometry: Geometry, marks: Sequence[Mark], turn: int) -> Iterator[Slot]:
     if marks:
         here = tuple(mark for mark in marks if mark.turn == turn)
-        ways = [[geometry.points[space] for space in mark.better] for mark in here]
+        ways = [shapes.advice_shapes(geometry, mark.better) for mark in here]
         key = turn if here else None
-        yield "better", key, lambda: as_svg(chain(*map(shapes.advice_shapes, ways)))
+        yield "better", key, lambda: as_svg(chain(*ways))
         yield "mistake", key, lambda: " ".join(mark.text for mark in here)
 
 
