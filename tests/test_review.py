@@ -63,6 +63,11 @@ def test_a_card_left_unplayed_costs_the_whole_game(tmp_path):
     assert (review["luck"], review["decisions"]) == pytest.approx((0, -review["start"]))
 
 
+def test_the_chart_names_the_team_that_played_and_not_that_of_the_rollouts(lost):
+    caption = nwsim.review(lost, games=3).plot().get_supxlabel()
+    assert ("policy casual" in caption, "skilled" in caption) == (True, False)
+
+
 def test_a_mistake_needs_the_rollouts_to_confirm_it(lost):
     unsure, sure = (nwsim.review(lost, games=games).as_json() for games in (3, 4000))
     assert (unsure["suspects"], unsure["mistakes"]) == (sure["suspects"], [])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from copy import copy
 from typing import TYPE_CHECKING, ClassVar
 
@@ -12,7 +13,7 @@ from nwsim.errors import InputError, Option
 from nwsim.games.records import open_record
 from nwsim.games.replay import FAILED, PlayedGame
 from nwsim.studies.requests import Request
-from nwsim.studies.summary import Data
+from nwsim.studies.summary import Data, RowFigures
 from nwsim.user_files import REPLAY_PAGE, save
 from nwsim.views import charts
 from nwsim.views.sheet import Footnote, Part, Sheet, Table
@@ -82,6 +83,9 @@ class Review(Answer):
 
     def equal_rows_notes(self) -> list[str]:
         return []
+
+    def about_rows(self, rows: Sequence[RowFigures]) -> str:
+        return self.game  # the rows are of the rollouts, which another team plays
 
     def own_charts(self) -> Charts:
         return {"chances": self._chart}
