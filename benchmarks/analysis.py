@@ -1,18 +1,22 @@
-"""What a sweep and the details cost, over a plain run. Keep the machine idle while it runs.
+"""What a sweep, the details, advice and a review cost, over a plain run. Keep the machine idle.
 
 python benchmarks/analysis.py
 """
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from measuring import Figure, rate, report, side_by_side
+from measuring import Figure, rate, report, seconds_of, side_by_side
 from numba.core import event
 
 import nwsim
 
 VARY = {"cards.skull": range(10), "cards.bandage": range(20)}
+POSITIONS = Path(__file__).parents[1] / "experiments" / "positions"
 
 
 def turns_a_second(play: Callable[..., nwsim.Results], **options: Any) -> Callable[[], float]:
@@ -39,5 +43,24 @@ def figures() -> Iterator[Figure]:
     yield Figure("with details, time over without", side_by_side(plain, detailed, 5)[0])
 
 
+def commands(scratch: Path) -> Iterator[Figure]:
+    """Whole commands with their default options. The set-up has the longest rollouts."""
+    game, opening = scratch / "game.json", scratch / "opening.toml"
+    lost = nwsim.replay(players=3, policy="casual", find="out_of_cards")
+    lost.save(game)
+    lost.position(1).save(opening)
+    main_job = partial(seconds_of, "-m", "nwsim", "run", "--players", "2", "--games", "100000")
+    for name, command, most in (
+        ("advice late in a game", ("advise", POSITIONS / "last_life.toml"), 1),
+        ("advice at the first turn", ("advise", opening), 1),
+        ("the review of a long game", ("review", game, "--html", scratch / "review.html"), 5),
+    ):
+        own = partial(seconds_of, "-m", "nwsim", *map(str, command))
+        ratio, seconds, usual = side_by_side(own, main_job, 3)
+        detail = f"{seconds:.1f} and {usual:.1f} s"
+        yield Figure(f"{name}, time over the main job", ratio, at_most=most, detail=detail)
+
+
 if __name__ == "__main__":
-    report(figures())
+    with TemporaryDirectory() as folder:
+        report(chain(figures(), commands(Path(folder))))

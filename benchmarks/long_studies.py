@@ -2,7 +2,7 @@
 
 Keep the machine idle while it runs. `limits` needs Linux, and `ctrl-c` Linux or macOS.
 
-python benchmarks/long_studies.py [stored] [cluster] [limits] [ctrl-c] [--scale 0.1]
+python benchmarks/long_studies.py [stored] [rows] [cluster] [limits] [ctrl-c] [--scale 0.1]
 """
 
 import argparse
@@ -57,6 +57,21 @@ def stored(scratch: Path, scale: float) -> Iterator[Figure]:
     yield Figure("bytes on disk for each game", size / games, detail=files)
     took, megabytes = run(games)
     yield Figure("the same command again, seconds", took, detail=f"{megabytes:.0f} MB")
+
+
+def rows(scratch: Path, scale: float) -> Iterator[Figure]:
+    """A sweep at the limit of 10,000 rows, each with a box of its own."""
+    varied = ("--vary", f"cards.skull=0..{int(100 * scale) - 1}", "--vary", "cards.vega=0..99")
+    options = ("--policy", "casual", "--players", "2", "--games", "5", "--json")
+    sweep = ("-m", "nwsim", "sweep", *varied, *options, "--out", str(scratch))
+    seconds_of(*RUN, *options, "--details")  # compiles
+    for name, command in {
+        "a stored sweep at the limit of rows": sweep,
+        "the same command again": sweep,
+        "the report on it": ("-m", "nwsim", "report", str(scratch)),
+    }.items():
+        seconds, megabytes = seconds_and_megabytes(*command)
+        yield Figure(f"{name}, MB", megabytes, at_most=400, detail=f"{seconds:.0f} s")
 
 
 def cluster(scratch: Path, scale: float) -> Iterator[Figure]:
@@ -162,7 +177,7 @@ def time_passes(seconds: float) -> bool:
     return True
 
 
-PARTS = {"stored": stored, "cluster": cluster, "limits": limits, "ctrl-c": ctrl_c}
+PARTS = {"stored": stored, "rows": rows, "cluster": cluster, "limits": limits, "ctrl-c": ctrl_c}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

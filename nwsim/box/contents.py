@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from nwsim.box import components as parts
@@ -113,9 +113,15 @@ def _laid_over(box: Box, layer: Layer) -> tuple[Box, Problems]:
         except InputError as error:
             problems.append(Problem(key, str(error), layer.source, line_at(layer.lines, given)))
         sources[key], lines[key] = layer.source, layer.lines.get(given, ())
-    laid = replace(box, values=values, sources=sources, lines=lines)
+    laid = replace(box, values=values, sources=_shared(*sources.items()), lines=lines)
     touches_board = any(key.startswith("board.") for key, _ in layer.changes)
     return (_with_one_spelling(laid) if touches_board else laid), problems
+
+
+@lru_cache(16)
+def _shared(*sources: tuple[str, str]) -> Mapping[str, str]:
+    """One table for the thousands of boxes in a sweep."""
+    return dict(sources)
 
 
 def _with_one_spelling(box: Box) -> Box:

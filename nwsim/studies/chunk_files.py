@@ -127,13 +127,18 @@ class ChunkFiles:
             found.setdefault((match[1], match[2], match[3]), []).append(match[4] or "")
         for (series, first, end), parts in found.items():
             member = f"{series}/{first}-{end}"
-            measures = tuple(part.removesuffix(".npy") for part in parts if part.endswith(".npy"))
+            measures = _measures_in(*parts)
             if measures:
                 names = _name_set(*measures, *_sums_in(archive, member))
             else:
                 names = _name_set(*format_1.names_in(archive, member))
             piece = Piece(int(first), int(end), file, member, measures, names)
             insort(self._pieces.setdefault(series, []), piece)
+
+
+@cache
+def _measures_in(*parts: str) -> tuple[str, ...]:
+    return tuple(part.removesuffix(".npy") for part in parts if part.endswith(".npy"))
 
 
 @cache

@@ -1,7 +1,6 @@
 """Beyond the win rate: from the sums over watched games to figures."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -11,21 +10,9 @@ from nwsim.engine.watching import Sums, padded
 from nwsim.studies.summary import Course, Detail, RowFigures
 
 
-class LazyDetails(Sequence[Detail]):
-    """Each is worked out when it is asked for: as figures, they take ten times the memory."""
+def detail_of(tallied: tuple[int, Sums, Sequence[str], int]) -> Detail:
+    row, sums, heroes, games = tallied
 
-    def __init__(self, rows: Sequence[tuple[int, Sums, Sequence[str], int]]) -> None:
-        self._rows = rows
-
-    def __len__(self) -> int:
-        return len(self._rows)
-
-    def __getitem__(self, index: Any) -> Any:
-        rows = self._rows[index]
-        return LazyDetails(rows) if isinstance(index, slice) else detail_of(*rows)
-
-
-def detail_of(row: int, sums: Sums, heroes: Sequence[str], games: int) -> Detail:
     def by_turn(name: str) -> list[float]:
         return (padded(sums[name], 1 + len(running))[1:] / running).round(3).tolist()
 

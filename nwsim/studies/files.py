@@ -2,14 +2,17 @@
 
 import io
 import json
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
 from nwsim.errors import InputError, Option, quote
-from nwsim.studies.summary import Json, from_json, to_json
+from nwsim.studies.summary import Json, Lazy, from_json, to_json
 from nwsim.user_files import replacing
 
 T = TypeVar("T")
@@ -38,14 +41,44 @@ def write_json_list(path: Path, items: Iterable[object]) -> None:
         file.write(b"]")
 
 
-def read_json(path: Path, kind: type[T]) -> T:
+def write_manifest(path: Path, manifest: Json) -> None:
+    """The boxes come last, one to a line, as there may be thousands."""
+    rest = {key: value for key, value in manifest.items() if key != "boxes"}
+    with replacing(path) as file:
+        file.write(json.dumps(rest, indent=1, default=to_json).removesuffix("\n}").encode())
+        file.write(b',\n "boxes": [')
+        for number, box in enumerate(manifest["boxes"]):
+            file.write((b",\n  " if number else b"\n  ") + msgspec.json.encode(box))
+        file.write(b"\n ]\n}")
+
+
+def read_json(path: Path, kind: type[T], hook: Callable[[Json], Json] | None = None) -> T:
+    with _reading(path):
+        return from_json(json.loads(path.read_text("utf-8-sig"), object_hook=hook), kind)
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
     try:
-        return from_json(json.loads(path.read_bytes()), kind)
+        yield
     except msgspec.ValidationError as error:
         reason = str(error).replace("Object missing required field", "it lacks")
         raise InputError(f"{path}: damaged: {reason}.") from None
-    except (OSError, ValueError, RecursionError) as error:
+    except (OSError, ValueError, msgspec.DecodeError, RecursionError) as error:
         raise InputError(f"{path}: missing or damaged: {error}.") from None
+
+
+def read_json_list(path: Path, kind: type[T]) -> Sequence[T]:
+    """Every item is checked now, but kept as text, which takes a tenth of the memory."""
+    with _reading(path):
+        texts = msgspec.json.decode(path.read_bytes(), type=list[msgspec.Raw])
+        items = Lazy(partial(_decoded, kind), [*map(bytes, texts)])
+        deque(items, maxlen=0)
+    return items
+
+
+def _decoded(kind: type[T], text: bytes) -> T:
+    return msgspec.json.decode(text, type=kind)
 
 
 def damaged(path: Path) -> InputError:
@@ -61,7 +94,12 @@ def read_manifest(folder: Path) -> Json:
         raise InputError(
             f"{folder}: no stored study here. Make one with nwsim run {Option('out')} DIR."
         )
-    manifest = read_json(folder / MANIFEST, Json)
+    manifest = read_json(folder / MANIFEST, Json, partial(_sharing_lists, {}))
     if (version := manifest.get("format")) not in FORMATS_READ:
         raise InputError(f"{folder}: this nwsim reads formats 1 and 2, not {quote(version)}.")
     return manifest
+
+
+def _sharing_lists(seen: dict[str, object], table: Json) -> Json:
+    """The boxes of a sweep repeat their roads and dice, which would take most of the memory."""
+    return {k: seen.setdefault(repr(v), v) if type(v) is list else v for k, v in table.items()}

@@ -17,7 +17,7 @@ from nwsim.studies import files
 from nwsim.studies.chunk_files import ChunkFiles
 from nwsim.studies.game_tables import Games
 from nwsim.studies.mismatches import mismatches
-from nwsim.studies.summary import Detail, Json, Summary, flat_row, to_json
+from nwsim.studies.summary import Detail, Json, Lazy, RowFigures, Summary, flat_row, to_json
 from nwsim.user_files import DRAFT, replacing
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -77,13 +77,13 @@ class Folder:
     def save(
         self, manifest: Json, answer: Summary, details: Sequence[Detail], games: Games
     ) -> None:
-        with replacing(self.path / files.GAMES) as file:
-            games.write(file)
         with replacing(self.path / files.SPREADSHEET) as file:
             file.write(summary_csv(answer).encode("utf-8-sig"))
         files.write_json_list(self.path / files.DETAILS, details)
         files.write_json(self.path / files.SUMMARY, answer.as_json(), indent=1)
-        files.write_json(self.path / files.MANIFEST, manifest, indent=1)
+        with replacing(self.path / files.GAMES) as file:  # late, as PyArrow keeps its memory
+            games.write(file)
+        files.write_manifest(self.path / files.MANIFEST, manifest)
         self._unmark()
 
     def _read_format_1(self) -> None:
@@ -98,7 +98,7 @@ class Folder:
         with writing(self.path):
             (self.path / files.CHUNKS).mkdir(exist_ok=True)
         files.write_json(self.path / files.FIRST_MANIFEST, self.format_1)
-        files.write_json(self.path / files.MANIFEST, self._manifest, indent=1)
+        files.write_manifest(self.path / files.MANIFEST, self._manifest)
         self.is_upgraded = True
 
     def _unmark(self) -> None:
@@ -129,7 +129,7 @@ class Folder:
                 ) from None
             if is_ours or self._is_ours(manifest):
                 return True
-            files.write_json(path / files.MANIFEST, manifest, indent=1)
+            files.write_manifest(path / files.MANIFEST, manifest)
             self.mark_unfinished(outline)
         return False
 
@@ -190,12 +190,11 @@ def _check_same_figures(stored: Summary, answer: Summary, path: Path) -> None:
 
 
 def summary_csv(summary: Summary) -> str:
-    rows = [
-        flat_row(to_json(row))
-        | {"set": json.dumps(row.set, ensure_ascii=False), "assumed": " ".join(summary.assumed)}
-        for row in summary.rows
-    ]
-    text = io.StringIO()
+    def flat(row: RowFigures) -> Json:
+        settings = json.dumps(row.set, ensure_ascii=False)
+        return flat_row(to_json(row)) | {"set": settings, "assumed": " ".join(summary.assumed)}
+
+    rows, text = Lazy(flat, summary.rows), io.StringIO()
     columns = dict.fromkeys(key for row in rows for key in row)
     writer = csv.DictWriter(text, list(columns), lineterminator="\n")
     writer.writeheader()

@@ -92,17 +92,34 @@ def _batches(rows: Iterable[RowOfGames], schema: Any) -> Iterator[Any]:
         labels, first = flat_row(given), 0
         for records in _regrouped(pieces()):
             count, zeros = len(records), np.zeros(len(records), np.int32)
-            columns = {name: records[name].astype(np.int64) for name in records.dtype.names or ()}
-            columns |= {n: pa.DictionaryArray.from_arrays(zeros, [labels[n]]) for n in _LABELS}
-            columns |= {
-                "row": np.full(count, number, np.int64),
-                "players": np.full(count, labels["players"], np.int64),
+            numbers = {name: records[name] for name in records.dtype.names or ()} | {
+                "row": zeros + number,
+                "players": zeros + labels["players"],
                 "game": np.arange(first, first + count),
-                "outcome": pa.DictionaryArray.from_arrays(zeros + records["outcome"], OUTCOMES),
             }
+            columns = {name: _column(each.astype(np.int64)) for name, each in numbers.items()}
+            columns |= {name: _words(zeros, [labels[name]]) for name in _LABELS}
+            columns["outcome"] = _words(zeros + records["outcome"], OUTCOMES)
             lacking = pa.nulls(count, pa.int64())  # a row that was not watched has fewer measures
             yield pa.record_batch([columns.get(n, lacking) for n in schema.names], schema=schema)
             first += count
+
+
+def _column(numbers: Ints) -> Any:
+    """From the buffer, since `pyarrow.array` loads pandas, which takes 40 MB."""
+    import pyarrow as pa
+
+    kind = pa.from_numpy_dtype(numbers.dtype)
+    return pa.Array.from_buffers(kind, len(numbers), [None, pa.py_buffer(numbers)])
+
+
+def _words(indices: Ints, words: Sequence[str]) -> Any:
+    import pyarrow as pa
+
+    texts = [word.encode() for word in words]
+    starts = pa.py_buffer(np.cumsum([0, *map(len, texts)], dtype=np.int32))
+    dictionary = pa.StringArray.from_buffers(len(texts), starts, pa.py_buffer(b"".join(texts)))
+    return pa.DictionaryArray.from_arrays(_column(indices.astype(np.int32)), dictionary)
 
 
 def _joined(batches: Iterable[Any]) -> Iterator[list[Any]]:

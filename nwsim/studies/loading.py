@@ -12,7 +12,7 @@ from nwsim.studies.details import detail_of
 from nwsim.studies.game_tables import Games, RowOfGames
 from nwsim.studies.rows import Tally
 from nwsim.studies.running import Outcome
-from nwsim.studies.summary import Data, Detail, Json, Summary, from_json
+from nwsim.studies.summary import Data, Detail, Json, Lazy, Summary, from_json
 
 
 class _Named(Data):
@@ -31,7 +31,7 @@ def open_study(folder: Path, answer_of: Callable[[str], type[Summary]]) -> Outco
     kind = answer_of(files.read_json(folder / files.SUMMARY, _Named).analysis)
     return Outcome(
         files.read_json(folder / files.SUMMARY, kind),
-        files.read_json(folder / files.DETAILS, list[Detail]),
+        files.read_json_list(folder / files.DETAILS, Detail),
         Games(folder.absolute() / files.GAMES),
     )
 
@@ -40,7 +40,7 @@ def _unfinished(outline: Json, chunks: ChunkFiles) -> Outcome:
     """Counted from the chunks, as a killed run cannot leave a summary."""
     header = outline.get("header") or outline["footing"]  # its name in format 1
     summary = from_json(header | {"results": [], "equal_rows": [], "unfinished": True}, Summary)
-    details: list[Detail] = []
+    tallied = []
     games: list[RowOfGames] = []
     for row in outline["rows"]:
         tally, labels, pieces = Tally(), row["labels"], chunks.unbroken(row["series"])
@@ -49,7 +49,7 @@ def _unfinished(outline: Json, chunks: ChunkFiles) -> Outcome:
         if not tally.games:
             continue
         if tally.sums is not None:
-            details.append(detail_of(len(games), tally.sums, labels["heroes"], tally.games))
+            tallied.append((len(games), tally.sums, labels["heroes"], tally.games))
         summary.rows.append(tally.figures(labels, row["arguments"]))
         games.append((labels, partial(chunks.records, pieces, tally.games)))
-    return Outcome(summary, details, Games(games))
+    return Outcome(summary, Lazy(detail_of, tallied), Games(games))

@@ -4,8 +4,6 @@ import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
 from weakref import WeakKeyDictionary
 
 from nwsim import __version__, engine
@@ -18,7 +16,7 @@ from nwsim.engine.state import ROLES
 from nwsim.play.chunks import Chunk
 from nwsim.play.setups import Setup
 from nwsim.studies.files import FORMAT
-from nwsim.studies.summary import Json, Summary, to_json
+from nwsim.studies.summary import Json, Lazy, Summary, to_json
 
 _team_texts: WeakKeyDictionary[Team, str] = WeakKeyDictionary()
 
@@ -34,22 +32,31 @@ class Manifest:
 
     def as_json(self, played: Sequence[tuple[Setup, int]] = ()) -> Json:
         """`played` are the rows of the finished study, each with its number of games."""
-        header, boxes, teams = self.header, dict[tuple[Any, ...], int](), dict[Team, int]()
+        header, teams = self.header, dict[Team, int]()
+        boxes: list[Box] = []
+        numbers: dict[int, list[int]] = {}  # by hash, as whole keys would be too large
+
+        def number_of(box: Box) -> int:
+            alike = numbers.setdefault(hash(_identity(box)), [])
+            for number in alike:
+                if _identity(boxes[number]) == _identity(box):
+                    return number
+            alike.append(len(boxes))
+            boxes.append(box)
+            return alike[-1]
 
         def row(setup: Setup) -> Json:
-            box = setup.box.name, setup.box.assumed, tuple(setup.box.values.items())
             return {
                 "players": setup.players,
                 "heroes": list(setup.heroes),
                 "variant": setup.variant,
-                "box": boxes.setdefault(box, len(boxes)),
+                "box": number_of(setup.box),
                 "policy": teams.setdefault(setup.team, len(teams)),
             }
 
         rows = [{**row(setup), "games": games} for setup, games in played]
         asked = [row(setup) for setup in self.setups]
         built_in = {each.name for team in teams for _, each in team.seated() if not each.is_plugin}
-        as_json = cache(to_json)  # thousands of boxes may share their values
         return {
             "format": FORMAT,
             "rules_version": engine.RULES_VERSION,
@@ -58,19 +65,20 @@ class Manifest:
             "command": header.command,
             "seed": header.seed,
             "study": {"analysis": header.analysis, "request": self.choices, "rows": asked},
-            "assumed": {key: as_json(self.plain_box.values.get(key)) for key in header.assumed},
+            "assumed": {key: to_json(self.plain_box.values.get(key)) for key in header.assumed},
             **({"position": start.as_table()} if (start := self.setups[0].start) else {}),
             "rows": rows,
             "policies": to_json([*map(_team, teams)]),
-            "boxes": [
-                {
-                    "name": name,
-                    "assumed": as_json(assumed),
-                    "values": {key: as_json(v) if type(v) is tuple else v for key, v in values},
-                }
-                for name, assumed, values in boxes
-            ],
+            "boxes": Lazy(_box, boxes),
         }
+
+
+def _identity(box: Box) -> object:
+    return box.name, box.assumed, tuple(box.values.items())
+
+
+def _box(box: Box) -> Json:
+    return to_json({"name": box.name, "assumed": box.assumed, "values": dict(box.values)})
 
 
 def series_digest(chunk: Chunk) -> str:

@@ -20,11 +20,11 @@ from nwsim.play.chunks import Chunk, Played, chunk_of
 from nwsim.play.progress import Progress
 from nwsim.play.setups import Setup, last_box, open_boxes, open_start, plan_setups
 from nwsim.play.workers import Workers
-from nwsim.studies.details import LazyDetails
+from nwsim.studies.details import detail_of
 from nwsim.studies.game_tables import Games
 from nwsim.studies.requests import Request
 from nwsim.studies.rows import RecordStore, Row, equal_rows
-from nwsim.studies.summary import Detail, Json, StartNote, Summary, from_json, to_json
+from nwsim.studies.summary import Detail, Json, Lazy, StartNote, Summary, from_json, to_json
 from nwsim.user_files import user_path
 
 if TYPE_CHECKING:
@@ -255,7 +255,7 @@ def _how_to_watch(error: PolicyError, rows: Sequence[Row]) -> str:
 
 def _details(rows: Sequence[Row]) -> Sequence[Detail]:
     tallies = enumerate((row.setup.heroes, row.tally) for row in rows)
-    return LazyDetails([(n, t.sums, heroes, t.games) for n, (heroes, t) in tallies if t.sums])
+    return Lazy(detail_of, [(n, t.sums, heroes, t.games) for n, (heroes, t) in tallies if t.sums])
 
 
 def _in_rounds(rows: Sequence[Row], goals: Sequence[int], seed: int) -> Iterator[tuple[Row, Chunk]]:

@@ -1,5 +1,6 @@
 """The figures that every analysis gives, as typed values. Their fields are the keys of the JSON."""
 
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import msgspec
@@ -100,9 +101,27 @@ class Summary(Data, kw_only=True):
         return {"results": document.pop("results"), **document}
 
 
+class Lazy(Sequence[T]):
+    """Each item is made when it is asked for, so that those of a large sweep need no memory."""
+
+    def __init__(self, make: Callable[[Any], T], sources: Sequence[Any]) -> None:
+        self._make, self._sources = make, sources
+
+    def __len__(self) -> int:
+        return len(self._sources)
+
+    def __getitem__(self, index: Any) -> Any:
+        found = self._sources[index]
+        return Lazy(self._make, found) if isinstance(index, slice) else self._make(found)
+
+
 def to_json(value: object) -> Any:
     """Just as it would be read back: with lists for tuples, and Python's numbers for NumPy's."""
-    return msgspec.json.decode(msgspec.json.encode(value, enc_hook=lambda number: number.item()))
+    return msgspec.json.decode(msgspec.json.encode(value, enc_hook=_plain))
+
+
+def _plain(value: Any) -> object:
+    return list(value) if isinstance(value, Lazy) else value.item()
 
 
 def from_json(document: object, kind: type[T]) -> T:
