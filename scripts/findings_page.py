@@ -51,7 +51,7 @@ def section(name: str, document: Record) -> str:
     return "\n".join(
         [
             f"## {document['question']}\n",
-            *(f"- {sentence}" for sentence in chief_findings(document)),
+            *(f"- {each}".replace("experiments/../", "") for each in chief_findings(document)),
             f"\n![{document['question']}]({name}.png)\n",
             f"{played_by}[The experiment](../experiments/{name}.toml), at "
             f"{document['results'][0]['games']:,} games a row, and [its summary]({name}.csv).\n",

@@ -31,7 +31,7 @@ from rollouts import plausible_box  # noqa: E402
 TINY_PLAYERS = {"duel": 2, "ring": 2, "gate": 2, "trio": 3}
 TINY_POLICIES = ["random", "novice", "casual", "skilled", "expert:effort=low", "expert"]
 TINY_GAMES, UNLIKE_GAMES, WATCHED_GAMES = 40_000, 4_000, 600
-FORECAST_GAMES = {"novice": 12_000, "casual": 4_000, "expert": 3_000}
+FORECAST_GAMES = {"novice": 40_000, "casual": 4_000, "expert": 3_000}
 FORECASTS_A_TENTH, PLAUSIBLE_BOXES = 1_200, 40
 ADVISED_POSITIONS = 100
 RANDOM_BOXES, RANDOM_BOX_GAMES = 100, 600

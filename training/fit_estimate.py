@@ -1,6 +1,7 @@
 """Fits the head that turns the network's output into an honest chance to win. See README.md."""
 
 import random
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +24,8 @@ from nwsim.jit.structs import address_of
 
 SEED = 2**61  # far from any that the published check uses
 # By team: the games in a batch, and how far apart its positions are taken, in moves.
-TEAMS = {"novice": (120, 60), "casual": (60, 120), "expert": (24, 130)}
+TEAMS = {"novice": (1500, 40), "casual": (150, 80), "expert": (60, 60)}
+MOST_A_TENTH = 30  # for a team in a batch, or the few hopeless positions would count for nothing
 STANDARD_BATCHES, PLAUSIBLE_BATCHES = 100, 160
 RIDGE, NEWTON_STEPS = 2.0, 10
 
@@ -49,14 +51,19 @@ describe = Entry(_describe, types.float64(StructType(Game), TABLES, StructType(S
 def batch(box: Box, heroes: tuple[str, ...], seed: int) -> Samples:
     tables, search = tables_for(box, heroes), SearchState()
     search._prepare(tables, b"")
-    found = [positions_from(team_for(name), tables, seed, *size) for name, size in TEAMS.items()]
-    words = np.concatenate([each.words for each in found])
-    log_odds, features = np.zeros(len(words)), np.zeros((len(words), layers.TEAM_FEATURES))
-    for number, position in enumerate(words):
-        log_odds[number] = describe(Game(position), tables, search)
-        features[number] = search._activations[layers.TEAM_IN :][: layers.TEAM_FEATURES]
-    kept = ~np.isnan(log_odds)
-    return Samples(log_odds[kept], features[kept], rollouts_from(words[kept], tables, ~seed).scores)
+    rng, kept = np.random.default_rng(seed), []
+    for name, size in TEAMS.items():
+        counts = Counter[int]()
+        for words in rng.permutation(positions_from(team_for(name), tables, seed, *size).words):
+            log_odds = describe(Game(words), tables, search)
+            if np.isnan(log_odds):
+                continue
+            counts[tenth := min(int(10 / (1 + np.exp(-log_odds))), 9)] += 1
+            if counts[tenth] <= MOST_A_TENTH:
+                features = search._activations[layers.TEAM_IN :][: layers.TEAM_FEATURES]
+                kept.append((log_odds, features.copy(), words.copy()))
+    all_odds, all_features, positions = map(np.array, zip(*kept, strict=True))
+    return Samples(all_odds, all_features, rollouts_from(positions, tables, ~seed).scores)
 
 
 def batches() -> list[Samples]:
