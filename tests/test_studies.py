@@ -3,8 +3,10 @@
 import csv
 import hashlib
 import json
+import os
 import shlex
 import shutil
+import sys
 from itertools import combinations
 from pathlib import Path
 
@@ -225,3 +227,14 @@ def test_the_report_of_a_balance_says_whose_games_it_describes(tmp_path):
         "Changed by proposal 1: take out four skulls."
         in nwsim.load(tmp_path).plot("course").get_supxlabel()
     )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have only Unicode names")
+def test_a_file_name_in_an_old_encoding_can_be_played_stored_and_reported(tmp_path):
+    box = tmp_path / os.fsdecode("café.toml".encode("latin-1"))
+    box.write_text("cards.skull = 3")
+    options = {"box": box, "policy": "novice", "games": 10}
+    played = nwsim.simulate(**options).as_json()
+    nwsim.simulate(**options, out=tmp_path / "study")
+    assert nwsim.load(tmp_path / "study").as_json() == played
+    assert r"caf\udce9" in nwsim.report(tmp_path / "study").read_text(encoding="utf-8")

@@ -56,7 +56,7 @@ def report(folder: PathLike) -> Path:
         replays=_replays(answer, shown) | answer.games_to_watch(),
         manifest=manifest,
     )
-    save(path / "report.html", page.encode(), REPORT_PAGE)
+    save(path / "report.html", page.encode(errors="backslashreplace"), REPORT_PAGE)
     return path / "report.html"
 
 

@@ -17,7 +17,8 @@ def prints_aside() -> AbstractContextManager[object]:
 
 
 def print_json(document: Mapping[str, object], file: TextIO | None = None) -> None:
-    print(json.dumps(document, indent=2, allow_nan=False), file=file)
+    json.dump(document, file or sys.stdout, indent=2, allow_nan=False)
+    print(file=file)
 
 
 def print_notice(text: str) -> None:

@@ -45,10 +45,12 @@ def write_manifest(path: Path, manifest: Json) -> None:
     """The boxes come last, one to a line, as there may be thousands."""
     rest = {key: value for key, value in manifest.items() if key != "boxes"}
     with replacing(path) as file:
-        file.write(json.dumps(rest, indent=1, default=to_json).removesuffix("\n}").encode())
+        file.writelines(map(str.encode, json.JSONEncoder(indent=1).iterencode(rest)))
+        file.seek(-len("\n}"), io.SEEK_CUR)
         file.write(b',\n "boxes": [')
         for number, box in enumerate(manifest["boxes"]):
-            file.write((b",\n  " if number else b"\n  ") + msgspec.json.encode(box))
+            text = json.dumps(box, separators=(",", ":"))
+            file.write(f"{',' if number else ''}\n  {text}".encode())
         file.write(b"\n ]\n}")
 
 

@@ -78,7 +78,7 @@ class Folder:
         self, manifest: Json, answer: Summary, details: Sequence[Detail], games: Games
     ) -> None:
         with replacing(self.path / files.SPREADSHEET) as file:
-            file.write(summary_csv(answer).encode("utf-8-sig"))
+            file.write(summary_csv(answer).encode("utf-8-sig", "backslashreplace"))
         files.write_json_list(self.path / files.DETAILS, details)
         files.write_json(self.path / files.SUMMARY, answer.as_json(), indent=1)
         with replacing(self.path / files.GAMES) as file:  # late, as PyArrow keeps its memory

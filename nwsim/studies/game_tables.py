@@ -116,7 +116,7 @@ def _column(numbers: Ints) -> Any:
 def _words(indices: Ints, words: Sequence[str]) -> Any:
     import pyarrow as pa
 
-    texts = [word.encode() for word in words]
+    texts = [word.encode(errors="backslashreplace") for word in words]
     starts = pa.py_buffer(np.cumsum([0, *map(len, texts)], dtype=np.int32))
     dictionary = pa.StringArray.from_buffers(len(texts), starts, pa.py_buffer(b"".join(texts)))
     return pa.DictionaryArray.from_arrays(_column(indices.astype(np.int32)), dictionary)

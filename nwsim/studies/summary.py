@@ -1,5 +1,6 @@
 """The figures that every analysis gives, as typed values. Their fields are the keys of the JSON."""
 
+import json
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
@@ -117,7 +118,9 @@ class Lazy(Sequence[T]):
 
 def to_json(value: object) -> Any:
     """Just as it would be read back: with lists for tuples, and Python's numbers for NumPy's."""
-    return msgspec.json.decode(msgspec.json.encode(value, enc_hook=_plain))
+    # Not by msgspec's encoder, which refuses a file name that is not valid Unicode.
+    text = json.dumps(msgspec.to_builtins(value, enc_hook=_plain))
+    return json.loads(text, parse_constant=lambda _: None)
 
 
 def _plain(value: Any) -> object:
