@@ -21,7 +21,8 @@ def write(path, text):
 def test_the_template_changes_nothing_until_it_is_filled_in(command, path, language):
     assert command("box", "new", path, "--lang", language).returncode == 0
     text = path.read_text(encoding="utf-8")
-    box = open_box(path)
+    with pytest.warns(UserWarning, match="sets no values"):
+        box = open_box(path)
     assert (box.values, box.assumed) == (standard_box().values, standard_box().assumed)
 
     full = open_box(write(path, re.sub("(?m)^#", "", text)))

@@ -62,6 +62,7 @@ def is_playable(path):
 
 
 @pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:.*sets no values")
 @settings(max_examples=150)
 @given(st.binary(max_size=40) | mutations())
 def test_any_file_gives_a_box_or_an_error_and_check_agrees(path, content):

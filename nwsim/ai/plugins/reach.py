@@ -214,6 +214,7 @@ def _is_written_out(member: object) -> bool:
     return (
         isinstance(member, FunctionType)
         and member.__code__.co_filename != "<string>"
+        and member.__name__ != "__annotate__"  # from Python 3.14 on, it holds the annotations
         and _package_of(member) not in _LIBRARIES
     )
 
