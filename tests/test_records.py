@@ -33,6 +33,13 @@ def test_a_record_opens_as_the_same_game_without_its_box_file(tmp_path, policy):
     assert (repr(opened), opened.position()) == (repr(played), played.position())
 
 
+def test_a_record_survives_a_program_that_sorts_its_keys(record):
+    played = nwsim.replay(heroes="wilko,keelin", policy="random")
+    played.save(record)
+    record.write_text(json.dumps(json.loads(record.read_text()), sort_keys=True))
+    assert without_counts(nwsim.open_game(record)) == without_counts(played)
+
+
 def test_a_record_runs_no_code(tmp_path, command):
     (plugin := tmp_path / "idea.py").write_text("print('loaded')\nsharing = 'selfish'")
     command("replay", "--players", 2, "--policy", plugin, "--save", tmp_path / "game.json")

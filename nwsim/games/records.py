@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -27,20 +28,28 @@ Played = TypeVar("Played", bound=PlayedGame)
 
 FORMAT = 1
 MOST_BYTES = 20_000_000  # a game of 10,000 turns takes a few megabytes
+_TILE = "board.crossroads."
+
+
+def _in_order(table: Mapping[str, Any], keys: Sequence[str]) -> dict[str, Any]:
+    return {**{key: table[key] for key in keys if key in table}, **table}
 
 
 class StoredBox(msgspec.Struct):
     name: str
     assumed: list[str]
+    crossroads: list[str]  # in order, since the keys of JSON need not keep theirs
     values: dict[str, Any]
 
     @classmethod
     def of(cls, box: Box) -> "StoredBox":
-        return cls(box.name, list(box.assumed), dict(box.values))
+        crossroads = [key.removeprefix(_TILE) for key in box.values if key.startswith(_TILE)]
+        return cls(box.name, list(box.assumed), crossroads, dict(box.values))
 
     def opened(self) -> Box:
         """A key that boxes have gained since it was stored has its default."""
-        layer = replace(settings_layer(self.values, "its box"), replaces_board=True)
+        values = _in_order(self.values, [_TILE + name for name in self.crossroads])
+        layer = replace(settings_layer(values, "its box"), replaces_board=True)
         return replace(lay_over(standard_box(), layer), name=self.name, assumed=tuple(self.assumed))
 
 
@@ -49,6 +58,7 @@ class _Record(msgspec.Struct):
     format: int
     rules_version: int
     players: int
+    heroes: list[str]  # in turn order
     variant: str
     set: dict[str, Any]
     policy: str
@@ -65,8 +75,9 @@ def save_record(played: PlayedGame, path: str | os.PathLike[str]) -> None:
     if played.events[-1]["type"] != "end":
         raise InputError("only a game that was played to its end can be saved.")
     record = _Record(
-        *("game", FORMAT, RULES_VERSION, setup.players, setup.variant, dict(setup.settings)),
-        *(setup.team.name, played.seed, played.game, played.outcome, StoredBox.of(setup.box)),
+        *("game", FORMAT, RULES_VERSION, setup.players, list(setup.heroes), setup.variant),
+        *(dict(setup.settings), setup.team.name, played.seed, played.game, played.outcome),
+        StoredBox.of(setup.box),
         (setup.start or Start(dict.fromkeys(setup.heroes, Hero()))).as_table(),
         [],
     )
@@ -82,6 +93,7 @@ def open_record(given: str | os.PathLike[str], kind: type[Played]) -> Played:
     try:
         record = _parsed(decode(content))
         start = start_in(Document(record.start, {}), "its start")
+        start = replace(start, heroes=_in_order(start.heroes, record.heroes))
         kit = Kit(record.box.opened(), list(start.heroes))
         if record.players not in ((2,) if len(kit.heroes) == 2 else (1, 3)):
             raise InputError(f"{record.players} players do not play {len(kit.heroes)} heroes.")
