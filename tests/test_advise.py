@@ -60,6 +60,14 @@ def test_rolls_that_all_follow_one_road_are_told_as_one_walk():
     assert [len(way) for way in walk["ways"]] == [1 + 6]
 
 
+def test_it_says_when_the_typed_turn_is_over_and_when_no_plan_wins(advice):
+    hopeless = "turn = keelin\npile = 1\nthrown = [book, torch]\n[heroes.keelin]\nat = church\n"
+    hopeless += "[heroes.wilko]\nat = library\n[monsters]\nchurch = [book, sword]"
+    said = advice(hopeless, "--games", 5, "--set", "rules.step_die=[1,1,1,1,1,2]").stdout
+    assert "ends Keelin's turn" in said
+    assert ("No plan won a game" in said, "Best for" in said) == (True, False)
+
+
 def test_a_roll_comes_with_a_heading_and_a_near_tie_is_called_one(advice):
     opening = "turn = keelin\n[heroes.keelin]\nat = library\n[heroes.wilko]\nat = library"
     said = advice(opening, "--games", 200).stdout

@@ -211,8 +211,8 @@ def test_a_worker_with_other_rules_is_refused_however_late_it_joins(shared, subm
         ("from nwsim.play import cluster; cluster.CHUNK_FORMAT += 1", "cannot read this one's"),
         ("import sys; sys.modules['nwsim.play'] = None", "has no nwsim, or one that is too old"),
         (
-            "from distributed import versions; usual = versions.get_system_info; "
-            "versions.get_system_info = lambda: usual() | {'python': '3.99.0.final.0'}",
+            "from distributed import versions; versions.get_system_info = "
+            "lambda usual=versions.get_system_info: usual() | {'python': '3.99.0.final.0'}",
             f"runs Python 3.99, and this nwsim runs Python 3.{sys.version_info.minor}",
         ),
     ],

@@ -137,6 +137,29 @@ def test_words_may_skip_a_pass_but_not_into_the_next_turn():
         missed.after("roll")
 
 
+def test_a_long_list_of_possible_moves_shows_every_kind():
+    position = Position.load(Path(__file__).parents[1] / "experiments/positions/last_life.toml")
+    with pytest.raises(InputError, match=r"Possible: (?=.*'roll')(?=.*'fight')(?=.*'send keelin)"):
+        position.after("vecht")
+
+
+def test_moves_that_belong_before_the_dice_get_a_hint(load):
+    with pytest.raises(InputError, match="The moves come after the dice"):
+        load("rolled = 4\nmoves = ['fight']\n" + TYPED)
+
+
+def test_a_reset_refuses_a_position_of_another_box(load):
+    games = nwsim.VectorGames(2, heroes="keelin,wilko", set="cards.skull=0")
+    with pytest.raises(InputError, match="another box"):
+        games.reset(start=load(TYPED))
+
+
+def test_a_setting_of_the_set_up_gets_a_notice_at_a_position(load, command, tmp_path):
+    load(TYPED).save(file := tmp_path / "saved.toml")
+    done = command("sweep", "--from", file, "--vary", "rules.lives=1,2", "--games", 1)
+    assert "rules.lives changes nothing here" in done.stderr
+
+
 def test_dice_show_only_their_own_faces(load):
     with pytest.raises(InputError, match="not possible here"):
         load(TYPED).after(FIGHT).after("threw fang, book")

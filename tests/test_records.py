@@ -40,6 +40,12 @@ def test_a_record_survives_a_program_that_sorts_its_keys(record):
     assert without_counts(nwsim.open_game(record)) == without_counts(played)
 
 
+def test_a_record_from_other_rules_opens_with_a_notice(record):
+    record.write_text(json.dumps(json.loads(record.read_text()) | {"rules_version": 7}))
+    with pytest.warns(UserWarning, match="played by other rules"):
+        nwsim.open_game(record)
+
+
 def test_a_record_runs_no_code(tmp_path, command):
     (plugin := tmp_path / "idea.py").write_text("print('loaded')\nsharing = 'selfish'")
     command("replay", "--players", 2, "--policy", plugin, "--save", tmp_path / "game.json")

@@ -100,6 +100,11 @@ class GameState:
             found = None
         if found is None:
             possible = self._possible()
+            if len(possible) > MOST_MOVES_NAMED:  # one of each kind, with those after a pass
+                passed = self.played(self.named(PASS)) if PASS in self.actions() else self
+                later = passed.actions() if passed.game.turns == self.game.turns else []
+                kinds = {str(move).split()[0]: move for move in reversed(later + possible)}
+                possible = list(dict.fromkeys([*reversed(kinds.values()), *possible]))
             named = ", ".join(repr(str(move)) for move in possible[:MOST_MOVES_NAMED])
             shown = describe(given) if type(given) is int else quote(str(given))
             more = ", ..." if len(possible) > MOST_MOVES_NAMED else ""

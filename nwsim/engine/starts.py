@@ -96,7 +96,10 @@ def state_of(start: Start, kit: Kit) -> GameState:
             item += 1
             position = position.after(move)
     except InputError as error:
-        raise BoxError([problem_in(start, key, str(error), item)]) from None
+        message = str(error)
+        if start.moves and (start.rolled is not None or start.thrown):
+            message += " The moves come after the dice: for another order, list those as moves too."
+        raise BoxError([problem_in(start, key, message, item)]) from None
     return position
 
 

@@ -18,7 +18,7 @@ from nwsim.engine import RULES_VERSION
 from nwsim.engine.moves import Move
 from nwsim.engine.positions import GameState, Kit
 from nwsim.engine.starts import first_game, unknowns_in
-from nwsim.errors import InputError, Option, quote
+from nwsim.errors import InputError, Option, notice, quote
 from nwsim.games.film import log_of, shots
 from nwsim.games.replay import PlayedGame
 from nwsim.play.setups import Setup
@@ -102,6 +102,8 @@ def open_record(given: str | os.PathLike[str], kind: type[Played]) -> Played:
         moves = _checked_moves(record, GameState.settling(kit, first_game(start, kit)))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    if record.rules_version != RULES_VERSION:
+        notice(f"{path} was played by other rules, though today's allow all its moves.")
     team, first = Team(record.policy, ()), None if start.turn == SET_UP else replace(start, file="")
     setup = Setup(
         record.players, kit.heroes, record.variant, record.set, team, kit.box, start=first

@@ -22,10 +22,18 @@ from nwsim.engine.lockstep import Lanes, step_lanes
 from nwsim.engine.observation import observation_names
 from nwsim.engine.starts import tables_from
 from nwsim.engine.state import ROLES, STALLED, WIN, Game
-from nwsim.errors import InputError, Option, unknown
+from nwsim.errors import InputError, unknown
 from nwsim.games.lanes import AskedLanes, Share
 from nwsim.jit import read_only
-from nwsim.play.setups import BoxSource, Heroes, Setup, StartSource, open_start, single_setup
+from nwsim.play.setups import (
+    BoxSource,
+    HasState,
+    Heroes,
+    Setup,
+    StartSource,
+    open_start,
+    single_setup,
+)
 from nwsim.play.workers import read_jobs
 from nwsim.quantities import read_count, read_seed
 
@@ -156,9 +164,12 @@ class VectorGames:
         if (first := open_start(start)) is None:
             return
         if tuple(first.heroes) != self._setup.heroes:
+            own, other = (", ".join(each.heroes) for each in (self._setup, first))
+            raise InputError(f"start: the position must be one of {own}, and not of {other}.")
+        if isinstance(start, HasState) and start._state.kit.box.values != self._setup.box.values:
             raise InputError(
-                f"the position must be one of {', '.join(self._setup.heroes)}, as these games are.",
-                Option("start"),
+                "start: that position has another box than these games, and a reset cannot change "
+                "the box. Give the position as start when you make the games."
             )
         (setup := replace(self._setup, start=first)).check()
         self._setup, self._tables = setup, tables_from(setup.box, setup.heroes, first)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 import msgspec
 
 from nwsim.background import cancelled_by
+from nwsim.box.starts import SET_UP
 from nwsim.command_lines import flags_for
 from nwsim.engine.positions import Kit
 from nwsim.engine.starts import state_of, unknowns_in
@@ -125,6 +126,8 @@ class Study:
         self._shown: list[Row] = []
         self._games_played = 0  # stored ones included
         self._position = _start_note(analysis.setups[0])
+        for key in _idle_settings(analysis.setups):
+            self.progress.notice(f"{key} changes nothing here: the position is past the set-up.")
         self._recorder: Recorder | None = None
         if self.folder:
             from nwsim.studies import recorder  # only stored studies pay for its imports
@@ -237,6 +240,14 @@ def _start_note(setup: Setup) -> StartNote | None:
         return None
     unknowns = unknowns_in(state_of(start, Kit(setup.box, setup.heroes)))
     return StartNote(start.file or None, start.turn, start.pile is not None, *unknowns)
+
+
+def _idle_settings(setups: Sequence[Setup]) -> list[str]:
+    if not (start := setups[0].start) or start.turn == SET_UP:
+        return []
+    gives_lives = all(hero.lives is not None for hero in start.heroes.values())
+    keys = ("rules.opening_cards", "rules.lives") if gives_lives else ("rules.opening_cards",)
+    return [key for key in keys if any(key in setup.settings for setup in setups)]
 
 
 def _how_to_watch(error: PolicyError, rows: Sequence[Row]) -> str:

@@ -17,7 +17,7 @@ from nwsim.studies.summary import Data
 from nwsim.views import charts
 from nwsim.views.rows import shared_text
 from nwsim.views.sheet import Footnote, Sheet, Table
-from nwsim.views.wording import listing, percent, span
+from nwsim.views.wording import counted, listing, percent, span
 
 if TYPE_CHECKING:
     from nwsim.views.figure import Chart
@@ -56,13 +56,19 @@ class Advice(Answer):
         ]
         row = self.rows[0]
         method = (
-            f"Each plan was played out {row.games:,} times with the same luck, and {row.policy} "
-            "played on. That makes the gaps surer than the chances. "
+            f"Each plan was played out {counted(row.games, 'time')} with the same luck, and "
+            f"{row.policy} played on. That makes the gaps surer than the chances. "
             f"{Option('chart')} FILE draws the best plan."
         )
         return [*self.findings(), Table(lines, 2, "chance to win"), Footnote(method)]
 
     def findings(self) -> list[str]:
+        typed = self.position.turn if self.position else self.table["turn"]
+        has_ended = typed != self.table["turn"] and typed in self.table["heroes"]
+        ended = [f"What has happened so far ends {typed.title()}'s turn."] if has_ended else []
+        return [*ended, *self._verdict()]
+
+    def _verdict(self) -> list[str]:
         best, *others = self.options
         hero = (
             str(self.table["turn"]).title()
@@ -72,6 +78,8 @@ class Advice(Answer):
         chance = f"The chance to win is then {percent(best.win_chance)}."
         if not others:
             return [f"{hero} has only one plan: {best.text}. {chance}"]
+        if not best.win_chance:
+            return [f"No plan won a game, so none is best. More {Option('games')} may tell."]
         sentences = [f"Best for {hero.replace('The', 'the')}: {best.text}. {chance}"]
         if close := [str(n) for n, each in enumerate(others, 2) if each.too_close_to_tell]:
             most = math.ceil(1000 * max(each.difference_high for each in others)) / 10

@@ -115,7 +115,7 @@ class Review(Answer):
 
     def _summary(self) -> str:
         return (
-            f"The team began with a chance of {percent(self.start)}. Luck came to "
+            f"At the start, expert would have had a chance of {percent(self.start)}. Luck came to "
             f"{_signed(self.luck)} points, and decisions to {_signed(self.decisions)}."
         )
 
@@ -136,8 +136,9 @@ class Review(Answer):
         return [
             split,
             f"The {counted(self.suspects, 'decision')} that looked worst, and expert's own, "
-            f"were each played out {self.rows[0].games:,} times, and {self.rows[0].policy} played "
-            "on. A mistake is one whose 95% interval lies above zero.",
+            f"were each played out {counted(self.rows[0].games, 'time')}, and "
+            f"{self.rows[0].policy} played on. "
+            "A mistake is one whose 95% interval lies above zero.",
         ]
 
     def _chart(self) -> Chart:

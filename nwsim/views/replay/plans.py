@@ -84,7 +84,7 @@ def _play(event: Event, pieces: Pieces) -> str:
     holder, hero, card = event["holder"].title(), event.get("hero", ""), event["card"]
     if card == "vega":
         if hero == event["holder"] != pieces.active:
-            return f"{holder} plays vega and jumps to {shown(event['location'])}"
+            return f"let {holder} jump to {shown(event['location'])} with a vega"
         who = "jump" if hero == pieces.active else f"send {hero.title()}"
         return f"{who} to {shown(event['location'])} with {holder}'s vega"
     if card == "crossroad":
