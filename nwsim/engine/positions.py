@@ -99,20 +99,23 @@ class GameState:
         else:
             found = None
         if found is None:
-            possible = self._possible()
-            if len(possible) > MOST_MOVES_NAMED:  # one of each kind, with those after a pass
-                passed = self.played(self.named(PASS)) if PASS in self.actions() else self
-                later = passed.actions() if passed.game.turns == self.game.turns else []
-                kinds = {str(move).split()[0]: move for move in reversed(later + possible)}
-                possible = list(dict.fromkeys([*reversed(kinds.values()), *possible]))
-            named = ", ".join(repr(str(move)) for move in possible[:MOST_MOVES_NAMED])
             shown = describe(given) if type(given) is int else quote(str(given))
-            more = ", ..." if len(possible) > MOST_MOVES_NAMED else ""
-            raise InputError(f"{shown} is not possible here. Possible: {named}{more}.")
+            raise InputError(f"{shown} is not possible here. Possible: {self._possible_text()}.")
         return found
 
     def _possible(self) -> list[Move]:
         return self.actions() or [move for move, _ in self.chances()]
+
+    def _possible_text(self) -> str:
+        """A list that is cut short has one of each kind first, with those after a pass."""
+        possible = self._possible()
+        if len(possible) > MOST_MOVES_NAMED:
+            passed = self.played(self.named(PASS)) if PASS in self.actions() else self
+            later = passed.actions() if passed.game.turns == self.game.turns else []
+            kinds = {str(move).split()[0]: move for move in reversed(later + possible)}
+            possible = list(dict.fromkeys([*reversed(kinds.values()), *possible]))
+        named = ", ".join(repr(str(move)) for move in possible[:MOST_MOVES_NAMED])
+        return named + (", ..." if len(possible) > MOST_MOVES_NAMED else "")
 
     def _move_worded(self, text: str) -> Move | None:
         possible = self._possible()

@@ -5,6 +5,7 @@ the dice can fall. `expert`'s estimate only picks the plans. The rollouts rank t
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from nwsim.box.starts import Branch
@@ -139,6 +140,7 @@ class Planner:
             heading = f"{text}, and head for {shown(kit.board.locations[target])}"
             yield self._plan(heading, opening, [_way_to(opening.end, target)], _heading_for(target))
 
+        @cache  # each roll is followed for the words, and again for the branches
         def as_expert(position: GameState) -> Sequence[Move]:
             return plan_from(position, self._expert)[0]
 

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from nwsim.engine import state
-from nwsim.engine.moves import Move
+from nwsim.engine.moves import Move, way_leads_to
 from nwsim.engine.positions import GameState
 from nwsim.games.events import Event
 from nwsim.games.film import Frame, frames
@@ -57,9 +57,8 @@ def _walk(last: Frame, way: Sequence[int], roughly: bool) -> str:
     board, (behind, space) = last.pieces.board, way[-2:]
     if space < len(board.places) or not roughly:
         return f"walk to {space_texts(board)[space]}"
-    while space >= len(board.places):
-        behind, space = space, next((n for n in board.neighbours[space] if n != behind), behind)
-    return f"walk toward {space_texts(board)[space]}"
+    ahead = way_leads_to(board, behind, board.neighbours[behind].index(space))
+    return f"walk toward {space_texts(board)[ahead]}"
 
 
 def _phrase(frame: Frame) -> str:
