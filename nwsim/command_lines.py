@@ -24,7 +24,11 @@ def command_line(command: str, options: Mapping[str, Any]) -> str | None:
     """None if a policy or a position was made in Python, since no command gives that."""
     if not isinstance(options.get("start"), str | os.PathLike | None):
         return None
-    policies = listed(options.get("policy"))
+    seats = options.get("seat")
+    policies = [
+        *listed(options.get("policy")),
+        *(seats.values() if isinstance(seats, Mapping) else ()),
+    ]
     if any(callable(each) or getattr(each, "argument", None) == "" for each in policies):
         return None
     return " ".join(["nwsim", command, *map(shell_word, flags_for(options))])
@@ -37,6 +41,10 @@ def flags_for(options: Mapping[str, Any]) -> list[str]:
             continue
         if value is True:
             words.append(as_flag(name))
+        elif name == "seat" and isinstance(value, Mapping):
+            words += [
+                w for h, team in value.items() for w in (as_flag(name), f"{h}={_as_typed(team)}")
+            ]
         elif name == "players" or (name == "heroes" and not all(map(names_a_party, listed(value)))):
             words += [as_flag(name), ",".join(map(str, listed(value)))]
         else:

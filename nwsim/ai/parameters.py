@@ -1,6 +1,7 @@
 """Setting a policy's parameters, as in `casual:slips=0.2`."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -43,6 +44,44 @@ def with_parameters(team: Team, given: Mapping[str, object]) -> Team:
         return replace(policy, parameters=tuple(changed))
 
     return team.with_each(set_on)
+
+
+def parameter_value(team: Team, name: str, given: object) -> float:
+    """Raises InputError unless one of the team's policies has the parameter, and takes this."""
+    owners = [policy for _, policy in team.seated() if name in policy.defaults]
+    if not owners:
+        known = {each: None for _, policy in team.seated() for each in policy.defaults}
+        raise InputError(f"for {team.name}: {unknown('parameter', name, known)}")
+    owner = max(owners, key=lambda policy: policy.is_plugin)
+    return _read(owner.memory, name, given.strip() if isinstance(given, str) else given)
+
+
+def with_varied(team: Team, name: str, value: float) -> Team:
+    """Under the same name. A seat that gives the parameter a value of its own keeps that."""
+
+    def varied(one: Team) -> Team:
+        if not any(name in policy.defaults for _, policy in one.seated()):
+            return one
+        argument = _argument_with(one, name, value)
+        return replace(with_parameters(one, {name: value}), argument=argument)
+
+    seats = tuple(
+        (hero, own if re.search(rf"[:,]\s*{re.escape(name)}\s*=", own.argument) else varied(own))
+        for hero, own in team.seats
+    )
+    return replace(varied(replace(team, seats=())), seats=seats)
+
+
+def _argument_with(team: Team, name: str, value: float) -> str:
+    def extended(text: str) -> str:
+        has_parameters = "=" in text.replace("\\", "/").rpartition("/")[2].partition(":")[2]
+        return text and f"{text}{',' if has_parameters else ':'}{name}={value}"
+
+    parts = team.argument.split("/")
+    if len(parts) != len(team.policies) or re.search(r"(?i)\.(py|json)(:|$)", team.argument):
+        return extended(team.argument)
+    roles = zip(parts, team.policies, strict=True)
+    return "/".join(extended(part) if name in each.defaults else part for part, each in roles)
 
 
 def _read(memory: type[Memory], name: str, value: object) -> float:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from nwsim.ai.plugins.files import PluginFile
+from nwsim.box.components import HEROES
 from nwsim.engine import actions, state
-from nwsim.engine.seats import Memory
+from nwsim.engine.seats import TEAM_SEATS, Memory
 from nwsim.jit import bit
 
 if TYPE_CHECKING:
@@ -74,8 +75,7 @@ class Policy:
     @property
     def defaults(self) -> dict[str, float]:
         """The parameters that it has."""
-        fields = self.memory.DEFAULTS.items()
-        return {k: v for k, v in fields if not k.startswith("_") and not isinstance(v, list)}
+        return self.memory._parameters()
 
     @property
     def usual_games(self) -> int:
@@ -104,21 +104,34 @@ class Team:
     policies: tuple[Policy, ...]  # by role
     base: tuple[Policy | None, ...] = (None,) * len(state.ROLES)  # whom a plug-in defers to
     argument: str = ""  # what gives it after --policy, if anything does
+    seats: tuple[tuple[str, "Team"], ...] = ()  # the heroes who have a team of their own
 
     def __repr__(self) -> str:
         return f"<Team {self.name!r}: {'/'.join(policy.name for policy in self.policies)}>"
 
-    def seated(self) -> Iterator[tuple[int, Policy]]:
-        seats = enumerate((*self.policies, *self.base))
-        return ((seat, policy) for seat, policy in seats if policy)
-
-    def with_each(self, change: Callable[[Policy], Policy]) -> "Team":
-        base = tuple(policy and change(policy) for policy in self.base)
-        return replace(self, policies=tuple(map(change, self.policies)), base=base)
+    def of(self, hero: str) -> "Team":
+        """The policies that are asked in a hero's turns, without a name."""
+        team = dict(self.seats).get(hero, self)
+        return Team("", team.policies, team.base)
 
     @property
-    def forgone(self) -> int:
-        return sum(map(self.forgone_by, range(len(self.policies))))
+    def members(self) -> list["Team"]:
+        """The different teams that heroes have."""
+        return list(dict.fromkeys(map(self.of, HEROES))) if self.seats else [self]
+
+    def seated(self) -> Iterator[tuple[int, Policy]]:
+        """Every policy, with its seat in the driver."""
+        for number, team in enumerate(self.members):
+            seats = enumerate((*team.policies, *team.base), number * TEAM_SEATS)
+            yield from ((seat, policy) for seat, policy in seats if policy)
+
+    def with_each(self, change: Callable[[Policy], Policy]) -> "Team":
+        return replace(
+            self,
+            policies=tuple(map(change, self.policies)),
+            base=tuple(policy and change(policy) for policy in self.base),
+            seats=tuple((hero, team.with_each(change)) for hero, team in self.seats),
+        )
 
     def forgone_by(self, role: int) -> int:
         return getattr(self.policies[role].function, "forgone", 0) & _OPTIONS_OF_ROLE[role]
@@ -129,12 +142,10 @@ class Team:
 
     @property
     def is_compiled(self) -> bool:
-        return not any(policy.why_plain for policy in self.policies)
+        return not any(policy.why_plain for team in self.members for policy in team.policies)
 
     @property
     def default_games(self) -> int:
-        return (
-            min(policy.usual_games for _, policy in self.seated())
-            if self.is_compiled
-            else min(PLAIN_GAMES, *(policy.games for policy in self.policies))
-        )
+        if self.is_compiled:
+            return min(policy.usual_games for _, policy in self.seated())
+        return min(PLAIN_GAMES, *(each.games for team in self.members for each in team.policies))

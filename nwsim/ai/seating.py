@@ -15,11 +15,11 @@ from nwsim.ai.plugins.compiling import machine_code
 from nwsim.ai.plugins.files import blame_line
 from nwsim.ai.policy import Policy, Team
 from nwsim.ai.teams import builtin_team
-from nwsim.box.components import CARDS
+from nwsim.box.components import CARDS, HEROES
 from nwsim.engine.actions import DISCARD, STRIKE, describe, discard, kind_of, subject_of
-from nwsim.engine.driver import Driver, role_for
+from nwsim.engine.driver import Driver, deciding_hero, role_for
 from nwsim.engine.legality import MOST_ACTIONS, list_legal
-from nwsim.engine.seats import Memory
+from nwsim.engine.seats import TEAM_SEATS, Memory
 from nwsim.engine.state import OVER_LIMIT, QUESTIONS, ROLES, Game
 from nwsim.engine.tables import Tables
 from nwsim.errors import InputError, PolicyError, quote
@@ -88,20 +88,19 @@ class Seating:
         for seat, policy in team.seated():
             if seat % len(ROLES) not in left_to_caller:
                 self._seat(seat, policy, games)
+        self._share_out([role for role in range(len(ROLES)) if role not in left_to_caller])
         self.drivers[1:] = self.drivers[0]
         for seat, (fresh, _) in self._memories.items():
             column = Driver.FIELDS["memory"].offset + seat
             self.drivers[:, column] += np.arange(games) * fresh.WORDS * WORD_BYTES
 
     def _seat(self, seat: int, policy: Policy, games: int) -> None:
-        self._memories[seat] = self._memory_shared_with(policy) or self._lay_out(
+        self._memories[seat] = self._memory_shared_with(seat, policy) or self._lay_out(
             seat, policy, games
         )
         self.driver.memory[seat] = self._memories[seat][1].ctypes.data
         for asked in policy.asks:
             vars(self._memories[seat][0])["seat_adviser"](asked)
-        if seat < len(ROLES):
-            self.driver.forgone |= self._team.forgone_by(seat)
         if policy.why_plain:
             adapter = PlainAdapter(policy, self._box, lambda at: self._memory_at(seat, at))
             self._adapters.append(adapter)
@@ -109,17 +108,27 @@ class Seating:
         else:
             self.driver.code[seat] = machine_code(policy)
 
-    def _memory_shared_with(self, policy: Policy) -> tuple[Memory, Ints] | None:
+    def _share_out(self, roles: Collection[int]) -> None:
+        """Gives each hero its team. The rules spare a question only if all the teams would."""
+        driver, members = self.driver, self._team.members
+        driver.is_mixed, driver.forgone = len(members) > 1, -1
+        for hero, name in enumerate(self._box._names):
+            number = members.index(self._team.of(HEROES[name])) if driver.is_mixed else 0
+            driver.first_seat[hero] = number * TEAM_SEATS
+            driver.forgone_by[hero] = sum(map(members[number].forgone_by, roles))
+            driver.forgone &= driver.forgone_by[hero]
+
+    def _memory_shared_with(self, seat: int, policy: Policy) -> tuple[Memory, Ints] | None:
         """A plug-in's roles share one memory if they name the same class. So does a built-in
         that plays several roles with one function."""
         seated = dict(self._team.seated())
-        for seat, laid_out in self._memories.items():
-            other = seated[seat]
+        for taken, laid_out in self._memories.items():
+            other = seated[taken]
             if policy.is_plugin:
                 shares = other.is_plugin and other.memory is policy.memory is not Memory
             else:
                 shares = other == policy
-            if shares:
+            if shares and taken // TEAM_SEATS == seat // TEAM_SEATS:
                 return laid_out
         return None
 
@@ -175,22 +184,26 @@ class Seating:
         game, driver, which_game = where()
         if error is None and not driver.illegal:
             return
-        role = role_for(game.phase)
+        role, name = ROLES[role_for(game.phase)], self._asked_in(game)[1].name
         fault = f"raised {blame_line(error)}" if error else self._illegal(game, driver.move)
         raise PolicyError(
-            f"the {ROLES[role]} policy {self._team.policies[role].name!r} failed at {which_game}, "
+            f"the {role} policy {name!r} failed at {which_game}, "
             f"turn {game.turns}, asked {QUESTIONS[game.phase].upper()}: it {fault}."
         ) from error
 
+    def _asked_in(self, game: Game) -> tuple[int, Policy]:
+        seat = int(self.driver.first_seat[deciding_hero(game)]) + role_for(game.phase)
+        return seat, dict(self._team.seated())[seat]
+
     def _traced(self, game: Game, driver: Driver) -> Exception | None:
         """Compiled code knows no line numbers, so the call is made once more in plain Python."""
-        role = role_for(game.phase)
-        if self._team.policies[role].needs_compiling:
+        seat, policy = self._asked_in(game)
+        if policy.needs_compiling:
             return None
-        used = self._memory_at(role, int(driver.memory[role]))
+        used = self._memory_at(seat, int(driver.memory[seat]))
         vars(memory := copy(used))["seat_adviser"] = vars(used)["seat_adviser"]
         try:
-            self._team.policies[role].function(read_only(game), self._box, memory)
+            policy.function(read_only(game), self._box, memory)
         except Exception as error:
             return error
         return None

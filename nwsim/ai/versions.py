@@ -7,6 +7,7 @@ against it. `tests/test_policy_versions.py` fails if the games change and the nu
 POLICY_VERSIONS = {
     "casual": 1,
     "expert": 1,
+    "family": 1,
     "generous": 1,
     "nearest": 1,
     "never": 1,

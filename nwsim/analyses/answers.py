@@ -15,6 +15,7 @@ from nwsim.studies.summary import Detail, Labels, RowFigures, Summary
 from nwsim.views import charts
 from nwsim.views.course_charts import Featured, charts_for
 from nwsim.views.details import details_sheet
+from nwsim.views.experience import experience_notes
 from nwsim.views.rows import shared_text, short_names, win_rate_table
 from nwsim.views.sheet import Footnote, Part, Sheet
 from nwsim.views.wording import assumed_line, counted, listing, percent, settings_text, span
@@ -105,6 +106,7 @@ class Answer(Summary):
         sheet += self._so_far() if self.unfinished else self.tables(language)
         if self.details is not None:
             sheet += details_sheet(self.rows, self.details)
+        sheet += experience_notes(self.main_rows())
         notes = [
             *self.equal_rows_notes(),
             *self.position_notes(),
@@ -206,6 +208,8 @@ class Answer(Summary):
                 caption = self._caption(
                     chart.rows_shown or self.main_rows(), chart.rows_shown is not None
                 )
+                if chart.note:
+                    caption = f"{charts.words(chart.note, 130, 2)}\n{caption}"
                 chart.supxlabel(caption, x=0.01, ha="left", fontsize=8, color=charts.GREY)
         return chart
 

@@ -1,13 +1,16 @@
-"""What `--vary` takes: a key of the box, and the values to try."""
+"""What `--vary` takes: a key of the box or a policy's parameter, and the values to try."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
+from nwsim.ai.parameters import parameter_value
+from nwsim.ai.policy import Team
 from nwsim.box.files import parse_value
 from nwsim.box.layers import settings_layer
 from nwsim.errors import InputError, Option, notice, quote
+from nwsim.play.setups import PARAMETER
 from nwsim.quantities import listed
 from nwsim.studies.requests import Vary
 
@@ -19,9 +22,12 @@ class Axis(NamedTuple):
     values: tuple[Any, ...]
 
 
-def read_axes(vary: Vary | None) -> list[Axis]:
-    pairs = vary.items() if isinstance(vary, Mapping) else map(_split, listed(vary))
-    axes = [_axis(key, given) for key, given in pairs]
+def read_axes(vary: Vary | None, teams: Sequence[Team] = ()) -> list[Axis]:
+    """A parameter can vary only if `teams` are given, and each must have it."""
+    axes = [
+        _parameter_axis(name, given, teams) if (name := _parameter_in(key)) else _axis(key, given)
+        for key, given in _pairs(vary)
+    ]
     keys = [axis.key for axis in axes]
     for key in keys:
         if keys.count(key) > 1:
@@ -29,9 +35,49 @@ def read_axes(vary: Vary | None) -> list[Axis]:
     return axes
 
 
+def parameters_in(vary: Vary | None) -> list[str]:
+    return [name for key, _ in _pairs(vary) if (name := _parameter_in(key))]
+
+
 def note_overruled(axes: Iterable[Axis], settings: Mapping[str, Any]) -> None:
     for key in (axis.key for axis in axes if axis.key in settings):
         notice(f"{key} takes its values from {Option('vary')}, in place of its {Option('set')}.")
+
+
+def _pairs(vary: Vary | None) -> Iterable[tuple[str, Any]]:
+    return vary.items() if isinstance(vary, Mapping) else map(_split, listed(vary))
+
+
+def _parameter_in(key: str) -> str:
+    table, dot, name = str(key).strip().partition(".")
+    return name.strip() if table.lower() + dot == PARAMETER else ""
+
+
+def _parameter_axis(name: str, given: str | Iterable[Any], teams: Sequence[Team]) -> Axis:
+    """A range of fractions is cut into tenths."""
+    key, vary = PARAMETER + name, Option("vary")
+    if not teams:
+        raise InputError(f"{key} is no value of the box. Only a sweep varies a policy.", vary)
+    low, dots, high = given.partition("..") if isinstance(given, str) else ("", "", "")
+    texts = [low, high] if dots else given.split(",") if isinstance(given, str) else given
+    typed = _within_limit(key, texts if isinstance(texts, Iterable) else [texts])
+    try:
+        values, *_ = [[parameter_value(team, name, each) for each in typed] for team in teams]
+    except InputError as error:
+        raise InputError(f"{key}: {error.reason}", vary) from None
+    if dots:
+        first, last = sorted(values)
+        is_count = isinstance(first, int)
+        tenths = (round(first + (last - first) * n / 10, 10) for n in range(11))
+        values = _within_limit(key, range(int(first), int(last) + 1) if is_count else tenths)
+    return Axis(key, tuple(dict.fromkeys(values)))
+
+
+def _within_limit(key: str, given: Iterable[Any]) -> list[Any]:
+    values = list(islice(given, MOST_VALUES + 1))
+    if not 1 <= len(values) <= MOST_VALUES:
+        raise InputError(f"{key} takes from 1 to {MOST_VALUES:,} values.", Option("vary"))
+    return values
 
 
 def _split(text: str) -> tuple[str, str]:
@@ -62,9 +108,7 @@ def _axis(key: str, given: str | Iterable[Any]) -> Axis:
 
 
 def _checked(key: str, given: Iterable[Any]) -> Axis:
-    values = list(islice(given, MOST_VALUES + 1))
-    if not 1 <= len(values) <= MOST_VALUES:
-        raise InputError(f"{key} takes from 1 to {MOST_VALUES:,} values.", Option("vary"))
+    values = _within_limit(key, given)
     changes = [settings_layer({key: value}, Option("vary")).changes for value in values]
     if any(
         len(each) != 1 or (isinstance(value, str) and "=" in value)

@@ -5,6 +5,7 @@ from dataclasses import fields
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from nwsim.ai.seats import Seats
 from nwsim.api.positions import Moment, Position
 from nwsim.box import contents
 from nwsim.box.components import HEROES
@@ -124,6 +125,7 @@ def replay(
     players: Players = None,
     heroes: Heroes = None,
     policy: Policies = None,
+    seat: Seats = None,
     box: Boxes = None,
     variant: Variants = None,
     set: Settings | None = None,
@@ -153,7 +155,9 @@ def replay(
     with shown_progress() as progress:
         with Workers(jobs, progress, scheduler) as workers:
             plain = last_box(open_boxes(box, start))
-            setups = plan_setups(players, heroes, policy, plain, set, variant, start=start)
+            setups = plan_setups(
+                players, heroes, policy, plain, set, variant, seat=seat, start=start
+            )
             setup, *others = without_plain_box(setups)
             if others:
                 progress.notice(first_row_notice(setup, others))

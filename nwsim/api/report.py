@@ -15,6 +15,7 @@ from nwsim.user_files import REPORT_PAGE, check_output, save, user_path
 from nwsim.views.charts import save_chart
 from nwsim.views.course_charts import Featured
 from nwsim.views.details import CLOSE_WIN, course_sentence
+from nwsim.views.experience import experience_notes, experience_sentence, pace_note
 from nwsim.views.glossary import assumed_values, glossary
 from nwsim.views.progress import Notices
 from nwsim.views.rows import shared_text
@@ -44,13 +45,13 @@ def report(folder: PathLike) -> Path:
         are_all_games=answer.unfinished or bool(in_all),
         findings=sentences[:MOST_FINDINGS],
         more_findings=len(sentences) - MOST_FINDINGS,
-        courses=[f"{name}: {course_sentence(row, detail)}" for name, row, detail in shown],
+        courses=_courses(shown),
         left_out=left_out[:MOST_NAMED],
         more_left_out=len(left_out) - MOST_NAMED,
         glossary=glossary(answer.rows, manifest),
         close_win=CLOSE_WIN,
         charts=[_saved(results, name, path / "charts") for name in answer.charts(details)],
-        tables=as_html(narrowed(answer.tables(), MOST_COLUMNS)),
+        tables=as_html(narrowed([*answer.tables(), *experience_notes(answer.rows)], MOST_COLUMNS)),
         assumed_line=assumed_line(answer.assumed),
         assumed=assumed_values(manifest),
         replays=_replays(answer, shown) | answer.games_to_watch(),
@@ -68,6 +69,14 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+
+
+def _courses(shown: list[Featured]) -> list[str]:
+    sentences = [f"{name}: {course_sentence(row, detail)}" for name, row, detail in shown]
+    if felt := [each for each in shown if each.detail.distributions]:
+        sentences += [f"{name}: {experience_sentence(detail)}" for name, _, detail in felt]
+        sentences.append(pace_note(each.detail.pace for each in felt))
+    return sentences
 
 
 def _saved(results: Results, name: str, folder: Path) -> tuple[str, str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -60,7 +61,7 @@ class Results:
 
     @property
     def details(self) -> "Details":
-        """`cards`, `heroes`, `course`, `lengths` and `endings`."""
+        """`cards`, `heroes`, `course`, `lengths`, `experience` and `endings`."""
         if not self._details:
             raise InputError("no details were gathered: run again with details=True.")
         return Details(self._details)
@@ -167,6 +168,19 @@ class Details:
     def lengths(self) -> "pd.DataFrame":
         """How many games ended after each number of turns, by outcome."""
         return self._frame(lambda d: _numbered(d.lengths, "turns", 0))
+
+    @property
+    def experience(self) -> "pd.DataFrame":
+        """How many wins, losses and stalled games had each whole `value` of each `measure`."""
+        return self._frame(
+            lambda d: (
+                {"measure": name, "value": value, "wins": won, "losses": lost, "stalled": stalled}
+                for name, each in d.distributions.items()
+                for value, (won, lost, stalled) in enumerate(
+                    zip_longest(each.wins, each.losses, each.stalled, fillvalue=0)
+                )
+            )
+        )
 
     @property
     def endings(self) -> "pd.DataFrame":

@@ -195,6 +195,8 @@ class _Arranger:
             key = f"heroes.{name}.cards"
             for card in set(hero.cards) - set(HELD_CARDS):
                 self._note(key, f"a {card} is never held: it acts when it is drawn.")
+            for card in set(hero.cards) & set(self._box["rules.duds"]) & set(HELD_CARDS):
+                self._note(key, f"a {card} is never held: rules.duds lists it.")
             if len(hero.cards) > limit:
                 self._note(key, f"holds {len(hero.cards)} cards, but the hand limit is {limit}.")
             self._take(left, "card", key, Counter(hero.cards))

@@ -51,6 +51,8 @@ READINGS = (
     "win_after_last_card",
 )
 
+PACE = ("pace.turn_seconds", "pace.fight_seconds")
+
 MAX_LOCATIONS = 32
 MAX_CROSSROADS = 6
 MAX_SPACES = 400
@@ -58,6 +60,7 @@ MAX_CARDS = 250
 MAX_TOKENS = 250
 MAX_LIVES = 250
 MAX_ROLL = 100
+MAX_SECONDS = 600
 MIN_FACES = 2
 MAX_FACES = 20
 MAX_DICE = 4

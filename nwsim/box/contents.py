@@ -18,6 +18,7 @@ from nwsim.errors import InputError
 from nwsim.user_files import user_path
 
 STANDARD = "standard"
+ASKED_OF_OWNERS = (*(f"readings.{reading}" for reading in parts.READINGS), *parts.PACE)
 # A box has none of a kind of card that it does not list, so a new kind changes no stored box.
 _NO_CARDS = {f"cards.{card}": 0 for card in parts.CARDS}
 
@@ -32,6 +33,8 @@ class Box:
     sources: Mapping[str, str]
     lines: Lines = field(default_factory=dict, compare=False)  # each in its key's source
     file: str = ""  # the box file that it was opened from
+    # Keys that no piece in the box settles, and that its owner has not given. They are guesses too.
+    unanswered: tuple[str, ...] = ASKED_OF_OWNERS
 
     def __getitem__(self, key: str) -> Any:
         if key not in self.values:
@@ -87,7 +90,8 @@ def own_box(layer: Layer) -> tuple[Box, Problems]:
     still_assumed = [key for key in standard_box().assumed if key not in given]
     assumed = tuple(dict.fromkeys([*still_assumed, *layer.assumed]))
     box, problems = _laid_over(standard_box(), layer)
-    return replace(box, name=layer.name, assumed=assumed), problems
+    unanswered = tuple(key for key in ASKED_OF_OWNERS if key not in given)
+    return replace(box, name=layer.name, assumed=assumed, unanswered=unanswered), problems
 
 
 def lay_over(box: Box, layer: Layer) -> Box:

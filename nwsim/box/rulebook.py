@@ -19,9 +19,13 @@ def is_assumed(box: Box, key: str) -> bool:
     return any(f"{key}.".startswith(f"{assumed}.") for assumed in box.assumed)
 
 
+def is_guess(box: Box, key: str) -> bool:
+    return key in box.unanswered or is_assumed(box, key)
+
+
 def is_stated(key: str) -> bool:
     """Whether the standard value of this key is the rulebook's."""
-    return not (is_assumed(standard_box(), key) or key.startswith("readings."))
+    return not is_guess(standard_box(), key)
 
 
 def contradictions(box: Box) -> list[Contradiction]:

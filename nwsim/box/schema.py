@@ -24,6 +24,8 @@ READERS: dict[str, Reader] = {
     "rules.hand_limit": Count(parts.MAX_CARDS),
     "rules.step_die": list_of("faces", values.step_face, parts.MIN_FACES, parts.MAX_FACES),
     "rules.draw_on": list_of("rolls", values.step_face, 0, parts.MAX_FACES),
+    "rules.duds": values.set_of("cards", one_of("card", parts.CARDS), parts.CARDS),
+    **dict.fromkeys(parts.PACE, values.seconds),
     **{f"readings.{reading}": values.switch for reading in parts.READINGS},
     "monsters.cards": Count(parts.MAX_CARDS),
     "monsters.tokens_each": Count(parts.MAX_TOKENS),

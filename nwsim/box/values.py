@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from nwsim.box.components import BLANK_FACE, MAX_ROLL, MAX_SPACES, SIDES
+from nwsim.box.components import BLANK_FACE, MAX_CARDS, MAX_ROLL, MAX_SECONDS, MAX_SPACES, SIDES
 from nwsim.box.spelling import plain_key, plain_side, plain_word, with_dutch
 from nwsim.errors import InputError, quote, suggestion
 from nwsim.quantities import whole_number
@@ -40,6 +40,9 @@ class Count:
         if isinstance(value, str) and value.strip().startswith("+"):
             raise InputError(f'must be a plain number, or relative as "+=1", not {quote(value)}.')
         return whole_number(value, self.least, self.most)
+
+
+seconds = Count(MAX_SECONDS)
 
 
 def switch(value: object) -> bool:
@@ -90,6 +93,17 @@ def list_of(what: str, read_item: Reader, least: int, most: int) -> Reader:
         if messages:
             raise ItemError(messages, tuple(items))
         return tuple(items)
+
+    return read
+
+
+def set_of(what: str, read_item: Reader, order: tuple[str, ...]) -> Reader:
+    """A list in which order and repeats mean nothing. One item needs no brackets."""
+    read_list = list_of(what, read_item, 0, MAX_CARDS)
+
+    def read(value: object) -> tuple[str, ...]:
+        given = read_list([value] if isinstance(value, str) else value)
+        return tuple(item for item in order if item in given)
 
     return read
 

@@ -38,9 +38,17 @@ Policies = Annotated[
     option(
         "--policy",
         "P",
-        "How the team plays: expert, skilled (the default), casual, novice, random, three names as "
-        "movement/crossroads/sharing, a .py file, or a .json file from nwsim tune. Parameters "
-        "follow a colon, as in casual:slips=0.2 or expert:effort=high. Repeatable.",
+        "How the team plays: expert, skilled (the default), family, casual, novice, random, three "
+        "names as movement/crossroads/sharing, a .py file, or a .json file from nwsim tune. "
+        "Parameters follow a colon, as in family:skill=0.3 or expert:effort=high. Repeatable.",
+    ),
+]
+Seats = Annotated[
+    list[str] | None,
+    option(
+        "--seat",
+        "HERO=P",
+        "A policy of its own for one hero's turns, as in keelin=skilled. Repeatable.",
     ),
 ]
 BoxFile = Annotated[
@@ -78,7 +86,8 @@ ChartFile = Annotated[
     str | None, option("--chart", "FILE", "Save the main chart as .png, .svg or .pdf.")
 ]
 Details = Annotated[
-    bool, typer.Option("--details", help="Also show game lengths, and what heroes and cards do.")
+    bool,
+    typer.Option("--details", help="Also show what games are like, and what heroes and cards do."),
 ]
 Language = Annotated[str, option("--lang", "en|nl", "English, the default, or Dutch.")]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]

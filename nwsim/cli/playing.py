@@ -31,6 +31,7 @@ _SHARED = {
     "jobs": (options.Jobs, None),
     "scheduler": (options.Scheduler, None),
     "policy": (options.Policies, None),
+    "seat": (options.Seats, None),
     "box": (options.BoxFiles, None),
     "variant": (options.Variants, None),
     "set": (options.Settings, None),

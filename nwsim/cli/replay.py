@@ -65,6 +65,7 @@ def replay(
     players: options.Players = None,
     heroes: options.Heroes = None,
     policy: options.Policies = None,
+    seat: options.Seats = None,
     box: options.BoxFiles = None,
     variant: Variants = None,
     settings: options.Settings = None,
@@ -105,6 +106,7 @@ def replay(
         "players": players,
         "heroes": heroes,
         "policy": policy,
+        "seat": seat,
     }
     run |= {"box": box, "variant": variant, "set": settings, "start": start, "games": games}
     if record is not None and (any(run.values()) or game != "0"):

@@ -6,10 +6,11 @@ from nwsim.engine import events, state
 from nwsim.engine.actions import DEFER
 from nwsim.engine.events import tell
 from nwsim.engine.luck import LUCK_STREAMS, STREAMS, draw_luck
+from nwsim.engine.rules.options import idle_answer, is_spared
 from nwsim.engine.seats import ROLE_COUNT, SEATS, STREAM_WORD
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import Inline, Ints, Struct, kernel
+from nwsim.jit import Inline, Ints, Struct, kernel, rare_kernel
 from nwsim.jit.pointers import call_at, struct_finder, words_at
 
 
@@ -25,11 +26,15 @@ class Driver(Struct):
     streams: Annotated[Ints, Inline(STREAMS)]
 
     forgone: int  # see Game.forgone
+    is_mixed: int  # not all heroes have the same team
     # Addresses, by seat. A role without code is left to the caller.
     code: Annotated[Ints, Inline(SEATS)]
     memory: Annotated[Ints, Inline(SEATS)]
     fresh_memory: Annotated[Ints, Inline(SEATS)]
     memory_words: Annotated[Ints, Inline(SEATS)]
+    # By hero, if mixed.
+    first_seat: Annotated[Ints, Inline(state.MAX_HEROES)]
+    forgone_by: Annotated[Ints, Inline(state.MAX_HEROES)]
 
 
 driver_at = struct_finder(Driver)
@@ -60,15 +65,42 @@ def _ask(game: Game, box: Tables, driver: Driver, role: int, seat: int) -> None:
 
 
 @kernel
+def _ask_team(game: Game, box: Tables, driver: Driver, question: int, seat: int) -> None:
+    _ask(game, box, driver, role_for(question), seat)
+    if driver.move == DEFER and driver.code[seat + ROLE_COUNT] != 0:
+        _ask(game, box, driver, role_for(question), seat + ROLE_COUNT)
+    tell(game, events.MOVED, question, driver.move)
+
+
+@kernel
+def deciding_hero(game: Game) -> int:
+    """The hero whose team is asked. That of the first hero lays the tiles."""
+    return 0 if game.moment == state.SET_UP else game.active
+
+
+@rare_kernel
+def _ask_heros_team(game: Game, box: Tables, driver: Driver) -> None:
+    """The rules ask what any of the teams may want, so this one sees its own options only."""
+    hero, forgone, refused = deciding_hero(game), game.forgone, game.refused
+    game.forgone |= driver.forgone_by[hero]
+    game.refused |= driver.forgone_by[hero]
+    if is_spared(game, box):
+        driver.move = idle_answer(game.phase)
+    else:
+        _ask_team(game, box, driver, game.phase, driver.first_seat[hero] + role_for(game.phase))
+    game.forgone, game.refused = forgone, refused
+
+
+@kernel
 def next_action(game: Game, box: Tables, driver: Driver, question: int) -> bool:
     """Puts the answer to a question in `driver.move`, or else pauses."""
     role = role_for(question)
     if driver.code[role] == 0:
         return _take_given_move(driver)
-    _ask(game, box, driver, role, role)
-    if driver.move == DEFER and driver.code[role + ROLE_COUNT] != 0:
-        _ask(game, box, driver, role, role + ROLE_COUNT)
-    tell(game, events.MOVED, question, driver.move)
+    if driver.is_mixed:
+        _ask_heros_team(game, box, driver)
+    else:
+        _ask_team(game, box, driver, question, role)
     return True
 
 

@@ -3,15 +3,17 @@
 from typing import Annotated
 
 from nwsim.engine.state import Game
-from nwsim.jit import Ints, Linked, kernel
+from nwsim.engine.tables import Tables
+from nwsim.jit import Ints, Linked, has, kernel
 from nwsim.jit.kernels import hook
+from nwsim.jit.pointers import call_at, struct_finder
 
 # Each comes with the hero in turn, and with up to two numbers. It is told once its own pieces have
 # moved, and before those of the next, since a replay shows the game as it stands at that moment.
 MOVED = 0  # phase, move: enough to play the game again
 TURN_BEGAN = 1
 ROLLED = 2  # pips
-DREW = 3  # card
+DREW = 3  # card, 1 for a dud
 WAITED = 4
 STEPPED = 5  # space
 TURNED_UP = 6  # location, 1 for a monster
@@ -29,11 +31,19 @@ ENDED = 16  # outcome
 LOG_COLUMNS = 4  # event, hero, and the two numbers
 
 
+_tables_at = struct_finder(Tables, writable=False)
+
+
 class WatchedGame(Game):
     """A game that keeps a log. The rules are compiled once more for it."""
 
     log: Annotated[Ints, Linked(2)]
     logged: int  # runs on past the end of a log that is too short
+    # An observer is compiled apart, and is called by address: see `engine.observing`.
+    observed: int  # the set of events that it wants to hear
+    observer: int
+    observer_notes: int
+    box: int
 
 
 @kernel
@@ -43,6 +53,8 @@ def _log(game: WatchedGame, event: int, first: int, second: int) -> None:
     if row < len(game.log):
         game.log[row, 0], game.log[row, 1] = event, game.active
         game.log[row, 2], game.log[row, 3] = first, second
+        if has(game.observed, event):
+            call_at(game.observer, game, _tables_at(game.box), game.observer_notes)
 
 
 @hook(WatchedGame, _log)

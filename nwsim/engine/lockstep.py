@@ -12,6 +12,7 @@ from nwsim.engine.loop import refresh, start_game
 from nwsim.engine.luck import below, game_key, leap, stream_of
 from nwsim.engine.machine import run
 from nwsim.engine.observation import observe_pieces, observe_turn, pieces_stamp
+from nwsim.engine.seats import TEAM_SEATS
 from nwsim.engine.state import Game
 from nwsim.engine.stepping import answer_in_copy
 from nwsim.engine.tables import TABLES, Tables
@@ -25,7 +26,7 @@ ANSWER = 1  # the column of `asked` that follows GAME
 NOT_ENDED = NO_ROLE = -1
 SUGGESTION_STREAM = 99
 BUSY_GAME_BYTES = WORD_BYTES * Game.FIELDS["hands"].offset  # what every step reads
-BUSY_DRIVER_BYTES = WORD_BYTES * Driver.FIELDS["memory"].offset
+BUSY_DRIVER_BYTES = WORD_BYTES * (Driver.FIELDS["code"].offset + TEAM_SEATS)
 
 
 class Lanes(Struct):

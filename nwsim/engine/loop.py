@@ -8,7 +8,7 @@ from nwsim.engine.machine import run
 from nwsim.engine.measures import write_record
 from nwsim.engine.rules.resuming import set_position
 from nwsim.engine.rules.setup import set_table
-from nwsim.engine.seats import SEATS
+from nwsim.engine.seats import SEATS, TEAM_SEATS
 from nwsim.engine.state import Game
 from nwsim.engine.tables import TABLES, Tables
 from nwsim.jit import Entry, Ints, Struct, StructType, kernel
@@ -28,7 +28,7 @@ class Batch(Struct):
 def refresh(driver: Driver, seed: int, number: int) -> None:
     """Leaves nothing of the game before in the luck or in a policy's memory."""
     seed_luck(driver.streams, game_key(seed, number))
-    for seat in range(SEATS):
+    for seat in range(SEATS if driver.is_mixed else TEAM_SEATS):
         words = driver.memory_words[seat]
         memory = words_at(driver.memory[seat], words)
         fresh = words_at(driver.fresh_memory[seat], words)

@@ -47,6 +47,28 @@ def monsters_defeated(game: Game, box: Tables) -> int:
     return game.monsters_defeated
 
 
+@measure
+def fights(game: Game, box: Tables) -> int:
+    throws = 0
+    for location in range(box.locations):
+        throws += game.throws_at[location]
+    return throws
+
+
+@measure
+def dead_spell(game: Game, box: Tables) -> int:
+    return game.dead_spell
+
+
+@measure
+def quiet_spell(game: Game, box: Tables) -> int:
+    return max(game.quiet_spell, game.turns - game.last_fight)
+
+
+# These are shown as distributions, and have no column of their mean. Older studies lack them.
+EXPERIENCE = ("fights", "dead_spell", "quiet_spell")
+
+
 def record_type(names: Sequence[str]) -> np.dtype[Any]:
     """A record holds one game's measures."""
     return np.dtype([(name, MEASURE_TYPE) for name in names])

@@ -174,6 +174,7 @@ class GameState:
         """Of the table and the turn under way, without what earlier moves have left behind."""
         game = copy(self.game)
         game.payer = game.found_as[:] = game.throws_at[:] = 0
+        game.dead_spell = game.quiet_spell = game.last_fight = game.dead_turns[:] = 0
         if game.turns > 0:
             game.cards_dealt = game.tile_to_lay = 0
         if game.phase != state.WHO_PAYS:

@@ -4,12 +4,13 @@ from typing import Annotated, ClassVar
 
 from numba import types
 
-from nwsim.engine.state import ROLES, Game
+from nwsim.engine.state import MAX_HEROES, ROLES, Game
 from nwsim.engine.tables import TABLES, Tables
 from nwsim.jit import Ints, Linked, Struct, StructType
 
 ROLE_COUNT = len(ROLES)
-SEATS = 2 * ROLE_COUNT  # each role, and then whoever it defers to
+TEAM_SEATS = 2 * ROLE_COUNT  # each role, and then whoever it defers to
+SEATS = MAX_HEROES * TEAM_SEATS  # each hero may have a team of its own
 
 
 class Memory(Struct):
@@ -26,6 +27,11 @@ class Memory(Struct):
     _listed: Annotated[Ints, Linked(1)]  # room for the legal actions
     _spares: int  # the address of the spare games: see ai.looking_ahead
     _advisers: Annotated[Ints, Linked(1)]  # the addresses of the built-ins that it asks
+
+    @classmethod
+    def _parameters(cls) -> dict[str, float]:
+        fields = cls.DEFAULTS.items()
+        return {k: v for k, v in fields if not k.startswith("_") and not isinstance(v, list)}
 
     @staticmethod
     def _slowdown(parameters: dict[str, float]) -> int:

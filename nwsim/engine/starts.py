@@ -17,9 +17,9 @@ from nwsim.engine.actions import FIGHT
 from nwsim.engine.moves import THREW
 from nwsim.engine.positions import GameState, Kit
 from nwsim.engine.rules import cards, ending, fights, hands, resuming
+from nwsim.engine.rules.options import idle_answer
 from nwsim.engine.rules.setup import set_table
 from nwsim.engine.state import Game
-from nwsim.engine.stepping import idle_answer
 from nwsim.engine.tables import Tables, tables_for
 from nwsim.errors import InputError
 from nwsim.jit import bit, read_only, words_of
@@ -44,6 +44,7 @@ def lay_out(game: Game, box: Tables, table: Arrangement | None) -> None:
     game.pile_kinds = sum(bit(card) for card, count in enumerate(game.pile) if count)
     _lay_out_monsters(game, box, table)
     game.turns, game.active = table.turn_number - 1, (table.active - 1) % box.heroes
+    game.last_fight = game.turns
     game.moment, game.phase, game.outcome = state.TURN_START, state.STARTING_TURN, 0
     if game.face_down | game.face_up == 0:
         game.phase = state.OVER

@@ -63,6 +63,7 @@ class Game(Struct):
     lives: Annotated[Ints, Inline(MAX_HEROES, used="heroes")]
     alive: int  # the set of heroes with a life left
     hurt: int  # the set of heroes below max_lives
+    dead_turns: Annotated[Ints, Inline(MAX_HEROES, used="heroes")]  # its own, in a row, begun dead
     position: Annotated[Ints, Inline(MAX_HEROES, used="heroes")]
 
     hand_size: Annotated[Ints, Inline(MAX_HEROES, used="heroes")]
@@ -90,6 +91,11 @@ class Game(Struct):
     forgone: int  # the set of options that the team's policies never make
     refused: int  # the set of options that are off at this moment
     cards_dealt: int
+
+    # Only for the measures of a game.
+    dead_spell: int
+    quiet_spell: int  # up to the last fight
+    last_fight: int  # its turn
 
     # Most decisions need none of what follows, so it lies apart in memory.
     hands: Annotated[Ints, Inline(MAX_HEROES, CARD_KINDS, used="heroes")]

@@ -2,41 +2,20 @@
 
 from numba import types
 
-from nwsim.engine import state
-from nwsim.engine.actions import PASS, ROLL
 from nwsim.engine.driver import Driver, next_action
 from nwsim.engine.legality import answers, list_legal
 from nwsim.engine.loop import refresh
 from nwsim.engine.machine import advance
-from nwsim.engine.rules import options
+from nwsim.engine.rules.options import idle_answer, is_spared
 from nwsim.engine.rules.resuming import draw_unknowns
 from nwsim.engine.rules.setup import GAME_WORDS
 from nwsim.engine.state import Game
 from nwsim.engine.tables import TABLES, Tables
-from nwsim.jit import Entry, Ints, StructType, has, kernel
+from nwsim.jit import Entry, Ints, StructType, kernel
 from nwsim.jit.pointers import copy_words
 
 _GAME, _FIXED_GAME = StructType(Game), StructType(Game, writable=False)
 _DRIVER = StructType(Driver)
-
-
-@kernel
-def idle_answer(question: int) -> int:
-    """What a team does that forgoes all else."""
-    return ROLL if question == state.BEGIN_TURN else PASS
-
-
-@kernel
-def _is_spared(game: Game, box: Tables) -> bool:
-    """Whether the rules would not have asked this, given the options that are now forgone."""
-    if game.phase == state.LAY_TILE or game.phase == state.TURN_TILE:
-        return has(game.forgone, state.TURNING_TILES)
-    if game.phase == state.PLAY_CARDS:
-        return not options.can_play_cards(game, box)
-    if game.phase > state.WALK_OR_JUMP or options.can_jump(game, box):
-        return False
-    has_choice = options.can_fight(game) or options.can_wait(game, box)
-    return game.phase == state.WALK_OR_JUMP or not has_choice
 
 
 @kernel
@@ -45,7 +24,7 @@ def answer_in_copy(game: Game, box: Tables, driver: Driver, copy: Game) -> None:
     copy_words(copy, game, GAME_WORDS)
     copy.forgone |= driver.forgone
     copy.refused |= driver.forgone
-    if _is_spared(copy, box):
+    if is_spared(copy, box):
         driver.move = idle_answer(copy.phase)
     else:
         next_action(copy, box, driver, copy.phase)

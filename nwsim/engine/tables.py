@@ -6,7 +6,16 @@ from typing import Annotated
 
 import numpy as np
 
-from nwsim.box.components import FACES, MAX_CROSSROADS, MAX_DICE, MAX_FACES, POWERS, READINGS
+from nwsim.box.components import (
+    CARDS,
+    FACES,
+    HEROES,
+    MAX_CROSSROADS,
+    MAX_DICE,
+    MAX_FACES,
+    POWERS,
+    READINGS,
+)
 from nwsim.box.contents import Box, check_playable, supply_for
 from nwsim.engine.roads import road_tables
 from nwsim.engine.state import CARD_KINDS, MAX_HEROES, POWER_KINDS
@@ -23,6 +32,7 @@ class Tables(Struct):
     max_lives: int
     opening_cards: int
     hand_limit: int
+    duds: int  # the set of cards that do nothing
 
     die_clears_all: int
     monsters_block: int
@@ -70,6 +80,8 @@ class Tables(Struct):
     # By hero and set of powers: the chance that a throw shows at least one of them.
     hit_chances: Annotated[Floats, Inline(MAX_HEROES, POWER_SETS, used="heroes", dtype=np.float64)]
 
+    _names: Annotated[Ints, Inline(MAX_HEROES, used="heroes")]  # each hero's place in HEROES
+
     # Where games begin, if not at the set-up: see `engine.starts`.
     _starts: int
     _turns_before: int
@@ -84,8 +96,10 @@ def tables_for(box: Box, heroes: Sequence[str]) -> Tables:
     board = check_playable(box, heroes)
     tables = Tables()
     tables.heroes = len(heroes)
+    tables._names[:] = [HEROES.index(hero) for hero in heroes]
     for rule in ("lives", "max_lives", "opening_cards", "hand_limit"):
         setattr(tables, rule, box[f"rules.{rule}"])
+    tables.duds = sum(bit(CARDS.index(card)) for card in box["rules.duds"])
     for reading in READINGS:
         setattr(tables, reading, box[f"readings.{reading}"])
 

@@ -56,7 +56,9 @@ class _Namer:
             case events.ROLLED:
                 return "roll", {"hero": hero, "pips": first}
             case events.DREW:
-                return "draw", {"hero": hero, "card": CARDS[first]}
+                return "draw", {"hero": hero, "card": CARDS[first]} | (
+                    {"dud": True} if second else {}
+                )
             case events.WAITED:
                 return "wait", {"hero": hero}
             case events.STEPPED:

@@ -14,9 +14,9 @@ from nwsim.engine import events, state
 from nwsim.engine.luck import game_key
 from nwsim.engine.moves import Move
 from nwsim.engine.positions import GameState, Kit
+from nwsim.engine.rules.options import idle_answer
 from nwsim.engine.starts import first_game, state_of
 from nwsim.engine.state import OUTCOMES, Game
-from nwsim.engine.stepping import idle_answer
 from nwsim.errors import InputError, Option, PolicyError, unknown
 from nwsim.games.events import Event, named_events
 from nwsim.games.film import Frame, Shot, by_event, log_of, shots

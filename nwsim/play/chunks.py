@@ -133,7 +133,9 @@ def _play(chunk: Chunk, batch: Batch, tables: Tables, seating: Seating) -> Playe
         except PolicyError as error:
             log = game.log[: game.logged].copy() if isinstance(game, WatchedGame) else None
             failed = replace(
-                chunk, team=Team(chunk.team.name, ()), first=chunk.first + batch.played
+                chunk,
+                team=Team(chunk.team.name, (), argument=chunk.team.argument),
+                first=chunk.first + batch.played,
             )
             error._failure = Failure(failed, game.phase, log)
             raise

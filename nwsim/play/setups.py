@@ -10,6 +10,7 @@ from nwsim.ai.builtin.expert.search_state import slowdown_if_small
 from nwsim.ai.catalogue import DEFAULT_TEAM
 from nwsim.ai.plugins.compiling import compiled
 from nwsim.ai.policy import FEWEST_GAMES, Team
+from nwsim.ai.seats import Seats, check_seats, read_seats, with_seats
 from nwsim.ai.teams import TeamSource, learns, team_for
 from nwsim.box.components import HEROES
 from nwsim.box.contents import STANDARD, Box, check_playable, lay_over, open_box
@@ -25,6 +26,7 @@ from nwsim.jit.cache import compile_interruptibly
 from nwsim.quantities import listed, read_count
 
 DEFAULT_PLAYERS = (2, 3)
+PARAMETER = "policy."  # begins a key of `Setup.settings` that is not of the box
 
 
 @runtime_checkable
@@ -68,13 +70,16 @@ class Setup:
     @property
     def arguments(self) -> str | None:
         """The flags that give just this row. There are none for what was made in Python."""
-        if not self.team.argument or (self.start and not self.start.file):
+        seats = {hero: own.argument for hero, own in self.team.seats if hero in self.heroes}
+        if not all((self.team.argument, *seats.values())) or (self.start and not self.start.file):
             return None
         heroes = None if self.heroes == HEROES[: len(self.heroes)] else self.heroes
-        party = {"players": self.players, "heroes": heroes, "policy": self.team.argument}
+        policy = self.team.argument if len(seats) < len(self.heroes) else None
+        party = {"players": self.players, "heroes": heroes, "policy": policy, "seat": seats}
+        settings = {k: v for k, v in self.settings.items() if not k.startswith(PARAMETER)}
         if self.start:
             party |= {"heroes": None, "start": self.start.file}
-        words = [*flags_for(party), *self.sources, *flags_for({"set": self.settings})]
+        words = [*flags_for(party), *self.sources, *flags_for({"set": settings})]
         return " ".join(map(shell_word, words))
 
     @property
@@ -110,6 +115,8 @@ def plan_setups(
     settings: Settings | None = None,
     variant: Variants = None,
     *,
+    seat: Seats = None,
+    usual_policy: Policies = DEFAULT_TEAM,
     start: StartSource = None,
     parties: Sequence[Party] = (),
     checked: bool = True,
@@ -118,7 +125,13 @@ def plan_setups(
     first = open_start(start)
     parties = _parties_in(first, players, heroes) if first else parties
     parties = parties or parties_for(players, heroes)
-    teams = [team_for(each) for each in listed(policy) or [DEFAULT_TEAM]]
+    teams = [team_for(each) for each in listed(policy) or listed(usual_policy)]
+    seats, playing = read_seats(seat), {hero for _, party in parties for hero in party}
+    check_seats(seats, [party for _, party in parties])
+    if policy and seats.keys() >= playing:
+        notice(f"{Option('policy')} has no effect: every hero has a {Option('seat')}.")
+        teams = teams[:1]
+    teams = [with_seats(team, seats, playing) for team in teams]
     layer, boxes = settings_layer(settings or {}), open_boxes(box, start)
     variants = [each for plain in boxes for each in _variants_of(plain, variant, len(boxes) > 1)]
     setups = []

@@ -129,8 +129,9 @@ class Workers:
                 self._pools[request.team] = self._pool_for(request)
 
     def _warn_of_plain_python(self, team: Team) -> None:
-        for role, policy in zip(ROLES, team.policies, strict=True):
+        for seat, policy in team.seated():
             if policy.why_plain:
+                role = ROLES[seat % len(ROLES)]
                 self.progress.notice(
                     f"The {role} policy {policy.name!r} runs as plain Python, many times "
                     f"slower, because Numba cannot compile it: {policy.why_plain}."

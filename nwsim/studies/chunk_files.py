@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nwsim.engine.measures import RECORD, WATCHED_RECORD, record_type
+from nwsim.engine.measures import EXPERIENCE, RECORD, WATCHED_RECORD, record_type
 from nwsim.engine.watching import SUM_NAMES
 from nwsim.errors import InputError, writing
 from nwsim.jit import Ints
@@ -64,28 +64,40 @@ class ChunkFiles:
     def games(self) -> int:
         return sum(piece.end - piece.first for each in self._pieces.values() for piece in each)
 
-    def pieces(self, series: str, watched: bool) -> list[Piece]:
-        """Those that hold just what playing gives today, in order and perhaps with gaps."""
+    def pieces(self, series: str, watched: bool, takes_older: bool = False) -> list[Piece]:
+        """Those that hold just what playing gives today, in order and perhaps with gaps.
+
+        With `takes_older`, also those from before the experience was measured, unless their games
+        have been played again since.
+        """
         names = _name_set(*WATCHED_NAMES) if watched else _name_set(*RECORD.names or ())
-        return [piece for piece in self._pieces.get(series, []) if piece.names == names]
+        stored = self._pieces.get(series, [])
+        if not takes_older or any(p.names == names and p.first == 0 for p in stored):
+            return [piece for piece in stored if piece.names == names]
+        return [piece for piece in stored if piece.names.union(EXPERIENCE) == names]
+
+    def holds_older(self, series: str) -> bool:
+        return any(not piece.names.issuperset(EXPERIENCE) for piece in self._pieces.get(series, []))
 
     def unbroken(self, series: str) -> list[Piece]:
         """From game 0 to the first gap. If they differ in their measures, the longest such run."""
-        runs: dict[frozenset[str], list[Piece]] = {}
+        runs: dict[tuple[frozenset[str], int], list[Piece]] = {}  # by its measures and its end
         for piece in self._pieces.get(series, []):
-            run = runs.setdefault(piece.names, [])
-            if piece.first == (run[-1].end if run else 0):
-                run.append(piece)
-        return max(filter(None, runs.values()), key=lambda run: run[-1].end, default=[])
+            names = piece.names.union(EXPERIENCE)
+            if piece.first == 0 or (names, piece.first) in runs:
+                runs[names, piece.end] = [*runs.get((names, piece.first), []), piece]
+        return max(runs.values(), key=lambda run: run[-1].end, default=[])
 
     def records(self, pieces: Sequence[Piece], games: int) -> Iterator[Ints]:
-        """Those of the first so many games, or up to the first gap."""
-        done = 0
+        """Of the first so many games or up to the first gap, in the measures that all have."""
+        done, kinds = 0, {piece.names for piece in pieces}
         for piece in pieces:
             if piece.first <= done < (end := min(piece.end, games)):
-                yield self.read(piece, with_sums=False).records[
-                    done - piece.first : end - piece.first
-                ]
+                records = self.read(piece, with_sums=False).records
+                shared = [n for n in records.dtype.names or () if all(n in kind for kind in kinds)]
+                yield records[shared][done - piece.first : end - piece.first].astype(
+                    record_type(shared)
+                )
                 done = end
 
     def read(self, piece: Piece, with_sums: bool = True) -> Played:

@@ -7,11 +7,14 @@ import numpy as np
 from nwsim.box.components import CARDS
 from nwsim.engine.state import OUTCOMES
 from nwsim.engine.watching import Sums, padded
+from nwsim.studies.rows import Tally
 from nwsim.studies.summary import Course, Detail, RowFigures
 
 
-def detail_of(tallied: tuple[int, Sums, Sequence[str], int]) -> Detail:
-    row, sums, heroes, games = tallied
+def detail_of(tallied: tuple[int, Tally, Sequence[str]]) -> Detail:
+    """From a row's number, the tally of its watched games, and its heroes."""
+    row, tally, heroes = tallied
+    sums, games, spread = tally.sums or {}, tally.games, tally.distributions
 
     def by_turn(name: str) -> list[float]:
         return (padded(sums[name], 1 + len(running))[1:] / running).round(3).tolist()
@@ -27,6 +30,8 @@ def detail_of(tallied: tuple[int, Sums, Sequence[str], int]) -> Detail:
         lengths=dict(zip(OUTCOMES, sums["lengths"].T.tolist(), strict=True)),
         wins_by_lives=np.trim_zeros(sums["wins_by_lives"], "b").tolist(),
         wins_by_pile=np.trim_zeros(sums["wins_by_pile"], "b").tolist(),
+        distributions=spread.by_ending() if spread else {},
+        pace=spread.pace if spread else None,
     )
 
 

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 import numpy as np
 
@@ -11,15 +11,26 @@ from nwsim.engine.measures import RECORD
 from nwsim.engine.state import OUTCOMES
 from nwsim.errors import InputError
 from nwsim.jit import Ints
-from nwsim.studies.summary import Json, flat_row
+from nwsim.play.setups import Setup
+from nwsim.studies.experience import has_experience, pace_of, seconds_of
+from nwsim.studies.summary import Json, Pace, flat_row
 
 if TYPE_CHECKING:
     import pandas as pd
 
-RowOfGames = tuple[Json, Callable[[], Iterable[Ints]]]  # its labels, and its records in pieces
 
 GAMES_A_GROUP, ROWS_A_GROUP = 250_000, 200
 _LABELS = ("heroes", "variant", "policy")
+
+
+class RowOfGames(NamedTuple):
+    labels: Json
+    pieces: Callable[[], Iterable[Ints]]  # of its records
+    pace: Pace | None  # None in a study that is older than it
+
+    @classmethod
+    def of(cls, setup: Setup, pieces: Callable[[], Iterable[Ints]]) -> "RowOfGames":
+        return cls(setup.labels(), pieces, pace_of(setup.box))
 
 
 class Games:
@@ -77,18 +88,19 @@ def _schema(rows: Sequence[RowOfGames]) -> Any:
     """Every number is 64 bits wide, so that a user's sums do not overflow."""
     import pyarrow as pa
 
-    first_pieces = (next(iter(pieces()), None) for _, pieces in rows)
+    first_pieces = (next(iter(pieces()), None) for _, pieces, _ in rows)
     records = {piece.dtype: None for piece in first_pieces if piece is not None} or [RECORD]
     measures = dict.fromkeys(name for record in records for name in record.names or ())
     word = pa.dictionary(pa.int32(), pa.string())
     names = ("row", "players", *_LABELS, "game", *measures)
-    return pa.schema({n: word if n in (*_LABELS, "outcome") else pa.int64() for n in names})
+    kinds = {name: word if name in (*_LABELS, "outcome") else pa.int64() for name in names}
+    return pa.schema(kinds | ({"minutes": pa.float64()} if "fights" in measures else {}))
 
 
 def _batches(rows: Iterable[RowOfGames], schema: Any) -> Iterator[Any]:
     import pyarrow as pa
 
-    for number, (given, pieces) in enumerate(rows):
+    for number, (given, pieces, pace) in enumerate(rows):
         labels, first = flat_row(given), 0
         for records in _regrouped(pieces()):
             count, zeros = len(records), np.zeros(len(records), np.int32)
@@ -100,8 +112,11 @@ def _batches(rows: Iterable[RowOfGames], schema: Any) -> Iterator[Any]:
             columns = {name: _column(each.astype(np.int64)) for name, each in numbers.items()}
             columns |= {name: _words(zeros, [labels[name]]) for name in _LABELS}
             columns["outcome"] = _words(zeros + records["outcome"], OUTCOMES)
-            lacking = pa.nulls(count, pa.int64())  # a row that was not watched has fewer measures
-            yield pa.record_batch([columns.get(n, lacking) for n in schema.names], schema=schema)
+            if pace and has_experience(records):
+                columns["minutes"] = _column(seconds_of(records, pace) / 60)
+            # A row that was not watched, or is from an older study, has fewer measures.
+            filled = [columns.get(f.name) or pa.nulls(count, f.type) for f in schema]
+            yield pa.record_batch(filled, schema=schema)
             first += count
 
 

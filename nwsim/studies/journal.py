@@ -57,17 +57,27 @@ class Journal:
         self._bytes_waiting = 0
         self._began = self._written = time.monotonic()
         self._checked: set[Team] = set()
+        self._has_told_of_older = False
         self.doubts_plugins = False  # set if no fingerprint vouches for those that were stored
 
     def play(
-        self, requests: Sequence[Chunk], series: Sequence[str]
+        self, requests: Sequence[Chunk], series: Sequence[str], takes_older: Sequence[bool]
     ) -> Iterator[tuple[int, Played]]:
-        """As `Workers.play`. `series` names where each request's games are stored."""
+        """As `Workers.play`. `series` names where each request's games are stored.
+
+        `takes_older` says for each whether games will do that were stored without their experience.
+        """
         stretches = [
             stretch
-            for number, pair in enumerate(zip(requests, series, strict=True))
-            for stretch in self._stretches(number, *pair)
+            for number, asked in enumerate(zip(requests, series, takes_older, strict=True))
+            for stretch in self._stretches(number, *asked)
         ]
+        again = (s for s in stretches if not (s.piece or takes_older[s.request]))
+        if not self._has_told_of_older and any(self._files.holds_older(s.series) for s in again):
+            self._has_told_of_older = True
+            self._workers.progress.notice(
+                "Its games were stored without their minutes and spells, so they are played again."
+            )
         for pair in zip(requests, series, strict=True):
             self._check_policy(*pair)
         if not all(stretch.piece for stretch in stretches):
@@ -86,12 +96,14 @@ class Journal:
             )
         self._waiting, self._bytes_waiting, self._written = {}, 0, time.monotonic()
 
-    def _stretches(self, number: int, request: Chunk, series: str) -> Iterator[_Stretch]:
+    def _stretches(
+        self, number: int, request: Chunk, series: str, takes_older: bool
+    ) -> Iterator[_Stretch]:
         def stretch(end: int, piece: Piece | None) -> _Stretch:
             return _Stretch(number, series, replace(request, first=done, count=end - done), piece)
 
         done = request.first
-        for piece in self._files.pieces(series, request.watched):
+        for piece in self._files.pieces(series, request.watched, takes_older):
             if done < piece.first < request.end:
                 yield stretch(piece.first, None)
                 done = piece.first
@@ -131,7 +143,7 @@ class Journal:
     def _check_policy(self, request: Chunk, series: str) -> None:
         """Where no fingerprint vouches for a plug-in, the stored games are its test."""
         team = request.team
-        plugins = [policy for policy in team.policies if policy.is_plugin]
+        plugins = [policy for _, policy in team.seated() if policy.is_plugin]
         if any(policy.fingerprint.startswith(UNSURE) for policy in plugins):
             games = MAX_GAMES
         elif self.doubts_plugins and plugins:

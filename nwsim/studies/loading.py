@@ -9,10 +9,11 @@ import msgspec
 from nwsim.studies import files
 from nwsim.studies.chunk_files import ChunkFiles
 from nwsim.studies.details import detail_of
+from nwsim.studies.experience import Distributions
 from nwsim.studies.game_tables import Games, RowOfGames
 from nwsim.studies.rows import Tally
 from nwsim.studies.running import Outcome
-from nwsim.studies.summary import Data, Detail, Json, Lazy, Summary, from_json
+from nwsim.studies.summary import Data, Detail, Json, Lazy, Pace, Summary, from_json
 
 
 class _Named(Data):
@@ -43,13 +44,15 @@ def _unfinished(outline: Json, chunks: ChunkFiles) -> Outcome:
     tallied = []
     games: list[RowOfGames] = []
     for row in outline["rows"]:
-        tally, labels, pieces = Tally(), row["labels"], chunks.unbroken(row["series"])
+        labels, pieces = row["labels"], chunks.unbroken(row["series"])
+        pace = from_json(row["pace"], Pace) if "pace" in row else None
+        tally = Tally(distributions=Distributions(pace) if pace else None)
         for played in map(chunks.read, pieces):
             tally.add(played.records, played.sums)
         if not tally.games:
             continue
         if tally.sums is not None:
-            tallied.append((len(games), tally.sums, labels["heroes"], tally.games))
+            tallied.append((len(games), tally, labels["heroes"]))
         summary.rows.append(tally.figures(labels, row["arguments"]))
-        games.append((labels, partial(chunks.records, pieces, tally.games)))
+        games.append(RowOfGames(labels, partial(chunks.records, pieces, tally.games), pace))
     return Outcome(summary, Lazy(detail_of, tallied), Games(games))

@@ -11,6 +11,7 @@ from nwsim.ai.plugins.reach import UNSURE, code_digest
 from nwsim.ai.policy import Policy, Team
 from nwsim.ai.teams import builtin_team
 from nwsim.ai.versions import POLICY_VERSIONS
+from nwsim.box.components import HEROES
 from nwsim.box.contents import Box, standard_box
 from nwsim.engine.state import ROLES
 from nwsim.play.chunks import Chunk
@@ -91,7 +92,9 @@ def series_digest(chunk: Chunk) -> str:
             (seat, _policy(policy) | {"path": "", "parameters": dict(policy.parameters)})
             for seat, policy in chunk.team.seated()
         ]
-        _team_texts[chunk.team] = json.dumps(seats, sort_keys=True)
+        team = chunk.team
+        by_hero = [team.members.index(team.of(hero)) for hero in HEROES if team.seats]
+        _team_texts[team] = json.dumps([*seats, *by_hero], sort_keys=True)
     default = standard_box().values
     values = {key: value for key, value in chunk.box.values.items() if value != default.get(key)}
     parts = engine.RULES_VERSION, values, chunk.heroes, _team_texts[chunk.team]
@@ -105,7 +108,8 @@ def _team(team: Team) -> Json:
         role: {**_policy(policy), **({"defers_to": _policy(base)} if base else {})}
         for role, policy, base in zip(ROLES, team.policies, team.base, strict=True)
     }
-    return {"name": team.name, **roles}
+    seats = {"seats": {hero: _team(own) for hero, own in team.seats}} if team.seats else {}
+    return {"name": team.name, **roles, **seats}
 
 
 def _policy(policy: Policy) -> Json:

@@ -88,11 +88,16 @@ def _boxes(there: Json, here: Json) -> Iterator[str]:
 
 def _teams(there: Json, here: Json) -> Iterator[str]:
     has_other_members = any(there[role]["name"] != here[role]["name"] for role in ROLES)
-    if has_other_members and there["name"] != here["name"]:
+    old_seats, new_seats = there.get("seats", {}), here.get("seats", {})
+    if old_seats.keys() != new_seats.keys() or (
+        has_other_members and there["name"] != here["name"]
+    ):
         yield f"the policy is {quote(there['name'])} there and {quote(here['name'])} here"
         return
     for role in ROLES:
         yield from _policies(there[role], here[role], f"the {role} policy")
+    for hero in new_seats:
+        yield from (f"for {hero}, {each}" for each in _teams(old_seats[hero], new_seats[hero]))
 
 
 def _policies(there: Json, here: Json, title: str) -> Iterator[str]:

@@ -6,12 +6,15 @@ from functools import partial
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
+import msgspec
+
 from nwsim.play.chunks import Chunk, Played
 from nwsim.play.workers import Workers
 from nwsim.studies import format_1
 from nwsim.studies.chunk_files import Piece
+from nwsim.studies.experience import pace_of
 from nwsim.studies.folder import Folder
-from nwsim.studies.game_tables import Games
+from nwsim.studies.game_tables import Games, RowOfGames
 from nwsim.studies.journal import Journal
 from nwsim.studies.manifests import Manifest as Manifest
 from nwsim.studies.manifests import series_digest
@@ -34,7 +37,8 @@ class Recorder:
     def play(self, rows: Sequence[Row], requests: Sequence[Chunk]) -> Iterator[tuple[int, Played]]:
         """As `Workers.play`, with the row that each request is for."""
         series = [self._series_of(*pair) for pair in zip(rows, requests, strict=True)]
-        return self._journal.play(requests, series)
+        takes_older = [not row.shows_experience for row in rows]
+        return self._journal.play(requests, series, takes_older)
 
     def save(
         self, answer: Summary, details: Sequence[Detail], rows: Sequence[Row], played: int
@@ -42,7 +46,7 @@ class Recorder:
         self._journal.flush()
         read = self._folder.chunks.records
         games = Games(
-            [(r.setup.labels(), partial(read, self._pieces_of(r), r.tally.games)) for r in rows]
+            [RowOfGames.of(r.setup, partial(read, self._pieces_of(r), r.tally.games)) for r in rows]
         )
         if not self._folder.holds_more_than(answer):
             self._mark_unfinished()  # the files cannot all be replaced at once
@@ -57,7 +61,8 @@ class Recorder:
             self._folder.release()
 
     def _pieces_of(self, row: Row) -> list[Piece]:
-        return self._folder.chunks.pieces(self._series_shown(row), row.watched)
+        series = self._series_shown(row)
+        return self._folder.chunks.pieces(series, row.watched, not row.shows_experience)
 
     def _series_of(self, row: Row, request: Chunk) -> str:
         """Rows that play the very same games are numbered, so that each has a series of its own."""
@@ -79,6 +84,7 @@ class Recorder:
     def _outline(self) -> Json:
         rows = [
             {"labels": row.setup.labels(), "arguments": row.setup.arguments, "series": series}
+            | {"pace": msgspec.to_builtins(pace_of(row.setup.box))}
             for row in self._shown
             if (series := self._series_shown(row))
         ]

@@ -9,6 +9,7 @@ from nwsim.errors import suggestion
 from nwsim.quantities import read_games, read_seed
 
 if TYPE_CHECKING:
+    from nwsim.ai.seats import Seats
     from nwsim.box.layers import Settings
     from nwsim.play.setups import Boxes, Heroes, Party, Players, Policies, StartSource, Variants
 
@@ -27,6 +28,7 @@ class Options(TypedDict, total=False):
     jobs: int | str | None
     scheduler: str | None
     policy: "Policies"
+    seat: "Seats"
     box: "Boxes"
     variant: "Variants"
     set: "Settings | None"

@@ -9,12 +9,14 @@ from typing import Any
 import numpy as np
 
 from nwsim.box.components import HEROES, POWERS
+from nwsim.engine.measures import EXPERIENCE
 from nwsim.engine.state import OUTCOMES, WIN
 from nwsim.engine.watching import Sums, added
 from nwsim.jit import Ints
 from nwsim.play.chunks import Played
 from nwsim.play.setups import Setup
 from nwsim.stats import wilson
+from nwsim.studies.experience import Distributions, has_experience, pace_of
 from nwsim.studies.summary import Json, RowFigures
 
 STORE_BYTES_IN_MEMORY = 32_000_000
@@ -27,6 +29,7 @@ class Tally:
     outcomes: list[int] = field(default_factory=lambda: [0] * len(OUTCOMES))
     totals: dict[str, int] = field(default_factory=dict)  # of the other measures
     sums: Sums | None = None  # if the games are watched
+    distributions: Distributions | None = None  # if they are wanted, and all games have them
 
     def add(self, records: Ints, sums: Sums | None = None) -> None:
         endings = np.bincount(records["outcome"], minlength=len(OUTCOMES)).tolist()
@@ -34,17 +37,22 @@ class Tally:
         totals = {
             name: self.totals.get(name, 0) + int(records[name].sum(dtype=np.int64))
             for name in records.dtype.names or ()
-            if name != "outcome"
+            if name not in ("outcome", *EXPERIENCE)
         }
         summed = added(self.sums, sums)
         if summed:  # a sweep holds those of thousands of rows
             summed = {
                 name: each.astype(np.min_scalar_type(each.max())) for name, each in summed.items()
             }
+        spread = self.distributions
+        spread = spread.with_games(records) if spread and has_experience(records) else None
         # One assignment, so that Ctrl-C cannot leave them at odds.
-        self.outcomes, self.totals, self.sums = outcomes, totals, summed
+        self.outcomes, self.totals, self.sums, self.distributions = outcomes, totals, summed, spread
 
-    def figures(self, labels: Json, arguments: str | None) -> RowFigures:
+    def figures(
+        self, labels: Json, arguments: str | None, with_experience: bool = False
+    ) -> RowFigures:
+        spread = self.distributions if with_experience else None
         means = {name: total / self.games for name, total in self.totals.items()}
         return RowFigures(
             **labels,
@@ -58,6 +66,8 @@ class Tally:
             outcomes=dict(zip(OUTCOMES, self.outcomes, strict=True)),
             arguments=arguments,
             means=means,
+            experience=spread.experience() if spread else None,
+            pace=spread.pace if spread else None,
         )
 
     @property
@@ -96,10 +106,16 @@ class RecordStore:
 
 class Row:
     def __init__(
-        self, setup: Setup, store: RecordStore | None = None, watched: bool = False
+        self,
+        setup: Setup,
+        store: RecordStore | None = None,
+        watched: bool = False,
+        shows_experience: bool = False,
     ) -> None:
-        self.setup, self.watched = setup, watched
+        self.setup, self.watched, self.shows_experience = setup, watched, shows_experience
         self.tally = Tally()
+        if watched or shows_experience:
+            self.tally.distributions = Distributions(pace_of(setup.box))
         self._store = store
         self._places: list[tuple[int, int, Any]] = []
 
@@ -114,7 +130,7 @@ class Row:
             yield from (self._store.get(*place) for place in self._places)
 
     def figures(self) -> RowFigures:
-        return self.tally.figures(self.setup.labels(), self.setup.arguments)
+        return self.tally.figures(self.setup.labels(), self.setup.arguments, self.shows_experience)
 
 
 def equal_rows(rows: Sequence[Row]) -> list[list[int]]:
@@ -137,7 +153,7 @@ def without_names(setup: Setup) -> object:
     if not absent:
         del values["monsters.blanks_per_absent_hero"]
     return (
-        (setup.team.policies, setup.team.base),
+        tuple(map(setup.team.of, setup.heroes)),
         tuple(order.index(power) for power in own),
         tuple(tuple(tuple(map(order.index, die)) for die in dice[hero]) for hero in setup.heroes),
         tuple(

@@ -22,7 +22,7 @@ from nwsim.play.progress import Progress
 from nwsim.play.setups import Setup, last_box, open_boxes, open_start, plan_setups
 from nwsim.play.workers import Workers
 from nwsim.studies.details import detail_of
-from nwsim.studies.game_tables import Games
+from nwsim.studies.game_tables import Games, RowOfGames
 from nwsim.studies.requests import Request
 from nwsim.studies.rows import RecordStore, Row, equal_rows
 from nwsim.studies.summary import Detail, Json, Lazy, StartNote, Summary, from_json, to_json
@@ -46,6 +46,7 @@ class Analysis(ABC, Generic[R]):
     NAME: ClassVar[str]
     ANSWER: ClassVar[type[Summary]]
     TAKES_ONE_BOX: ClassVar[bool] = False
+    SHOWS_EXPERIENCE: ClassVar[bool] = False  # also without the details
 
     setups: Sequence[Setup]  # a subclass sets these: the rows that were asked for
 
@@ -65,7 +66,8 @@ class Analysis(ABC, Generic[R]):
     def plan(self, **changed: Any) -> list[Setup]:
         """The set-ups that the request's options give. It takes the keywords of `plan_setups`."""
         options = self.request.options
-        given: Json = {key: options.get(key) for key in ("players", "heroes", "policy", "variant")}
+        shared = "players", "heroes", "policy", "seat", "variant"
+        given: Json = {key: options.get(key) for key in shared}
         given |= {"settings": options.get("set"), "box": self.boxes, "start": self.start}
         return plan_setups(**given | changed, parties=self.request.parties)
 
@@ -139,7 +141,8 @@ class Study:
     def row(self, setup: Setup, detailed: bool = True) -> Row:
         """One that is shown if the study is cut short. For trial games, make a plain `Row`."""
         watched = detailed and (self._wants_details or self.folder is not None)
-        self._shown.append(Row(setup, self._store, watched))
+        shows_experience = self._analysis.SHOWS_EXPERIENCE or (detailed and self._wants_details)
+        self._shown.append(Row(setup, self._store, watched, shows_experience))
         return self._shown[-1]
 
     def play(
@@ -206,7 +209,7 @@ class Study:
             return Outcome(
                 answer, details, self._recorder.save(answer, details, rows, self._games_played)
             )
-        kept = Games([(row.setup.labels(), row.records) for row in rows])
+        kept = Games([RowOfGames.of(row.setup, row.records) for row in rows])
         return Outcome(answer, details, kept if self._store else None)
 
     @contextmanager
@@ -255,9 +258,10 @@ def _how_to_watch(error: PolicyError, rows: Sequence[Row]) -> str:
         failed = error._failure.games
         flags = " ".join(flags_for({"seed": failed.seed, "game": failed.first}))
         for setup in (row.setup for row in rows):
-            played = setup.team.name, setup.heroes, setup.box, setup.start
+            played = setup.team.name, setup.team.argument, setup.heroes, setup.box, setup.start
             if (
-                played == (failed.team.name, failed.heroes, failed.box, failed.start)
+                played
+                == (failed.team.name, failed.team.argument, failed.heroes, failed.box, failed.start)
                 and setup.arguments
             ):
                 return f"\nTo see the game up to there: nwsim replay {flags} {setup.arguments}"
@@ -265,8 +269,8 @@ def _how_to_watch(error: PolicyError, rows: Sequence[Row]) -> str:
 
 
 def _details(rows: Sequence[Row]) -> Sequence[Detail]:
-    tallies = enumerate((row.setup.heroes, row.tally) for row in rows)
-    return Lazy(detail_of, [(n, t.sums, heroes, t.games) for n, (heroes, t) in tallies if t.sums])
+    watched = [(n, row.tally, row.setup.heroes) for n, row in enumerate(rows) if row.tally.sums]
+    return Lazy(detail_of, watched)
 
 
 def _in_rounds(rows: Sequence[Row], goals: Sequence[int], seed: int) -> Iterator[tuple[Row, Chunk]]:

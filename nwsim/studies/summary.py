@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from nwsim.engine.state import OUTCOMES
+from nwsim.play.setups import PARAMETER
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -26,6 +27,40 @@ class Labels(Data):
     policy: str
 
 
+class Pace(Data):
+    turn_seconds: int
+    fight_seconds: int
+    assumed: bool
+
+
+class Figures(Data):
+    mean: float
+    median: float
+    p90: float  # 9 games in 10 stay within it
+
+
+class Spread(Figures):
+    """Of all games, and of the wins and the losses if there are any."""
+
+    wins: Figures | None = None
+    losses: Figures | None = None
+
+
+class Experience(Data):
+    minutes: Spread
+    fights: Spread
+    dead_spell: Spread
+    quiet_spell: Spread
+
+
+class ByEnding(Data):
+    """How many games had a value of 0, 1, 2 and so on."""
+
+    wins: list[int]
+    losses: list[int]
+    stalled: list[int]
+
+
 class RowFigures(Labels):
     games: int
     wins: int
@@ -37,6 +72,8 @@ class RowFigures(Labels):
     outcomes: dict[str, int]
     arguments: str | None
     means: dict[str, float] = msgspec.field(default_factory=dict)  # of any further measures
+    experience: Experience | None = None
+    pace: Pace | None = None  # on which its minutes rest
 
     def mean_by_measure(self) -> dict[str, float]:
         usual = {"turns": self.mean_turns, "monsters_defeated": self.mean_monsters_defeated}
@@ -63,6 +100,8 @@ class Detail(Data):
     lengths: dict[str, list[int]]  # by outcome: the games that ended after 0, 1, 2 ... turns
     wins_by_lives: list[int]
     wins_by_pile: list[int]
+    distributions: dict[str, ByEnding] = msgspec.field(default_factory=dict)  # of its experience
+    pace: Pace | None = None
 
 
 class StartNote(Data):
@@ -134,10 +173,14 @@ def from_json(document: object, kind: type[T]) -> T:
 
 def flat_row(row: Json) -> Json:
     """A row of the JSON as a row of a table."""
-    flat = {key: row[key] for key in row if key not in ("outcomes", "arguments", "means")}
+    nested = "outcomes", "arguments", "means", "experience", "pace"
+    flat = {key: row[key] for key in row if key not in nested}
+    flat |= {key: value for key, value in row.get("set", {}).items() if key.startswith(PARAMETER)}
     if "heroes" in flat:
         flat["heroes"] = ",".join(flat["heroes"])
     flat |= {f"mean_{name}": mean for name, mean in row.get("means", {}).items()}
+    for name, spread in row.get("experience", {}).items():
+        flat |= {f"{figure}_{name}": spread[figure] for figure in Figures.__struct_fields__}
     if "outcomes" in row:
         flat |= {outcome: row["outcomes"][outcome] for outcome in OUTCOMES[1:]}
     return flat

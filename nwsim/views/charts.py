@@ -109,11 +109,11 @@ def dots(axes: Axes, places: Sequence[float], triples: Sequence[Triple], number:
     )
 
 
-def add_legend(axes: Axes, handles: Sequence[Any], names: Sequence[str]) -> None:
-    """Above the panel, in as many columns as fit."""
+def add_legend(axes: Axes, handles: Sequence[Any], names: Sequence[str], room: int = 72) -> None:
+    """Above the panel, in as many columns as fit in `room` letters."""
     if len(handles) > 1:
         longest = min(max(map(len, names)), 30)
-        columns = min(len(names), max(1, 72 // (longest + 6)))
+        columns = min(len(names), max(1, room // (longest + 6)))
         texts = [" " + words(name, 30) for name in names]  # a leading _ would hide an entry
         lines = -(-len(texts) // columns) * max(text.count("\n") + 1 for text in texts)
         chart = cast("Chart", axes.figure)

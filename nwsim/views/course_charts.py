@@ -13,6 +13,7 @@ from nwsim.stats import wilson
 from nwsim.studies.details import length_quantile, loss_causes, share_of_work
 from nwsim.studies.summary import Detail, RowFigures
 from nwsim.views import charts
+from nwsim.views.experience import experience
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -191,6 +192,7 @@ def charts_for(shown: Sequence[Featured]) -> list[Callable[[Sequence[Featured]],
     has_turns = any(each.detail.course.games for each in shown)
     has_content = {
         losses: any(each.row.wins < each.row.games for each in shown),
+        experience: has_turns and any(each.detail.distributions for each in shown),
         lengths: has_turns,
         course: has_turns,
         margins: any(each.row.wins for each in shown),

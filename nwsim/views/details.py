@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from nwsim.studies.details import length_quantile, loss_causes, share_of_work
 from nwsim.studies.summary import Detail, RowFigures
+from nwsim.views.experience import endings_table
 from nwsim.views.rows import short_names
 from nwsim.views.sheet import Footnote, Part, Sheet, Table
 from nwsim.views.wording import counted, percent
@@ -41,10 +42,11 @@ def details_sheet(rows: Sequence[RowFigures], details: Sequence[Detail]) -> Shee
             for hero, means in detail.heroes.items()
         ]
         sentence = course_sentence(rows[detail.row], detail)
-        sheet += ["", f"{names[detail.row]}: {sentence}", Table(heroes, 1)]
+        sheet += ["", f"{names[detail.row]}: {sentence}", *endings_table(rows[detail.row])]
+        sheet.append(Table(heroes, 1))
         if drawn := {card: means for card, means in detail.cards.items() if means["drawn"]}:
             sheet.append(Table([{"card": card, **_cells(drawn[card])} for card in drawn], 1))
-    return [*sheet, Footnote(f"These are means a game. {CLOSE_WIN}")]
+    return [*sheet, Footnote(f"The figures of heroes and cards are means a game. {CLOSE_WIN}")]
 
 
 def _cells(means: Mapping[str, float]) -> dict[str, str]:

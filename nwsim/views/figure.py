@@ -33,6 +33,7 @@ class Chart(Figure):
     """A figure that a notebook shows without pyplot."""
 
     rows_shown: list[Any] | None = None  # if it is about only some of the answer's
+    note = ""  # for its caption
     has_caption = False  # it says by itself what it shows and what is assumed
 
     def draw(self, renderer: Any) -> None:

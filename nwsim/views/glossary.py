@@ -17,6 +17,9 @@ _KEYS = {
     "rules.hand_limit": "the most cards in a hand",
     "rules.step_die": "the faces of the step die",
     "rules.draw_on": "the rolls on which a card is drawn",
+    "rules.duds": "the kinds of card that do nothing",
+    "pace.turn_seconds": "the seconds that a turn takes",
+    "pace.fight_seconds": "the seconds that a fight adds to a turn",
     "monsters.cards": "the number of monster cards",
     "monsters.tokens_each": "the tokens that each monster gets",
     "monsters.blanks": "the number of blank monster cards",
@@ -26,6 +29,8 @@ _KEYS = {
 _TERMS = {
     "a miss": "A throw of the power dice that takes no token. It costs a life unless a card helps.",
     "a skull": "A card that costs a life to whoever draws it.",
+    "the dead spell": "The most turns of its own in a row that any hero began dead.",
+    "the quiet spell": "The most turns in a row without a fight.",
     "a point": "One percent of all games: 52% is two points more than 50%.",
 }
 
@@ -34,6 +39,8 @@ def key_in_words(key: str) -> str:
     table, _, name = key.partition(".")
     if key in _KEYS:
         return _KEYS[key]
+    if table == "policy":
+        return f"the parameter {name} of the way to play"
     if table in ("cards", "tokens"):
         return f"the number of {name} {table}" if name else f"the numbers of {table}"
     if table == "heroes" and "." in name:
@@ -113,7 +120,11 @@ def _policies(teams: Sequence[Json], names: Iterable[str]) -> Iterator[tuple[str
     known = catalogue()
     for team in (team for team in teams if team["name"] in names):
         base, _, settings = team["name"].partition(":")
-        if base in known.teams:
+        if seats := team.get("seats"):
+            parts = (f"{hero.title()} plays as {own['name']}" for hero, own in seats.items())
+            yield team["name"], f"A table at which {listing(parts)}."
+            yield from _policies([*seats.values()], [own["name"] for own in seats.values()])
+        elif base in known.teams:
             text = known.teams[base].summary.partition(" Try ")[0]
             yield (
                 team["name"],

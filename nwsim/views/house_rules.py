@@ -5,7 +5,7 @@ from typing import Any
 
 from nwsim.box.components import POWERS
 from nwsim.box.spelling import DUTCH
-from nwsim.views.wording import LANGUAGES, value_text
+from nwsim.views.wording import LANGUAGES, listing, value_text
 
 _NUMBERS = (
     ("no", "geen"), ("one", "één"), ("two", "twee"), ("three", "drie"), ("four", "vier"),
@@ -116,6 +116,14 @@ def _phrase(key: str, new: Any, old: Any, side: int) -> str:
     if key in _RULES:
         nouns, *wordings = _RULES[key]
         return str(wordings[side]).format(_counted(new, nouns, side))
+    if key == "rules.duds":
+        names = [_PIECES[f"cards.{card}"][side][1] for card in new]
+        if not names:
+            return ("all cards count", "alle kanskaarten tellen")[side]
+        kinds = listing(names, ("and", "en")[side])
+        return ("put away {} as they are drawn", "leg {} meteen weg als je ze trekt")[side].format(
+            kinds
+        )
     if key.startswith("readings."):
         if_true, if_false = _READINGS[key.removeprefix("readings.")]
         return if_true[side] if new else if_false[side]

@@ -50,6 +50,8 @@ class Table:
         self.log.require(self.pile[card] > 0, "the pile has no such card")
         self.pile[card] -= 1
         self.check_pile()
+        if card in self.values.get("rules.duds", ()):
+            return
         if card != "skull":
             self.hands[hero][card] += 1
         elif self.lives[hero]:

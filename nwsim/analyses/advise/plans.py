@@ -14,7 +14,7 @@ from nwsim.engine.actions import FIGHT, PASS, STOP, kind_of, subject_of
 from nwsim.engine.moves import Move
 from nwsim.engine.positions import GameState
 from nwsim.engine.roads import UNREACHABLE
-from nwsim.engine.stepping import idle_answer
+from nwsim.engine.rules.options import idle_answer
 from nwsim.games.asking import Chooser, plan_from
 from nwsim.games.forecasts import Estimator
 from nwsim.jit import each

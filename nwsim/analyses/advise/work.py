@@ -38,7 +38,10 @@ class AdviseAnalysis(Analysis[AdviseRequest]):
                 f"advise takes one position, one {Option('policy')} and one {Option('variant')}."
             )
         slowdown = slowdown_if_small(setup.box, setup.heroes)
-        if not request.options.get("policy") and 0 < slowdown <= MOST_SLOWDOWN:
+        if (
+            not (request.options.get("policy") or setup.team.seats)
+            and 0 < slowdown <= MOST_SLOWDOWN
+        ):
             self.setups = (setup,) = without_plain_box(self.plan(policy="expert"))
         assert setup.start
         self._start, kit = setup.start, Kit(setup.box, setup.heroes)

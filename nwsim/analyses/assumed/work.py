@@ -76,7 +76,8 @@ class AssumedAnalysis(Analysis[SensitivityRequest]):
             guessed = self._guess(rng)
             try:
                 layer = replace(settings_layer(_settings_of(guessed)), source="")
-                return guessed, self.plan(box=lay_over(self.plain_box, layer), policy=self._teams)
+                box = lay_over(self.plain_box, layer)
+                return guessed, self.plan(box=box, policy=self._teams, seat=None)
             except InputError as error:
                 reason = str(error)
         raise InputError(f"no box near this one can be played: {reason}", Option("assumed"))

@@ -58,6 +58,7 @@ class BalanceRequest(Request):
         self.vary: Vary | None = reusable(vary)
         super().__init__(options, target=target, equal=equal, vary=self.vary, tolerance=tolerance)
         self.language = read_language(lang)
+        self.usual_policy = "skilled" if self.vary else "casual"
 
 
 REQUEST = BalanceRequest

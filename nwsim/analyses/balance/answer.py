@@ -164,7 +164,8 @@ class Balance(Answer):
         path = free_name(path, text)
         write_once(path, text)
         variant = "+".join(map(str, [*listed(request.options.get("variant")), path]))
-        line = command_line("run", {**request.options, "policy": self.policy, "variant": variant})
+        policy = request.options.get("policy") or request.usual_policy
+        line = command_line("run", {**request.options, "policy": policy, "variant": variant})
         notices = [f"The first proposal is in {path}. To play it:", f"  {line}"]
         return Written({"variant_file": str(path)}, notices if self.candidates[0].set else [])
 

@@ -17,7 +17,6 @@ from nwsim.studies.rows import Row
 from nwsim.studies.running import Analysis, Study
 from nwsim.user_files import check_free, check_writable, user_path
 
-FAMILY_TEAM = "casual"
 DEFAULT_TOLERANCE = 0.01
 PROPOSALS = 5
 MORE_GAMES = 4
@@ -84,8 +83,7 @@ class BalanceAnalysis(Analysis[BalanceRequest]):
                 f"balance takes one {Option('policy')} and one {Option('variant')}; "
                 "combine variants as a+b."
             )
-        usual_team = None if self._axes else FAMILY_TEAM
-        bases = without_plain_box(self.plan(policy=policies or usual_team))
+        bases = without_plain_box(self.plan(usual_policy=self.request.usual_policy))
         if self.request.equal and len({len(base.heroes) for base in bases}) < 2:
             equal, players = Option("equal"), Option("players")
             raise InputError(f"{equal} needs both two and three players: leave {players} out.")

@@ -9,6 +9,7 @@ from nwsim.analyses.differences import BETTER, EQUAL, UNDECIDED, contexts, side_
 from nwsim.errors import Option
 from nwsim.studies.summary import Labels
 from nwsim.views import charts
+from nwsim.views.experience import experience_table
 from nwsim.views.sheet import Footnote, Sheet
 from nwsim.views.wording import listing, points, points_with_interval
 
@@ -47,7 +48,7 @@ class Comparison(Answer):
     until_decided: bool
 
     def tables(self, language: str = "en") -> Sheet:
-        sheet = [*super().tables()]
+        sheet = [*super().tables(), *experience_table(self.rows, self.row_names())]
         for pair, sentence in zip(self.differences, self._verdicts(), strict=True):
             sheet += [sentence, *self._examples(pair), ""]
         return [*sheet, Footnote(self._method())]

@@ -26,6 +26,7 @@ FIRST_LOOK_GAMES = 500
 
 class CompareAnalysis(Analysis[CompareRequest]):
     NAME, ANSWER = "compare", Comparison
+    SHOWS_EXPERIENCE = True
 
     def __init__(self, request: CompareRequest) -> None:
         super().__init__(request)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from nwsim.ai.policy import Team
+from nwsim.ai.seats import read_seats
 from nwsim.ai.teams import team_for
 from nwsim.ai.tuned_files import split_file
 from nwsim.box import values
@@ -49,6 +50,7 @@ def read_experiment(path: Path, overrides: Options) -> Experiment:
         "games": own.get("games"),
         "seed": own.get("seed"),
         "policy": own.get("policies"),
+        "seat": own.get("seats"),
         "variant": own.get("variants"),
         "box": own.get("box"),
         "start": own.get("start"),
@@ -69,6 +71,7 @@ def _read_keys(path: Path) -> dict[str, Any]:
         "heroes": _named_parties,
         "variants": lambda given: [_variant_in(folder, text) for text in _texts(given)],
         "policies": lambda given: [_policy_in(folder, text) for text in _texts(given)],
+        "seats": lambda given: _seats_in(folder, given),
         "games": read_games,
         "seed": read_seed,
         "box": lambda given: open_box(_beside(folder, values.text(given))),
@@ -132,6 +135,12 @@ def _variant_in(folder: Path, text: str) -> str:
 
 def _policy_in(folder: Path, text: str) -> Team:
     return team_for(str(_beside(folder, text)) if split_file(text) else text)
+
+
+def _seats_in(folder: Path, given: object) -> dict[str, Team]:
+    if not isinstance(given, dict):
+        raise InputError(f"must be a table of heroes and their policies, not {quote(given)}.")
+    return read_seats({hero: _policy_in(folder, values.text(text)) for hero, text in given.items()})
 
 
 def _named_parties(given: Any) -> list[Party]:

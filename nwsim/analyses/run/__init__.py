@@ -11,6 +11,7 @@ class RunRequest(Request):
     Examples:
       nwsim run --players 2 --games 100000
       nwsim run --policy casual --variant easy --out study
+      nwsim run --players 3 --policy family:skill=0.3 --seat keelin=skilled
       nwsim run --heroes all --precision 0.5%
       nwsim run --set cards.skull-=2 --set rules.hand_limit=5
       nwsim run --box my_box.toml --json
@@ -40,6 +41,7 @@ class RunRequest(Request):
             scheduler: The address of a Dask scheduler, whose workers then play in place of `jobs`.
             policy: A team such as "casual" or "nearest/never/selfish", a plug-in file, a function,
                 what `nwsim.team` returns, or a list of those.
+            seat: Heroes who play otherwise than `policy`, as in `{"keelin": "skilled"}`.
             box: A box file, laid over the standard box, or a list of them.
             variant: A built-in variant or a file, or a list. Each gets rows after the plain box's.
             set: Box values by dotted key, such as `{"cards.skull": 2, "cards.vega": "+=1"}`.

@@ -11,6 +11,7 @@ class SweepRequest(Request):
     Examples:
       nwsim sweep --vary cards.skull=0..6 --chart skulls.png
       nwsim sweep --vary cards.bandage=4,6,8 --vary rules.hand_limit=2..5 --players 3
+      nwsim sweep --policy family --vary policy.skill=0..1
     """
 
     COMMAND = FUNCTION = "sweep"
@@ -20,7 +21,8 @@ class SweepRequest(Request):
         """Plays every value of one key, or of two. See `impossible` in the results.
 
         Args:
-            vary: As "cards.skull=0..6" or `{"cards.skull": range(7)}`, for one key or two.
+            vary: As "cards.skull=0..6" or `{"cards.skull": range(7)}`, for one key or two. A key
+                such as `policy.skill` is a parameter of the policy.
         """
         self.vary: Vary = reusable(vary)
         super().__init__(options, vary=self.vary)

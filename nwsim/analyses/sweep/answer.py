@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from nwsim.analyses.answers import MOST_FEATURED, Answer, Charts, Impossible, impossible_lines
+from nwsim.jit import Floats
 from nwsim.studies.summary import Detail, Labels, RowFigures
 from nwsim.views import charts
+from nwsim.views.experience import HEADINGS, experience_table, pace_note
 from nwsim.views.rows import shared_text, short_names, win_rate_table
 from nwsim.views.sheet import Footnote, Part, Sheet, Table
 from nwsim.views.wording import percent, settings_text, value_text
@@ -42,13 +44,28 @@ class Sweep(Answer):
     def tables(self, language: str = "en") -> Sheet:
         keys = list(self.vary)
         if len(keys) == 1:
-            return [*win_rate_table(self.box, self.rows, keys), *impossible_lines(self.impossible)]
+            return [
+                *win_rate_table(self.box, self.rows, keys),
+                *experience_table(self.rows, self.row_names()),
+                *impossible_lines(self.impossible),
+            ]
         down, across = self._axis_texts()
+
+        def grid(texts: dict[tuple[str, ...], str]) -> Table:
+            lines = [{" ": y} | {x: texts.get((y, x), "impossible") for x in across} for y in down]
+            return Table(lines, 1)
+
         sheet: list[Part] = [f"Win rates. Down: {keys[0]}. Across: {keys[1]}.", ""]
         for name, cells in self._panels():
-            texts = {place: percent(row.win_rate) for place, row in cells.items()}
-            grid = [{" ": y} | {x: texts.get((y, x), "impossible") for x in across} for y in down]
-            sheet += [name, Table(grid, 1)]
+            sheet += [name, grid({place: percent(row.win_rate) for place, row in cells.items()})]
+            if felt := {place: row.experience for place, row in cells.items() if row.experience}:
+                texts = {
+                    p: f"{e.minutes.median:.0f}, {e.dead_spell.p90:.0f}" for p, e in felt.items()
+                }
+                sheet += [
+                    "The median minutes, and the most dead spell in 9 games of 10:",
+                    grid(texts),
+                ]
         widest = 100 * max(row.ci_high - row.ci_low for row in self.rows) / 2
         shared = shared_text(self.rows, keys)
         note = Footnote(f"With {shared}. Each 95% interval is within {widest:.1f} points.")
@@ -67,7 +84,10 @@ class Sweep(Answer):
         return sentences + impossible_lines(self.impossible)
 
     def own_charts(self) -> Charts:
-        return {"sweep": self._chart}
+        found: Charts = {"sweep": self._chart}
+        if len(self.vary) == 1 and all(row.experience for row in self.rows):
+            found["sweep_experience"] = self._experience_chart
+        return found
 
     def pick_featured(self, details: list[Detail]) -> list[Detail]:
         spread = np.linspace(0, len(details) - 1, min(len(details), MOST_FEATURED))
@@ -92,14 +112,49 @@ class Sweep(Answer):
         draw = self._lines if len(self.vary) == 1 else self._heat_maps
         return draw(title, panels[:MOST_PANELS])
 
+    def _places(self) -> tuple[Floats, list[str]]:
+        """Where the values of a lone key lie along an axis, and their texts."""
+        (values,) = self.vary.values()
+        if all(type(value) in (int, float) for value in values):
+            return np.array(sorted(values)), [value_text(value) for value in sorted(values)]
+        return np.arange(len(values)), [value_text(value) for value in values]
+
+    def _label_places(self, axes: Axes, most_ticks: int = MOST_TICKS) -> None:
+        (key,), (places, texts) = self.vary, self._places()
+        ticks, names = _ticks(texts, most_ticks)
+        axes.set_xticks(places[ticks], names)
+        margin = np.diff(places).min() / 2 if len(places) > 1 else 0.5
+        axes.set_xlim(places.min() - margin, places.max() + margin)
+        axes.set_xlabel(charts.words(key, 80))
+
+    def _experience_chart(self) -> Chart:
+        panels, (places, texts) = self._panels()[:MOST_FEATURED], self._places()
+        title = f"What a game is like, by {next(iter(self.vary))}"
+        chart, grid = charts.new_chart(title, 5.2, 2, 2)
+        for axes, (measure, heading) in zip(grid, HEADINGS.items(), strict=True):
+            for number, panel in enumerate(panels):
+                rows = [panel.cells.get((text,)) for text in texts]
+                spreads = [row and getattr(row.experience, measure) for row in rows]
+                median, most = np.transpose(
+                    [(s.median, s.p90) if s else [math.nan] * 2 for s in spreads]
+                )
+                look = charts.look(number)
+                axes.plot(places, median, marker=charts.MARKERS[number], markersize=3, **look)
+                axes.fill_between(
+                    places, median, most, color=look["color"], alpha=0.12, linewidth=0
+                )
+            self._label_places(axes, MOST_TICKS // 2)
+            axes.set_ylabel(heading)
+            axes.set_ylim(bottom=0)
+        charts.add_legend(grid[0], list(grid[0].lines), [panel.name for panel in panels], 36)
+        chart.note = (
+            "A line is the median game, and its band reaches to the most in 9 games of 10. "
+            f"{pace_note(row.pace for row in self.rows)}"
+        )
+        return chart
+
     def _lines(self, title: str, panels: list[Panel]) -> Chart:
-        ((key, values),), handles = self.vary.items(), []
-        if all(type(value) is int for value in values):
-            values = sorted(values)
-            places = np.array(values)
-        else:
-            places = np.arange(len(values))
-        texts = [value_text(value) for value in values]
+        (places, texts), handles = self._places(), []
         chart, (axes,) = charts.new_chart(title, 3.6 + 0.1 * len(panels))
         upright: Any = {"rotation": 90, "ha": "center", "transform": axes.get_xaxis_transform()}
         for number, panel in enumerate(panels):
@@ -110,10 +165,8 @@ class Sweep(Answer):
             handles.append(axes.errorbar(places, rate, errors, markersize=4, capsize=2, **look))
             for place in places[np.isnan(rate)]:
                 axes.text(place, 0.03, "impossible", color=charts.GREY, **upright)
-        ticks, names = _ticks(texts)
-        axes.set_xticks(places[ticks], names)
-        axes.set_xlim(places.min() - 0.5, places.max() + 0.5)
-        axes.set(xlabel=charts.words(key, 80), ylabel="win rate, with its 95% interval")
+        self._label_places(axes)
+        axes.set_ylabel("win rate, with its 95% interval")
         charts.as_percent(axes.yaxis)
         charts.add_legend(axes, handles, [panel.name for panel in panels])
         return chart
@@ -154,6 +207,6 @@ class Sweep(Answer):
         axes.grid(visible=False)
 
 
-def _ticks(texts: list[str]) -> tuple[range, list[str]]:
-    stride = math.ceil(len(texts) / MOST_TICKS)
+def _ticks(texts: list[str], most: int = MOST_TICKS) -> tuple[range, list[str]]:
+    stride = math.ceil(len(texts) / most)
     return range(0, len(texts), stride), [charts.words(text, 12) for text in texts[::stride]]

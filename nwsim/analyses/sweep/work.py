@@ -1,14 +1,19 @@
 """The win rate for every value of one key, or every pair of values of two."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import product
+from typing import Any
 
+from nwsim.ai.catalogue import DEFAULT_TEAM, catalogue
+from nwsim.ai.parameters import with_varied
+from nwsim.ai.teams import team_for
 from nwsim.analyses.answers import Impossible
-from nwsim.analyses.axes import note_overruled, read_axes
+from nwsim.analyses.axes import note_overruled, parameters_in, read_axes
 from nwsim.analyses.sweep import SweepRequest
 from nwsim.analyses.sweep.answer import Sweep
 from nwsim.errors import InputError, Option
-from nwsim.play.setups import Setup
+from nwsim.play.setups import PARAMETER, Setup
 from nwsim.studies.rows import Row
 from nwsim.studies.running import Analysis, Study
 
@@ -18,15 +23,17 @@ SHARE_OF_USUAL_GAMES = 0.25
 
 class SweepAnalysis(Analysis[SweepRequest]):
     NAME, ANSWER = "sweep", Sweep
+    SHOWS_EXPERIENCE = True
 
     def __init__(self, request: SweepRequest) -> None:
         super().__init__(request)
-        axes, vary = read_axes(request.vary), Option("vary")
+        # A cell may mend what the plain box lacks, so that is not checked.
+        bases = self.plan(checked=False, usual_policy=_team_with(parameters_in(request.vary)))
+        axes, vary = read_axes(request.vary, [base.team for base in bases]), Option("vary")
         if len(axes) not in (1, 2):
             raise InputError(f"a sweep takes {vary} once or twice, as in {vary} cards.skull=0..6.")
         self._vary = {key: list(values) for key, values in axes}
         cells = list(product(*self._vary.values()))
-        bases = self.plan(checked=False)  # a cell may mend what the plain box lacks
         note_overruled(axes, bases[0].settings)
         if len(bases) * len(cells) > MOST_ROWS:
             raise InputError(f"{len(bases) * len(cells):,} rows; the limit is {MOST_ROWS:,}.", vary)
@@ -35,7 +42,7 @@ class SweepAnalysis(Analysis[SweepRequest]):
         for base, cell in product(bases, cells):
             settings = dict(zip(self._vary, cell, strict=True))
             try:
-                setups.append(base.with_settings(settings))
+                setups.append(_varied(base, settings))
             except InputError as error:
                 self._impossible.append(Impossible.of(base, settings, error))
         if not setups:
@@ -47,6 +54,24 @@ class SweepAnalysis(Analysis[SweepRequest]):
         rows = [study.row(setup) for setup in self.setups]
         study.play(rows, [self.games_for([setup], SHARE_OF_USUAL_GAMES) for setup in self.setups])
         return rows, Sweep(**study.summary(rows), vary=self._vary, impossible=self._impossible)
+
+
+def _team_with(parameters: Sequence[str]) -> str:
+    """The built-in that has these, for when no policy is given."""
+    fitting = (
+        name
+        for name in (DEFAULT_TEAM, *catalogue().teams)
+        if set(parameters) <= {key for each in team_for(name).policies for key in each.defaults}
+    )
+    return next(fitting, DEFAULT_TEAM)
+
+
+def _varied(base: Setup, settings: Mapping[str, Any]) -> Setup:
+    setup = base.with_settings({k: v for k, v in settings.items() if not k.startswith(PARAMETER)})
+    for key in (key for key in settings if key.startswith(PARAMETER)):
+        team = with_varied(setup.team, key.removeprefix(PARAMETER), settings[key])
+        setup = replace(setup, team=team, settings={**setup.settings, key: settings[key]})
+    return setup
 
 
 ANALYSIS = SweepAnalysis

@@ -21,6 +21,7 @@ class TuneRequest(Request):
         "budget": Field("N", "Games to tune on. By default a few minutes' worth."),
         "save": Field("FILE", "The .json file to write. By default tuned.json."),
     }
+    WITHOUT = ("seat",)
 
     def __init__(
         self,

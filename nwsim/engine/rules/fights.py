@@ -76,6 +76,8 @@ def throw_dice(game: Game, box: Tables, throw: int) -> None:
     location = game.position[game.active]
     tell(game, events.THREW, location, throw)
     game.throws_at[location] += 1
+    game.quiet_spell = max(game.quiet_spell, game.turns - game.last_fight - 1)
+    game.last_fight = game.turns
     game.phase = state.OFFERING_HELP
     shown = 0
     for die in range(box.dice[game.active]):

@@ -32,13 +32,16 @@ def draw_card(game: Game, box: Tables, card: int) -> None:
     game.pile_size -= 1
     game.pile_kinds &= ~((game.pile[card] == 0) << card)
     is_lost = game.pile_size == 0 and not box.win_after_last_card
-    is_kept = has(state.KEPT_IN_HAND, card)
+    is_dud = has(box.duds, card)
+    is_kept = has(state.KEPT_IN_HAND, card) and not is_dud
     if is_kept and not is_lost:
         take_card(game, game.active, card)
-    tell(game, events.DREW, card, 0)
+    tell(game, events.DREW, card, is_dud)
     game.phase = state.DEALING if game.moment == state.SET_UP else state.OFFERING_CARDS
     if is_lost:
         end_game(game, state.OUT_OF_CARDS)
+    elif is_dud:
+        return
     elif card == SKULL:
         if game.lives[game.active] == 1 and game.moment != state.SET_UP:
             game.phase = state.STARTING_TURN

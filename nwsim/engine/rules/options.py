@@ -160,3 +160,21 @@ def targets_of_play(game: Game, box: Tables, kind: int, subject: int) -> int:
         if has(cards_against(game, location), subject):
             monsters |= bit(location)
     return monsters
+
+
+@kernel
+def idle_answer(question: int) -> int:
+    """What a team does that forgoes all else."""
+    return actions.ROLL if question == state.BEGIN_TURN else actions.PASS
+
+
+@kernel
+def is_spared(game: Game, box: Tables) -> bool:
+    """Whether the rules would not have asked this, given the options that are now forgone."""
+    if game.phase == state.LAY_TILE or game.phase == state.TURN_TILE:
+        return has(game.forgone, state.TURNING_TILES)
+    if game.phase == state.PLAY_CARDS:
+        return not can_play_cards(game, box)
+    if game.phase > state.WALK_OR_JUMP or can_jump(game, box):
+        return False
+    return game.phase == state.WALK_OR_JUMP or not (can_fight(game) or can_wait(game, box))

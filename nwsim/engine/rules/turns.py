@@ -19,6 +19,9 @@ def start_turn(game: Game, box: Tables) -> None:
     game.turns += 1
     game.active = game.active + 1 if game.active + 1 < box.heroes else 0
     tell(game, events.TURN_BEGAN, 0, 0)
+    dead_turns = (game.dead_turns[game.active] + 1) * (game.lives[game.active] == 0)
+    game.dead_turns[game.active] = dead_turns
+    game.dead_spell = max(game.dead_spell, dead_turns)
     game.may_move = True
     game.moment = state.TURN_START
     game.refused = game.forgone

@@ -4,6 +4,7 @@ import json
 import textwrap
 from typing import Any
 
+from nwsim.box.components import PACE
 from nwsim.box.contents import STANDARD, Box
 from nwsim.box.layers import Shift, line_at
 from nwsim.box.problems import origin
@@ -24,6 +25,7 @@ def box_json(box: Box) -> dict[str, Any]:
         "values": dict(box.values),
         "sources": dict(box.sources),
         "assumed": box.assumed,
+        "unanswered": box.unanswered,
     }
 
 
@@ -52,7 +54,7 @@ def _source(box: Box, key: str) -> str:
     if box.sources[key] != STANDARD:
         source = origin(box.sources[key], line_at(box.lines, key))
         return f"{source} (assumed)" if is_assumed(box, key) else source
-    if is_assumed(box, key):
+    if is_assumed(box, key) or key in PACE:
         return "assumed"
     return "rulebook" if is_stated(key) else "default reading"
 

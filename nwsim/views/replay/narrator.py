@@ -148,11 +148,14 @@ class Narrator:
 
     def _draw(self, event: Event) -> str:
         hero, card = event["hero"], event["card"]
-        harmless = card == "skull" and not self.pieces.lives[hero]
+        remark = ""
+        if event.get("dud"):
+            remark = ", which is a dud and leaves the game"
+        elif card == "skull" and not self.pieces.lives[hero]:
+            remark = ", which cannot hurt the dead"
         return (
             f"{hero.title()} draws a {card}{'' if card == 'skull' else ' card'}"
-            f"{', which cannot hurt the dead' if harmless else ''} "
-            f"({self.pieces.pile} left in the pile)."
+            f"{remark} ({self.pieces.pile} left in the pile)."
         )
 
     def _throw(self, event: Event) -> str:

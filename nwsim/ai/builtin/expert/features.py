@@ -35,7 +35,7 @@ def monsters_to_come(game: Game) -> float:
 
 @kernel
 def _in_pile(game: Game, box: Tables, card: int) -> int:
-    return game.pile[card] if box.draw_chance > 0 else 0
+    return game.pile[card] if box.draw_chance > 0 and not has(box.duds, card) else 0
 
 
 @kernel

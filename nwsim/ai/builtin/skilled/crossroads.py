@@ -16,6 +16,7 @@ from nwsim.jit import each, kernel
 
 
 @builtin("skilled", "crossroads", games=20_000)
+@kernel
 def crossroads(game: Game, box: Tables, memory: Skill) -> int:
     """Lays the shortest roads, and turns a tile for a short cut when pressed or shut in."""
     if game.phase == state.LAY_TILE:

@@ -86,7 +86,7 @@ def _monster_appeal(
         for card in each(cover):
             appeal += skill.fight_crowded * crowding(game, box, card)
         return appeal
-    no_card_coming = powers & game.pile_kinds == 0
+    no_card_coming = powers & game.pile_kinds & ~box.duds == 0
     appeal += skill.fight_no_card_coming * no_card_coming + skill.fight_nightwatch * nightwatch
     return appeal - life * (1.0 - hit)
 
@@ -107,6 +107,13 @@ def _first_miss_chance(box: Tables, hero: int) -> float:
             misses += absent
         miss *= misses / box.die_faces[hero, die]
     return miss
+
+
+@kernel
+def appeal_of(skill: Skill, hero: int, location: int) -> float:
+    """As `note_appeals` has left it."""
+    appeal: float = skill._appeal[hero, location] + skill._eagerness
+    return appeal
 
 
 @kernel

@@ -1,7 +1,7 @@
 """Where `skilled` goes, and whether it fights."""
 
 from nwsim.ai.builtin.skilled import judgement
-from nwsim.ai.builtin.skilled.judgement import USELESS, hurry_of, rolls_for
+from nwsim.ai.builtin.skilled.judgement import USELESS, appeal_of, hurry_of, rolls_for
 from nwsim.ai.builtin.skilled.weights import FORKS_KEPT, Skill
 from nwsim.ai.catalogue import builtin
 from nwsim.ai.hands import has_spare
@@ -21,6 +21,7 @@ CONSIDER_JUMP_HURRY = 0.6  # below this no jump pays, and scoring them takes tim
 
 
 @builtin("skilled", "movement", games=20_000)
+@kernel
 def movement(game: Game, box: Tables, memory: Skill) -> int:
     """Takes likely hits, walks safe roads until a card comes, and hurries as the pile thins."""
     if game.phase == state.NEXT_STEP:
@@ -31,7 +32,7 @@ def movement(game: Game, box: Tables, memory: Skill) -> int:
         return _wait_or_roll(game, box, spare_the_pile)
     if game.phase == state.BEGIN_TURN and options.can_fight(game):
         judgement.note_appeals(game, box, memory, hero)
-        if memory._appeal[hero, game.position[hero]] + memory.fight_on > 0:
+        if appeal_of(memory, hero, game.position[hero]) + memory.fight_on > 0:
             return FIGHT
     if options.can_jump(game, box):
         location = _jump_worth_making(game, box, memory, hurry)
@@ -53,7 +54,7 @@ def _wait_or_roll(game: Game, box: Tables, rather_wait: bool) -> int:
 
 
 @kernel
-def _choose_goals(game: Game, box: Tables, skill: Skill) -> None:
+def choose_goals(game: Game, box: Tables, skill: Skill) -> None:
     """Notes the two best locations from where the hero stands."""
     judgement.note_appeals(game, box, skill, game.active)
     # The score and the location share one integer, so that min and max sort them without a branch.
@@ -72,7 +73,7 @@ def _prospect(game: Game, box: Tables, skill: Skill, space: int, location: int) 
     """What a location promises a hero on a space, less the walk there."""
     rolls = rolls_for(box, box.distances[game.layout, space, location])
     prospect: float = (
-        skill._appeal[game.active, location] + skill.walk_delay - abs(skill.walk_roll) * rolls
+        appeal_of(skill, game.active, location) + skill.walk_delay - abs(skill.walk_roll) * rolls
     )
     return prospect
 
@@ -81,7 +82,7 @@ def _prospect(game: Game, box: Tables, skill: Skill, space: int, location: int) 
 def _end_score(game: Game, box: Tables, skill: Skill, space: int) -> float:
     """The worth of ending a walk on a space."""
     if space < box.locations and has(game.face_down | game.face_up, space):
-        return skill._appeal[game.active, space]
+        return appeal_of(skill, game.active, space)
     prospect = max(
         _prospect(game, box, skill, space, skill._goal),
         _prospect(game, box, skill, space, skill._second_goal),
@@ -93,10 +94,10 @@ def _end_score(game: Game, box: Tables, skill: Skill, space: int) -> float:
 @kernel
 def _choose_step(game: Game, box: Tables, skill: Skill) -> int:
     if skill._goals_turn != game.turns:
-        _choose_goals(game, box, skill)
+        choose_goals(game, box, skill)
     best, choice = HOPELESS, STOP
     if may_stop(game):
-        best = skill._appeal[game.active, game.position[game.active]]
+        best = appeal_of(skill, game.active, game.position[game.active])
     for way in each(game.ways):
         score = _best_walk(game, box, skill, way)
         if score > best:
@@ -143,7 +144,7 @@ def _jump_worth_making(game: Game, box: Tables, skill: Skill, hurry: float) -> i
     for location in each(
         (game.face_down | game.face_up) & options.jump_targets(game, box, game.active)
     ):
-        appeal = skill._appeal[game.active, location]
+        appeal = appeal_of(skill, game.active, location)
         rolls_saved = rolls_for(box, min(box.distances[game.layout, space, location], 99))
         score = skill.jump_appeal * appeal + skill.jump_hurry * hurry * rolls_saved
         score += skill.jump_free if free else skill.jump

@@ -17,6 +17,7 @@ CERTAIN = 100.0
 
 
 @builtin("skilled", "sharing", games=20_000)
+@kernel
 def sharing(game: Game, box: Tables, memory: Skill) -> int:
     """Holds bandages until they are needed, and keeps the cards that the monsters call for."""
     if game.phase == state.WHO_PAYS:
@@ -59,10 +60,11 @@ def _heal_if_due(game: Game, box: Tables, skill: Skill) -> int:
         return heal(hero)
     if game.lives[hero] > 0:
         return PASS
+    skulls = 0 if has(box.duds, SKULL) else game.pile[SKULL]
     score = (
         skill.revive
         + skill.revive_hurry * hurry_of(game, box, skill)
-        + skill.revive_skulls * 10 * game.pile[SKULL] / (game.pile_size + 1)  # the dead are immune
+        + skill.revive_skulls * 10 * skulls / (game.pile_size + 1)  # the dead are immune
         + skill.revive_alone * (count_bits(game.alive) == 1)
     )
     return heal(hero) if score > 0 else PASS

@@ -98,6 +98,7 @@ class Skill(Memory):
     # Notes.
     _judged: Annotated[Ints, Inline(MAX_HEROES)]  # the stamp of the position that was scored
     _appeal: Annotated[Floats, Inline(MAX_HEROES, MAX_LOCATIONS, dtype=np.float64)]
+    _eagerness: float  # adds to every appeal; only `family` has any
     _goals_turn: int
     _goal: int
     _second_goal: int

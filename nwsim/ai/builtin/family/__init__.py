@@ -1,0 +1,104 @@
+"""The `family` team: the judgement of `skilled`, with the lapses of people.
+
+Given its lapses, it leaves nothing to chance. `nwsim fit` relies on that to weigh a real move.
+"""
+
+from nwsim.ai.builtin.family import lapses
+from nwsim.ai.builtin.family.lapses import Family, lapses_now
+from nwsim.ai.builtin.skilled import crossroads as skilled_crossroads
+from nwsim.ai.builtin.skilled import movement as skilled_movement
+from nwsim.ai.builtin.skilled import sharing as skilled_sharing
+from nwsim.ai.builtin.skilled.judgement import appeal_of
+from nwsim.ai.catalogue import builtin, team
+from nwsim.ai.hands import is_on_last_life, weakest_heroes
+from nwsim.ai.routes import ways_toward
+from nwsim.engine import state
+from nwsim.engine.actions import JUMP, PASS, ROLL, STOP, discard, heal, kind_of, step, strike
+from nwsim.engine.rules import options
+from nwsim.engine.rules.cards import card_for
+from nwsim.engine.rules.walking import may_stop
+from nwsim.engine.state import NIGHTWATCH, Game
+from nwsim.engine.tables import Tables
+from nwsim.jit import bit, count_bits, each, has, kernel, lowest_bit
+
+team(
+    "family",
+    "family/family/family",
+    "A model of people, with a skill from 0 to 1. Try family:skill=0.3.",
+    rung=2,
+)
+
+GAMES = 20_000
+EAGERNESS = 1.2  # what each part of impatience adds to the appeal of any fight
+_POWERS = bit(NIGHTWATCH) - 1
+
+
+@builtin("family", "movement", games=GAMES)
+def movement(game: Game, box: Tables, memory: Family) -> int:
+    """As skilled, but at times it rushes into a fight, counts no spaces, or forgets Vega."""
+    lapsed = lapses_now(game, memory, lapses.OF_MOVEMENT)
+    memory._eagerness = EAGERNESS * count_bits(lapsed & lapses.IMPATIENCE)
+    if game.phase == state.NEXT_STEP and has(lapsed, lapses.NOT_COUNTING):
+        return _head_for_the_goal(game, box, memory)
+    action = skilled_movement.movement(game, box, memory)
+    if kind_of(action) == JUMP and has(lapsed, lapses.FORGETTING_VEGA):
+        return ROLL if game.phase == state.BEGIN_TURN else PASS
+    return action
+
+
+@kernel
+def _head_for_the_goal(game: Game, box: Tables, family: Family) -> int:
+    """Without a look at where the roll will end."""
+    if family._goals_turn != game.turns:
+        skilled_movement.choose_goals(game, box, family)
+    if may_stop(game) and appeal_of(family, game.active, game.position[game.active]) > 0:
+        return STOP
+    return step(lowest_bit(ways_toward(game, box, bit(family._goal))))
+
+
+@builtin("family", "crossroads", games=GAMES)
+def crossroads(game: Game, box: Tables, memory: Family) -> int:
+    """As skilled, but at times it does not think of the tiles."""
+    if lapses_now(game, memory, lapses.OF_CROSSROADS):
+        return PASS
+    return skilled_crossroads.crossroads(game, box, memory)
+
+
+@builtin("family", "sharing", games=GAMES)
+def sharing(game: Game, box: Tables, memory: Family) -> int:
+    """As skilled, but at times it heals or spends at once, or overlooks a friend's card."""
+    lapsed = lapses_now(game, memory, lapses.OF_SHARING)
+    action = skilled_sharing.sharing(game, box, memory)
+    if lapsed == 0 or game.phase == state.WHO_PAYS:
+        return action
+    if game.phase == state.OVER_LIMIT:
+        return _blind_discard(game, action) if has(lapsed, lapses.DISCARDING_BLINDLY) else action
+    if action == PASS:
+        action = _hasty_card(game, lapsed)
+    if action == PASS or game.hands[game.active, card_for(action)] > 0 or is_on_last_life(game):
+        return action  # with the game at stake, everyone looks twice
+    return PASS if has(lapsed, lapses.OVERLOOKING_CARDS) else action
+
+
+@kernel
+def _hasty_card(game: Game, lapsed: int) -> int:
+    if game.phase == state.PLAY_CARDS:
+        weakest = weakest_heroes(game) & options.healable(game)
+        is_kind = weakest != 0 and has(lapsed, lapses.HEALING_AT_ONCE)
+        return heal(lowest_bit(weakest)) if is_kind else PASS
+    if not has(lapsed, lapses.SPENDING_AT_ONCE):
+        return PASS
+    location = game.position[game.active]
+    cards = options.cards_against(game, location)
+    if game.tokens_removed > 0:
+        cards &= _POWERS  # even a child keeps the nightwatch card for a miss
+    return strike(lowest_bit(cards), location) if cards else PASS
+
+
+@kernel
+def _blind_discard(game: Game, otherwise: int) -> int:
+    """A power that no monster shows yet looks useless."""
+    powers = options.cards_in_hand(game, game.active) & _POWERS
+    for location in each(game.face_up):
+        powers &= ~game.powers_at[location]
+    return discard(lowest_bit(powers)) if powers else otherwise

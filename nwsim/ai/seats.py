@@ -1,0 +1,61 @@
+"""Giving heroes a team of their own, as in `keelin=skilled`."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from nwsim.ai.policy import Team
+from nwsim.ai.teams import TeamSource, team_for
+from nwsim.box.components import HEROES
+from nwsim.errors import InputError, Option, notice, quote, unknown
+from nwsim.quantities import listed
+
+Seats = Mapping[str, TeamSource] | Iterable[str] | str | None
+
+
+def read_seats(given: Seats) -> dict[str, Team]:
+    """In the order of HEROES."""
+    pairs = given.items() if isinstance(given, Mapping) else map(_split, listed(given))
+    seats: dict[str, Team] = {}
+    for typed, source in pairs:
+        if (hero := str(typed).strip().lower()) not in HEROES:
+            raise InputError(unknown("hero", typed, HEROES), Option("seat"))
+        if hero in seats:
+            raise InputError(f"{hero} is given twice. A hero has one policy.", Option("seat"))
+        try:
+            seats[hero] = team_for(source)
+        except InputError as error:
+            reason = error.reason if error.option else str(error)
+            raise InputError(f"for {hero}: {reason}", Option("seat")) from None
+    return {hero: seats[hero] for hero in HEROES if hero in seats}
+
+
+def _split(text: object) -> tuple[str, str]:
+    hero, equals, policy = str(text).partition("=")
+    if not (equals and policy.strip()) or ":" in hero:
+        raise InputError(
+            f"{quote(text)} must be HERO=POLICY, as in keelin=skilled.", Option("seat")
+        )
+    return hero, policy
+
+
+def check_seats(seats: Collection[str], parties: Sequence[Sequence[str]]) -> None:
+    for hero in seats:
+        without = [party for party in parties if hero not in party]
+        if len(without) == len(parties):
+            raise InputError(
+                f"{hero} does not play. The heroes are {', '.join(parties[0])}.", Option("seat")
+            )
+        if without:
+            notice(f"The seat of {hero} is empty where only {' and '.join(without[0])} play.")
+
+
+def with_seats(team: Team, seats: Mapping[str, Team], playing: Collection[str]) -> Team:
+    """`team` plays the other heroes, if there are any."""
+    if not seats:
+        return team
+    name = " ".join(f"{hero}={own.name}" for hero, own in seats.items())
+    if all(hero in seats for hero in playing):
+        team = next(iter(seats.values()))
+    else:
+        name = f"{team.name} with {name}"
+    return replace(team, name=name, seats=tuple(seats.items()))
