@@ -10,7 +10,9 @@ if TYPE_CHECKING:
     from nwsim.analyses.advise import AdviseRequest
     from nwsim.analyses.balance import BalanceRequest
     from nwsim.analyses.compare import CompareRequest
+    from nwsim.analyses.diagnose import DiagnoseRequest
     from nwsim.analyses.experiment import ExperimentRequest
+    from nwsim.analyses.fit import FitRequest
     from nwsim.analyses.review import ReviewRequest
     from nwsim.analyses.run import RunRequest
     from nwsim.analyses.sensitivity import SensitivityRequest
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
     from nwsim.api.report import report
     from nwsim.api.results import Results
     from nwsim.api.studies import estimate_experiment, function_for, load
+    from nwsim.api.traces import trace
     from nwsim.errors import InputError, PolicyError
     from nwsim.games.vector import VectorGames
 
@@ -29,7 +32,8 @@ if TYPE_CHECKING:
     sweep, balance = function_for(SweepRequest), function_for(BalanceRequest)
     sensitivity, tune = function_for(SensitivityRequest), function_for(TuneRequest)
     advise, review = function_for(AdviseRequest), function_for(ReviewRequest)
-    experiment = function_for(ExperimentRequest)
+    experiment, fit = function_for(ExperimentRequest), function_for(FitRequest)
+    diagnose = function_for(DiagnoseRequest)
 
 __version__ = "0.1.0"
 __all__ = [
@@ -41,8 +45,10 @@ __all__ = [
     "advise",
     "balance",
     "compare",
+    "diagnose",
     "estimate_experiment",
     "experiment",
+    "fit",
     "load",
     "open_box",
     "open_game",
@@ -53,6 +59,7 @@ __all__ = [
     "simulate",
     "sweep",
     "team",
+    "trace",
     "tune",
 ]
 
@@ -70,6 +77,7 @@ _HOMES = {
     "replay": "api.replays",
     "report": "api.report",
     "team": "ai.teams",
+    "trace": "api.traces",
 }
 
 

@@ -28,14 +28,15 @@ class FileKind(NamedTuple):
     recognises: Callable[[bytes], bool]
 
 
-def page_kind(name: str, older_mark: bytes) -> FileKind:
-    """A page names its kind as its generator. Those of the first release have only `older_mark`."""
-    marks = (f'<meta name="generator" content="nwsim {name}">'.encode(), older_mark)
+def page_kind(name: str, *older_marks: bytes) -> FileKind:
+    """A page names its kind as its generator. Those of the first release have only older marks."""
+    marks = (f'<meta name="generator" content="nwsim {name}">'.encode(), *older_marks)
     return FileKind(f"a {name} from nwsim", lambda page: any(m in page[:1000] for m in marks))
 
 
 REPLAY_PAGE = page_kind("replay", b"'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'")
 REPORT_PAGE = page_kind("report", b"'none'; img-src data:; style-src 'unsafe-inline'")
+DIAGNOSIS_PAGE = page_kind("diagnosis")
 # A photo of the board may well be called board.png, but no camera signs as Matplotlib.
 PICTURE = FileKind("a picture from nwsim", lambda picture: b"https://matplotlib.org" in picture)
 POSITION_MARK = "# A position of Nachtwacht, saved by nwsim."

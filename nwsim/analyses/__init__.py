@@ -22,6 +22,8 @@ FOLDERS = (
     "experiment",
     "advise",
     "review",
+    "fit",
+    "diagnose",
 )
 
 

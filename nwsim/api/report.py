@@ -3,8 +3,6 @@
 import base64
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from nwsim.analyses.answers import Answer
 from nwsim.api.results import Results
 from nwsim.api.studies import UNFINISHED_NOTICE, open_results
@@ -17,13 +15,12 @@ from nwsim.views.course_charts import Featured
 from nwsim.views.details import CLOSE_WIN, course_sentence
 from nwsim.views.experience import experience_notes, experience_sentence, pace_note
 from nwsim.views.glossary import assumed_values, glossary
+from nwsim.views.pages import render, tables_html
 from nwsim.views.progress import Notices
 from nwsim.views.rows import shared_text
-from nwsim.views.sheet import as_html, narrowed
-from nwsim.views.wording import assumed_line, counted, printable
+from nwsim.views.wording import assumed_line, counted
 
 MOST_FINDINGS, MOST_NAMED = 40, 12
-MOST_COLUMNS = 11  # what fits across a sheet of A4
 
 
 def report(folder: PathLike) -> Path:
@@ -38,7 +35,8 @@ def report(folder: PathLike) -> Path:
     in_all, named = manifest.get("games_played"), {name for name, _, _ in shown}
     left_out = [name for name in answer.row_names() if name not in named] if shown else []
     in_rows = sum(row.games for row in answer.rows)
-    page = _TEMPLATES.get_template("report.html").render(
+    page = render(
+        "report.html",
         answer=answer,
         shared=shared_text(answer.rows, ["variant"]),
         games=counted(in_rows if answer.unfinished else in_all or in_rows, "simulated game"),
@@ -51,7 +49,7 @@ def report(folder: PathLike) -> Path:
         glossary=glossary(answer.rows, manifest),
         close_win=CLOSE_WIN,
         charts=[_saved(results, name, path / "charts") for name in answer.charts(details)],
-        tables=as_html(narrowed([*answer.tables(), *experience_notes(answer.rows)], MOST_COLUMNS)),
+        tables=tables_html([*answer.tables(), *experience_notes(answer.rows)]),
         assumed_line=assumed_line(answer.assumed),
         assumed=assumed_values(manifest),
         replays=_replays(answer, shown) | answer.games_to_watch(),
@@ -59,16 +57,6 @@ def report(folder: PathLike) -> Path:
     )
     save(path / "report.html", page.encode(errors="backslashreplace"), REPORT_PAGE)
     return path / "report.html"
-
-
-_TEMPLATES = Environment(
-    loader=PackageLoader("nwsim.views"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    finalize=lambda value: printable(value) if type(value) is str else value,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
 
 
 def _courses(shown: list[Featured]) -> list[str]:

@@ -111,6 +111,23 @@ class Results:
         """From `review`: the decisions that cost most, worst first."""
         return self._table("mistakes", "review")
 
+    @property
+    def skill(self) -> "pd.Series[float]":
+        """From `fit`: the table's `skill`, with `ci_low` and `ci_high`."""
+        import pandas as pd
+
+        return pd.Series({key: self._field(key, "fit") for key in ("skill", "ci_low", "ci_high")})
+
+    @property
+    def worths(self) -> "pd.DataFrame":
+        """From `diagnose`: what each hero and each kind of card adds to the win rate."""
+        return self._table("worths", "diagnose")
+
+    @property
+    def diagnoses(self) -> "pd.DataFrame":
+        """From `diagnose`: for each set-up its danger, tension, luck and stalling."""
+        return self._table("diagnoses", "diagnose")
+
     def as_json(self) -> Json:
         """What `--json` prints."""
         return self._answer.as_json()
@@ -120,10 +137,13 @@ class Results:
         return self._answer.draw(self._details, chart)
 
     def _table(self, key: str, origin: str) -> "pd.DataFrame":
+        return self._frame(self._field(key, origin))
+
+    def _field(self, key: str, origin: str) -> Any:
         if not hasattr(self._answer, key):
             cause = "the study is unfinished" if self.unfinished else f"those come from {origin}"
             raise AttributeError(f"these results have no {key}: {cause}")
-        return self._frame(getattr(self._answer, key))
+        return getattr(self._answer, key)
 
     def _frame(self, rows: Sequence[object]) -> "pd.DataFrame":
         from nwsim.api.frames import Frame

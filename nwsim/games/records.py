@@ -20,7 +20,7 @@ from nwsim.engine.positions import GameState, Kit
 from nwsim.engine.starts import first_game, unknowns_in
 from nwsim.errors import InputError, Option, notice, quote
 from nwsim.games.film import log_of, shots
-from nwsim.games.replay import PlayedGame
+from nwsim.games.replay import FAILED, PlayedGame
 from nwsim.play.setups import Setup
 from nwsim.user_files import GAME_RECORD, read_bytes, save, user_path
 
@@ -109,6 +109,16 @@ def open_record(given: str | os.PathLike[str], kind: type[Played]) -> Played:
         record.players, kit.heroes, record.variant, record.set, team, kit.box, start=first
     )
     return kind(setup, record.seed, record.game, log_of(shots(kit, first_game(start, kit), moves)))
+
+
+def recorded_game(given: object) -> PlayedGame:
+    if isinstance(given, str | os.PathLike):
+        return open_record(given, PlayedGame)
+    if not isinstance(given, PlayedGame) or given.outcome == FAILED:
+        raise InputError(
+            f"a game is a finished replay or a record's file, not {type(given).__name__}."
+        )
+    return given
 
 
 def _parsed(text: str) -> _Record:

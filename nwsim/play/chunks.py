@@ -18,6 +18,7 @@ from nwsim.engine.driver import Driver
 from nwsim.engine.events import LOG_COLUMNS, WatchedGame
 from nwsim.engine.loop import Batch, play_games
 from nwsim.engine.measures import MEASURE_TYPE, RECORD, WATCHED_RECORD
+from nwsim.engine.observing import Noted, Observer
 from nwsim.engine.starts import tables_from
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
@@ -39,6 +40,10 @@ class Chunk:
     count: int
     watched: bool = False
     start: Start | None = None
+    observer: Observer | None = None
+
+    def observed(self, observer: Observer) -> "Chunk":
+        return replace(self, watched=True, observer=observer)
 
     @property
     def end(self) -> int:
@@ -61,6 +66,7 @@ class Played(NamedTuple):
     records: Ints  # one for each game, with a field for each measure
     sums: Sums | None = None  # if watched
     log: Ints | None = None  # if watched: the last game's
+    noted: Noted | None = None  # if observed
 
 
 class Failure(NamedTuple):
@@ -100,6 +106,8 @@ def _go_together(one: Chunk, other: Chunk) -> bool:
 def compile_for(chunk: Chunk) -> None:
     chunk.loop.load()
     compile_team(chunk.team)
+    if chunk.observer:
+        chunk.observer.CODE.load()
 
 
 def play_chunk(chunk: Chunk, batch: Batch | None = None) -> Played:
@@ -151,6 +159,14 @@ def _play(chunk: Chunk, batch: Batch, tables: Tables, seating: Seating) -> Playe
     game.log = np.empty(
         (LONE_LOG_ROWS if chunk.count == 1 else USUAL_LOG_ROWS, LOG_COLUMNS), np.int64
     )
+    if chunk.observer:
+
+        def play_all() -> None:
+            batch.played = 0
+            play(counts)
+
+        noted = chunk.observer.watch(game, tables, chunk.count, play_all)
+        return Played(records[: batch.played], noted=noted)
     play(counts)
     while game.logged > len(game.log):
         game.log = np.empty((2 * game.logged, LOG_COLUMNS), np.int64)

@@ -31,6 +31,7 @@ MAX_JOBS = 1024
 CHUNK_SECONDS = 0.1
 FIRST_CHUNK_GAMES = 50  # the most, until a team has been timed
 MOST_CHUNK_GAMES = 100_000
+MOST_OBSERVED_GAMES = 500  # in a chunk, whose notes are all in memory
 
 Pool = LocalPool | Cluster
 
@@ -120,10 +121,11 @@ class Workers:
     def _prepare(self, requests: Sequence[Chunk]) -> None:
         for request in requests:
             is_new_team = request.team not in self._pools
-            if not self._cluster and (is_new_team or request.loop not in self._compiled_loops):
+            code = request.loop, type(request.observer)
+            if not self._cluster and (is_new_team or code not in self._compiled_loops):
                 with cancelled_by(self._cancel):  # once, and before any process starts
                     compile_interruptibly(partial(compile_for, request))
-                self._compiled_loops.add(request.loop)
+                self._compiled_loops.add(code)
             if is_new_team:
                 self._warn_of_plain_python(request.team)
                 self._pools[request.team] = self._pool_for(request)
@@ -191,6 +193,8 @@ class Workers:
                 fitting = min(int(speed * seconds), MOST_CHUNK_GAMES, math.ceil(total / self.jobs))
             else:  # one game may take seconds, so start with one
                 fitting = untimed = min(untimed + 1, FIRST_CHUNK_GAMES)
+            if request.observer:
+                fitting = min(fitting, MOST_OBSERVED_GAMES)
             count = min(max(fitting, 1), request.end - first)
             yield replace(request, first=first, count=count)
             first += count

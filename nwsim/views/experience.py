@@ -60,7 +60,9 @@ def typical(figures: Figures | None) -> str:
     return "-" if figures is None else f"{figures.median:.0f} ({figures.p90:.0f})"
 
 
-TYPICAL = "Of a pair such as 40 (60), the first is the median, and 9 games in 10 stay within the second."
+TYPICAL = (
+    "Of a pair such as 40 (60), the first is the median, and 9 games in 10 stay within the second."
+)
 
 
 def experience_table(rows: Sequence[RowFigures], names: Sequence[str]) -> Sheet:

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 from copy import copy
 from typing import TYPE_CHECKING, ClassVar
 
 from nwsim.analyses.answers import Answer, Charts, Written
 from nwsim.analyses.review import ReviewRequest
-from nwsim.errors import InputError, Option
-from nwsim.games.records import open_record
-from nwsim.games.replay import FAILED, PlayedGame
+from nwsim.errors import Option
+from nwsim.games.records import recorded_game
 from nwsim.studies.requests import Request
 from nwsim.studies.summary import Data, RowFigures
 from nwsim.user_files import REPLAY_PAGE, save
@@ -161,13 +159,3 @@ class Review(Answer):
 
 def _signed(share: float) -> str:
     return f"{round(100 * share, 1) + 0.0:+.1f}"
-
-
-def recorded_game(given: object) -> PlayedGame:
-    if isinstance(given, str | os.PathLike):
-        return open_record(given, PlayedGame)
-    if not isinstance(given, PlayedGame) or given.outcome == FAILED:
-        raise InputError(
-            f"review takes a finished replay or a record's file, not {type(given).__name__}."
-        )
-    return given

@@ -8,11 +8,12 @@ from nwsim.ai.teams import team_for
 from nwsim.analyses.differences import Difference, play_paired
 from nwsim.analyses.review import ReviewRequest
 from nwsim.analyses.review.account import Decision, account_of
-from nwsim.analyses.review.answer import Mistake, Review, Share, recorded_game
+from nwsim.analyses.review.answer import Mistake, Review, Share
 from nwsim.box.starts import Branch
 from nwsim.engine.moves import Move
 from nwsim.errors import InputError, Option
 from nwsim.games.asking import AskedTeam, plan_from
+from nwsim.games.records import recorded_game
 from nwsim.stats import ALPHA
 from nwsim.studies.rows import Row
 from nwsim.studies.running import Analysis, Study

@@ -33,6 +33,11 @@ EAGERNESS = 1.2  # what each part of impatience adds to the appeal of any fight
 _POWERS = bit(NIGHTWATCH) - 1
 
 
+def with_skill(skill: float) -> str:
+    """The team, as `policy` takes it."""
+    return f"family:skill={skill:g}"
+
+
 @builtin("family", "movement", games=GAMES)
 def movement(game: Game, box: Tables, memory: Family) -> int:
     """As skilled, but at times it rushes into a fight, counts no spaces, or forgets Vega."""

@@ -1,0 +1,82 @@
+"""The figures of a diagnosis. Lives are means a game."""
+
+from nwsim.studies.summary import Data, Labels
+
+
+class Killer(Data):
+    powers: list[str]  # those that the monster still shows
+    lives: float
+    risk: float  # that a throw at it costs a life
+
+
+class Danger(Data):
+    to_misses: float
+    to_skulls: float
+    to_one_power: float  # misses at a monster that shows only one
+    by_space: list[float]
+    killers: list[Killer]
+
+
+class Tension(Data):
+    """Its lists go by stages, from the start of a game to its last turn."""
+
+    games: int
+    start: float
+    in_wins: list[list[float]]  # the three quartiles of the chance
+    in_losses: list[list[float]]
+    decided: list[float]  # the share of the games
+    median_decided: float  # how far into the game
+    comebacks: float  # the share of the wins
+    forecast_error: float  # the mean gap between a chance and how often such games were won
+
+
+class Luck(Data):
+    """Shares of the variance of the result."""
+
+    step_die: float
+    power_dice: float
+    cards: float
+    monsters: float
+
+
+class Stalling(Data):
+    """`skilled`, against the same team when it heads straight for the nearest fight."""
+
+    quiet_share: float  # of its turns, those without a fight
+    direct_quiet_share: float
+    win_rate: float
+    direct_win_rate: float
+    is_flagged: bool
+
+
+class Diagnosis(Labels):
+    row: int
+    danger: Danger
+    dial: list[float]  # the win rates of `family`, from no skill to all
+    skill_share: float  # of the variance of the result, among tables all along the dial
+    stalling: Stalling
+    tension: Tension | None = None  # None if nearly all games end alike
+    luck: Luck | None = None
+
+
+class Worth(Labels):
+    """How much more the team wins with a hero or a kind of card than without."""
+
+    row: int
+    piece: str
+    kind: str  # "hero" or "card"
+    count: int
+    difference: float
+    ci_low: float
+    ci_high: float
+    instead: str | None = None  # the hero who plays in its place, if any does
+
+
+class Change(Labels):
+    """A version of the box, against the first that the same team plays."""
+
+    row: int
+    baseline_row: int
+    difference: float
+    ci_low: float
+    ci_high: float

@@ -1,0 +1,98 @@
+"""How likely each skill makes the moves of a recorded game.
+
+Given its lapses, `family` leaves nothing to chance. So the chance of what one role did in one turn
+is that of all the sets of lapses which lead to just those moves.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import types
+
+from nwsim.ai.builtin.family.lapses import AT_WORST, OF_ROLE, Family, share_of_worst
+from nwsim.ai.seating import Seating, compile_team
+from nwsim.ai.teams import builtin_team
+from nwsim.engine.driver import Driver, role_for
+from nwsim.engine.loop import refresh
+from nwsim.engine.seats import ROLE_COUNT
+from nwsim.engine.state import MAX_TURNS, Game, game_at
+from nwsim.engine.stepping import answer_in_copy
+from nwsim.engine.tables import TABLES, Tables
+from nwsim.games.replay import PlayedGame
+from nwsim.jit import Entry, Floats, Ints, StructType, count_bits, each, lowest_bit
+from nwsim.jit.pointers import struct_finder
+from nwsim.jit.structs import address_of
+
+SETS = 1 << max(map(count_bits, OF_ROLE))  # of the lapses of one role
+# People do much that the model never does. These are the shares of such turns that are tried.
+ODD_SHARES = np.geomspace(1e-4, 0.95, 40)
+_family_at = struct_finder(Family)
+
+
+def _answer_all(games: Ints, box: Tables, driver: Driver, copy: Game, answers: Ints) -> None:
+    for lapsed in range(SETS):
+        refresh(driver, 0, 0)
+        for role in range(ROLE_COUNT):
+            family = _family_at(driver.memory[role])
+            family._lapses = lapsed << lowest_bit(OF_ROLE[role]) & OF_ROLE[role]
+            family._lapses_until = MAX_TURNS + 1
+        for number in range(len(games)):
+            answer_in_copy(game_at(games[number]), box, driver, copy)
+            answers[number, lapsed] = driver.move
+
+
+answer_all = Entry(
+    _answer_all,
+    types.none(types.int64[::1], TABLES, StructType(Driver), StructType(Game), types.int64[:, ::1]),
+)
+
+
+class Choices(NamedTuple):
+    """An item for all that one role chose in one turn."""
+
+    roles: Ints
+    fits: Ints  # by set of lapses: whether it leads to those moves
+    by_luck: Floats  # the chance that random moves are those
+
+
+def compile_fitting() -> None:
+    compile_team(builtin_team("family"))
+    answer_all.load()
+
+
+def choices_in(played: PlayedGame) -> Choices:
+    asked = [(position, move) for position, move in played._steps() if position.is_question]
+    tables, answers = played._kit.tables, np.zeros((len(asked), SETS), np.int64)
+    seating = Seating(builtin_team("family"), tables)
+    addresses = np.array([address_of(position.game) for position, _ in asked], np.int64)
+    answer_all(addresses, tables, seating.driver, Game(), answers)
+    keys = [
+        position.game.turns * ROLE_COUNT + role_for(position.game.phase) for position, _ in asked
+    ]
+    distinct, item = np.unique(np.array(keys, np.int64), return_inverse=True)
+    fits, by_luck = np.ones((len(distinct), SETS), bool), np.ones(len(distinct))
+    np.logical_and.at(fits, item, answers == np.array([[move] for _, move in asked]).reshape(-1, 1))
+    np.divide.at(by_luck, item, [len(position.actions()) for position, _ in asked])
+    return Choices(distinct % ROLE_COUNT, fits, by_luck)
+
+
+def log_likelihoods(choices: Choices, skills: Floats) -> Floats:
+    """Each with the share of odd turns that suits it best, role by role."""
+    total = np.zeros(len(skills))
+    for role, possible in enumerate(OF_ROLE):
+        chances = _chances_of_sets(possible, skills)
+        own = np.column_stack([choices.fits[:, : len(chances)], choices.by_luck])
+        kinds, counts = np.unique(own[choices.roles == role], axis=0, return_counts=True)
+        by_model, by_luck = kinds[:, :-1] @ chances, kinds[:, -1:]
+        total += np.max(
+            [counts @ np.log((1 - odd) * by_model + odd * by_luck) for odd in ODD_SHARES], axis=0
+        )
+    return total
+
+
+def _chances_of_sets(possible: int, skills: Floats) -> Floats:
+    chances = np.ones((1, len(skills)))
+    for lapse in each(possible):
+        lapsing = np.array([share_of_worst(skill) for skill in skills]) * AT_WORST[lapse]
+        chances = np.concatenate([chances * (1 - lapsing), chances * lapsing])
+    return chances
