@@ -1,4 +1,4 @@
-"""What a sweep, the details, advice and a review cost, over a plain run. Keep the machine idle.
+"""What each analysis costs, over a plain run. Keep the machine idle.
 
 python benchmarks/analysis.py
 """
@@ -41,6 +41,16 @@ def figures() -> Iterator[Figure]:
         turns_a_second(nwsim.simulate, games=10_000, details=on) for on in (False, True)
     )
     yield Figure("with details, time over without", side_by_side(plain, detailed, 5)[0])
+    traced = partial(rate, lambda: len(_both_tables(nwsim.trace(games=10_000))))
+    yield Figure(
+        "a trace and both its tables, time over the games", side_by_side(plain, traced, 3)[0]
+    )
+
+
+def _both_tables(trace: Any) -> Any:
+    """Returns that of the turns."""
+    assert len(trace.events)
+    return trace.turns
 
 
 def commands(scratch: Path) -> Iterator[Figure]:
@@ -54,6 +64,7 @@ def commands(scratch: Path) -> Iterator[Figure]:
         ("advice late in a game", ("advise", POSITIONS / "last_life.toml"), 1),
         ("advice at the first turn", ("advise", opening), 1),
         ("the review of a long game", ("review", game, "--html", scratch / "review.html"), 5),
+        ("a diagnosis", ("diagnose", "--html", scratch / "diagnosis.html"), 15),
     ):
         own = partial(seconds_of, "-m", "nwsim", *map(str, command))
         ratio, seconds, usual = side_by_side(own, main_job, 3)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from crossroads import crossroads_section
 from pages import Record, answer_in, caveat
 
 SECTIONS = (
@@ -14,12 +15,14 @@ MOST_FINDINGS = 8
 def findings_page(data: Mapping[str, Record]) -> str:
     opening = (
         "# Findings\n\n`python scripts/write_results.py` writes this folder from the files in "
-        "[`experiments/`](../experiments). Ranges are 95% intervals. There are two more pages: "
-        "[how good `expert` is, and which findings hold for it](expert.md), and "
+        "[`experiments/`](../experiments). Ranges are 95% intervals. There are three more pages: "
+        "[what a game is like](people.md), [how good `expert` is, and which findings hold for it](expert.md), and "
         "[advice for the table](advice.md).\n"
     )
     sections = (section(name, data[name]) for name in SECTIONS)
-    return "\n".join([opening, caveat(data["ladder"]), *sections])
+    return "\n".join(
+        [opening, caveat(data["ladder"]), *sections, crossroads_section(data["crossroads"])]
+    )
 
 
 def chief_findings(document: Record) -> list[str]:

@@ -24,6 +24,7 @@ EXPERIMENTS = ROOT / "experiments"
 sys.path.insert(0, str(ROOT / "training"))
 
 from calibrating import calibration  # noqa: E402
+from crossroads import crossroads  # noqa: E402
 from judging_advice import loss_of_advice, open_positions  # noqa: E402
 from random_boxes import random_box  # noqa: E402
 from rollouts import plausible_box  # noqa: E402
@@ -33,7 +34,7 @@ TINY_POLICIES = ["random", "novice", "casual", "skilled", "expert:effort=low", "
 TINY_GAMES, UNLIKE_GAMES, WATCHED_GAMES = 40_000, 4_000, 600
 FORECAST_GAMES = {"novice": 40_000, "casual": 4_000, "expert": 3_000}
 FORECASTS_A_TENTH, PLAUSIBLE_BOXES = 1_200, 40
-ADVISED_POSITIONS = 100
+ADVISED_POSITIONS, DIAL_GAMES = 100, 10_000
 RANDOM_BOXES, RANDOM_BOX_GAMES = 100, 600
 OPEN_RATES = (0.1, 0.95)  # for `skilled`; outside them, a box shows little
 
@@ -112,6 +113,14 @@ def tendencies() -> Any:
     }
 
 
+def dial() -> Any:
+    return nwsim.sweep("policy.skill=0..1", policy="family", games=DIAL_GAMES).as_json()
+
+
+def diagnosis() -> Any:
+    return nwsim.diagnose(players=3, policy=["casual", "skilled"], games=DIAL_GAMES).as_json()
+
+
 MEASUREMENTS: dict[str, Callable[[], Any]] = {
     "skilled_variants": skilled_variants,
     **{f"tiny_{name}": partial(tiny, name) for name in TINY_PLAYERS},
@@ -120,6 +129,9 @@ MEASUREMENTS: dict[str, Callable[[], Any]] = {
     "random_boxes": random_boxes,
     "forecasts": forecasts,
     "tendencies": tendencies,
+    "crossroads": crossroads,
+    "dial": dial,
+    "diagnosis": diagnosis,
 }
 
 

@@ -12,12 +12,20 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from advice_page import advice_page
+from crossroads import crossroads_chart
 from expert_page import calibration_chart, expert_page
 from findings_page import SECTIONS, findings_page
 from measurements import EXPERIMENTS, MEASUREMENTS, experiment, measured
 from pages import Record, rate, table
+from people_page import people_charts, people_page
 
 RESULTS = Path(__file__).parents[1] / "results"
+PAGES = {
+    "README": findings_page,
+    "people": people_page,
+    "expert": expert_page,
+    "advice": advice_page,
+}
 DOTS_AN_INCH = 130
 HEADLINE = re.compile(r"(<!-- headline -->\n).*(<!-- /headline -->)", re.DOTALL)
 
@@ -41,7 +49,10 @@ def write(folder: Path) -> None:
         if name in SECTIONS:
             results.plot().savefig(RESULTS / f"{name}.png", dpi=DOTS_AN_INCH)
     calibration_chart(data["forecasts"]).savefig(RESULTS / "forecasts.png", dpi=DOTS_AN_INCH)
-    for name, page in (("README", findings_page), ("expert", expert_page), ("advice", advice_page)):
+    crossroads_chart(data["crossroads"]).savefig(RESULTS / "crossroads.png", dpi=DOTS_AN_INCH)
+    for name, chart in people_charts(data).items():
+        chart.savefig(RESULTS / f"{name}.png", dpi=DOTS_AN_INCH)
+    for name, page in PAGES.items():
         (RESULTS / f"{name}.md").write_text(page(data), encoding="utf-8")
     readme = RESULTS.parent / "README.md"
     text = readme.read_text(encoding="utf-8")

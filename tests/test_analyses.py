@@ -8,7 +8,7 @@ from numba.core import event
 
 import nwsim
 from nwsim.analyses.axes import read_axes
-from nwsim.box.components import CARDS
+from nwsim.box.components import CARDS, READINGS
 from nwsim.play import chunks
 
 QUICK = {"policy": "casual", "players": 3}
@@ -31,11 +31,11 @@ def test_what_vary_takes(text, values):
 
 
 def test_a_sweeps_cells_are_plain_runs_and_it_compiles_nothing():
-    alone = nwsim.simulate(set={"cards.skull": 2}, games=300, **QUICK).as_json()["results"]
+    alone = nwsim.simulate(set={"cards.skull": 2}, games=300, details=True, **QUICK).as_json()
     with event.install_recorder("numba:compile") as compiles:
         swept = nwsim.sweep({"cards.skull": range(4)}, games=300, **QUICK)
     assert not compiles.buffer
-    assert swept.as_json()["results"][2:3] == alone
+    assert swept.as_json()["results"][2:3] == alone["results"]
 
 
 def test_an_impossible_cell_is_shown_with_its_reason_and_the_rest_run(command):
@@ -46,7 +46,7 @@ def test_an_impossible_cell_is_shown_with_its_reason_and_the_rest_run(command):
     ]
     assert len(document["impossible"]) == 5
     text = command(*options).stdout
-    assert text.count("impossible") == 5
+    assert text.count("impossible") == 2 * 5  # among the win rates, and among the minutes
     assert "too few tokens with 2 heroes" in text
 
 
@@ -122,9 +122,11 @@ def test_plausible_boxes_vary_only_what_is_assumed_and_find_the_guess_that_matte
         "variant": "may_wait",
         "set": {"cards.vega": 5},
     }
-    results = nwsim.sensitivity(assumed=True, boxes=40, games=400, box=box, **options)
+    results = nwsim.sensitivity(assumed=True, boxes=50, games=400, box=box, **options)
     varied = {key for drawn in results.as_json()["boxes"] for key in drawn["set"]}
-    assert varied == {*results.assumed, "board.roads"} - {"board", "cards.vega"}
+    tiles = (f"board.crossroads.{name}" for name in ("nw", "ne", "se", "sw"))
+    readings = (f"readings.{name}" for name in READINGS)
+    assert varied == {*results.assumed, "board.roads", *tiles, *readings} - {"board", "cards.vega"}
     holds = results.conclusions.groupby("by").holds.agg(set).to_dict()
     assert holds == {"policy": {True}, "variant": {False}}  # neither team ever waits
     ranked = results.components.component.tolist()

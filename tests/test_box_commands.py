@@ -140,7 +140,7 @@ def test_show_says_where_each_value_came_from(command, path):
         assert re.search(f"(?m)^{line}$", text)
 
     shown = json.loads(command("box", "show", "--box", path, *options, "--json").stdout)
-    assert list(shown) == ["name", "values", "sources", "assumed"]
+    assert list(shown) == ["name", "values", "sources", "assumed", "unanswered"]
     assert (shown["values"]["cards.vega"], shown["sources"]["cards.vega"]) == (2, str(path))
     assert "cards.vega" not in shown["assumed"]
 

@@ -66,6 +66,7 @@ def test_the_list_has_a_line_for_each_built_in(command):
         "random",
         "novice",
         "casual",
+        "family",
         "skilled",
         "expert",
     ]

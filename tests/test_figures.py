@@ -48,6 +48,26 @@ def test_the_baselines_match_an_independent_implementation(
     assert_mean(games.monsters_defeated, monsters, REFERENCE_GAMES, 0.0005)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("settings", "win", "turns", "fights", "dead_spell"),
+    [
+        ({}, 1.981, 44.62, 26.95, 5.184),
+        ({"rules.duds": ["skull", "nightwatch"]}, 2.078, 45.83, 28.33, 5.058),
+    ],
+    ids=str,
+)
+def test_the_house_rules_match_an_independent_implementation(
+    settings, win, turns, fights, dead_spell
+):
+    games = nwsim.simulate(players=3, policy="novice", games=GAMES // 2, set=settings).games
+    reference = REFERENCE_GAMES // 2
+    assert_rate(games.outcome == "win", win / 100, reference, 5e-6)
+    assert_mean(games.turns, turns, reference, 0.005)
+    assert_mean(games.fights, fights, reference, 0.005)
+    assert_mean(games.dead_spell, dead_spell, reference, 0.0005)
+
+
 def test_two_players_face_ten_to_thirteen_monsters_at_the_exact_odds():
     # Without tokens or draws every game is won, so the monsters defeated are the monsters dealt.
     settings = {"monsters.tokens_each": 0, "rules.draw_on": [], "cards.skull": 0}

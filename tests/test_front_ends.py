@@ -21,6 +21,7 @@ from nwsim.engine.measures import WATCHED_RECORD
 from nwsim.errors import Cancelled, options_spelt_by
 from nwsim.play.progress import Progress
 from nwsim.policy import DEFER
+from nwsim.views.experience import HEADINGS
 from nwsim.views.figure import as_image
 from nwsim.views.wording import MEASURE_HEADINGS
 
@@ -92,7 +93,7 @@ def test_a_command_and_its_function_take_the_same_options(request_class):
 
 
 def test_every_measure_has_its_wording():
-    assert {*MEASURE_HEADINGS, "outcome"} == set(WATCHED_RECORD.names)
+    assert {*MEASURE_HEADINGS, *HEADINGS, "outcome"} - {"minutes"} == set(WATCHED_RECORD.names)
 
 
 class Watcher(Progress):

@@ -38,6 +38,8 @@ COMMANDS = {
     "replay --from": f"replay --from {POSITION} --json",
     "advise": f"advise {POSITION} --games 20 --json",
     "review": f"review {GAME} --games 2000 --json",
+    "fit": f"fit {GAME} --won 2 --of 7 --games 20 --json",
+    "diagnose": f"diagnose --variant easy {QUICK} --games 400",
     "variants": "variants --json",
     "policies": "policies --json",
     "box show": "box show --json",
@@ -100,6 +102,7 @@ def python_names():
         "Results.details": results.details,
         "Replay": replay,
         "Position": replay.position(),
+        "Trace": (trace := nwsim.trace(policy="novice", games=1)),
         "VectorGames": games,
         "Step": games.reset(),
         "NachtwachtEnv": nwsim.rl.NachtwachtEnv(policy="novice"),
@@ -107,6 +110,8 @@ def python_names():
     for name, thing in things.items():
         yield from members(name, thing)
     yield from (f"Results.summary column {column}" for column in results.summary)
+    yield from (f"Trace.turns column {column}" for column in trace.turns)
+    yield from (f"Trace.events column {column}" for column in trace.events)
     yield from (f"Results.games column {column}" for column in results.games)
     yield from (f"NachtwachtEnv info {key}" for key in things["NachtwachtEnv"].reset()[1])
     yield from (f"game.{name}" for name in nwsim.policy.Game.FIELDS if is_documented(name))

@@ -24,7 +24,7 @@ SEED = 20
 ALL = ("keelin", "vladimir", "wilko")
 PARTIES = [ALL, *combinations(ALL, 2)]
 OUTCOMES = ("win", "all_dead", "out_of_cards", "stalled")
-TEAMS = ("random", "novice", "casual", "skilled")
+TEAMS = ("random", "novice", "casual", "family", "skilled")
 ROLES = ("movement", "crossroads", "sharing")
 STANDARD = standard_box().values
 FLIPS = {key: not value for key, value in STANDARD.items() if key.startswith("readings.")}
@@ -38,9 +38,9 @@ def games(box, heroes, policy, count, seed=SEED):
     """Yields the events of each game, and its record from a run that nobody watches."""
     team = team_for(policy)
     records = play_chunk(Chunk(box, heroes, team, seed, 0, count)).records
-    for number, (outcome, turns, defeated) in enumerate(records):
+    for number, (outcome, *measures) in enumerate(records):
         log = play_chunk(Chunk(box, heroes, team, seed, number, 1, watched=True)).log
-        yield named_events(log, box, heroes), (OUTCOMES[outcome], turns, defeated)
+        yield named_events(log, box, heroes), (OUTCOMES[outcome], *measures)
 
 
 def replay(box, heroes, policy, count, seed=SEED):
@@ -98,6 +98,16 @@ def test_every_reading(reading, team):
     replay(box, ALL[:2], team, 10)
 
 
+HOUSE_RULES = [{"rules.duds": ["skull", "nightwatch"]}, {"rules.duds": ["bandage", "vega", "book"]}]
+
+
+@pytest.mark.parametrize("team", TEAMS)
+@pytest.mark.parametrize("rules", HOUSE_RULES, ids=str)
+def test_every_house_rule(rules, team):
+    replay(box_with(rules), ALL, team, 8)
+    replay(box_with(rules), ALL[1:], team, 8)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("number", range(40))
 def test_plausible_boxes(number):
@@ -147,6 +157,8 @@ MISREADINGS = [
     ({}, {"readings.rescue_self": False}, "the fighter's cards are barred"),
     (SHORT_PILE, {**SHORT_PILE, "readings.win_after_last_card": False}, "end is due"),
     ({**SHORT_PILE, "readings.win_after_last_card": False}, SHORT_PILE, "turn is due"),
+    ({"rules.duds": ["skull"]}, {}, "lose_life is due"),
+    ({}, {"rules.duds": ["bandage"]}, "the card is not held"),
     ({"rules.lives": 2}, {}, "lives must be 2"),
     ({"rules.max_lives": 4}, {}, "the hero is unhurt"),
     ({"rules.opening_cards": 2}, {}, "hero must be keelin"),

@@ -17,7 +17,9 @@ from nwsim.studies.summary import to_json
 
 ARCHIVE = Path(__file__).with_name("samples") / "studies-format-1.zip"
 EXPECTED = json.loads(zipfile.ZipFile(ARCHIVE).read("expected.json"))
-PLUGIN_GAMES_CHECKED = {"plugin": 221, "plain": 81, "compare": 0}
+# A plug-in's stored games are checked, and balance also shows its proposals for family.
+EXTRA_GAMES = {"plugin": 221, "plain": 81, "balance": 80}
+SHOW_EXPERIENCE = {"run", "compare", "sweep", "experiment"}  # which the stored games lack
 each_study = pytest.mark.parametrize("name", EXPECTED)
 
 
@@ -36,6 +38,16 @@ def figures(folder):
 
 def expected(name, state):
     return {key: EXPECTED[name][state][key] for key in ("json", "details", "games")}
+
+
+def released_part(now, released):
+    """Without the keys and the team that have been added since."""
+    if isinstance(now, dict) and isinstance(released, dict):
+        return {key: released_part(now[key], released[key]) for key in released}
+    if isinstance(now, list) and any(isinstance(each, dict) for each in now):
+        older = [each for each in now if each.get("policy") != "family"]
+        return [released_part(*pair) for pair in zip(older, released, strict=True)]
+    return now
 
 
 def go_on(command, name, folder, *more):
@@ -60,16 +72,18 @@ def test_it_reports(name):
 def test_it_goes_on_to_the_released_figures_and_plays_only_what_is_missing(command, meter, name):
     done, games = meter.of(lambda: go_on(command, name, f"unfinished/{name}"))
     assert done.returncode == 0, done.stderr
-    assert figures(f"unfinished/{name}") == expected(name, "finished")
-    missing = EXPECTED[name]["games_in_all"] - EXPECTED[name]["games_stored"]
-    assert games == missing + PLUGIN_GAMES_CHECKED.get(name, 0)
+    released = expected(name, "finished")
+    assert released_part(figures(f"unfinished/{name}"), released) == released
+    kept = 0 if name in SHOW_EXPERIENCE else EXPECTED[name]["games_stored"]
+    assert games == EXPECTED[name]["games_in_all"] - kept + EXTRA_GAMES.get(name, 0)
+    assert ("so they are played again" in done.stderr) == (name in SHOW_EXPERIENCE)
 
 
 def test_a_finished_one_is_extended_in_two_steps_to_the_files_of_a_new_one(command, meter):
     line = "run", "finished/run", "--games", 500
-    cut, first = meter.of(lambda: go_on(command, *line), 500)
+    cut, first = meter.of(lambda: go_on(command, *line), 500)  # the old games are played again too
     done, second = meter.of(lambda: go_on(command, *line))
-    assert (cut.returncode, done.returncode, first + second) == (130, 0, 8 * 200)
+    assert (cut.returncode, done.returncode, first + second) == (130, 0, 8 * 500)
     go_on(command, "run", "new", "--games", 500)
     assert final_files(Path("finished/run")) == final_files(Path("new"))
 

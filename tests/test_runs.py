@@ -76,7 +76,7 @@ def test_game_numbers_and_seeds_do_not_wrap_at_32_bits():
 def test_totals_do_not_overflow():
     tally = Tally()
     for _ in range(5):
-        tally.add(np.array([(STALLED, MAX_TURNS, 32)], RECORD).repeat(100_000))
+        tally.add(np.array([(STALLED, MAX_TURNS, 32, 0, 0, 0)], RECORD).repeat(100_000))
     assert tally.games == 500_000
     assert tally.totals == {"turns": 5 * 10**9, "monsters_defeated": 16_000_000}
 

@@ -134,7 +134,7 @@ def test_a_python_call_records_the_command_that_does_the_same(command):
     again = json.loads(command(*shlex.split(document["command"])[1:], "--json").stdout)
     assert again["results"] == document["results"]
     row = document["results"][-1]
-    alone = command("run", *shlex.split(row["arguments"]), "--games", 5, "--json")
+    alone = command("run", *shlex.split(row["arguments"]), "--games", 5, "--details", "--json")
     assert json.loads(alone.stdout)["results"] == [row]
 
 

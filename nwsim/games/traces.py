@@ -89,7 +89,7 @@ class TraceTables:
         throws, throwers = second[rows[events.THREW]], self._hero[rows[events.THREW]]
         faces = {
             f"die_{die + 1}": column(
-                (events.THREW, np.where(die < dice[throwers], power_on(throws, die), NONE))  # type: ignore[arg-type]
+                (events.THREW, np.where(die < dice[throwers], power_on(throws, die), NONE))
             )
             for die in range(min(dice.max(), MAX_DICE))
         }

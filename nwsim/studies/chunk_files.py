@@ -119,7 +119,8 @@ class ChunkFiles:
         """One new file. Each stretch is a series, its first game, and the games from there."""
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w") as archive:
-            for series, first, (records, sums, _) in stretches:
+            for series, first, played in stretches:
+                records, sums = played.records, played.sums
                 member = f"{series}/{first}-{first + len(records)}"
                 for name in records.dtype.names or ():
                     _add(archive, f"{member}/{name}.npy", _as_npy(records[name]))

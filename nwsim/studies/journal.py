@@ -116,8 +116,9 @@ class Journal:
     def _games_of(self, stretch: _Stretch, fresh: Iterator[tuple[int, Played]]) -> Iterator[Played]:
         games, piece = stretch.games, stretch.piece
         if piece and stretch.is_readable:
-            records, sums, _ = self._files.read(piece)
-            yield Played(records[games.first - piece.first : games.end - piece.first], sums)
+            stored = self._files.read(piece)
+            records = stored.records[games.first - piece.first : games.end - piece.first]
+            yield Played(records, stored.sums)
             return
         done = games.first
         while done < games.end:

@@ -39,7 +39,10 @@ _PIECES = {
         for power in POWERS
     },
 }
+_SECOND = ("second", "seconds"), ("seconde", "seconden")
 _RULES = {
+    "pace.turn_seconds": (_SECOND, "take {} for a turn", "doe {} over een beurt"),
+    "pace.fight_seconds": (_SECOND, "add {} for a fight", "doe bij een gevecht {} langer"),
     "rules.lives": (_LIFE, "start with {} each", "begin elk met {}"),
     "rules.max_lives": (_LIFE, "heal up to {}", "genees tot hoogstens {}"),
     "rules.hand_limit": (_CARD, "hold at most {} each", "houd elk hoogstens {}"),
@@ -63,7 +66,7 @@ _READINGS = {
         ("a die removes one token", "een krachtsteen haalt één krachtkaartje weg"),
     ),
     "monsters_block": (
-        ("stop at every monster", "stop bij elk monster"),
+        ("you must stop at every monster", "stop bij elk monster"),
         ("you may walk past a face-up monster", "je mag voorbij een omgedraaid monster stappen"),
     ),
     "turn_back": (
@@ -87,7 +90,7 @@ _READINGS = {
         ("only others' cards count after a miss", "na een misser tellen alleen andermans kaarten"),
     ),
     "win_after_last_card": (
-        ("play on after the last card", "speel door na de laatste kanskaart"),
+        ("you play on after the last card", "speel door na de laatste kanskaart"),
         ("you lose when the pile is empty", "je verliest zodra de kanskaarten op zijn"),
     ),
 }  # fmt: skip

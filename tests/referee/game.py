@@ -1,6 +1,6 @@
 """A whole game, from the set-up to the end."""
 
-from itertools import cycle, islice
+from itertools import cycle, islice, pairwise
 from typing import NamedTuple
 
 from .table import GameOver, Table
@@ -14,6 +14,9 @@ class Result(NamedTuple):
     outcome: str
     turns: int
     monsters_defeated: int
+    fights: int
+    dead_spell: int
+    quiet_spell: int
 
 
 def judge(values, heroes, events):
@@ -30,7 +33,9 @@ def judge(values, heroes, events):
         outcome = end.outcome
     log.take("end", outcome=outcome)
     log.close()
-    return Result(outcome, log.turn, table.defeated)
+    fights = [event["turn"] for event in events if event["type"] == "throw"]
+    quiet = max(after - before - 1 for before, after in pairwise([0, *fights, log.turn + 1]))
+    return Result(outcome, log.turn, table.defeated, len(fights), table.dead_spell, quiet)
 
 
 def _set_up(table):

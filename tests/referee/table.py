@@ -22,6 +22,8 @@ class Table:
         self.face_down = set(values["board.locations"])
         self.monsters = {}  # location -> the tokens still on its face-up monster
         self.defeated = 0
+        self.begun_dead = dict.fromkeys(heroes, 0)  # its own turns, in a row
+        self.dead_spell = 0
 
         absent = [
             power

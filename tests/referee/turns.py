@@ -7,6 +7,8 @@ from .fights import arrive, fight
 def take_turn(table, hero):
     log = table.log
     log.take("turn", hero=hero)
+    table.begun_dead[hero] = 0 if table.lives[hero] else table.begun_dead[hero] + 1
+    table.dead_spell = max(table.dead_spell, table.begun_dead[hero])
     # Only a jump out of turn leaves a hero on a face-down card; its whole turn is then Arriving.
     waiting = table.pawns[hero] in table.face_down
     if open_moment(table, hero, may_jump=not waiting) or waiting:

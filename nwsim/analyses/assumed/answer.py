@@ -12,6 +12,7 @@ from nwsim.analyses.sensitivity.answer import piece_name
 from nwsim.errors import Option
 from nwsim.studies.summary import Data, Labels
 from nwsim.views import charts
+from nwsim.views.glossary import key_in_words
 from nwsim.views.rows import short_names
 from nwsim.views.sheet import Footnote, Sheet, Table
 from nwsim.views.wording import listing
@@ -27,6 +28,8 @@ _COMPONENTS = {
     "rules.step_die": "the faces of the step die",
     "rules.max_lives": "the most lives that a hero can have",
     "board.roads": "the lengths of the roads",
+    "board shape": "which places the roads join",
+    "board.crossroads": "the shapes of the tiles",
 }
 
 
@@ -49,6 +52,8 @@ class Component(Data):
     spread: float
 
     def name(self) -> str:
+        if self.component.startswith("readings."):
+            return key_in_words(self.component)
         return _COMPONENTS.get(self.component, f"the number of {piece_name(self.component)}s")
 
 

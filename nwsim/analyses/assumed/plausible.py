@@ -3,14 +3,20 @@
 import random
 import statistics
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from nwsim.box.components import BLANK_FACE, CARDS, HEROES, POWERS
+from nwsim.analyses.assumed.shapes import reshaped, with_other_tiles
+from nwsim.box.board import Board, board_of
+from nwsim.box.components import BLANK_FACE, CARDS, HEROES, POWERS, READINGS
 from nwsim.box.contents import Box
-from nwsim.box.rulebook import is_assumed
+from nwsim.box.rulebook import is_assumed, is_guess
+from nwsim.box.schema import TILES
 
 STEP_DICE = ((1, 2, 3, 4), (1, 1, 2, 2, 3, 3), (1, 2, 2, 3, 3, 4), (1, 2, 3, 4, 5, 5))
 CARD_SPREAD = 0.4
+OTHER_READING = 0.25  # the chance of it, for each that is open
+VERSION = 2  # in version 1, all boxes have the same board shape, tiles and readings
 
 
 class Guess(NamedTuple):
@@ -19,7 +25,8 @@ class Guess(NamedTuple):
     measures: tuple[float, ...]  # numbers that sum the guess up, for the regression
 
 
-def guesses(box: Box, rng: random.Random) -> Iterator[Guess]:
+def guesses(box: Box, rng: random.Random, version: int = VERSION) -> Iterator[Guess]:
+    """A later guess may give a key again, and then has the last word."""
     for key in (f"cards.{card}" for card in CARDS):
         if is_assumed(box, key):
             spread = max(1, round(CARD_SPREAD * box[key]))
@@ -40,6 +47,22 @@ def guesses(box: Box, rng: random.Random) -> Iterator[Guess]:
         scale = rng.uniform(0.6, 1.5)
         roads = [(a, b, round(n * scale * rng.uniform(0.7, 1.3))) for a, b, n in box["board.roads"]]
         yield Guess("board.roads", {"board.roads": roads}, (sum(road[2] for road in roads),))
+        if version > 1:
+            yield from _board_shape(replace(board_of(box.values), roads=tuple(roads)), rng)
+    for key in (f"readings.{reading}" for reading in READINGS):
+        if version > 1 and is_guess(box, key):
+            reading = box[key] != (rng.random() < OTHER_READING)
+            yield Guess(key, {key: reading}, (reading,))
+
+
+def _board_shape(board: Board, rng: random.Random) -> Iterator[Guess]:
+    board = reshaped(with_other_tiles(board, rng), rng)
+    if board.tiles:
+        sides = statistics.mean(len(sides) for _, sides in board.tiles)
+        yield Guess(
+            "board.crossroads", {TILES + name: each for name, each in board.tiles}, (sides,)
+        )
+    yield Guess("board shape", {"board.roads": list(board.roads)}, (len(board.roads),))
 
 
 def _token_split(box: Box, keys: list[str], rng: random.Random) -> Guess:

@@ -13,7 +13,7 @@ from nwsim.analyses.assumed.answer import (
     PlausibleBox,
     Robustness,
 )
-from nwsim.analyses.assumed.plausible import Guess, guesses
+from nwsim.analyses.assumed.plausible import VERSION, Guess, guesses
 from nwsim.analyses.differences import TRAITS, comparable_groups, label_by
 from nwsim.analyses.sensitivity import SensitivityRequest
 from nwsim.box.contents import lay_over
@@ -22,13 +22,17 @@ from nwsim.errors import InputError, Option
 from nwsim.jit import Floats
 from nwsim.play.setups import Setup
 from nwsim.quantities import read_count
+from nwsim.studies.files import holds_study, read_manifest
+from nwsim.studies.requests import PathLike
 from nwsim.studies.rows import Row, without_names
 from nwsim.studies.running import Analysis, Study
+from nwsim.user_files import user_path
 
 DEFAULT_BOXES, FEWEST_BOXES, MOST_BOXES = 100, 5, 2000
 SHARE_OF_USUAL_GAMES = 0.05
 MOST_TRIES = 200
-BOXES_A_MEASURE = 3
+VERSION_KEY = "plausible_boxes"
+SPARE_BOXES = 20  # beyond one for each measure of the guesses
 
 
 class AssumedAnalysis(Analysis[SensitivityRequest]):
@@ -39,6 +43,8 @@ class AssumedAnalysis(Analysis[SensitivityRequest]):
         super().__init__(request)
         count = DEFAULT_BOXES if request.boxes is None else request.boxes
         count = read_count(Option("boxes"), count, FEWEST_BOXES, MOST_BOXES)
+        self._version = _version_in(request.options.get("out"))
+        self.choices = {VERSION_KEY: self._version} if self._version > 1 else {}
         self.setups = bases = self.plan()
         if not self._guess(random.Random(0)):
             raise InputError(
@@ -68,7 +74,8 @@ class AssumedAnalysis(Analysis[SensitivityRequest]):
     def _guess(self, rng: random.Random) -> list[Guess]:
         """What the user has set is no longer a guess."""
         pinned = set(self.setups[0].settings)
-        return [each for each in guesses(self.plain_box, rng) if not set(each.settings) <= pinned]
+        guessed = guesses(self.plain_box, rng, self._version)
+        return [each for each in guessed if not set(each.settings) <= pinned]
 
     def _draw(self, rng: random.Random) -> tuple[list[Guess], list[Setup]]:
         reason = ""
@@ -81,6 +88,14 @@ class AssumedAnalysis(Analysis[SensitivityRequest]):
             except InputError as error:
                 reason = str(error)
         raise InputError(f"no box near this one can be played: {reason}", Option("assumed"))
+
+
+def _version_in(out: PathLike | None) -> int:
+    """A stored study goes on with the boxes that it began with."""
+    if out is None or not holds_study(folder := user_path(out)):
+        return VERSION
+    study = read_manifest(folder).get("study", {})
+    return VERSION if VERSION_KEY in study.get("request", {}) else 1
 
 
 def _settings_of(guessed: Sequence[Guess]) -> dict[str, object]:
@@ -120,7 +135,7 @@ def _components(draws: Sequence[Sequence[Guess]], rates: Floats) -> list[Compone
     With too few boxes the fit would rank mere noise, and there is none.
     """
     owners = np.array([guess.component for guess in draws[0] for _ in guess.measures])
-    if len(draws) < BOXES_A_MEASURE * len(owners):
+    if len(draws) < len(owners) + SPARE_BOXES:
         return []
     measures = np.array([np.hstack([guess.measures for guess in guessed]) for guessed in draws])
     measures = (measures - measures.mean(axis=0)) / np.maximum(measures.std(axis=0), 1e-12)

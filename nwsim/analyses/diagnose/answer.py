@@ -40,15 +40,15 @@ class Diagnoses(Answer):
 
     def tables(self, language: str = "en") -> Sheet:
         sheet: list[Part] = [*self._figures()]
-        for topic in self._topics():
+        for topic in self.topics():
             sheet += [topic.heading, *(f"- {finding}" for finding in topic.findings), ""]
         return [*sheet, *map(Footnote, self._methods())]
 
     def findings(self) -> list[str]:
-        return [*self._win_rates(), *(text for each in self._topics() for text in each.findings)]
+        return [*self._win_rates(), *(text for each in self.topics() for text in each.findings)]
 
     def own_charts(self) -> Charts:
-        return {topic.name: topic.draw for topic in self._topics() if topic.draw}
+        return {topic.name: topic.draw for topic in self.topics() if topic.draw}
 
     def write_files(self, request: Request, unasked: bool) -> Written:
         assert isinstance(request, DiagnoseRequest)
@@ -62,7 +62,7 @@ class Diagnoses(Answer):
         from nwsim.views.pages import embedded, render, tables_html
 
         topics = [Topic("win_rates", "How often the team wins", self._win_rates(), None)]
-        topics += self._topics()
+        topics += self.topics()
         drawn = self.charts([])
         return render(
             "diagnosis.html",
@@ -115,7 +115,7 @@ class Diagnoses(Answer):
                 lines[key] = {" ": key_in_words(key), **dict(zip(versions, cells, strict=True))}
         return ["What differs between the versions:", Table([*lines.values()], 1)] if lines else []
 
-    def _topics(self) -> Iterator[Topic]:
+    def topics(self) -> Iterator[Topic]:
         names, found = self.row_names(), self.diagnoses
         boxes = [box.opened() for box in self.boxes]
 
@@ -183,15 +183,15 @@ class Diagnoses(Answer):
 
     def _methods(self) -> list[str]:
         notes = [
-            "A dud leaves the game as it is drawn, so the pile runs out as fast. One card's worth is "
-            "that of all cards of its kind, divided by their number.",
+            "A dud leaves the game as it is drawn, so the pile runs out as fast. One card's worth "
+            "is that of all cards of its kind, divided by their number.",
             "Skill is that of family, which is a model of people. Strong play is skilled's.",
         ]
         if errors := [one.tension.forecast_error for one in self.diagnoses if one.tension]:
             notes.append(
                 "The team's chance is fitted to its own games. On fresh games it is off by "
-                f"{100 * max(errors):.1f} points on average. A team's own slips count with the luck "
-                "that came just before them."
+                f"{100 * max(errors):.1f} points on average. A team's own slips count with the "
+                "luck that came just before them."
             )
         return notes
 

@@ -141,7 +141,7 @@ def _tension(seen: _Seen) -> Tension:
 
 
 def _luck(seen: _Seen) -> Luck:
-    """The changes of the chance add up to the result, so their covariances with it split its variance."""
+    """The chance's changes add up to the result, so their covariances split its variance."""
     numbers, chances = seen.rows[:, GAME].astype(int), seen.rows[:, CHANCE].astype(np.float64)
     is_first = np.diff(numbers, prepend=-1) != 0
     won = seen.won[numbers].astype(float)
@@ -152,5 +152,7 @@ def _luck(seen: _Seen) -> Luck:
     shares["cards"] = (chances * surprise)[is_first].sum()  # the deal
     for phase, source in SOURCES.items():
         shares[source] += by_phase[phase]
+    # Only the noise of the games can take a share below nothing.
+    shares = {source: max(share, 0.0) for source, share in shares.items()}
     total = sum(shares.values()) or 1.0
     return Luck(**{source: float(share / total) for source, share in shares.items()})

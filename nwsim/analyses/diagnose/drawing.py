@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
     from nwsim.views.figure import Chart
 
-Names, Found = Sequence[str], Sequence[Diagnosis]
+Names = Sequence[str]
+Found = Sequence[Diagnosis]
 
 
 def _panels(title: str, names: Names, height: float, **sharing: bool) -> tuple[Chart, list[Axes]]:
@@ -61,7 +62,7 @@ def places(names: Names, found: Found, boxes: Sequence[Box]) -> Chart:
                 size=6.5 * scale**0.4,
             )
         axes.set_aspect("equal")
-        axes.margins(0.09, 0.12)
+        axes.margins(0.13, 0.12)
         axes.set_axis_off()
     chart.colorbar(discs, ax=panels, shrink=0.7, label="lives lost there, a game")
     return chart
@@ -110,7 +111,8 @@ def tension(names: Names, found: Found) -> Chart:
             if curve:
                 stages, look = np.linspace(0, 1, len(curve[1])), charts.look(number)
                 axes.plot(stages, curve[1], label=name, **look)
-                axes.fill_between(stages, *curve[::2], color=look["color"], alpha=0.15, linewidth=0)
+                low, _, high = curve
+                axes.fill_between(stages, low, high, color=look["color"], alpha=0.15, linewidth=0)
         _over_the_game(axes)
     panels[0].legend()
     chart.note = "A line is the median game, and its band holds the middle half of the games."
@@ -151,7 +153,7 @@ def luck(names: Names, found: Found) -> Chart:
     chart, (axes,) = charts.new_chart("Where the luck comes from", charts.height_for([*shown], 3))
     left, handles = np.zeros(len(shown)), []
     for number, source in enumerate(SOURCES):
-        shares = np.maximum([getattr(each, source) for each in shown.values()], 0)
+        shares = np.array([getattr(each, source) for each in shown.values()])
         handles.append(axes.barh(range(len(shown)), shares, 0.6, left, **charts.fill(number)))
         left = left + shares
     charts.list_down(axes, [*shown])

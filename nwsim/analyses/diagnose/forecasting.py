@@ -71,7 +71,7 @@ def _forecast(game: WatchedGame, box: Tables, notes: _ForecastNotes) -> int:
 
 @dataclass(frozen=True)
 class Forecaster(Observer):
-    """Notes throws, lost lives and endings. Without weights, its own rows hold a sample of features."""
+    """Notes throws, lost lives and endings. Without weights, its own rows sample the features."""
 
     weights: tuple[float, ...] = ()
 

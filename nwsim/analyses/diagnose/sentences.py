@@ -99,7 +99,7 @@ def on_luck(found: Diagnosis) -> str:
     if not found.luck:
         return _ALIKE
     shares = sorted(((getattr(found.luck, key), name) for key, name in SOURCES.items()))[::-1]
-    parts = (f"{name} ({percent(max(share, 0), 0)})" for share, name in shares)
+    parts = (f"{name} ({percent(share, 0)})" for share, name in shares)
     return f"the luck comes from {listing(parts)}."
 
 

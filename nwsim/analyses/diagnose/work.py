@@ -21,6 +21,7 @@ from nwsim.games.records import StoredBox
 from nwsim.play.setups import Setup
 from nwsim.studies.rows import Row
 from nwsim.studies.running import Analysis, Study
+from nwsim.studies.summary import Json
 from nwsim.user_files import DIAGNOSIS_PAGE, check_output
 
 MOST_SETUPS = 6  # more cannot be told apart in a chart
@@ -115,7 +116,7 @@ class DiagnoseAnalysis(Analysis[DiagnoseRequest]):
             )
 
 
-def _gap(pair: Difference) -> dict[str, float]:
+def _gap(pair: Difference) -> Json:
     return {key: value for key, value in pair.figures().items() if key != "games"}
 
 

@@ -63,8 +63,8 @@ class Fit(Answer):
             sentences.append("Results alone say little. The record of one game says far more.")
         if self.odd_share > MUCH_THAT_IS_ODD:
             sentences.append(
-                f"Of the table's choices, {percent(self.odd_share, 0)} are ones that the model never "
-                "makes, so the interval is too narrow. Check the win rate against your own."
+                f"Of the table's choices, {percent(self.odd_share, 0)} are ones that the model "
+                "never makes, so the interval is too narrow. Check the win rate against your own."
             )
         return sentences
 

@@ -19,7 +19,6 @@ from nwsim.play.setups import without_plain_box
 from nwsim.stats import ALPHA, z_score
 from nwsim.studies.rows import Row
 from nwsim.studies.running import Analysis, Study
-from nwsim.studies.summary import Json
 
 SKILLS = np.linspace(0, 1, 101)
 PLAYED_SKILLS = SKILLS[::10].round(1)
@@ -33,7 +32,7 @@ class FitAnalysis(Analysis[FitRequest]):
     def __init__(self, request: FitRequest) -> None:
         super().__init__(request)
         self._played = _without_repeats([recorded_game(each) for each in request.records])
-        given, table = request.options, Json()
+        given, table = request.options, dict[str, object]()
         first = self._played[0]._setup if self._played else None
         if not (given.get("players") or given.get("heroes")):
             table = {"players": first.players, "heroes": first.heroes} if first else {}

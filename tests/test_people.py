@@ -1,0 +1,132 @@
+"""The skill dial, seats, and fitting a table's skill."""
+
+import json
+import random
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from rollouts import plausible_box
+
+import nwsim
+from nwsim.box.components import HEROES
+from nwsim.policy import DEFER
+
+
+def games_of(**options):
+    games = nwsim.simulate(**{"players": 3, "games": 300} | options).games
+    return games[["outcome", "turns", "fights"]]
+
+
+def test_family_with_all_skill_plays_the_games_of_skilled():
+    assert games_of(policy="family:skill=1").equals(games_of(policy="skilled"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("players", [2, 3])
+def test_the_dial_rises_from_next_to_nothing_in_even_steps(players):
+    """The standard error of a step is under 0.8 points."""
+    summary = nwsim.sweep("policy.skill=0..1", policy="family", players=players, games=8000).summary
+    assert summary["policy.skill"].tolist() == pytest.approx(np.linspace(0, 1, 11))
+    assert summary.win_rate[0] <= 0.05
+    assert all(0 < high - low <= 0.15 for low, high in pairwise(summary.win_rate))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number", range(8))
+def test_the_dial_rises_on_plausible_boxes(number):
+    heroes = HEROES[: 2 + number % 2]
+    box = plausible_box(random.Random(number), heroes)
+    skills = {"policy.skill": [0, 0.3, 0.6, 1]}
+    rates = nwsim.sweep(
+        skills, policy="family", box=box, heroes=heroes, games=1500
+    ).summary.win_rate
+    assert all(low < high for low, high in pairwise(rates))
+
+
+@pytest.mark.parametrize(
+    ("vary", "reason"),
+    [("policy.skill=0,2", "from 0 to 1"), ("policy.skil=0,1", "Did you mean 'skill'")],
+)
+def test_a_parameter_that_cannot_vary_so_is_refused(vary, reason):
+    with pytest.raises(nwsim.InputError, match=reason):
+        nwsim.sweep(vary, policy="family")
+
+
+@pytest.mark.parametrize("policy", ["novice", "casual", "skilled"])
+def test_one_policy_in_every_seat_plays_its_own_games(policy):
+    assert games_of(seat=dict.fromkeys(HEROES, policy)).equals(games_of(policy=policy))
+
+
+def test_a_seat_is_asked_in_its_own_heros_turns_only():
+    asked = set()
+
+    def sharing(game, box, memory):
+        memory.notes["plain"] = asked.add(int(game.active))
+        return DEFER
+
+    games_of(
+        policy="casual", seat={"vladimir": nwsim.team("casual", sharing=sharing)}, games=5, jobs=1
+    )
+    assert asked == {1}
+
+
+def test_one_skilled_seat_beside_two_casual_ones_wins_about_54_percent():
+    """Four standard errors are 2.2 points, and the figure is rounded."""
+    won = games_of(policy="casual", seat="keelin=skilled", games=8000).outcome == "win"
+    assert won.mean() == pytest.approx(0.54, abs=0.035)
+
+
+@pytest.mark.parametrize(
+    ("seat", "reason"),
+    [
+        ("keeling=casual", "Did you mean 'keelin'"),
+        ("casual", "HERO=POLICY"),
+        ("wilko=casual", "wilko"),
+    ],
+)
+def test_a_bad_seat_is_refused(command, seat, reason):
+    done = command("run", "--players", 2, "--seat", seat)
+    assert done.returncode == 2 and reason in done.stderr
+
+
+@pytest.mark.slow
+def test_five_records_give_the_skill():
+    """At a true coverage of 95%, under 10 of 12 has a chance of 2%."""
+    near = covered = 0
+    for seed, skill in enumerate(np.linspace(0.02, 0.98, 12).round(2)):
+        policy = f"family:skill={skill}"
+        records = [nwsim.replay(n, seed=seed, policy=policy, players=2) for n in range(5)]
+        fit = nwsim.fit(*records, games=20).skill
+        near += abs(fit.skill - skill) <= 0.15
+        covered += fit.ci_low <= skill <= fit.ci_high
+    assert near >= 11 and covered >= 10
+
+
+@pytest.mark.slow
+def test_the_interval_from_results_covers_every_skill():
+    """Summed exactly over the eight results that seven games can have."""
+    from math import comb
+
+    fits = [nwsim.fit(won=won, of=7, players=2, games=600).skill for won in range(8)]
+    dial = nwsim.sweep("policy.skill=0..1", policy="family", players=2, games=2000, seed=1).summary
+    for skill, rate in zip(dial["policy.skill"], dial.win_rate, strict=True):
+        covering = [won for won, fit in enumerate(fits) if fit.ci_low <= skill <= fit.ci_high]
+        assert sum(comb(7, n) * rate**n * (1 - rate) ** (7 - n) for n in covering) >= 0.95
+
+
+def test_the_command_fits_a_record_once_and_warns_of_play_that_the_model_lacks(command, tmp_path):
+    nwsim.replay(policy="random", players=2).save(record := tmp_path / "game.json")
+    done = command("fit", record, record, "--games", 20)
+    assert "counts once" in done.stderr and "that the model never makes" in done.stdout
+    fit = json.loads(command("fit", "--won", 2, "--of", 7, "--games", 200, "--json").stdout)
+    assert fit["ci_low"] < fit["skill"] < fit["ci_high"]
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [("", "needs game records"), ("--won 2", "both --won and --of"), ("--won 8 --of 7", "0 to 7")],
+)
+def test_fit_refuses_what_says_nothing(command, line, reason):
+    done = command("fit", *line.split())
+    assert done.returncode == 2 and reason in done.stderr
