@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from nwsim.analyses.diagnose import DiagnoseRequest
     from nwsim.analyses.experiment import ExperimentRequest
     from nwsim.analyses.fit import FitRequest
+    from nwsim.analyses.levels import LevelsRequest
     from nwsim.analyses.review import ReviewRequest
     from nwsim.analyses.run import RunRequest
     from nwsim.analyses.sensitivity import SensitivityRequest
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
     sensitivity, tune = function_for(SensitivityRequest), function_for(TuneRequest)
     advise, review = function_for(AdviseRequest), function_for(ReviewRequest)
     experiment, fit = function_for(ExperimentRequest), function_for(FitRequest)
-    diagnose = function_for(DiagnoseRequest)
+    diagnose, levels = function_for(DiagnoseRequest), function_for(LevelsRequest)
 
 __version__ = "0.1.0"
 __all__ = [
@@ -49,6 +50,7 @@ __all__ = [
     "estimate_experiment",
     "experiment",
     "fit",
+    "levels",
     "load",
     "open_box",
     "open_game",

@@ -10,7 +10,7 @@ from typing import Any
 from nwsim.errors import as_flag
 from nwsim.quantities import listed
 
-_CHANGE_NO_FIGURE = ("jobs", "scheduler", "out", "keep_games", "details")
+_CHANGE_NO_FIGURE = ("jobs", "scheduler", "out", "keep_games", "details", "lang")
 
 # PowerShell takes curly quotes for straight ones.
 _SINGLE_QUOTE = "['‘’‚‛]"

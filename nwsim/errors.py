@@ -10,6 +10,8 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Self
 
+from nwsim.language import msg, tr
+
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -85,17 +87,34 @@ class Cancelled(Exception):
     """The caller has set its `cancel` event."""
 
 
+_USUAL_FAILURES = {
+    errno.EACCES: msg("permission denied"),
+    errno.ENOSPC: msg("no space left on device"),
+    errno.EROFS: msg("read-only file system"),
+    errno.ENOTDIR: msg("not a directory"),
+    errno.ENAMETOOLONG: msg("file name too long"),
+}
+
+
+def reason_for(error: OSError) -> str:
+    """The system's own words, which are translated for the usual failures."""
+    reason = (error.strerror or str(error)).lower().rstrip(".")
+    return tr(reason) if reason == _USUAL_FAILURES.get(error.errno or 0) else reason
+
+
 @contextmanager
 def writing(path: str | os.PathLike[str]) -> Iterator[None]:
     """Turns a failure to write to `path` into an error that names it and the cause."""
     try:
         yield
     except OSError as error:
-        reason = (error.strerror or str(error)).lower().rstrip(".")
+        reason = reason_for(error)
         if isinstance(error, FileNotFoundError) and not Path(path).parent.is_dir():
-            reason = f"there is no folder {quote(str(Path(path).parent), 200)}"
+            reason = tr("there is no folder {parent}", parent=quote(str(Path(path).parent), 200))
         kind = RunError if error.errno in NO_ROOM else InputError
-        raise kind(f"cannot write {quote(os.fspath(path), 200)}: {reason}.") from None
+        raise kind(
+            tr("cannot write {path}: {reason}.", path=quote(os.fspath(path), 200), reason=reason)
+        ) from None
 
 
 def quote(value: object, width: int = 60) -> str:
@@ -103,18 +122,24 @@ def quote(value: object, width: int = 60) -> str:
     try:
         text = str(value).lower() if isinstance(value, bool) else repr(value)
     except ValueError:  # Python refuses to print an integer of thousands of digits
-        return "a huge number"
+        return tr("a huge number")
     return text if len(text) <= width else text[: width - 3] + "..."
 
 
 def suggestion(word: object, known: Iterable[str]) -> str:
     """The sentence that offers the nearest valid spelling, or nothing if none is near."""
     nearest = get_close_matches(str(word).lower()[:200], list(known), n=1, cutoff=0.5)
-    return f" Did you mean {quote(nearest[0])}?" if nearest else ""
+    return tr(" Did you mean {nearest}?", nearest=quote(nearest[0])) if nearest else ""
 
 
 def unknown(what: str, word: object, known: Iterable[str]) -> str:
     """The message for a name that does not exist."""
     names = list(known)
     allowed = ", ".join(names) or "none"
-    return f"unknown {what} {quote(word)}.{suggestion(word, names)} Allowed: {allowed}."
+    return tr(
+        "unknown {what} {word}.{hint} Allowed: {allowed}.",
+        what=tr(what),
+        word=quote(word),
+        hint=suggestion(word, names),
+        allowed=allowed,
+    )

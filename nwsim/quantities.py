@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from nwsim.errors import InputError, Option, quote
+from nwsim.errors import InputError, Option, quote, unknown
+from nwsim.language import LANGUAGES, language_in, msg, tr
 
 DEFAULT_SEED = 0
 MAX_SEED = 2**63 - 1
@@ -21,6 +22,12 @@ def listed(given: Any) -> list[Any]:
 
 def read_seed(seed: object) -> int:
     return DEFAULT_SEED if seed is None else read_count(Option("seed"), seed, 0, MAX_SEED)
+
+
+def read_language(given: object) -> str | None:
+    if given is not None and not language_in(str(given)):
+        raise InputError(unknown(msg("language"), given, LANGUAGES), Option("lang"))
+    return language_in(str(given))
 
 
 def read_games(games: object) -> int | None:
@@ -40,13 +47,23 @@ def whole_number(given: object, least: int, most: int) -> int:
     if isinstance(given, str) and re.fullmatch(r"\s*[1-9]\d{0,2}([.,]\d{3}){1,9}\s*", given):
         plain = re.sub(r"\D", "", given)
         raise InputError(
-            f"in {quote(given)} the mark may be a decimal one or not. "
-            f"Write it without, as in {plain}."
+            tr(
+                "in {given} the mark may be a decimal one or not. Write it without, as in {plain}.",
+                given=quote(given),
+                plain=plain,
+            )
         )
     # A comma is a decimal one only before a nought: 2,3 is more likely a list.
     number = _decimal(re.sub(r",00?\s*$", "", given) if isinstance(given, str) else given)
     if number is None or not least <= number <= most or number != number.to_integral_value():
-        raise InputError(f"must be a whole number from {least:,} to {most:,}, not {quote(given)}.")
+        raise InputError(
+            tr(
+                "must be a whole number from {least:,} to {most:,}, not {given}.",
+                least=least,
+                most=most,
+                given=quote(given),
+            )
+        )
     return int(number)
 
 
@@ -57,8 +74,13 @@ def read_rate(option: str, given: object, least: float = 0.0, most: float = 1.0)
         return rate
     forgot_sign = rate is not None and "%" not in str(given) and least <= rate / 100 <= most
     raise InputError(
-        f"must be a percentage or a fraction from {least * 100:g}% to {most * 100:g}%, "
-        f"not {quote(given)}." + (f" Did you mean {rate:g}%?" if forgot_sign else ""),
+        tr(
+            "must be a percentage or a fraction from {least:g}% to {most:g}%, not {given}.",
+            least=least * 100,
+            most=most * 100,
+            given=quote(given),
+        )
+        + (tr(" Did you mean {rate:g}%?", rate=rate) if forgot_sign else ""),
         option,
     )
 
@@ -71,8 +93,14 @@ def read_points(option: str, given: object, least: float = 0.0) -> float:
 def read_number(option: str, given: object, least: float, most: float) -> float:
     number = _fraction(given)
     if number is None or not least <= number <= most:
-        bounds = f" from {least:g} to {most:g}" if math.isfinite(most - least) else ""
-        raise InputError(f"must be a number{bounds}, not {quote(given)}.", option)
+        bounds = (
+            tr(" from {least:g} to {most:g}", least=least, most=most)
+            if math.isfinite(most - least)
+            else ""
+        )
+        raise InputError(
+            tr("must be a number{bounds}, not {given}.", bounds=bounds, given=quote(given)), option
+        )
     return number
 
 

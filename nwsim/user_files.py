@@ -13,7 +13,8 @@ from itertools import count
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from nwsim.errors import InputError, suggestion, writing
+from nwsim.errors import InputError, reason_for, suggestion, writing
+from nwsim.language import msg, tr
 
 MAX_FILE_BYTES = 1_000_000
 MOST_BYTES_RECOGNISED = 20_000_000
@@ -28,20 +29,31 @@ class FileKind(NamedTuple):
     recognises: Callable[[bytes], bool]
 
 
-def page_kind(name: str, *older_marks: bytes) -> FileKind:
+def page_kind(name: str, title: str, *older_marks: bytes) -> FileKind:
     """A page names its kind as its generator. Those of the first release have only older marks."""
     marks = (f'<meta name="generator" content="nwsim {name}">'.encode(), *older_marks)
-    return FileKind(f"a {name} from nwsim", lambda page: any(m in page[:1000] for m in marks))
+    return FileKind(title, lambda page: any(m in page[:1000] for m in marks))
 
 
-REPLAY_PAGE = page_kind("replay", b"'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'")
-REPORT_PAGE = page_kind("report", b"'none'; img-src data:; style-src 'unsafe-inline'")
-DIAGNOSIS_PAGE = page_kind("diagnosis")
+REPLAY_PAGE = page_kind(
+    "replay",
+    msg("a replay from nwsim"),
+    b"'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'",
+)
+REPORT_PAGE = page_kind(
+    "report", msg("a report from nwsim"), b"'none'; img-src data:; style-src 'unsafe-inline'"
+)
+DIAGNOSIS_PAGE = page_kind("diagnosis", msg("a diagnosis from nwsim"))
+SHEET_PAGE = page_kind("sheet", msg("a sheet from nwsim"))
 # A photo of the board may well be called board.png, but no camera signs as Matplotlib.
-PICTURE = FileKind("a picture from nwsim", lambda picture: b"https://matplotlib.org" in picture)
+PICTURE = FileKind(
+    msg("a picture from nwsim"), lambda picture: b"https://matplotlib.org" in picture
+)
 POSITION_MARK = "# A position of Nachtwacht, saved by nwsim."
-POSITION = FileKind("a position from nwsim", lambda text: text.startswith(POSITION_MARK.encode()))
-GAME_RECORD = FileKind("a game record", lambda text: b'"nwsim": "game"' in text[:100])
+POSITION = FileKind(
+    msg("a position from nwsim"), lambda text: text.startswith(POSITION_MARK.encode())
+)
+GAME_RECORD = FileKind(msg("a game record"), lambda text: b'"nwsim": "game"' in text[:100])
 
 
 def user_path(given: str | os.PathLike[str]) -> Path:
@@ -54,13 +66,21 @@ def read_bytes(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
         with path.open("rb") as file:
             content = file.read(most + 1)
     except FileNotFoundError:
-        raise InputError(f"{path}: no such file.{suggestion(path, _files_like(path))}") from None
+        raise InputError(
+            tr("{path}: no such file.{hint}", path=path, hint=suggestion(path, _files_like(path)))
+        ) from None
     except OSError as error:
-        reason = "it is a folder" if os.path.isdir(path) else error.strerror  # noqa: PTH112
-        raise InputError(f"{path}: cannot be read: {reason}.") from None
+        reason = tr("it is a folder") if os.path.isdir(path) else reason_for(error)  # noqa: PTH112
+        raise InputError(
+            tr("{path}: cannot be read: {reason}.", path=path, reason=reason)
+        ) from None
     if len(content) > most:
         raise InputError(
-            f"{path}: the file is over {most // 10**6} MB, which is more than nwsim reads."
+            tr(
+                "{path}: the file is over {most} MB, which is more than nwsim reads.",
+                path=path,
+                most=most // 10**6,
+            )
         )
     return content
 
@@ -80,13 +100,17 @@ def check_output(given: str | os.PathLike[str], kind: FileKind) -> None:
         if _is_stream(path):
             return
         if path.is_dir():
-            raise IsADirectoryError(errno.EISDIR, "it is a folder")
+            raise IsADirectoryError(errno.EISDIR, tr("it is a folder"))
         if path.exists():
             with path.open("r+b") as file:  # which fails if it is read-only
                 content = file.read(MOST_BYTES_RECOGNISED)
             if content and not _is_of(kind, content):
                 raise InputError(
-                    f"{path} is not {kind.name}, and is left as it is. Choose another name."
+                    tr(
+                        "{path} is not {kind}, and is left as it is. Choose another name.",
+                        path=path,
+                        kind=tr(kind.name),
+                    )
                 )
     check_writable(path)
 
@@ -168,7 +192,9 @@ def _rename(draft: Path, path: Path) -> None:
     try:
         draft.replace(path)
     except PermissionError as error:
-        raise PermissionError(error.errno, f"{error.strerror}; close it if it is open") from None
+        raise PermissionError(
+            error.errno, tr("{strerror}; close it if it is open", strerror=error.strerror)
+        ) from None
 
 
 def check_free(path: Path) -> None:
@@ -210,4 +236,6 @@ def _holds(path: Path, text: str | None) -> bool:
 
 
 def _taken(path: Path) -> InputError:
-    return InputError(f"{path} already exists, and is left as it is. Choose another name.")
+    return InputError(
+        tr("{path} already exists, and is left as it is. Choose another name.", path=path)
+    )

@@ -6,7 +6,8 @@ from typing import Any
 from nwsim.analyses import analysis_named
 from nwsim.analyses.answers import Answer
 from nwsim.studies.summary import from_json
-from nwsim.views.wording import assumed_line, percent, span
+from nwsim.views.assumptions import assumed_in_full
+from nwsim.views.wording import percent, span
 
 Record = dict[str, Any]  # a part of what `Results.as_json()` gives
 BETTER, WORSE = "better", "worse"  # verdicts in it
@@ -30,7 +31,7 @@ def change(pair: Record) -> str:
 def caveat(document: Record) -> str:
     return (
         "**These are findings about the standard box, not about the game in the shop.** "
-        f"{assumed_line(document['assumed'])}\n"
+        f"{assumed_in_full(document['assumed'], document.get('open_readings', ()))}\n"
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pages import Record, answer_in, caveat, table
 
 from nwsim.analyses.diagnose.answer import Diagnoses
-from nwsim.views.experience import SPELLS, TYPICAL, pace_note, spreads_of, typical
+from nwsim.views.experience import DEAD_SPELL, QUIET_SPELL, TYPICAL, pace_note, spreads_of, typical
 from nwsim.views.figure import Chart
 from nwsim.views.wording import percent
 
@@ -27,7 +27,7 @@ def people_page(data: Mapping[str, Record]) -> str:
         "`family` is [a model of people](../docs/people.md#the-skill-dial), which has not been checked against a real table.\n",
         _dial_table(data["dial"]),
         "![The win rate by skill](dial.png)\n",
-        f"{TYPICAL} {SPELLS} {pace_note(row.pace for row in diagnosis.rows)} "
+        f"{TYPICAL} {DEAD_SPELL} {QUIET_SPELL} {pace_note(row.pace for row in diagnosis.rows)} "
         f"Each row has {diagnosis.rows[0].games:,} games.\n",
         "The rest of this page comes from `nwsim diagnose --players 3 --policy casual --policy skilled`.\n",
     ]

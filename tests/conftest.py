@@ -18,6 +18,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+os.environ.pop("NWSIM_LANG", None)  # the tests read English, whatever their user does
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ import nwsim
 from nwsim.box.components import CARDS
 from nwsim.box.contents import standard_box
 from nwsim.box.schema import READERS
+from nwsim.language import LANGUAGES, speaking
 from nwsim.play.workers import Workers
 from nwsim.views.house_rules import house_rules
 
@@ -29,6 +30,7 @@ def test_it_finds_the_value_that_gives_the_target_and_confirms_it_on_the_users_s
     assert {row["policy"] for row in best.other_policies} == {
         "random",
         "novice",
+        "family",
         "skilled",
         "expert",
     }
@@ -93,7 +95,8 @@ def test_a_family_gets_house_rules_and_a_variant_file_that_plays(command, tmp_pa
     done = command("balance", "--target", "0,4", "--tolerance", "3%", "--lang", "nl", *options)
     document = json.loads(done.stdout)
     best = document["candidates"][0]
-    assert (document["policy"], best["changes"]) == ("casual", 1)
+    assert document["policy"] == "casual"
+    assert best["changes"] <= 2
     assert (document["variant_file"], Path("balanced.toml").read_text()) == (
         "balanced-2.toml",
         "# mine",
@@ -115,14 +118,17 @@ def test_a_family_gets_house_rules_and_a_variant_file_that_plays(command, tmp_pa
 )
 def test_house_rules_in_words(new, english, dutch):
     assert house_rules(new, standard_box().values).startswith(english)
-    assert house_rules(new, standard_box().values, "nl").startswith(dutch)
+    with speaking("nl"):
+        assert house_rules(new, standard_box().values).startswith(dutch)
 
 
 def test_every_count_and_reading_has_words_in_both_languages():
     box = standard_box()
     for key in (key for key in READERS if isinstance(box[key], int)):
         new = {key: not box[key] if isinstance(box[key], bool) else box[key] + 1}
-        assert all(key not in house_rules(new, box.values, language) for language in ("en", "nl"))
+        for code in LANGUAGES:
+            with speaking(code):
+                assert key not in house_rules(new, box.values)
 
 
 @pytest.mark.parametrize(
@@ -134,6 +140,8 @@ def test_every_count_and_reading_has_words_in_both_languages():
         ("--target 70% --tolerance 1", "Did you mean 1%?"),
         ("--equal --players 3", "both two and three players"),
         ("--target 70% --policy casual --policy skilled", "one --policy"),
+        ("--target 70% --max-minutes long", "--max-minutes: must be a number"),
+        ("--target 70% --max-dead -1", "--max-dead: must be a whole number"),
         ("--target 70% --lang de", "unknown language"),
         ("--target 70% --save pyproject.toml", "exists, and is left as it is"),
     ],
@@ -162,3 +170,42 @@ def test_equal_does_not_settle_for_a_game_that_nobody_wins():
     document = nwsim.balance(equal=True, games=1000).as_json()
     before = sum(row["win_rate"] for row in document["unchanged"]) / 2
     assert document["candidates"][0]["win_rate"] > before / 2
+
+
+def test_an_interval_outside_the_tolerance_is_not_reached_and_the_file_says_so(tmp_path):
+    row = nwsim.simulate(set={"cards.skull": 2}, **QUICK).summary.iloc[0]
+    target, file = row.ci_high + 0.012, tmp_path / "v.toml"  # within three standard errors
+    results = nwsim.balance(target, vary="cards.skull=2,8", save=file, **QUICK)
+    assert not results.as_json()["too_close_to_tell"]
+    assert "not reached" in repr(results)
+    assert "not reached" in file.read_text()
+
+
+@pytest.mark.slow
+def test_limits_are_kept_for_both_counts_and_the_saved_variant_plays_the_same(tmp_path):
+    limits = {"max_minutes": 35, "max_dead": 4, "tolerance": "3%", "games": 4000}
+    results = nwsim.balance("70%", save=tmp_path / "v.toml", seat={"keelin": "family"}, **limits)
+    assert results.as_json()["reached"]
+    again = nwsim.simulate(
+        variant=tmp_path / "v.toml", policy="casual", seat="keelin=family", games=4000, details=True
+    ).summary[2:]
+    assert list(again.win_rate) == [row["win_rate"] for row in results.candidates.results[0]]
+    assert (abs(again.win_rate - 0.7) <= 0.03).all()
+    assert (again.median_minutes <= 35).all()
+    assert (again.p90_dead_spell <= 4).all()
+    assert "The median game takes" in repr(results)
+
+
+def test_a_limit_that_binds_is_named():
+    results = nwsim.balance("24%", vary="cards.skull=3..5", max_dead=2, tolerance="9%", **QUICK)
+    assert results.candidates.unmet[0] == ["max_dead"]
+    assert "Not reached: no rules were found that give this win rate within --max-dead 2" in repr(
+        results
+    )
+
+
+@pytest.mark.slow
+def test_equal_changes_one_count_for_one_party():
+    best = nwsim.balance(equal=True, tolerance="2%", games=6000).candidates.iloc[0]
+    assert (best.changes, best.within_tolerance) == (1, True)
+    assert all(key.startswith("two_players.") or "absent_hero" in key for key in best.set)

@@ -13,6 +13,7 @@ from nwsim.engine.rules.cards import card_for, play_card
 from nwsim.engine.rules.hands import take_card
 from nwsim.engine.rules.setup import set_table
 from nwsim.engine.tables import tables_for
+from nwsim.language import speaking
 from nwsim.views.house_rules import house_rules
 
 each_card = pytest.mark.parametrize("card", CARD_TABLE, ids=CARDS)
@@ -39,7 +40,8 @@ def test_a_card_is_drawn_played_in_each_of_its_ways_and_told(card):
 @pytest.mark.parametrize(("language", "verb"), [("en", "add two "), ("nl", "voeg twee ")])
 def test_a_card_has_words_in_house_rules(card, language, verb):
     key = f"cards.{card.name}"
-    assert house_rules({key: 3}, {key: 1}, language).startswith(verb)
+    with speaking(language):
+        assert house_rules({key: 3}, {key: 1}).startswith(verb)
 
 
 def test_an_action_that_plays_no_card_has_no_cost_and_no_effect():

@@ -30,7 +30,8 @@ def test_the_table_has_the_figures_the_seed_and_the_assumed_values(command):
     assert re.search(figures, done.stdout)
     seed, assumed = done.stdout.splitlines()[-2:]
     assert seed == "Seed 7."
-    assert re.fullmatch(r"Assumed.*dice.*skull.*the board.*--box FILE\.", assumed)
+    assert assumed == "Assumed, not from the rulebook: 18 values, 8 readings. See nwsim box show."
+    assert re.search(r"Assumed.*dice.*skull.*the board.*--box FILE", command("box", "show").stdout)
 
 
 def test_json_has_a_row_for_each_player_count_and_policy(command):

@@ -53,6 +53,8 @@ def test_the_baselines_match_an_independent_implementation(
     ("settings", "win", "turns", "fights", "dead_spell"),
     [
         ({}, 1.981, 44.62, 26.95, 5.184),
+        ({"heroes.wilko.extra_lives": 2}, 3.828, 53.96, 31.29, 7.158),
+        ({"rules.revive_after": 2}, 5.589, 46.35, 30.40, 1.715),
         ({"rules.duds": ["skull", "nightwatch"]}, 2.078, 45.83, 28.33, 5.058),
     ],
     ids=str,

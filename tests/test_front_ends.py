@@ -21,6 +21,7 @@ from nwsim.engine.measures import WATCHED_RECORD
 from nwsim.errors import Cancelled, options_spelt_by
 from nwsim.play.progress import Progress
 from nwsim.policy import DEFER
+from nwsim.views.assumptions import assumed_in_full
 from nwsim.views.experience import HEADINGS
 from nwsim.views.figure import as_image
 from nwsim.views.wording import MEASURE_HEADINGS
@@ -42,7 +43,7 @@ from nwsim.studies.running import Analysis
 from nwsim.views import charts
 class Longest(Answer):
     turns: int
-    def tables(self, language="en"):
+    def tables(self):
         return self.findings()
     def findings(self):
         return [f"The longest takes {self.turns} turns."]
@@ -87,7 +88,10 @@ def test_a_folder_and_one_line_give_a_function_a_command_and_a_report(python, tm
 @pytest.mark.parametrize("request_class", analyses.requests(), ids=lambda each: each.COMMAND)
 def test_a_command_and_its_function_take_the_same_options(request_class):
     function = getattr(nwsim, request_class.FUNCTION)
-    assert {*inspect.signature(function).parameters} == {*request_class.FIELDS, "options"}
+    assert {*inspect.signature(function).parameters} - {"lang"} == {
+        *request_class.FIELDS,
+        "options",
+    }
     assert request_class.FUNCTION in nwsim.__all__
     assert pickle.loads(pickle.dumps(function)) is function
 
@@ -136,7 +140,7 @@ def test_an_error_carries_its_option_and_a_front_end_can_name_it():
     error = pickle.loads(pickle.dumps(refusal.value))
     assert (error.option, str(error)) == ("games", f"[games]: {error.reason}")
     with options_spelt_by(str.upper):
-        assert "Enter your own with BOX FILE" in repr(nwsim.simulate(**QUICK))
+        assert "Enter your own with BOX FILE" in assumed_in_full(["board"], [])
     with pytest.raises(nwsim.InputError, match=r"^--games: must be"):
         nwsim.simulate(games=0)
 

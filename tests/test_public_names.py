@@ -12,12 +12,10 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from typer.main import get_command
-
 import nwsim
 import nwsim.policy
 import nwsim.rl
-from nwsim.cli.app import app
+from nwsim.cli.app import app, whole_command
 from nwsim.studies.requests import Options
 
 PINNED = Path(__file__).with_name("public_names.txt")
@@ -39,6 +37,7 @@ COMMANDS = {
     "advise": f"advise {POSITION} --games 20 --json",
     "review": f"review {GAME} --games 2000 --json",
     "fit": f"fit {GAME} --won 2 --of 7 --games 20 --json",
+    "levels": "levels --players 3 --games 20 --sheet s.html --json",
     "diagnose": f"diagnose --variant easy {QUICK} --games 400",
     "variants": "variants --json",
     "policies": "policies --json",
@@ -154,7 +153,7 @@ def json_keys():
 
 
 def offered():
-    return {*python_names(), *flags(get_command(app)), *json_keys()}
+    return {*python_names(), *flags(whole_command()), *json_keys()}
 
 
 def test_all_that_was_offered_still_is_and_all_that_is_offered_is_pinned():

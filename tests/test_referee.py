@@ -98,7 +98,12 @@ def test_every_reading(reading, team):
     replay(box, ALL[:2], team, 10)
 
 
-HOUSE_RULES = [{"rules.duds": ["skull", "nightwatch"]}, {"rules.duds": ["bandage", "vega", "book"]}]
+HOUSE_RULES = [
+    {"rules.duds": ["skull", "nightwatch"]},
+    {"heroes.wilko.extra_lives": 2},
+    {"rules.revive_after": 2},
+    {"rules.revive_after": 1, "heroes.vladimir.extra_lives": 1, "rules.duds": ["vega", "book"]},
+]
 
 
 @pytest.mark.parametrize("team", TEAMS)
@@ -159,6 +164,9 @@ MISREADINGS = [
     ({**SHORT_PILE, "readings.win_after_last_card": False}, SHORT_PILE, "turn is due"),
     ({"rules.duds": ["skull"]}, {}, "lose_life is due"),
     ({}, {"rules.duds": ["bandage"]}, "the card is not held"),
+    ({"rules.revive_after": 3}, {"rules.revive_after": 2}, "revive is due"),
+    ({"rules.revive_after": 2}, {}, "roll is due"),
+    ({"heroes.wilko.extra_lives": 1}, {}, "lives must be 2"),
     ({"rules.lives": 2}, {}, "lives must be 2"),
     ({"rules.max_lives": 4}, {}, "the hero is unhurt"),
     ({"rules.opening_cards": 2}, {}, "hero must be keelin"),

@@ -17,8 +17,9 @@ from nwsim.studies.summary import to_json
 
 ARCHIVE = Path(__file__).with_name("samples") / "studies-format-1.zip"
 EXPECTED = json.loads(zipfile.ZipFile(ARCHIVE).read("expected.json"))
-# A plug-in's stored games are checked, and balance also shows its proposals for family.
-EXTRA_GAMES = {"plugin": 221, "plain": 81, "balance": 80}
+# A plug-in's stored games are checked, and balance also shows its proposals for family. It plays
+# again only the rows whose minutes it shows.
+EXTRA_GAMES = {"plugin": 221, "plain": 81, "balance": 180}
 SHOW_EXPERIENCE = {"run", "compare", "sweep", "experiment"}  # which the stored games lack
 each_study = pytest.mark.parametrize("name", EXPECTED)
 
@@ -76,7 +77,7 @@ def test_it_goes_on_to_the_released_figures_and_plays_only_what_is_missing(comma
     assert released_part(figures(f"unfinished/{name}"), released) == released
     kept = 0 if name in SHOW_EXPERIENCE else EXPECTED[name]["games_stored"]
     assert games == EXPECTED[name]["games_in_all"] - kept + EXTRA_GAMES.get(name, 0)
-    assert ("so they are played again" in done.stderr) == (name in SHOW_EXPERIENCE)
+    assert ("so they are played again" in done.stderr) == (name in {*SHOW_EXPERIENCE, "balance"})
 
 
 def test_a_finished_one_is_extended_in_two_steps_to_the_files_of_a_new_one(command, meter):

@@ -35,7 +35,7 @@ def test_the_variant_that_was_asked_for_comes_first_and_is_explained(words_of):
             text.index(about.format(f"2 players, {box}")) for box in ("easy", "standard")
         )
         assert easy < plain
-    assert "easy Compared with standard: start with four lives each; heal up to four lives" in text
+    assert "easy Compared with standard: play with four lives each" in text
     assert "casual A way to play. A model of a family" in text
     assert "a miss A throw of the power dice" in text
     assert "the most lives that a hero can have 3 or 4, by row" in text
@@ -107,4 +107,4 @@ def test_on_a_phone_and_on_paper_nothing_is_tiny_or_hidden(open_page, tmp_path):
     page.emulate_media(media="print")
     page.set_viewport_size({"width": A4_PIXELS, "height": 1000})
     assert page.evaluate(rightmost) <= A4_PIXELS
-    assert page.locator(".figures td.figure:visible").count() == 2 * 2 * 25
+    assert page.locator(".figures td.figure:visible").count() == 2 * 2 * 2 * 25  # rates and minutes

@@ -4,6 +4,7 @@ import csv
 import hashlib
 import json
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -153,7 +154,9 @@ def odd_study(tmp_path_factory):
 
 def test_names_stay_text_in_the_terminal_and_the_csv(odd_study):
     text = repr(nwsim.load(odd_study))
-    assert all(name.strip() in text for name in NAMES)
+    *short, long = NAMES
+    assert all(name in text for name in short)
+    assert re.search(r"(?s).*?".join(long.split()), text)  # folded, within its column
     with (odd_study / "summary.csv").open(encoding="utf-8-sig", newline="") as file:
         assert {"'=1+1", "$^$"} <= {row["variant"] for row in csv.DictReader(file)}
 

@@ -1,5 +1,6 @@
 """What the team's lives and cards allow: helpers that the built-in policies share."""
 
+from nwsim.box.components import MAX_LIVES
 from nwsim.engine.actions import pay
 from nwsim.engine.rules.cards import card_for
 from nwsim.engine.rules.options import cards_against, payers
@@ -9,15 +10,23 @@ from nwsim.jit import bit, each, kernel
 
 
 @kernel
-def weakest_heroes(game: Game) -> int:
-    """The set of heroes with the fewest lives."""
-    fewest, heroes = game.lives[0], 0
-    for hero in range(game.heroes):
+def weakest_heroes(game: Game, among: int) -> int:
+    """The set of those that have the fewest lives."""
+    fewest, heroes = MAX_LIVES, 0
+    for hero in each(among):
         if game.lives[hero] < fewest:
             fewest, heroes = game.lives[hero], 0
         if game.lives[hero] == fewest:
             heroes |= bit(hero)
     return heroes
+
+
+@kernel
+def comes_back_soon(game: Game, box: Tables, hero: int, turns: int) -> bool:
+    """Whether a dead hero will begin at most so many more turns dead."""
+    if box.revive_after == 0 or game.lives[hero] > 0:
+        return False
+    return box.revive_after - game.dead_turns[hero] <= turns
 
 
 @kernel

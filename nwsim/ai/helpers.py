@@ -104,7 +104,7 @@ def draw_chance(game: Game, card: int) -> float:
 @kernel
 def weakest_hero(game: Game) -> int:
     """The first of the heroes with the fewest lives."""
-    return lowest_bit(weakest_heroes(game))
+    return lowest_bit(weakest_heroes(game, jit.bit(game.heroes) - 1))
 
 
 @kernel

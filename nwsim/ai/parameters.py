@@ -8,6 +8,7 @@ from dataclasses import replace
 from nwsim.ai.policy import Policy, Team
 from nwsim.engine.seats import Memory
 from nwsim.errors import InputError, Option, quote, unknown
+from nwsim.language import msg, tr
 from nwsim.quantities import read_count, read_number
 
 WIDEST_COUNT = 2**53
@@ -18,11 +19,12 @@ def split_parameters(text: str) -> dict[str, object]:
     for pair in filter(str.strip, text.split(",")):
         name, equals, value = pair.partition("=")
         if not equals:
-            reason = (
-                f"{quote(pair)} must be NAME=VALUE, as in casual:slips=0.2 or expert:effort=high."
+            reason = tr(
+                "{pair} must be NAME=VALUE, as in casual:slips=0.2 or expert:effort=high.",
+                pair=quote(pair),
             )
             if pair.strip().isdigit():
-                reason += " Commas separate parameters, so write numbers as 0.5 or 1000."
+                reason += tr(" Commas separate parameters, so write numbers as 0.5 or 1000.")
             raise InputError(reason, Option("policy"))
         parameters[name.strip()] = value.strip()
     return parameters
@@ -34,7 +36,9 @@ def with_parameters(team: Team, given: Mapping[str, object]) -> Team:
     own = {name for policy in team.policies if policy.is_plugin for name in policy.defaults}
     for name in given:
         if name not in known:
-            raise InputError(f"{Option('policy')} {team.name}: {unknown('parameter', name, known)}")
+            raise InputError(
+                f"{Option('policy')} {team.name}: {unknown(msg('parameter'), name, known)}"
+            )
 
     def set_on(policy: Policy) -> Policy:
         defaults, memory = policy.defaults, policy.memory  # each look inspects the function
@@ -51,7 +55,13 @@ def parameter_value(team: Team, name: str, given: object) -> float:
     owners = [policy for _, policy in team.seated() if name in policy.defaults]
     if not owners:
         known = {each: None for _, policy in team.seated() for each in policy.defaults}
-        raise InputError(f"for {team.name}: {unknown('parameter', name, known)}")
+        raise InputError(
+            tr(
+                "for {team}: {unknown}",
+                team=team.name,
+                unknown=unknown(msg("parameter"), name, known),
+            )
+        )
     owner = max(owners, key=lambda policy: policy.is_plugin)
     return _read(owner.memory, name, given.strip() if isinstance(given, str) else given)
 
@@ -88,7 +98,13 @@ def _read(memory: type[Memory], name: str, value: object) -> float:
     option = f"{Option('policy')}: {name}"
     named = memory.NAMED_VALUES.get(name, {})
     if named and str(value).isalpha() and str(value).lower() not in named:
-        raise InputError(f"{option}: {unknown('level', value, named)} Or give a number.")
+        raise InputError(
+            tr(
+                "{option}: {unknown} Or give a number.",
+                option=option,
+                unknown=unknown(msg("level"), value, named),
+            )
+        )
     value = {"true": 1, "false": 0, **named}.get(str(value).lower(), value)
     least, most = memory.RANGES.get(name, (-math.inf, math.inf))
     if memory.FIELDS[name].kind is float:

@@ -26,6 +26,7 @@ from nwsim.errors import InputError, PolicyError, quote
 from nwsim.jit import Ints, read_only, words_of
 from nwsim.jit.pointers import PythonCallback
 from nwsim.jit.structs import WORD_BYTES, address_of
+from nwsim.language import tr
 
 MOST_ACTIONS_NAMED = 8
 NO_ACTION = 0  # illegal, so it stops the loop
@@ -56,7 +57,12 @@ class _Advisers:
         if not isinstance(team, BuiltIn) or team in self._seated:
             return
         if len(self._seated) == MOST_ADVISERS:
-            raise InputError(f"a policy can ask at most {MOST_ADVISERS} built-in teams.")
+            raise InputError(
+                tr(
+                    "a policy can ask at most {most_advisers} built-in teams.",
+                    most_advisers=MOST_ADVISERS,
+                )
+            )
         seating = Seating(builtin_team(team.name), self._box)
         adviser = adviser_for(team, self._box, seating.driver)
         self.addresses[len(self._seated)] = address_of(adviser)
@@ -185,10 +191,22 @@ class Seating:
         if error is None and not driver.illegal:
             return
         role, name = ROLES[role_for(game.phase)], self._asked_in(game)[1].name
-        fault = f"raised {blame_line(error)}" if error else self._illegal(game, driver.move)
+        fault = (
+            tr("raised {blame_line}", blame_line=blame_line(error))
+            if error
+            else self._illegal(game, driver.move)
+        )
         raise PolicyError(
-            f"the {role} policy {name!r} failed at {which_game}, "
-            f"turn {game.turns}, asked {QUESTIONS[game.phase].upper()}: it {fault}."
+            tr(
+                "the {role} policy {name!r} failed at {which_game}, turn {turns}, asked "
+                "{questions}: it {fault}.",
+                role=role,
+                name=name,
+                which_game=which_game,
+                turns=game.turns,
+                questions=QUESTIONS[game.phase].upper(),
+                fault=fault,
+            )
         ) from error
 
     def _asked_in(self, game: Game) -> tuple[int, Policy]:
@@ -213,10 +231,17 @@ class Seating:
         legal = [_by_name(each) for each in listed[: list_legal(game, self._box, listed)].tolist()]
         more = ", ..." if len(legal) > MOST_ACTIONS_NAMED else ""
         is_card = game.phase == OVER_LIMIT and 0 <= action < len(CARDS)
-        hint = f": to discard that card, return {_by_name(discard(action))}" if is_card else ""
-        return (
-            f"chose {_by_name(action)}, which is illegal{hint}. "
-            f"Legal: {', '.join(legal[:MOST_ACTIONS_NAMED])}{more}"
+        hint = (
+            tr(": to discard that card, return {by_name}", by_name=_by_name(discard(action)))
+            if is_card
+            else ""
+        )
+        return tr(
+            "chose {by_name}, which is illegal{hint}. Legal: {legal}{more}",
+            by_name=_by_name(action),
+            hint=hint,
+            legal=", ".join(legal[:MOST_ACTIONS_NAMED]),
+            more=more,
         )
 
 
@@ -255,6 +280,6 @@ def _as_action(answer: int) -> int:
     except TypeError:
         action = None
     if action is None or abs(action) >= 2**63:
-        hint = "; end with `return DEFER`" if answer is None else ""
+        hint = tr("; end with `return DEFER`") if answer is None else ""
         raise TypeError(f"it returned {quote(answer)}, which is not an action{hint}")
     return action

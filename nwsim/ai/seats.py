@@ -7,6 +7,7 @@ from nwsim.ai.policy import Team
 from nwsim.ai.teams import TeamSource, team_for
 from nwsim.box.components import HEROES
 from nwsim.errors import InputError, Option, notice, quote, unknown
+from nwsim.language import listing, msg, tr
 from nwsim.quantities import listed
 
 Seats = Mapping[str, TeamSource] | Iterable[str] | str | None
@@ -18,14 +19,18 @@ def read_seats(given: Seats) -> dict[str, Team]:
     seats: dict[str, Team] = {}
     for typed, source in pairs:
         if (hero := str(typed).strip().lower()) not in HEROES:
-            raise InputError(unknown("hero", typed, HEROES), Option("seat"))
+            raise InputError(unknown(msg("hero"), typed, HEROES), Option("seat"))
         if hero in seats:
-            raise InputError(f"{hero} is given twice. A hero has one policy.", Option("seat"))
+            raise InputError(
+                tr("{hero} is given twice. A hero has one policy.", hero=hero), Option("seat")
+            )
         try:
             seats[hero] = team_for(source)
         except InputError as error:
             reason = error.reason if error.option else str(error)
-            raise InputError(f"for {hero}: {reason}", Option("seat")) from None
+            raise InputError(
+                tr("for {hero}: {reason}", hero=hero, reason=reason), Option("seat")
+            ) from None
     return {hero: seats[hero] for hero in HEROES if hero in seats}
 
 
@@ -33,7 +38,8 @@ def _split(text: object) -> tuple[str, str]:
     hero, equals, policy = str(text).partition("=")
     if not (equals and policy.strip()) or ":" in hero:
         raise InputError(
-            f"{quote(text)} must be HERO=POLICY, as in keelin=skilled.", Option("seat")
+            tr("{text} must be HERO=POLICY, as in keelin=skilled.", text=quote(text)),
+            Option("seat"),
         )
     return hero, policy
 
@@ -43,10 +49,21 @@ def check_seats(seats: Collection[str], parties: Sequence[Sequence[str]]) -> Non
         without = [party for party in parties if hero not in party]
         if len(without) == len(parties):
             raise InputError(
-                f"{hero} does not play. The heroes are {', '.join(parties[0])}.", Option("seat")
+                tr(
+                    "{hero} does not play. The heroes are {parties}.",
+                    hero=hero,
+                    parties=", ".join(parties[0]),
+                ),
+                Option("seat"),
             )
         if without:
-            notice(f"The seat of {hero} is empty where only {' and '.join(without[0])} play.")
+            notice(
+                tr(
+                    "The seat of {hero} is empty where only {without} play.",
+                    hero=hero,
+                    without=listing(without[0]),
+                )
+            )
 
 
 def with_seats(team: Team, seats: Mapping[str, Team], playing: Collection[str]) -> Team:

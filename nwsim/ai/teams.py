@@ -16,6 +16,7 @@ from nwsim.ai.policy import Policy, PolicyFunction, Team, plain_function
 from nwsim.ai.tuned_files import TunedFile, is_tuned_file, split_file
 from nwsim.engine.state import ROLES
 from nwsim.errors import InputError, Option, quote, suggestion, unknown
+from nwsim.language import msg, tr
 from nwsim.user_files import user_path
 
 PLUGIN_GAMES = 20_000
@@ -56,7 +57,12 @@ def team_for(source: TeamSource) -> Team:
         members = {_role_named_in(source): source}
         return replace(_assemble(team_for(DEFAULT_TEAM), members, None), name=_name_of(source))
     if not isinstance(source, str | os.PathLike):
-        raise InputError(f"policy: {quote(source)} is not a name, a file, a function or a team.")
+        raise InputError(
+            tr(
+                "policy: {source} is not a name, a file, a function or a team.",
+                source=quote(source),
+            )
+        )
     text = os.fspath(source).strip()
     return replace(_team_written_as(text), name=text, argument=text)
 
@@ -64,7 +70,8 @@ def team_for(source: TeamSource) -> Team:
 def _team_written_as(text: str) -> Team:
     if text.lower().endswith(".toml"):
         raise InputError(
-            f"{quote(text)} is no policy. Give a box with {Option('box')}.", Option("policy")
+            tr("{text} is no policy. Give a box with {box}.", text=quote(text), box=Option("box")),
+            Option("policy"),
         )
     if not (parts := split_file(text)):
         return builtin_team(text)
@@ -78,7 +85,9 @@ def _tuned_team(path: Path) -> Team:
     try:
         base = _team_written_as(tuned.argument(path))
         if tuned.learned and not any(learns(policy) for _, policy in base.seated()):
-            raise InputError(f"it has weights, which {quote(tuned.policy)} cannot use.")
+            raise InputError(
+                tr("it has weights, which {policy} cannot use.", policy=quote(tuned.policy))
+            )
         return with_learned(with_parameters(base, tuned.parameters), tuned.learned)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
@@ -98,15 +107,21 @@ def builtin_team(text: str) -> Team:
         return Team(text, tuple(_builtin(*pair) for pair in zip(ROLES, parts, strict=True)))
     if len(parts) != 1:
         raise InputError(
-            f"{quote(text)} must be one team, a file ending in .py or .json, or three "
-            "names as movement/crossroads/sharing, such as nearest/never/generous.",
+            tr(
+                "{text} must be one team, a file ending in .py or .json, or three names "
+                "as movement/crossroads/sharing, such as nearest/never/generous.",
+                text=quote(text),
+            ),
             Option("policy"),
         )
     name, _, parameters = text.lower().partition(":")
     if name not in catalogue().teams:
         raise InputError(
-            f"{unknown('team', name, catalogue().teams)} "
-            "Or give a file ending in .py or .json, or three names as movement/crossroads/sharing.",
+            tr(
+                "{unknown} Or give a file ending in .py or .json, or three names as "
+                "movement/crossroads/sharing.",
+                unknown=unknown(msg("team"), name, catalogue().teams),
+            ),
             Option("policy"),
         )
     named = Team(text, tuple(_builtin(role, name) for role in ROLES))
@@ -119,7 +134,9 @@ def _builtin(role: str, text: str) -> Policy:
     if name in teams:
         name = teams[name].members.split("/")[ROLES.index(role)]
     if name not in policies:
-        raise InputError(unknown(f"{role} policy", name, policies | teams), Option("policy"))
+        raise InputError(
+            unknown(tr("{role} policy", role=role), name, policies | teams), Option("policy")
+        )
     alone = with_parameters(Team(name, (policies[name],)), split_parameters(parameters))
     return alone.policies[0]
 
@@ -130,12 +147,21 @@ def _team_in(file: PluginFile) -> Team:
     _check_spelling(defined, file)
     if not any(members.values()):
         raise InputError(
-            f"{file.path.name} supplies no role: "
-            "define a function called movement, crossroads or sharing."
+            tr(
+                "{path} supplies no role: define a function called movement, crossroads "
+                "or sharing.",
+                path=file.path.name,
+            )
         )
     base = defined.get("base", DEFAULT_TEAM)
     if not isinstance(base, str):
-        raise InputError(f"{file.path.name}: `base` must name a built-in team, not {quote(base)}.")
+        raise InputError(
+            tr(
+                "{path}: `base` must name a built-in team, not {base}.",
+                path=file.path.name,
+                base=quote(base),
+            )
+        )
     return _assemble(builtin_team(base), members, file)
 
 
@@ -149,7 +175,14 @@ def _check_spelling(defined: Mapping[str, Any], file: PluginFile) -> None:
             and function.__code__.co_argcount == 3
             and get_close_matches(name.lower(), missing, cutoff=0.85)
         ):
-            raise InputError(f"{file.path.name} defines {quote(name)}.{suggestion(name, missing)}")
+            raise InputError(
+                tr(
+                    "{path} defines {name}.{hint}",
+                    path=file.path.name,
+                    name=quote(name),
+                    hint=suggestion(name, missing),
+                )
+            )
 
 
 def _assemble(base: Team, members: Mapping[str, Member], file: PluginFile | None) -> Team:
@@ -177,8 +210,12 @@ def _plugin(role: str, function: Any, file: PluginFile | None) -> Policy:
         fits = False
     if not fits:
         raise InputError(
-            f"{name}: {role} must be a built-in's name, or a function of exactly "
-            "(game, box, memory). Parameters go in a subclass of Memory."
+            tr(
+                "{name}: {role} must be a built-in's name, or a function of exactly "
+                "(game, box, memory). Parameters go in a subclass of Memory.",
+                name=name,
+                role=role,
+            )
         )
     return Policy(name, function, PLUGIN_GAMES, is_plugin=True, file=file, attribute=role)
 
@@ -192,7 +229,11 @@ def _role_named_in(function: object) -> str:
     roles = [role for role in ROLES if role in name.lower()]
     if len(roles) != 1:
         raise InputError(
-            f"which role does {quote(name)} play? Put movement, crossroads or sharing in its "
-            f"name, or pass nwsim.team(sharing={name}) and the like."
+            tr(
+                "which role does {name} play? Put movement, crossroads or sharing in its "
+                "name, or pass nwsim.team(sharing={name2}) and the like.",
+                name=quote(name),
+                name2=name,
+            )
         )
     return roles[0]

@@ -16,12 +16,18 @@ from nwsim.ai.builtin.expert.layers import STORED_TYPE, WEIGHTS
 from nwsim.ai.parameters import split_parameters
 from nwsim.box.files import decode
 from nwsim.errors import InputError, quote, unknown
+from nwsim.language import msg, tr
 from nwsim.user_files import read_bytes, user_path
 
 FORMAT = 1
 SUFFIX = ".json"
 _KINDS = {"format": int, "policy": str, "parameters": dict, "weights": str, "tuned_on": list}
-_KIND_NAMES = {int: "a whole number", str: "text", dict: "an object", list: "a list"}
+_KIND_NAMES = {
+    int: msg("a whole number"),
+    str: msg("text"),
+    dict: msg("an object"),
+    list: msg("a list"),
+}
 LARGEST_WEIGHT = 1e4  # far above any that training gives, and far below where sums overflow
 
 
@@ -51,7 +57,9 @@ class TunedFile:
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
         except (ValueError, RecursionError) as error:
-            raise InputError(f"{path}: not valid JSON: {error}.") from None
+            raise InputError(
+                tr("{path}: not valid JSON: {error}.", path=path, error=error)
+            ) from None
         return cls(keys["policy"], keys.get("parameters", {}), learned)
 
     @classmethod
@@ -89,23 +97,36 @@ def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     table: dict[str, Any] = {}
     for key, value in pairs:
         if key in table:
-            raise InputError(f"{quote(key)} is there twice. Keep one.")
+            raise InputError(tr("{key} is there twice. Keep one.", key=quote(key)))
         table[key] = value
     return table
 
 
 def _checked(keys: Any) -> dict[str, Any]:
     if not isinstance(keys, dict) or not {"format", "policy"} <= set(keys):
-        raise InputError("not a policy that nwsim tune wrote: it needs 'format' and 'policy'.")
+        raise InputError(tr("not a policy that nwsim tune wrote: it needs 'format' and 'policy'."))
     if keys["format"] != FORMAT:
-        raise InputError(f"this nwsim reads format {FORMAT}, not {quote(keys['format'])}.")
+        raise InputError(
+            tr(
+                "this nwsim reads format {format}, not {format2}.",
+                format=FORMAT,
+                format2=quote(keys["format"]),
+            )
+        )
     for key, value in keys.items():
         if key not in _KINDS:
-            raise InputError(unknown("key", key, _KINDS))
+            raise InputError(unknown(msg("key"), key, _KINDS))
         if not isinstance(value, _KINDS[key]):
-            raise InputError(f"{key} must be {_KIND_NAMES[_KINDS[key]]}, not {quote(value)}.")
+            raise InputError(
+                tr(
+                    "{key} must be {kind}, not {value}.",
+                    key=key,
+                    kind=tr(_KIND_NAMES[_KINDS[key]]),
+                    value=quote(value),
+                )
+            )
     if is_tuned_file(keys["policy"]):
-        raise InputError("policy must be a built-in or a plug-in, not another tuned file.")
+        raise InputError(tr("policy must be a built-in or a plug-in, not another tuned file."))
     return keys
 
 
@@ -116,5 +137,10 @@ def _weights_in(text: str) -> bytes:
         learned = b""
     is_whole = len(learned) == WEIGHTS * STORED_TYPE.itemsize
     if not is_whole or not (np.abs(np.frombuffer(learned, STORED_TYPE)) < LARGEST_WEIGHT).all():
-        raise InputError(f"the weights are damaged: they must be {WEIGHTS:,} ordinary numbers.")
+        raise InputError(
+            tr(
+                "the weights are damaged: they must be {weights:,} ordinary numbers.",
+                weights=WEIGHTS,
+            )
+        )
     return learned

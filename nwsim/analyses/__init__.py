@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import Any
 
 from nwsim.errors import InputError, quote
+from nwsim.language import tr
 from nwsim.studies.requests import Request
 
 # Registering a folder here gives it a command, a Python function, storage and a report.
@@ -16,6 +17,7 @@ FOLDERS = (
     "compare",
     "sweep",
     "balance",
+    "levels",
     "sensitivity",
     "assumed",
     "tune",
@@ -35,5 +37,7 @@ def requests() -> list[type[Request]]:
 
 def analysis_named(name: str) -> Any:
     if name not in FOLDERS:
-        raise InputError(f"this nwsim has no analysis {quote(name)}. A later one may have it.")
+        raise InputError(
+            tr("this nwsim has no analysis {name}. A later one may have it.", name=quote(name))
+        )
     return import_module(f"{__name__}.{name}.work").ANALYSIS

@@ -9,16 +9,18 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 from nwsim.box.starts import SET_UP
 from nwsim.command_lines import flags_for
 from nwsim.errors import InputError, Option, unknown
-from nwsim.play.setups import Setup
+from nwsim.language import Translations, counted, listing, msg, nouns, tr
+from nwsim.play.setups import PARAMETER, Setup
 from nwsim.studies.requests import Request
 from nwsim.studies.summary import Detail, Labels, RowFigures, Summary
 from nwsim.views import charts
+from nwsim.views.assumptions import assumed_line
 from nwsim.views.course_charts import Featured, charts_for
 from nwsim.views.details import details_sheet
 from nwsim.views.experience import experience_notes
 from nwsim.views.rows import shared_text, short_names, win_rate_table
 from nwsim.views.sheet import Footnote, Part, Sheet
-from nwsim.views.wording import assumed_line, counted, listing, percent, settings_text, span
+from nwsim.views.wording import percent, settings_text, span
 
 if TYPE_CHECKING:
     from nwsim.views.figure import Chart
@@ -46,7 +48,7 @@ class Answer(Summary):
         True  # its rows differ in their labels, so a chart can name them
     )
 
-    def tables(self, language: str = "en") -> Sheet:
+    def tables(self) -> Sheet:
         return win_rate_table(self.box, self.rows) if self.rows else []
 
     def findings(self) -> list[str]:
@@ -58,12 +60,16 @@ class Answer(Summary):
         if len(rows) > MOST_ROWS_IN_WORDS:
             low, high = (pick(named, key=lambda pair: pair[1].win_rate) for pick in (min, max))
             named = [
-                (f"The lowest of {len(rows)} rows, {low[0]}", low[1]),
-                (f"The highest, {high[0]}", high[1]),
+                (tr("The lowest of {count} rows, {low}", count=len(rows), low=low[0]), low[1]),
+                (tr("The highest, {high}", high=high[0]), high[1]),
             ]
         return [
-            f"{name}: the team wins {percent(row.win_rate)} of its games "
-            f"({span(row.ci_low, row.ci_high)})."
+            tr(
+                "{name}: the team wins {win_rate} of its games ({interval}).",
+                name=name,
+                win_rate=percent(row.win_rate),
+                interval=span(row.ci_low, row.ci_high),
+            )
             for name, row in named
         ]
 
@@ -85,11 +91,14 @@ class Answer(Summary):
     def about_rows(self, rows: Sequence[RowFigures]) -> str:
         """For the caption of a chart of just these rows: what they share."""
         without = ["variant"] if all(map(self._is_plain, rows)) else []
-        return f"With {shared}." if (shared := shared_text(rows, without)) else ""
+        return tr("With {shared}.", shared=shared) if (shared := shared_text(rows, without)) else ""
 
     def pick_featured(self, details: list[Detail]) -> list[Detail]:
         """Those to show in the charts of how games go."""
         return details[:MOST_FEATURED]
+
+    def experience_notes(self) -> Sheet:
+        return experience_notes(self.main_rows())
 
     def games_to_watch(self) -> dict[str, list[str]]:
         """Commands for replays, under their headings."""
@@ -101,24 +110,27 @@ class Answer(Summary):
 
     # An analysis has no need to change what follows.
 
-    def sheet(self, language: str = "en") -> Sheet:
+    def sheet(self) -> Sheet:
         sheet: list[Part] = [self.question, ""] if self.question else []
-        sheet += self._so_far() if self.unfinished else self.tables(language)
+        sheet += self._so_far() if self.unfinished else self.tables()
         if self.details is not None:
             sheet += details_sheet(self.rows, self.details)
-        sheet += experience_notes(self.main_rows())
+        sheet += self.experience_notes()
         notes = [
             *self.equal_rows_notes(),
             *self.position_notes(),
-            f"Seed {self.seed}.",
-            assumed_line(self.assumed),
+            tr("Seed {seed}.", seed=self.seed),
+            assumed_line(self.assumed, self.open_readings, self.box),
         ]
         return [*sheet, *map(Footnote, notes)]
 
     def unfinished_line(self) -> str:
         if not (games := sum(row.games for row in self.rows)):
-            return "Unfinished: there are no games to show yet."
-        return f"Unfinished: these are the figures of {counted(games, 'game')} so far."
+            return tr("Unfinished: there are no games to show yet.")
+        return tr(
+            "Unfinished: these are the figures of {games} so far.",
+            games=counted(games, "game", "games"),
+        )
 
     def _so_far(self) -> Sheet:
         sheet: list[Part] = [self.unfinished_line(), ""]
@@ -126,7 +138,13 @@ class Answer(Summary):
             sheet += win_rate_table(self.box, self.rows[:MOST_ROWS_SO_FAR])
         if len(self.rows) > MOST_ROWS_SO_FAR:
             sheet.append(
-                Footnote(f"These are the first {MOST_ROWS_SO_FAR} of {len(self.rows):,} rows.")
+                Footnote(
+                    tr(
+                        "These are the first {most_rows_so_far} of {count:,} rows.",
+                        most_rows_so_far=MOST_ROWS_SO_FAR,
+                        count=len(self.rows),
+                    )
+                )
             )
         return sheet
 
@@ -134,38 +152,63 @@ class Answer(Summary):
         rows, notes = self.main_rows(), []
         names = short_names(rows)
         dice_are_assumed = any(key.endswith(".dice") for key in self.assumed)
-        dice = "the assumed dice" if dice_are_assumed else "these dice"
+        dice = tr("the assumed dice") if dice_are_assumed else tr("these dice")
         for group in self.equal_rows:
             members = {number: rows[number] for number in group if number < len(rows)}
             if {1, 3} <= {row.players for row in members.values()}:
                 notes.append(
-                    "One player and three are equal by construction: one plays all three heroes."
+                    tr(
+                        "One player and three are equal by construction: one plays all three "
+                        "heroes."
+                    )
                 )
             if len({tuple(row.heroes) for row in members.values()}) > 1:
                 notes.append(
-                    f"The heroes are equal by construction: on {dice} they differ only in name."
+                    tr(
+                        "The heroes are equal by construction: on {dice} they differ only in name.",
+                        dice=dice,
+                    )
                 )
             if len({(row.variant, str(row.set)) for row in members.values()}) > 1:
-                notes.append(f"Equal by construction: {listing(f'[{names[n]}]' for n in members)}.")
+                notes.append(
+                    tr(
+                        "Equal by construction: {members}.",
+                        members=listing(f"[{names[n]}]" for n in members),
+                    )
+                )
         return list(dict.fromkeys(notes))[:MOST_EQUAL_GROUPS]
 
     def position_notes(self) -> list[str]:
         if not (note := self.position):
             return []
         counts = note.unknown_cards, note.unknown_monster_cards, note.unknown_tokens
-        nouns = "card", "monster card", "token"
-        sentences = [f"Every game begins at {self._start_text()}, and its turns count from there."]
-        if gone := [counted(n, noun) for n, noun in zip(counts, nouns, strict=True) if n]:
+        kinds = (
+            nouns("card", "cards"),
+            nouns("monster card", "monster cards"),
+            nouns("token", "tokens"),
+        )
+        sentences = [
+            tr(
+                "Every game begins at {start}, and its turns count from there.",
+                start=self._start_text(),
+            )
+        ]
+        if gone := [counted(n, *kind) for n, kind in zip(counts, kinds, strict=True) if n]:
             sentences.append(
-                f"It leaves unknown which {listing(gone)} are used up: that is drawn for each game."
+                tr(
+                    "It leaves unknown which {gone} are used up: that is drawn for each game.",
+                    gone=listing(gone),
+                )
             )
         if not note.pile_is_given and note.turn != SET_UP:
-            sentences.append("It gives no pile, so every card that is in no hand is in the pile.")
+            sentences.append(
+                tr("It gives no pile, so every card that is in no hand is in the pile.")
+            )
         return [" ".join(sentences)]
 
     def _start_text(self) -> str:
         file = self.position and self.position.file
-        return f"the position in {file}" if file else "the given position"
+        return tr("the position in {file}", file=file) if file else tr("the given position")
 
     def replay_command(self, row: RowFigures, **which: object) -> str:
         flags = " ".join(flags_for({"seed": self.seed, **which}))
@@ -198,12 +241,13 @@ class Answer(Summary):
         from nwsim.views.figure import drawing
 
         if not (found := self.charts(details)):
-            raise InputError("there is nothing to draw: this study has no games yet.")
+            raise InputError(tr("there is nothing to draw: this study has no games yet."))
         if name is not None and name not in found:
-            more = "" if details else " Run with details=True for more."
-            raise InputError(unknown("chart", name, found) + more)
+            more = "" if details else tr(" Run with details=True for more.")
+            raise InputError(unknown(msg("chart"), name, found) + more)
         with drawing(charts.STYLE):
             chart = found[name or next(iter(found))]()
+            charts.localise_ticks(chart)
             if not chart.has_caption:
                 caption = self._caption(
                     chart.rows_shown or self.main_rows(), chart.rows_shown is not None
@@ -216,19 +260,28 @@ class Answer(Summary):
     def _win_rate_chart(self) -> Chart:
         rows = self.main_rows()
         names = self.line_names()
-        return charts.win_rate_chart("How often the team wins", names, rows)[0]
+        return charts.win_rate_chart(tr("How often the team wins"), names, rows)[0]
 
     def _caption(self, rows: Sequence[RowFigures], are_picked: bool) -> str:
         """A chart travels alone, so it carries its own caveat."""
-        sentences = ["Unfinished."] if self.unfinished else []
-        sentences += filter(None, [f"Box: {self.box}.", self.about_rows(rows)])
+        sentences = [tr("Unfinished.")] if self.unfinished else []
+        sentences += filter(None, [tr("Box: {box}.", box=self.box), self.about_rows(rows)])
         if self.position:
-            sentences.append(f"From {self._start_text()}.")
+            sentences.append(tr("From {start}.", start=self._start_text()))
         if are_picked and len(rows) < len(self.main_rows()):
-            sentences.append(f"This shows {len(rows)} of {len(self.main_rows())} rows.")
-        caption = charts.words(" ".join([*sentences, f"Seed {self.seed}."]), 130, 2)
+            sentences.append(
+                tr(
+                    "This shows {count} of {count2} rows.",
+                    count=len(rows),
+                    count2=len(self.main_rows()),
+                )
+            )
+        caption = charts.words(" ".join([*sentences, tr("Seed {seed}.", seed=self.seed)]), 130, 2)
         if count := len(self.assumed):
-            caption += f"\nNot facts about the real game: {count} of the box's values are assumed."
+            caption += "\n" + tr(
+                "Not facts about the real game: {count} of the box's values are assumed.",
+                count=count,
+            )
         return caption
 
 
@@ -244,19 +297,30 @@ class Impossible(Labels):
     reason: str
 
     @classmethod
-    def of(cls, base: Setup, settings: Mapping[str, Any], error: InputError) -> Impossible:
+    def of(cls, base: Setup, settings: Mapping[str, Any], translations: Translations) -> Impossible:
+        def reason() -> str:
+            try:
+                base.with_settings(
+                    {k: v for k, v in settings.items() if not k.startswith(PARAMETER)}
+                )
+            except InputError as error:
+                return str(error).replace("\n", " ")
+            return ""
+
         labels: dict[str, Any] = base.labels() | {"set": {**base.settings, **settings}}
-        return cls(**labels, reason=str(error).replace("\n", " "))
+        return cls(**labels, reason=translations.english(reason))
 
 
-def impossible_lines(impossible: Sequence[Impossible]) -> list[str]:
+def impossible_lines(answer: Summary, impossible: Sequence[Impossible]) -> list[str]:
     places: dict[str, dict[str, None]] = {}
     for each in impossible:
-        places.setdefault(each.reason, {})[settings_text(each.set)] = None
+        places.setdefault(answer.local(each.reason), {})[settings_text(each.set)] = None
     lines = []
     for reason, (first, *others) in places.items():
-        where = f"{first} and {len(others)} more" if others else first
-        lines.append(f"Impossible: {where}: {reason}")
+        where = tr("{first} and {count} more", first=first, count=len(others)) if others else first
+        lines.append(tr("Impossible: {where}: {reason}", where=where, reason=reason))
     if (more := len(lines) - MOST_REASONS_SHOWN) > 0:
-        lines[MOST_REASONS_SHOWN:] = [f"... and {more} more reasons; see {Option('json')}."]
+        lines[MOST_REASONS_SHOWN:] = [
+            tr("... and {more} more reasons; see {json}.", more=more, json=Option("json"))
+        ]
     return lines

@@ -9,7 +9,9 @@ from nwsim.ai.parameters import parameter_value
 from nwsim.ai.policy import Team
 from nwsim.box.files import parse_value
 from nwsim.box.layers import settings_layer
+from nwsim.box.schema import split_party
 from nwsim.errors import InputError, Option, notice, quote
+from nwsim.language import tr
 from nwsim.play.setups import PARAMETER
 from nwsim.quantities import listed
 from nwsim.studies.requests import Vary
@@ -31,7 +33,9 @@ def read_axes(vary: Vary | None, teams: Sequence[Team] = ()) -> list[Axis]:
     keys = [axis.key for axis in axes]
     for key in keys:
         if keys.count(key) > 1:
-            raise InputError(f"{key} is given twice. List all its values at once.", Option("vary"))
+            raise InputError(
+                tr("{key} is given twice. List all its values at once.", key=key), Option("vary")
+            )
     return axes
 
 
@@ -41,7 +45,14 @@ def parameters_in(vary: Vary | None) -> list[str]:
 
 def note_overruled(axes: Iterable[Axis], settings: Mapping[str, Any]) -> None:
     for key in (axis.key for axis in axes if axis.key in settings):
-        notice(f"{key} takes its values from {Option('vary')}, in place of its {Option('set')}.")
+        notice(
+            tr(
+                "{key} takes its values from {vary}, in place of its {set}.",
+                key=key,
+                vary=Option("vary"),
+                set=Option("set"),
+            )
+        )
 
 
 def _pairs(vary: Vary | None) -> Iterable[tuple[str, Any]]:
@@ -57,7 +68,9 @@ def _parameter_axis(name: str, given: str | Iterable[Any], teams: Sequence[Team]
     """A range of fractions is cut into tenths."""
     key, vary = PARAMETER + name, Option("vary")
     if not teams:
-        raise InputError(f"{key} is no value of the box. Only a sweep varies a policy.", vary)
+        raise InputError(
+            tr("{key} is no value of the box. Only a sweep varies a policy.", key=key), vary
+        )
     low, dots, high = given.partition("..") if isinstance(given, str) else ("", "", "")
     texts = [low, high] if dots else given.split(",") if isinstance(given, str) else given
     typed = _within_limit(key, texts if isinstance(texts, Iterable) else [texts])
@@ -76,7 +89,10 @@ def _parameter_axis(name: str, given: str | Iterable[Any], teams: Sequence[Team]
 def _within_limit(key: str, given: Iterable[Any]) -> list[Any]:
     values = list(islice(given, MOST_VALUES + 1))
     if not 1 <= len(values) <= MOST_VALUES:
-        raise InputError(f"{key} takes from 1 to {MOST_VALUES:,} values.", Option("vary"))
+        raise InputError(
+            tr("{key} takes from 1 to {most_values:,} values.", key=key, most_values=MOST_VALUES),
+            Option("vary"),
+        )
     return values
 
 
@@ -84,7 +100,10 @@ def _split(text: str) -> tuple[str, str]:
     key, equals, values = str(text).partition("=")
     if not equals or key.endswith(("+", "-")):
         raise InputError(
-            f"{quote(text)} must be KEY=FROM..TO or KEY=A,B,C, as in cards.skull=0..6.",
+            tr(
+                "{text} must be KEY=FROM..TO or KEY=A,B,C, as in cards.skull=0..6.",
+                text=quote(text),
+            ),
             Option("vary"),
         )
     return key.strip(), values
@@ -114,5 +133,15 @@ def _checked(key: str, given: Iterable[Any]) -> Axis:
         len(each) != 1 or (isinstance(value, str) and "=" in value)
         for each, value in zip(changes, values, strict=True)
     ):
-        raise InputError(f"{key} takes plain values, not tables or relative ones.", Option("vary"))
+        raise InputError(
+            tr("{key} takes plain values, not tables or relative ones.", key=key), Option("vary")
+        )
+    if split_party(key)[0]:
+        raise InputError(
+            tr(
+                "{key} holds for one player count. Give {players} instead.",
+                key=key,
+                players=Option("players"),
+            )
+        )
     return Axis(changes[0][0][0], tuple(dict.fromkeys(each[0][1] for each in changes)))

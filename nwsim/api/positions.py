@@ -25,6 +25,7 @@ from nwsim.games.asking import AskedTeam, key_of, plan_from
 from nwsim.games.film import Frame, frames
 from nwsim.games.pieces import Pieces
 from nwsim.jit import read_only
+from nwsim.language import tr
 from nwsim.play.setups import BoxSource, Heroes, Setup, open_start, single_setup
 from nwsim.user_files import POSITION, POSITION_MARK, save
 from nwsim.views.replay.story import plan_text, position_text
@@ -84,7 +85,9 @@ class Position:
         """Writes a position file. It replaces only an earlier one that nwsim has written."""
         box, lines = self._state.kit.box, [POSITION_MARK]
         if box.values != standard_box().values:
-            lines.append(f"# It is for the box {box.name!a}. Give that box when you load it.")
+            lines.append(
+                tr("# It is for the box {box!a}. Give that box when you load it.", box=box.name)
+            )
         save(path, "\n".join([*lines, self._state.start().as_text()]).encode(), POSITION)
 
     @property
@@ -107,8 +110,8 @@ class Position:
     def choice(self, policy: TeamSource) -> Move:
         """The action that a policy takes here, with a fresh memory."""
         if not self._state.is_question:
-            cause = "the game is over" if self.outcome else "luck falls next; see chances()"
-            raise InputError(f"there is nothing to choose here: {cause}.")
+            cause = tr("the game is over") if self.outcome else tr("luck falls next; see chances()")
+            raise InputError(tr("there is nothing to choose here: {cause}.", cause=cause))
         return self._asked(policy)(self._state)
 
     def ask(self, policy: TeamSource) -> str:
@@ -142,11 +145,13 @@ class Position:
         """The board with its pawns, monsters and tiles, and the hands below it."""
         from nwsim.views.board.picture import position_figure
 
-        return position_figure(self._pieces(), self._moment.title if self._moment else "Position")
+        return position_figure(
+            self._pieces(), self._moment.title if self._moment else tr("Position")
+        )
 
     def _asked(self, policy: TeamSource) -> AskedTeam:
         """A name or a file may be read anew, so only a built-in's name or a team is remembered."""
-        where = self._moment.where if self._moment else "the position"
+        where = self._moment.where if self._moment else tr("the position")
         is_fixed = isinstance(policy, Team) or (isinstance(policy, str) and not split_file(policy))
         key = policy, self._state.kit, where
         if not is_fixed or getattr(_last_asked, "key", None) != key:
@@ -176,7 +181,7 @@ class Position:
 def _setup(options: TableOptions, start: Any) -> Setup:
     for name in options.keys() - TableOptions.__annotations__.keys():
         raise TypeError(f"unknown option {name!r}.{suggestion(name, TableOptions.__annotations__)}")
-    return single_setup("a position", **options, start=start, checked=False)
+    return single_setup(tr("a position"), **options, start=start, checked=False)
 
 
 def _kit_for(setup: Setup) -> Kit:

@@ -16,6 +16,7 @@ from nwsim.games.film import Frame
 from nwsim.games.pieces import Pieces
 from nwsim.games.records import open_record, save_record
 from nwsim.games.replay import PlayedGame, find_game, read_game, read_outcome
+from nwsim.language import tr
 from nwsim.play.setups import (
     Boxes,
     BoxSource,
@@ -50,7 +51,7 @@ class Replay(PlayedGame):
         position shows that moment, and plays on from the next question or luck.
         """
         if turn is not None and event is not None:
-            raise InputError("give turn or event, not both: each names a position.")
+            raise InputError(tr("give turn or event, not both: each names a position."))
         total = len(self.events)
         if turn is None and event is None:
             return self._after(total)
@@ -73,7 +74,11 @@ class Replay(PlayedGame):
         if events_done == len(self.events):
             made = len(self._moves)
         state, _ = next(islice(self._steps(), made, None))
-        where = "the position" if self.seed is None else f"seed {self.seed}, game {self.game}"
+        where = (
+            tr("the position")
+            if self.seed is None
+            else tr("seed {seed}, game {game}", seed=self.seed, game=self.game)
+        )
         return Position(state, Moment(title_of(self), where, pieces, coming))
 
     def as_json(self) -> dict[str, Any]:

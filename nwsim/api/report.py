@@ -7,29 +7,41 @@ from nwsim.analyses.answers import Answer
 from nwsim.api.results import Results
 from nwsim.api.studies import UNFINISHED_NOTICE, open_results
 from nwsim.errors import writing
+from nwsim.language import chosen_language, counted, speaking, tr
+from nwsim.quantities import read_language
 from nwsim.studies.files import read_manifest
 from nwsim.studies.requests import PathLike
 from nwsim.user_files import REPORT_PAGE, check_output, save, user_path
+from nwsim.views.assumptions import assumed_in_full
 from nwsim.views.charts import save_chart
 from nwsim.views.course_charts import Featured
 from nwsim.views.details import CLOSE_WIN, course_sentence
-from nwsim.views.experience import experience_notes, experience_sentence, pace_note
+from nwsim.views.experience import experience_sentence, pace_note
 from nwsim.views.glossary import assumed_values, glossary
 from nwsim.views.pages import render, tables_html
 from nwsim.views.progress import Notices
 from nwsim.views.rows import shared_text
-from nwsim.views.wording import assumed_line, counted
 
 MOST_FINDINGS, MOST_NAMED = 40, 12
 
 
-def report(folder: PathLike) -> Path:
-    """Writes `report.html` and the charts into a stored study's folder, and returns the page."""
+def report(folder: PathLike, lang: str | None = None) -> Path:
+    """Writes `report.html` and the charts into a stored study's folder, and returns the page.
+
+    It is in the study's language, unless `lang` or NWSIM_LANG names one.
+    """
+    with speaking(read_language(lang)):
+        results = open_results(user_path(folder))
+        with speaking(chosen_language() or results._answer.language):
+            return _report(results, folder)
+
+
+def _report(results: Results, folder: PathLike) -> Path:
     path = user_path(folder)
-    results, manifest = open_results(path), read_manifest(path)
+    manifest = read_manifest(path)
     check_output(path / "report.html", REPORT_PAGE)
     if results.unfinished:
-        Notices().notice(UNFINISHED_NOTICE.format(folder=folder))
+        Notices().notice(tr(UNFINISHED_NOTICE, folder=folder))
     answer, details = results._answer, results._details
     shown, sentences = answer.featured(details), answer.findings()
     in_all, named = manifest.get("games_played"), {name for name, _, _ in shown}
@@ -39,7 +51,9 @@ def report(folder: PathLike) -> Path:
         "report.html",
         answer=answer,
         shared=shared_text(answer.rows, ["variant"]),
-        games=counted(in_rows if answer.unfinished else in_all or in_rows, "simulated game"),
+        games=counted(
+            in_rows if answer.unfinished else in_all or in_rows, "simulated game", "simulated games"
+        ),
         are_all_games=answer.unfinished or bool(in_all),
         findings=sentences[:MOST_FINDINGS],
         more_findings=len(sentences) - MOST_FINDINGS,
@@ -49,8 +63,8 @@ def report(folder: PathLike) -> Path:
         glossary=glossary(answer.rows, manifest),
         close_win=CLOSE_WIN,
         charts=[_saved(results, name, path / "charts") for name in answer.charts(details)],
-        tables=tables_html([*answer.tables(), *experience_notes(answer.rows)]),
-        assumed_line=assumed_line(answer.assumed),
+        tables=tables_html([*answer.tables(), *answer.experience_notes()]),
+        assumed_line=assumed_in_full(answer.assumed, answer.open_readings),
         assumed=assumed_values(manifest),
         replays=_replays(answer, shown) | answer.games_to_watch(),
         manifest=manifest,
@@ -80,7 +94,7 @@ def _saved(results: Results, name: str, folder: Path) -> tuple[str, str]:
 
 def _replays(answer: Answer, shown: list[Featured]) -> dict[str, list[str]]:
     return {
-        f"The first game of each outcome, for {name}:": [
+        tr("The first game of each outcome, for {name}:", name=name): [
             answer.replay_command(row, find=outcome, games=row.games)
             for outcome, count in row.outcomes.items()
             if count

@@ -9,6 +9,7 @@ import msgspec
 
 from nwsim.analyses.answers import Answer
 from nwsim.errors import InputError
+from nwsim.language import speaking, tr
 from nwsim.studies.details import share_of_work
 from nwsim.studies.game_tables import Games
 from nwsim.studies.summary import Detail, Json, Summary, flat_row, to_json
@@ -56,14 +57,14 @@ class Results:
     def games(self) -> "pd.DataFrame":
         """One row for each game. `row` is its set-up's index in `summary`."""
         if self._games is None:
-            raise InputError("the games were not kept: run again with keep_games=True.")
+            raise InputError(tr("the games were not kept: run again with keep_games=True."))
         return self._marked(self._games.frame())
 
     @property
     def details(self) -> "Details":
         """`cards`, `heroes`, `course`, `lengths`, `experience` and `endings`."""
         if not self._details:
-            raise InputError("no details were gathered: run again with details=True.")
+            raise InputError(tr("no details were gathered: run again with details=True."))
         return Details(self._details)
 
     @property
@@ -80,6 +81,11 @@ class Results:
     def candidates(self) -> "pd.DataFrame":
         """From `balance`: the proposals, best first."""
         return self._table("candidates", "balance")
+
+    @property
+    def levels(self) -> "pd.DataFrame":
+        """From `levels`: easy, normal and hard, for each player count."""
+        return self._table("levels", "levels")
 
     @property
     def sensitivities(self) -> "pd.DataFrame":
@@ -134,7 +140,8 @@ class Results:
 
     def plot(self, chart: str | None = None) -> "Figure":
         """The command's main chart, or the one with this name. An unknown name lists them."""
-        return self._answer.draw(self._details, chart)
+        with speaking(self._answer.language):
+            return self._answer.draw(self._details, chart)
 
     def _table(self, key: str, origin: str) -> "pd.DataFrame":
         return self._frame(self._field(key, origin))
@@ -155,10 +162,12 @@ class Results:
         return frame
 
     def __repr__(self) -> str:
-        return as_text(self._answer.sheet())
+        with speaking(self._answer.language):
+            return as_text(self._answer.sheet())
 
     def _repr_html_(self) -> str:
-        return as_html(self._answer.sheet())
+        with speaking(self._answer.language):
+            return as_html(self._answer.sheet())
 
 
 class Details:

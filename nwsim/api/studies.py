@@ -11,8 +11,10 @@ from typing import Any, ParamSpec, Unpack
 from nwsim.analyses import analysis_named
 from nwsim.analyses.experiment import ExperimentRequest
 from nwsim.api.results import Results
+from nwsim.language import msg, speaking, tr
 from nwsim.play.progress import Progress
 from nwsim.play.workers import Workers
+from nwsim.quantities import read_language
 from nwsim.studies.files import SUMMARY, UNFINISHED
 from nwsim.studies.requests import Options, PathLike, Request
 from nwsim.studies.running import run_study
@@ -22,18 +24,23 @@ from nwsim.views.progress import shown_progress
 
 P = ParamSpec("P")
 
-UNFINISHED_NOTICE = "{folder}: this study is unfinished. These are its figures so far."
+UNFINISHED_NOTICE = msg("{folder}: this study is unfinished. These are its figures so far.")
 
 
 def analyse(request: Request, progress: Progress, cancel: threading.Event | None = None) -> Results:
     """What every front end calls. It prints nothing itself, and any thread may call it."""
+    with speaking(request.language):
+        return _analyse(request, progress, cancel)
+
+
+def _analyse(request: Request, progress: Progress, cancel: threading.Event | None) -> Results:
     out = request.options.get("out")
     before = _reported_figures(out)
     results = Results(*run_study(analysis_named(request.analysis), request, progress, cancel))
     if out is not None and before not in (None, _reported_figures(out)):
         from nwsim.api.report import report
 
-        progress.notice(f"{report(out)} was out of date, and is written anew.")
+        progress.notice(tr("{report} was out of date, and is written anew.", report=report(out)))
     return results
 
 
@@ -50,10 +57,11 @@ def function_for(kind: Callable[P, Request]) -> Callable[P, Results]:
     """The Python twin of a command, with the signature and docstring of its request."""
 
     def function(*args: P.args, **keywords: P.kwargs) -> Results:
-        request = kind(*args, **keywords)
-        with shown_progress() as progress:
-            results = analyse(request, progress)
-        results._answer.write_files(request, unasked=False)
+        with speaking(read_language(keywords.get("lang"))):
+            request = kind(*args, **keywords)
+            with shown_progress() as progress:
+                results = analyse(request, progress)
+            results._answer.write_files(request, unasked=False)
         return results
 
     described: Any = kind
@@ -80,7 +88,7 @@ def load(folder: str | Path) -> Results:
     """
     results = open_results(user_path(folder))
     if results.unfinished:
-        warnings.warn(UNFINISHED_NOTICE.format(folder=folder), stacklevel=2)
+        warnings.warn(tr(UNFINISHED_NOTICE, folder=folder), stacklevel=2)
     return results
 
 

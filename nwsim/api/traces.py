@@ -12,13 +12,14 @@ from nwsim.box.board import board_of
 from nwsim.box.layers import Settings
 from nwsim.engine.observing import Noted, Tracer
 from nwsim.errors import InputError, Option
+from nwsim.language import counted, tr
 from nwsim.play.chunks import chunk_of
 from nwsim.play.setups import Boxes, Heroes, Players, Policies, Setup, Variants, single_setup
 from nwsim.play.workers import Workers
 from nwsim.quantities import read_count, read_seed
+from nwsim.views.assumptions import assumed_line_for
 from nwsim.views.board.naming import space_texts
 from nwsim.views.progress import shown_progress
-from nwsim.views.wording import assumed_line, counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,8 +59,17 @@ class Trace:
 
     def __repr__(self) -> str:
         events, turns = (len(each) for each in self._noted)
-        sizes = f"{counted(self._games, 'game')}, {turns:,} turns and {events:,} events"
-        return f"A trace of {sizes}: see .turns and .events.\n{assumed_line(self.assumed)}"
+        sizes = tr(
+            "{games}, {turns:,} turns and {events:,} events",
+            games=counted(self._games, "game", "games"),
+            turns=turns,
+            events=events,
+        )
+        return tr(
+            "A trace of {sizes}: see .turns and .events.\n{assumed_line_for}",
+            sizes=sizes,
+            assumed_line_for=assumed_line_for(self._setup.box),
+        )
 
 
 def trace(
@@ -91,7 +101,11 @@ def trace(
             parts.append(played.noted)
             if (noted := noted + len(played.noted[0])) > MOST_EVENTS:
                 raise InputError(
-                    f"these games have over {MOST_EVENTS:,} events. Trace fewer.", Option("games")
+                    tr(
+                        "these games have over {most_events:,} events. Trace fewer.",
+                        most_events=MOST_EVENTS,
+                    ),
+                    Option("games"),
                 )
     events, turns = (np.concatenate(each) for each in zip(*parts, strict=True))
     return Trace(replace(setup, team=Team(setup.team.name, ())), first_seed, count, (events, turns))

@@ -14,6 +14,7 @@ from nwsim.box.problems import Problem, Problems
 from nwsim.box.spelling import plain_side
 from nwsim.box.starts import Start, Where
 from nwsim.errors import InputError, quote, suggestion
+from nwsim.language import tr
 
 
 @dataclass
@@ -24,6 +25,7 @@ class Arrangement:
     turn_number: int
     spaces: list[int]
     lives: list[int]
+    dead_turns: list[int]
     hands: list[Sequence[str]]
     monsters: dict[int, Sequence[str]]  # by location; one with no tokens is cleared
     tile_turns: dict[int, int]
@@ -84,6 +86,7 @@ class _Arranger:
             turn_number=start.turn_number,
             spaces=spaces,
             lives=lives,
+            dead_turns=[hero.dead_turns or 0 for hero in start.heroes.values()],
             hands=[hero.cards for hero in start.heroes.values()],
             monsters=monsters,
             tile_turns=tile_turns,
@@ -100,10 +103,17 @@ class _Arranger:
     def _place(self, typed: str, among: Sequence[str], what: str) -> str:
         name = self._places.match(typed)
         if name is None or name not in among:
-            hint = (
-                suggestion(typed, among) or f" The box has: {quote(', '.join(among), 200)[1:-1]}."
+            hint = suggestion(typed, among) or tr(
+                " The box has: {among}.", among=quote(", ".join(among), 200)[1:-1]
             )
-            raise InputError(f"{quote(typed)} is not {what} of this board.{hint if among else ''}")
+            raise InputError(
+                tr(
+                    "{typed} is not {what} of this board.{hint}",
+                    typed=quote(typed),
+                    what=what,
+                    hint=hint if among else "",
+                )
+            )
         return name
 
     def _by_place(self, table: str, given: Mapping[str, Any], read: Any) -> dict[int, Any]:
@@ -112,7 +122,7 @@ class _Arranger:
             try:
                 number, meant = read(typed, value)
                 if number in found:
-                    raise InputError("this place is given twice. Keep one.")
+                    raise InputError(tr("this place is given twice. Keep one."))
                 found[number] = meant
             except InputError as error:
                 self._note(f"{table}.{typed}", str(error))
@@ -120,21 +130,29 @@ class _Arranger:
 
     def _monster(self, typed: str, tokens: Sequence[str]) -> tuple[int, Sequence[str]]:
         locations, most = self._board.locations, self._box["monsters.tokens_each"]
-        location = locations.index(self._place(typed, locations, "a location"))
+        location = locations.index(self._place(typed, locations, tr("a location")))
         if len(tokens) > most:
-            raise InputError(f"has {len(tokens)} tokens, but a monster gets only {most}.")
+            raise InputError(
+                tr(
+                    "has {count} tokens, but a monster gets only {most}.",
+                    count=len(tokens),
+                    most=most,
+                )
+            )
         return location, tokens
 
     def _tile(self, typed: str, sides: Sequence[str]) -> tuple[int, int]:
         board = self._board
-        crossroad = board.crossroads.index(self._place(typed, board.crossroads, "a crossroad"))
+        crossroad = board.crossroads.index(self._place(typed, board.crossroads, tr("a crossroad")))
         listed, on_a_road = board.tiles[crossroad][1], board.sides_on_a_road(crossroad)
         turned = [{SIDES[SIDES.index(side) - by] for side in listed} for by in range(len(SIDES))]
         for turn, open_sides in enumerate(board.tile_turns[crossroad]):
             if set(sides) in turned and on_a_road & set(sides) == on_a_road & set(open_sides):
                 return crossroad, turn
-        allowed = " or ".join(str(list(each)) for each in board.tile_turns[crossroad])
-        raise InputError(f"this tile cannot lie so. It can be open to {allowed}.")
+        allowed = tr(" or ").join(str(list(each)) for each in board.tile_turns[crossroad])
+        raise InputError(
+            tr("this tile cannot lie so. It can be open to {allowed}.", allowed=allowed)
+        )
 
     def _hero_space(self, name: str) -> int:
         at = self._start.heroes[name].at or self._board.start
@@ -148,7 +166,7 @@ class _Arranger:
         crossroad, _, side = typed.rpartition(".")  # as the box's roads name an end
         if not self._places.match(typed) and crossroad and plain_side(side) in SIDES:
             typed = crossroad
-        return self._board.places.index(self._place(typed, self._board.places, "a place"))
+        return self._board.places.index(self._place(typed, self._board.places, tr("a place")))
 
     def _plain_space(self, one: str, other: str, which: int, road: int = 0) -> int:
         board, first = self._board, self._space(one)
@@ -157,22 +175,41 @@ class _Arranger:
             paths = (path for path in board.road_spaces if first in (path[0], path[-1]))
             ends = (board.places[path[-1] if path[0] == first else path[0]] for path in paths)
             raise InputError(
-                f"no road leads straight from {quote(one)} to {quote(other)}. "
-                f"Its roads lead to: {', '.join(map(quote, dict.fromkeys(ends)))}."
+                tr(
+                    "no road leads straight from {one} to {other}. Its roads lead to: {fromkeys}.",
+                    one=quote(one),
+                    other=quote(other),
+                    fromkeys=", ".join(map(quote, dict.fromkeys(ends))),
+                )
             )
         if (road or len(roads) > 1) and road not in roads:
-            numbers = " or ".join(map(str, roads))
-            raise InputError(f"add the road's number in the box as a fourth item: {numbers}.")
+            numbers = tr(" or ").join(map(str, roads))
+            raise InputError(
+                tr("add the road's number in the box as a fourth item: {numbers}.", numbers=numbers)
+            )
         plain = roads[road or min(roads)][1:-1]
         if which > len(plain):
-            raise InputError(f"there is no plain space {which}: that road has {len(plain)}.")
+            raise InputError(
+                tr(
+                    "there is no plain space {which}: that road has {count}.",
+                    which=which,
+                    count=len(plain),
+                )
+            )
         return plain[which - 1]
 
     def _lives(self, name: str) -> int:
-        lives, most = self._start.heroes[name].lives, self._box["rules.max_lives"]
-        if lives is not None and lives > most:
-            self._note(f"heroes.{name}.lives", f"is {lives}, but rules.max_lives is {most}.")
-        return self._box["rules.lives"] if lives is None else lives
+        hero, extra = self._start.heroes[name], self._box[f"heroes.{name}.extra_lives"]
+        lives = self._box["rules.lives"] + extra if hero.lives is None else hero.lives
+        if lives > (most := self._box["rules.max_lives"] + extra):
+            limit = "rules.max_lives" + (f" + heroes.{name}.extra_lives" if extra else "")
+            self._note(
+                f"heroes.{name}.lives",
+                tr("is {lives}, but {limit} is {most}.", lives=lives, limit=limit, most=most),
+            )
+        if lives and hero.dead_turns:
+            self._note(f"heroes.{name}.dead_turns", tr("counts only for a hero with no lives."))
+        return lives
 
     def _take(self, left: Counter[str], what: str, key: str, taken: Mapping[str, int]) -> None:
         absent = {self._box[f"heroes.{h}.power"]: h for h in HEROES if h not in self._start.heroes}
@@ -181,12 +218,21 @@ class _Arranger:
             if count and left[kind] < 0:
                 stock = 0 if kind in absent else self._box[f"{what}s.{kind}"]
                 why = (
-                    f"without {absent[kind]} none is in play"
+                    tr("without {absent} none is in play", absent=absent[kind])
                     if kind in absent
-                    else f"the box has {stock}"
+                    else tr("the box has {stock}", stock=stock)
                 )
                 own = f"{key}.{kind}" if f"{key}.{kind}" in self._start.lines else key
-                self._note(own, f"that makes {stock - left[kind]} × {what} {kind}, but {why}.")
+                self._note(
+                    own,
+                    tr(
+                        "that makes {stock} × {what} {kind}, but {why}.",
+                        stock=stock - left[kind],
+                        what=what,
+                        kind=kind,
+                        why=why,
+                    ),
+                )
 
     def _cards(self) -> tuple[int, Mapping[str, int]]:
         start, limit = self._start, self._box["rules.hand_limit"]
@@ -194,18 +240,32 @@ class _Arranger:
         for name, hero in start.heroes.items():
             key = f"heroes.{name}.cards"
             for card in set(hero.cards) - set(HELD_CARDS):
-                self._note(key, f"a {card} is never held: it acts when it is drawn.")
+                self._note(key, tr("a {card} is never held: it acts when it is drawn.", card=card))
             for card in set(hero.cards) & set(self._box["rules.duds"]) & set(HELD_CARDS):
-                self._note(key, f"a {card} is never held: rules.duds lists it.")
+                self._note(key, tr("a {card} is never held: rules.duds lists it.", card=card))
             if len(hero.cards) > limit:
-                self._note(key, f"holds {len(hero.cards)} cards, but the hand limit is {limit}.")
+                self._note(
+                    key,
+                    tr(
+                        "holds {count} cards, but the hand limit is {limit}.",
+                        count=len(hero.cards),
+                        limit=limit,
+                    ),
+                )
             self._take(left, "card", key, Counter(hero.cards))
         self._take(left, "card", "used.cards", start.used.cards)
         if isinstance(start.pile, Mapping):
             self._take(left, "card", "pile", start.pile)
             return sum(start.pile.values()), start.pile
         if start.pile is not None and start.pile > (+left).total():
-            self._note("pile", f"is {start.pile}, but at most {(+left).total()} cards can be left.")
+            self._note(
+                "pile",
+                tr(
+                    "is {pile}, but at most {total} cards can be left.",
+                    pile=start.pile,
+                    total=(+left).total(),
+                ),
+            )
         return left.total() if start.pile is None else start.pile, left
 
     def _tokens(self) -> Mapping[str, int]:
@@ -221,17 +281,27 @@ class _Arranger:
         showing = sum(map(bool, monsters.values()))
         cleared = len(monsters) - showing
         if showing + used.monsters > supply.monsters or used.blanks > supply.blanks:
-            message = f"the box has only {supply.monsters} monsters and {supply.blanks} blanks."
+            message = tr(
+                "the box has only {monsters} monsters and {blanks} blanks.",
+                monsters=supply.monsters,
+                blanks=supply.blanks,
+            )
             self._note("used" if used.monsters or used.blanks else "monsters", message)
         elif used.monsters + used.blanks > cleared:
             self._note(
-                "used", f"has more monsters and blanks than the {cleared} cleared locations."
+                "used",
+                tr(
+                    "has more monsters and blanks than the {cleared} cleared locations.",
+                    cleared=cleared,
+                ),
             )
         defeated = max(used.monsters, cleared - supply.blanks)
         gone = (defeated + showing) * self._box["monsters.tokens_each"]
         gone -= sum(map(len, monsters.values()))
         if sum(used.tokens.values()) > gone:
-            self._note("used.tokens", f"only {gone} can be gone. Is used.monsters given?")
+            self._note(
+                "used.tokens", tr("only {gone} can be gone. Is used.monsters given?", gone=gone)
+            )
         return defeated, max(used.blanks, cleared - (supply.monsters - showing))
 
     def _check_standing(
@@ -245,7 +315,13 @@ class _Arranger:
             if is_face_down and (left == 0 or is_under_way):
                 self._note(
                     f"heroes.{name}.at",
-                    "the card there would have been turned up. List the location under [monsters].",
+                    tr(
+                        "the card there would have been turned up. List the location under "
+                        "[monsters]."
+                    ),
                 )
             elif name == start.turn and start.thrown and not (monsters.get(space) and left):
-                self._note("thrown", f"only a living hero on a monster throws, and {name} is not.")
+                self._note(
+                    "thrown",
+                    tr("only a living hero on a monster throws, and {name} is not.", name=name),
+                )

@@ -14,6 +14,7 @@ from nwsim.box.problems import MOST_PROBLEMS_SOUGHT, Problem, Problems
 from nwsim.box.schema import POSITIONS, TILES
 from nwsim.box.spelling import plain_key
 from nwsim.errors import quote, suggestion
+from nwsim.language import tr
 
 
 class Gate(NamedTuple):
@@ -149,7 +150,7 @@ def naming_problems(values: Mapping[str, Any]) -> list[Problem]:
 
 
 def _listed_board(values: Mapping[str, Any]) -> Board:
-    message = "is missing: a [board] that gives roads replaces the whole board."
+    message = tr("is missing: a [board] that gives roads replaces the whole board.")
     Problems(
         Problem(key, message, related=("board.roads",))
         for key in ("board.start", "board.locations")
@@ -198,22 +199,38 @@ def _unknown_place(name: str, board: Board) -> str:
     """The nearest spelling helps more than a list of all places, which can be long."""
     crossroad, _, side = name.rpartition(".")
     if plain_key(crossroad) in map(plain_key, board.crossroads):
-        return (
-            f"{quote(side)} is not a side of the crossroad {quote(crossroad)}. "
-            "The sides are n, e, s and w, or boven, rechts, onder and links."
+        return tr(
+            "{side} is not a side of the crossroad {crossroad}. The sides are n, e, "
+            "s and w, or boven, rechts, onder and links.",
+            side=quote(side),
+            crossroad=quote(crossroad),
         )
     known = islice(board.road_ends if "." in name else board.places, parts.MAX_SPACES)
-    hint = suggestion(name, known) or " It is not the start, a location, a junction or a crossroad."
-    return f"unknown place {quote(name)}.{hint}"
+    hint = suggestion(name, known) or tr(
+        " It is not the start, a location, a junction or a crossroad."
+    )
+    return tr("unknown place {name}.{hint}", name=quote(name), hint=hint)
 
 
 def _size_problems(board: Board) -> Iterator[Problem]:
     if (crossroads := len(board.tiles)) > parts.MAX_CROSSROADS:
         yield Problem(
-            "board.crossroads", f"{crossroads} crossroads; the limit is {parts.MAX_CROSSROADS}."
+            "board.crossroads",
+            tr(
+                "{crossroads} crossroads; the limit is {max_crossroads}.",
+                crossroads=crossroads,
+                max_crossroads=parts.MAX_CROSSROADS,
+            ),
         )
     if board.spaces > parts.MAX_SPACES:
-        yield Problem("board.roads", f"{board.spaces} spaces; the limit is {parts.MAX_SPACES}.")
+        yield Problem(
+            "board.roads",
+            tr(
+                "{spaces} spaces; the limit is {max_spaces}.",
+                spaces=board.spaces,
+                max_spaces=parts.MAX_SPACES,
+            ),
+        )
 
 
 def _name_problems(board: Board) -> Iterator[Problem]:
@@ -223,7 +240,11 @@ def _name_problems(board: Board) -> Iterator[Problem]:
     for plain, name in {plain_key(name): name for name in names}.items():
         if times[plain] > 1:
             key = "board.junctions" if name in board.junctions else "board.locations"
-            message = f"{quote(name)} names {times[plain]} places; each needs its own name."
+            message = tr(
+                "{name} names {times} places; each needs its own name.",
+                name=quote(name),
+                times=times[plain],
+            )
             yield Problem(key, message, related=("board",))
     yield from _road_end_problems(board)
 
@@ -233,13 +254,19 @@ def _road_end_problems(board: Board) -> Iterator[Problem]:
     for item, end in _road_ends(board):
         taken[end] += 1
         if end in board.crossroads:
-            message = f"{quote(end)} is a crossroad: name a side, as {quote(end + '.n')}."
+            message = tr(
+                "{end} is a crossroad: name a side, as {end2}.",
+                end=quote(end),
+                end2=quote(end + ".n"),
+            )
             yield Problem("board.roads", message, item=item)
         elif end not in board.road_ends:
             message = _unknown_place(end, board)
             yield Problem("board.roads", message, item=item, related=("board",))
         elif taken[end] > 1 and board.road_ends[end][1]:
-            message = f"{taken[end]} roads end on {quote(end)}; a side takes one."
+            message = tr(
+                "{taken} roads end on {end}; a side takes one.", taken=taken[end], end=quote(end)
+            )
             yield Problem("board.roads", message, item=item)
 
 
@@ -252,20 +279,26 @@ def _road_problems(board: Board) -> Iterator[Problem]:
     for item, path in enumerate(board.road_spaces, start=1):
         if path[0] == path[1]:
             place = quote(board.places[path[0]])
-            message = f"a road from {place} to itself needs a space in between."
+            message = tr("a road from {place} to itself needs a space in between.", place=place)
             yield Problem("board.roads", message, item=item)
     for place, neighbours in zip(board.places, board.neighbours, strict=False):
         if len(neighbours) > parts.MAX_WAYS:
             yield Problem(
                 "board.roads",
-                f"{len(neighbours)} roads meet at {quote(place)}; the limit is {parts.MAX_WAYS}.",
+                tr(
+                    "{count} roads meet at {place}; the limit is {max_ways}.",
+                    count=len(neighbours),
+                    place=quote(place),
+                    max_ways=parts.MAX_WAYS,
+                ),
             )
     for crossroad, (name, sides) in enumerate(board.tiles):
         on_a_road = board.sides_on_a_road(crossroad)
         if not on_a_road.intersection(sides):
             roads = ", ".join(side for side in SIDES if side in on_a_road) or "none"
             yield Problem(
-                TILES + name, f"needs an open side on a road. Sides with a road: {roads}."
+                TILES + name,
+                tr("needs an open side on a road. Sides with a road: {roads}.", roads=roads),
             )
 
 
@@ -288,7 +321,11 @@ def _reach_problems(board: Board) -> Iterator[Problem]:
     if cut_off := [quote(name) for space, name in enumerate(board.locations) if not reached[space]]:
         yield Problem(
             "board.roads",
-            f"no laying of the tiles can reach {', '.join(cut_off)} from {quote(board.start)}. "
-            "Every location needs a way from the start.",
+            tr(
+                "no laying of the tiles can reach {cut_off} from {start}. Every location "
+                "needs a way from the start.",
+                cut_off=", ".join(cut_off),
+                start=quote(board.start),
+            ),
             related=("board",),
         )

@@ -51,6 +51,7 @@ READINGS = (
     "win_after_last_card",
 )
 
+HOUSE_RULES = ("rules.duds", "rules.revive_after", *(f"heroes.{h}.extra_lives" for h in HEROES))
 PACE = ("pace.turn_seconds", "pace.fight_seconds")
 
 MAX_LOCATIONS = 32

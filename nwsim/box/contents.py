@@ -14,7 +14,8 @@ from nwsim.box.layers import Layer, Shift, file_layer, line_at, read_layer
 from nwsim.box.places import matching_key, places_of, position_key, respelt_roads
 from nwsim.box.problems import BoxError, Problem, Problems
 from nwsim.box.tidying import Lines
-from nwsim.errors import InputError
+from nwsim.errors import InputError, Option
+from nwsim.language import tr
 from nwsim.user_files import user_path
 
 STANDARD = "standard"
@@ -40,6 +41,10 @@ class Box:
         if key not in self.values:
             key = matching_key(schema.proper_key(key), self.values)
         return self.values[key] if key in self.values else _NO_CARDS[key]
+
+    @property
+    def open_readings(self) -> tuple[str, ...]:
+        return tuple(key for key in self.unanswered if key.startswith("readings."))
 
     def __repr__(self) -> str:
         return f"<Box {self.name!r}, {len(self.assumed)} values assumed>"
@@ -113,6 +118,14 @@ def _laid_over(box: Box, layer: Layer) -> tuple[Box, Problems]:
     for given, change in layer.changes:
         key = matching_key(given, below)
         try:
+            if schema.split_party(key)[0]:
+                raise InputError(
+                    tr(
+                        "belongs in a variant file: give this file to {variant}, not to {box}.",
+                        variant=Option("variant"),
+                        box=Option("box"),
+                    )
+                )
             values[key] = _changed(key, values.get(key, _NO_CARDS.get(key)), change)
         except InputError as error:
             problems.append(Problem(key, str(error), layer.source, line_at(layer.lines, given)))
@@ -152,7 +165,14 @@ def _changed(key: str, value: Any, change: Any) -> Any:
     try:
         return schema.reader_of(key)(max(shifted, 0) if change.stops_at_zero else shifted)
     except InputError as error:
-        raise InputError(f"is {value}, so {change.by:+} is too much: it {error}") from None
+        raise InputError(
+            tr(
+                "is {value}, so {by:+} is too much: it {error}",
+                value=value,
+                by=change.by,
+                error=error,
+            )
+        ) from None
 
 
 def check_playable(box: Box, heroes: Sequence[str]) -> Board:
@@ -174,7 +194,9 @@ def all_located(problems: Iterable[Problem], box: Box) -> list[Problem]:
         names_a_place = problem.item or problem.key.startswith(schema.POSITIONS)
         return bool(names_a_place) and box.sources.get(problem.key) == STANDARD
 
-    message = "the standard roads lead to places that this board lacks. Give your own roads too."
+    message = tr(
+        "the standard roads lead to places that this board lacks. Give your own roads too."
+    )
     stranded = Problem("board.roads", message, related=("board",))
     distinct = dict.fromkeys(stranded if is_stranded(each) else each for each in problems)
     return [located(problem, box) for problem in distinct]
@@ -199,40 +221,79 @@ def _limit_problems(box: Box) -> Iterator[Problem]:
     for key, limit in (("lives", "max_lives"), ("opening_cards", "hand_limit")):
         value, most = box[f"rules.{key}"], box[f"rules.{limit}"]
         if value > most:
-            message = f"is {value}, but may not be above rules.{limit}, {most}."
+            message = tr(
+                "is {value}, but may not be above rules.{limit}, {most}.",
+                value=value,
+                limit=limit,
+                most=most,
+            )
             yield Problem(f"rules.{key}", message, related=(f"rules.{limit}",))
+    for key in (f"heroes.{hero}.extra_lives" for hero in parts.HEROES):
+        if (most := box["rules.max_lives"] + box[key]) > parts.MAX_LIVES:
+            message = tr(
+                "makes {most} lives at most; the limit is {max_lives}.",
+                most=most,
+                max_lives=parts.MAX_LIVES,
+            )
+            yield Problem(key, message, related=("rules.max_lives",))
     everything = supply_for(box, parts.HEROES)
     for table, total, most in (
         ("cards", sum(everything.cards), parts.MAX_CARDS),
         ("tokens", sum(everything.tokens), parts.MAX_TOKENS),
     ):
         if total > most:
-            yield Problem(table, f"{total} {table} in all; the limit is {most}.")
+            yield Problem(
+                table,
+                tr(
+                    "{total} {table} in all; the limit is {most}.",
+                    total=total,
+                    table=table,
+                    most=most,
+                ),
+            )
 
 
 def _supply_problems(box: Box, heroes: Sequence[str], locations: int) -> Iterator[Problem]:
     supply = supply_for(box, heroes)
-    team = f"with {len(heroes)} heroes"
+    team = tr("with {count} heroes", count=len(heroes))
     if (cards := supply.monsters + supply.blanks) < locations:
         yield Problem(
             "monsters.cards",
-            f"too few monster cards {team}: {locations} locations need {locations}, "
-            f"and there are {cards}, monsters.blanks included.",
+            tr(
+                "too few monster cards {team}: {locations} locations need {locations}, "
+                "and there are {cards}, monsters.blanks included.",
+                team=team,
+                locations=locations,
+                cards=cards,
+            ),
             related=("monsters.blanks", "board.locations"),
         )
     each = box["monsters.tokens_each"]
     if sum(supply.tokens) < locations * each:
         yield Problem(
             "tokens",
-            f"too few tokens {team}: {locations} locations × monsters.tokens_each {each} "
-            f"need {locations * each}, and {sum(supply.tokens)} are in play.",
+            tr(
+                "too few tokens {team}: {locations} locations × monsters.tokens_each "
+                "{each} need {locations2}, and {tokens} are in play.",
+                team=team,
+                locations=locations,
+                each=each,
+                locations2=locations * each,
+                tokens=sum(supply.tokens),
+            ),
             related=("monsters.tokens_each", "board.locations"),
         )
     opening = box["rules.opening_cards"]
     if sum(supply.cards) < len(heroes) * opening:
         yield Problem(
             "cards",
-            f"too few cards {team}: rules.opening_cards {opening} each "
-            f"need {len(heroes) * opening}, and {sum(supply.cards)} are in play.",
+            tr(
+                "too few cards {team}: rules.opening_cards {opening} each need {count}, "
+                "and {cards} are in play.",
+                team=team,
+                opening=opening,
+                count=len(heroes) * opening,
+                cards=sum(supply.cards),
+            ),
             related=("rules.opening_cards",),
         )

@@ -13,19 +13,20 @@ from nwsim.box.problems import Problem, Problems, origin, twice
 from nwsim.box.spelling import plain_key
 from nwsim.box.tidying import LineError, Lines, tidy
 from nwsim.errors import InputError, quote
+from nwsim.language import msg, tr
 from nwsim.user_files import read_bytes
 
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-_NOT_TEXT = "not plain text. Save it from a text editor such as Notepad, as UTF-8."
+_NOT_TEXT = msg("not plain text. Save it from a text editor such as Notepad, as UTF-8.")
 # What `tomllib` says, for those who do not know TOML.
 _PLAINER = {
-    "Cannot declare": "this heading is there twice; put its keys under the first",
-    "Cannot overwrite": "this key already has a value",
-    "Expected newline": "something follows the value; a comment needs # before it",
-    "Invalid value": "a value is missing, or lacks its quotes",
-    "Unescaped": "between double quotes, write / or \\\\ for a backslash",
-    "Invalid hex": "between double quotes, write / or \\\\ for a backslash",
-    "Exceeds the limit": "a number has thousands of digits",
+    "Cannot declare": msg("this heading is there twice; put its keys under the first"),
+    "Cannot overwrite": msg("this key already has a value"),
+    "Expected newline": msg("something follows the value; a comment needs # before it"),
+    "Invalid value": msg("a value is missing, or lacks its quotes"),
+    "Unescaped": msg("between double quotes, write / or \\\\ for a backslash"),
+    "Invalid hex": msg("between double quotes, write / or \\\\ for a backslash"),
+    "Exceeds the limit": msg("a number has thousands of digits"),
 }
 
 
@@ -39,11 +40,11 @@ def decode(content: bytes) -> str:
     """The text that an editor saved, with every line ending in a line feed."""
     found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)
     if not found["encoding"] or content.startswith(b"{\\rtf"):  # WordPad and TextEdit write RTF
-        raise InputError(_NOT_TEXT)
+        raise InputError(tr(_NOT_TEXT))
     try:
         text = content.decode(found["encoding"])
     except UnicodeDecodeError:
-        raise InputError(_NOT_TEXT) from None
+        raise InputError(tr(_NOT_TEXT)) from None
     # Pasting leaves invisible marks anywhere, and DOS tools end a file with Ctrl-Z.
     text = re.sub("[\ufeff\u200b]", "", text).rstrip("\x1a\0")
     return re.sub("\r\r?\n|\r", "\n", text)
@@ -54,7 +55,13 @@ def read_document(path: Path) -> Document:
     try:
         return _parse(decode(content))
     except LineError as error:
-        raise InputError(f"{origin(str(path), error.line)}: not valid TOML: {error}") from None
+        raise InputError(
+            tr(
+                "{origin}: not valid TOML: {error}",
+                origin=origin(str(path), error.line),
+                error=error,
+            )
+        ) from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -95,8 +102,10 @@ def _parse(text: str) -> Document:
         return Document(_strict_table(strict), lines, text)
     except LineError as error:
         typed = text.split("\n")[error.line - 1].strip()
-        curly = ' Use straight quotes ("), not curly ones.' if re.search("[“”„‘’]", typed) else ""
-        shown = f" The line reads {quote(typed)}." if typed else ""
+        curly = (
+            tr(' Use straight quotes ("), not curly ones.') if re.search("[“”„‘’]", typed) else ""
+        )
+        shown = tr(" The line reads {typed}.", typed=quote(typed)) if typed else ""
         raise LineError(error.line, f"{error}{curly}{shown}") from None
 
 
@@ -105,9 +114,11 @@ def _strict_table(text: str) -> dict[str, Any]:
         return tomllib.loads(text)
     except ValueError as error:
         cause, _, place = str(error).partition(" (at ")
-        cause = next((new for old, new in _PLAINER.items() if cause.startswith(old)), cause[:200])
+        cause = next(
+            (tr(new) for old, new in _PLAINER.items() if cause.startswith(old)), cause[:200]
+        )
         if not place:
-            raise InputError(f"not valid TOML: {cause}.") from None
+            raise InputError(tr("not valid TOML: {cause}.", cause=cause)) from None
         found = re.search(r"line (\d+), column \d+\)$", place)
         line = int(found[1]) if found else text.rstrip().count("\n") + 1
         raise LineError(line, f"{cause}.") from None

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from nwsim.box.problems import MOST_PROBLEMS_SOUGHT, Problem, Problems, twice
 from nwsim.box.spelling import plain_key
 from nwsim.box.tidying import Lines
 from nwsim.errors import InputError, Option, as_flag, notice, quote
+from nwsim.language import msg, tr
 
 FORMAT = 1
 NAMING_KEYS = ("board.locations", "board.junctions", "board.roads")
@@ -36,6 +37,14 @@ class Layer:
     replaces_board: bool = False
     lines: Lines = field(default_factory=dict, compare=False)
 
+    def for_heroes(self, count: int) -> "Layer":
+        """Its changes for that many come last, and those for another number are left out."""
+        own = schema.PARTIES[count]
+        shared = [change for change in self.changes if not schema.split_party(change[0])[0]]
+        changes = [(k.removeprefix(own), value) for k, value in self.changes if k.startswith(own)]
+        lines = {key.removeprefix(own): found for key, found in self.lines.items()}
+        return replace(self, changes=(*shared, *changes), lines=lines)
+
 
 class ReadLayer(NamedTuple):
     """As much of a document as could be read, and what is wrong with the rest."""
@@ -54,7 +63,7 @@ def file_layer(path: Path) -> Layer:
 
 def note_if_idle(layer: Layer) -> None:
     if not layer.changes:
-        notice(f"{layer.source} sets no values, so it changes nothing.")
+        notice(tr("{source} sets no values, so it changes nothing.", source=layer.source))
 
 
 def read_layer(
@@ -159,7 +168,9 @@ def _split_setting(text: str) -> dict[str, object]:
     match = re.fullmatch(r"([^=]+?)([+-]?)=(.*)", str(text), re.DOTALL)
     if not match:
         raise InputError(
-            f"{quote(text)} must be KEY=VALUE, KEY+=N or KEY-=N, as in cards.skull=2.",
+            tr(
+                "{text} must be KEY=VALUE, KEY+=N or KEY-=N, as in cards.skull=2.", text=quote(text)
+            ),
             Option("set"),
         )
     key, sign, value = (part.strip() for part in match.groups())
@@ -168,7 +179,7 @@ def _split_setting(text: str) -> dict[str, object]:
 
 def _flatten(table: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
     for key, value in table.items():
-        if isinstance(value, Mapping) and schema.proper_key(f"{prefix}{key}") in schema.TABLES:
+        if isinstance(value, Mapping) and schema.is_table(schema.proper_key(f"{prefix}{key}")):
             yield from _flatten(value, f"{prefix}{key}.")
         else:
             yield f"{prefix}{key}", value
@@ -179,7 +190,7 @@ def _read_change(key: str, value: object) -> Any:
     if not (isinstance(value, str) and value.strip().startswith(("+=", "-="))):
         return reader(value)
     if not isinstance(reader, values.Count):
-        raise InputError("is not a count, so it takes = and not += or -=.")
+        raise InputError(tr("is not a count, so it takes = and not += or -=."))
     sign, _, number = value.strip().partition("=")
     amount = reader(parse_value(number))
     return Shift(amount if sign == "+" else -amount)
@@ -189,11 +200,17 @@ def read_format(number: object) -> int:
     try:
         return values.Count(FORMAT, FORMAT)(number)
     except InputError:
-        raise InputError(f"this nwsim reads format {FORMAT}, not {quote(number)}.") from None
+        raise InputError(
+            tr(
+                "this nwsim reads format {format}, not {number}.",
+                format=FORMAT,
+                number=quote(number),
+            )
+        ) from None
 
 
 def _assumed(keys: object) -> tuple[str, ...]:
-    return values.list_of("keys", _assumed_key, 0, 1000)(keys)
+    return values.list_of(msg("keys"), _assumed_key, 0, 1000)(keys)
 
 
 def _assumed_key(value: object) -> str:

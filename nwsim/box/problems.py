@@ -4,19 +4,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from nwsim.errors import InputError, quote
+from nwsim.language import tr
 
 MOST_PROBLEMS_SHOWN = 20
 MOST_PROBLEMS_SOUGHT = 100  # finding the nearest spelling takes time
 
 
 def origin(source: str, line: int) -> str:
-    return f"{source}, line {line}" if line else source
+    return tr("{source}, line {line}", source=source, line=line) if line else source
 
 
 def twice(first: str, line: int) -> str:
     """The message for a key that was given before, perhaps in another spelling."""
-    where = f" on line {line}" if line else ""
-    return f"is given twice: it is the same key as {quote(first)}{where}. Keep one."
+    where = tr(" on line {line}", line=line) if line else ""
+    return tr(
+        "is given twice: it is the same key as {first}{where}. Keep one.",
+        first=quote(first),
+        where=where,
+    )
 
 
 @dataclass(frozen=True)
@@ -46,7 +51,9 @@ class BoxError(InputError):
     def __str__(self) -> str:
         lines = [str(problem) for problem in self.problems[:MOST_PROBLEMS_SHOWN]]
         if len(self.problems) > MOST_PROBLEMS_SHOWN:
-            lines.append(f"... and {len(self.problems) - MOST_PROBLEMS_SHOWN} more.")
+            lines.append(
+                tr("... and {count} more.", count=len(self.problems) - MOST_PROBLEMS_SHOWN)
+            )
         return "\n".join(lines)
 
 

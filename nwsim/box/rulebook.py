@@ -50,5 +50,5 @@ def _facts(box: Box) -> Iterator[tuple[str, str, Any]]:
         key = f"heroes.{hero}.dice"
         faces = [face for die in box[key] for face in die]
         yield key, "dice", len(box[key])
-        yield key, "own power", own in faces
-        yield key, "other powers", any(face in special and face != own for face in faces)
+        yield key, "own_power", own in faces
+        yield key, "other_powers", any(face in special and face != own for face in faces)

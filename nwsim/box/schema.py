@@ -7,14 +7,20 @@ from nwsim.box import values
 from nwsim.box.spelling import DUTCH, plain_word
 from nwsim.box.values import Count, Reader, list_of, one_of
 from nwsim.errors import InputError, Option, quote, suggestion
+from nwsim.language import msg, tr
 
 TILES = "board.crossroads."
 POSITIONS = "board.positions."
+# In a variant or a setting, these begin a key that holds for so many heroes only.
+PARTIES = {2: "two_players.", 3: "three_players."}
 
-_power_die = list_of("faces", one_of("face", parts.FACES), parts.MIN_FACES, parts.MAX_FACES)
-_HERO_READERS = {
-    "power": one_of("power", parts.POWERS),
-    "dice": list_of("dice", _power_die, 1, parts.MAX_DICE),
+_power_die = list_of(
+    msg("faces"), one_of(msg("face"), parts.FACES), parts.MIN_FACES, parts.MAX_FACES
+)
+_HERO_READERS: dict[str, Reader] = {
+    "power": one_of(msg("power"), parts.POWERS),
+    "extra_lives": Count(parts.MAX_LIVES),
+    "dice": list_of(msg("dice"), _power_die, 1, parts.MAX_DICE),
 }
 
 READERS: dict[str, Reader] = {
@@ -22,9 +28,10 @@ READERS: dict[str, Reader] = {
     "rules.max_lives": Count(parts.MAX_LIVES),
     "rules.opening_cards": Count(parts.MAX_CARDS),
     "rules.hand_limit": Count(parts.MAX_CARDS),
-    "rules.step_die": list_of("faces", values.step_face, parts.MIN_FACES, parts.MAX_FACES),
-    "rules.draw_on": list_of("rolls", values.step_face, 0, parts.MAX_FACES),
-    "rules.duds": values.set_of("cards", one_of("card", parts.CARDS), parts.CARDS),
+    "rules.step_die": list_of(msg("faces"), values.step_face, parts.MIN_FACES, parts.MAX_FACES),
+    "rules.draw_on": list_of(msg("rolls"), values.step_face, 0, parts.MAX_FACES),
+    "rules.duds": values.set_of(msg("cards"), one_of(msg("card"), parts.CARDS), parts.CARDS),
+    "rules.revive_after": Count(parts.MAX_LIVES),
     **dict.fromkeys(parts.PACE, values.seconds),
     **{f"readings.{reading}": values.switch for reading in parts.READINGS},
     "monsters.cards": Count(parts.MAX_CARDS),
@@ -39,15 +46,15 @@ READERS: dict[str, Reader] = {
     **{f"tokens.{power}": Count(parts.MAX_TOKENS) for power in parts.POWERS},
     **{f"cards.{card}": Count(parts.MAX_CARDS) for card in parts.CARDS},
     "board.start": values.name,
-    "board.locations": list_of("locations", values.name, 1, parts.MAX_LOCATIONS),
-    "board.junctions": list_of("junctions", values.name, 0, parts.MAX_SPACES),
-    "board.roads": list_of("roads", values.road, 1, 4 * parts.MAX_SPACES),
+    "board.locations": list_of(msg("locations"), values.name, 1, parts.MAX_LOCATIONS),
+    "board.junctions": list_of(msg("junctions"), values.name, 0, parts.MAX_SPACES),
+    "board.roads": list_of(msg("roads"), values.road, 1, 4 * parts.MAX_SPACES),
 }
 
 # Tables whose keys are the user's own names for places.
 _NAMED_READERS: dict[str, Reader] = {
     TILES: values.tile,
-    POSITIONS: list_of("numbers", values.coordinate, 2, 2),
+    POSITIONS: list_of(msg("numbers"), values.coordinate, 2, 2),
 }
 _ALL_KEYS = [*READERS, *(prefix + "NAME" for prefix in _NAMED_READERS)]
 TABLES = {key[:end] for key in _ALL_KEYS for end, char in enumerate(key) if char == "."}
@@ -59,8 +66,25 @@ _DUTCH_KEYS = [
 ]
 
 
+def split_party(key: str) -> tuple[str, str]:
+    """One of `PARTIES` or nothing, and the rest."""
+    first, _, rest = key.partition(".")
+    party = f"{plain_word(first)}."
+    return (party, rest) if party in PARTIES.values() else ("", key)
+
+
 def proper_key(typed: str) -> str:
     """A key in this table's spelling. The name of a place in it stays the user's own."""
+    party, typed = split_party(typed)
+    return party + _proper_key(typed)
+
+
+def is_table(key: str) -> bool:
+    party, rest = split_party(key)
+    return rest in TABLES or bool(party and not rest)
+
+
+def _proper_key(typed: str) -> str:
     words = typed.split(".", 2)
     table = "".join(f"{plain_word(word)}." for word in words[:2])
     if table in _NAMED_READERS and len(words) == 3:
@@ -69,13 +93,18 @@ def proper_key(typed: str) -> str:
 
 
 def reader_of(key: str) -> Reader:
+    party, key = split_party(key)
+    if party and key.startswith("board"):
+        raise InputError(tr("the board is the same for any number of players."))
     if key in READERS:
         return READERS[key]
     for prefix, reader in _NAMED_READERS.items():
         if key.startswith(prefix) and key != prefix:
             return reader
     if key in TABLES:
-        raise InputError(f"is a table, not one value. Its keys: {_keys_in(key)}.")
+        raise InputError(
+            tr("is a table, not one value. Its keys: {keys_in}.", keys_in=_keys_in(key))
+        )
     raise InputError(_unknown_key(key))
 
 
@@ -87,16 +116,22 @@ def _keys_in(table: str) -> str:
 
 def _unknown_key(key: str) -> str:
     if key in ("description", "players"):
-        return (
-            f"belongs in a variant file: give this file to {Option('variant')}, "
-            f"not to {Option('box')}."
+        return tr(
+            "belongs in a variant file: give this file to {variant}, not to {box}.",
+            variant=Option("variant"),
+            box=Option("box"),
         )
     table = max((table for table in TABLES if key.startswith(table + ".")), key=len, default="")
     # A right word in the wrong table, or in none, is the likeliest slip.
     misplaced = [known for known in READERS if known.endswith("." + key.rpartition(".")[2])]
     if len(misplaced) == 1:
-        hint = f" Did you mean {quote(misplaced[0])}?"
+        hint = tr(" Did you mean {misplaced}?", misplaced=quote(misplaced[0]))
     else:
         hint = suggestion(key, [*READERS, *sorted(TABLES), *_DUTCH_KEYS])
-    place = f"in [{table}]" if table else "tables"
-    return f"unknown key.{hint} Allowed {place}: {_keys_in(table)}."
+    place = tr("in [{table}]", table=table) if table else "tables"
+    return tr(
+        "unknown key.{hint} Allowed {place}: {keys_in}.",
+        hint=hint,
+        place=place,
+        keys_in=_keys_in(table),
+    )

@@ -4,12 +4,20 @@ import re
 import unicodedata
 
 from nwsim.box.components import CARD_TABLE
+from nwsim.language import ENGLISH, language
 
 # The rulebook's word for each power and card, and for an empty face.
 DUTCH = {
     **{card.name: card.dutch for card in CARD_TABLE if card.dutch != card.name},
     "blank": "blanco",
     "library": "bibliotheek",
+}
+# The places of the standard board. Only the library is in the rulebook.
+_DUTCH_PLACES = {
+    **{"graveyard": "kerkhof", "church": "kerk", "tower": "toren", "forest": "bos"},
+    **{"manor": "landhuis", "farm": "boerderij", "lake": "meer", "harbour": "haven"},
+    **{"inn": "herberg", "ruins": "ruïne", "mill": "molen", "well": "waterput", "market": "markt"},
+    **{"north": "noord", "east": "oost", "south": "zuid", "library": "bibliotheek"},
 }
 _ENGLISH = {
     **{dutch: english for english, dutch in DUTCH.items()},
@@ -21,6 +29,8 @@ _ENGLISH = {
     "kanskaarten": "cards",
     "locaties": "locations",
     "kruispunten": "crossroads",
+    "twee_spelers": "two_players",
+    "drie_spelers": "three_players",
 }
 _SIDE_WORDS = {
     "n": ("north", "noord", "boven"),
@@ -28,7 +38,7 @@ _SIDE_WORDS = {
     "s": ("south", "z", "zuid", "onder"),
     "w": ("west", "links"),
 }
-_SIDES = {word: side for side, words in _SIDE_WORDS.items() for word in words}
+_SIDES = {each: side for side, words in _SIDE_WORDS.items() for each in words}
 
 
 def plain_key(text: str) -> str:
@@ -50,10 +60,26 @@ def plain_side(text: str) -> str:
 
 def loose_name(text: str) -> str:
     """What is left of a place's name without its accents, to match it when nothing else does."""
+    return _ENGLISH_PLACES.get(bare := _bare(text), bare)
+
+
+def _bare(text: str) -> str:
     letters = unicodedata.normalize("NFD", plain_key(text).replace("’", "'"))
-    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return "library" if bare == DUTCH["library"] else bare
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+_ENGLISH_PLACES = {_bare(dutch): english for english, dutch in _DUTCH_PLACES.items()}
+
+
+def word(english: str) -> str:
+    """A card, a power or a face in the language at hand. A file may use either word."""
+    return english if language() == ENGLISH else DUTCH.get(english, english)
+
+
+def place_word(name: str) -> str:
+    """The same for the places of the standard board. Any other name stays as it is."""
+    return name if language() == ENGLISH else _DUTCH_PLACES.get(name, name)
 
 
 def with_dutch(words: tuple[str, ...]) -> tuple[str, ...]:
-    return (*words, *(DUTCH[word] for word in words if word in DUTCH))
+    return (*words, *(DUTCH[each] for each in words if each in DUTCH))

@@ -14,6 +14,7 @@ from nwsim.box.spelling import plain_key, plain_word
 from nwsim.box.starts import FORMAT, SET_UP, Hero, Start, Used, Where
 from nwsim.box.values import Count, Reader, list_of, one_of
 from nwsim.errors import InputError, Option, quote, suggestion, unknown
+from nwsim.language import msg, tr
 from nwsim.user_files import user_path
 
 MOST_MOVES = 10_000
@@ -22,12 +23,13 @@ MOST_TURNS = 10_000
 _KEYS_IN_DUTCH = {
     **{"beurt": "turn", "beurtnummer": "turn_number", "stapel": "pile", "zetten": "moves"},
     **{"helden": "heroes", "op": "at", "levens": "lives", "kaarten": "cards"},
+    **{"beurten_dood": "dead_turns"},
     **{"gebruikt": "used", "step_die": "rolled", "dice": "thrown", "blank": "blanks"},
 }
 _BOX_TABLES = {"rules", "readings", "board", "tokens", "cards"}
 _SINGLE_VALUES = ("format", "turn", "turn_number", "pile", "rolled", "thrown", "moves")
-_MISPLACED = "belongs at the top of the file, above the first [heading]."
-_CARD, _POWER = one_of("card", parts.CARDS), one_of("token", parts.POWERS)
+_MISPLACED = msg("belongs at the top of the file, above the first [heading].")
+_CARD, _POWER = one_of(msg("card"), parts.CARDS), one_of(msg("token"), parts.POWERS)
 
 
 def read_start(given: str | os.PathLike[str]) -> Start:
@@ -37,13 +39,21 @@ def read_start(given: str | os.PathLike[str]) -> Start:
 
 def start_in(document: Document, source: str) -> Start:
     if _BOX_TABLES & set(map(plain_word, document.table)) and not _has_turn(document.table):
-        raise InputError(f"{source} is a box, not a position. Give it with {Option('box')}.")
+        raise InputError(
+            tr(
+                "{source} is a box, not a position. Give it with {box}.",
+                source=source,
+                box=Option("box"),
+            )
+        )
     reader = _Reader(document, source)
     top = reader.table(document.table, ("", ""), _TOP)
     # The keys of another format would only add noise.
     Problems(each for each in reader.problems if plain_key(each.key) == "format").raise_any()
     top.pop("format", None)
-    heroes = reader.section(top, "heroes", lambda name: one_of("hero", parts.HEROES)(name), _same)
+    heroes = reader.section(
+        top, "heroes", lambda name: one_of(msg("hero"), parts.HEROES)(name), _same
+    )
     top["heroes"] = {
         name: Hero(**reader.table(hero, reader.paths[f"heroes.{name}"], _HERO))
         for name, hero in heroes.items()
@@ -84,7 +94,11 @@ class _Reader:
             if (proper := _proper(str(key))) in readers:
                 return proper
             raise InputError(
-                f"unknown key.{suggestion(key, readers)} Allowed: {', '.join(readers)}."
+                tr(
+                    "unknown key.{hint} Allowed: {readers}.",
+                    hint=suggestion(key, readers),
+                    readers=", ".join(readers),
+                )
             )
 
         return self._entries(given, path, known, readers.__getitem__)
@@ -102,7 +116,14 @@ class _Reader:
         reader_of: Callable[[str], Reader],
     ) -> dict[str, Any]:
         if not isinstance(given, Mapping):
-            self.note(path[0], f"must be a table, as under [{path[1]}], not {quote(given)}.")
+            self.note(
+                path[0],
+                tr(
+                    "must be a table, as under [{path}], not {given}.",
+                    path=path[1],
+                    given=quote(given),
+                ),
+            )
             return {}
         found: dict[str, Any] = {}
         for typed_key, value in given.items():
@@ -123,7 +144,7 @@ class _Reader:
                     self.note(typed, message, item)
             except InputError as error:
                 is_misplaced = path[0] and _proper(typed_key) in _SINGLE_VALUES
-                self.note(typed, _MISPLACED if is_misplaced else str(error))
+                self.note(typed, tr(_MISPLACED) if is_misplaced else str(error))
         return found
 
     def _joined(
@@ -131,7 +152,7 @@ class _Reader:
     ) -> dict[str, Any]:
         """One table whose name is spelt in two ways, as in [Heroes.keelin] and [helden.wilko]."""
         if shared := table.keys() & more.keys():
-            raise InputError(f"gives {quote(min(shared))} once more. Keep one.")
+            raise InputError(tr("gives {shared} once more. Keep one.", shared=quote(min(shared))))
         for key in [key for key in self._typed_lines if key.startswith(f"{typed}.")]:
             self._typed_lines[path + key.removeprefix(typed)] = self._typed_lines[key]
         return {**table, **more}
@@ -145,10 +166,10 @@ class _Reader:
         if len(heroes) < 2:
             self.note(
                 self.paths.get("heroes", ("heroes",))[0],
-                "two or three heroes must play. Give each a table, such as [heroes.keelin].",
+                tr("two or three heroes must play. Give each a table, such as [heroes.keelin]."),
             )
         if turn is None:
-            self.note("turn", 'is missing. Say whose turn it is, as in turn = "keelin".')
+            self.note("turn", tr('is missing. Say whose turn it is, as in turn = "keelin".'))
         elif turn == SET_UP:
             for proper, (typed, _) in self.paths.items():
                 if proper not in (
@@ -158,12 +179,15 @@ class _Reader:
                     "heroes",
                     *(f"heroes.{h}" for h in heroes),
                 ):
-                    self.note(typed, "cannot be given at the set-up, where the box decides it.")
+                    self.note(typed, tr("cannot be given at the set-up, where the box decides it."))
         elif turn not in heroes and len(heroes) >= 2:
-            self.note(self.paths["turn"][0], f"{turn} does not play: there is no [heroes.{turn}].")
+            self.note(
+                self.paths["turn"][0],
+                tr("{turn} does not play: there is no [heroes.{turn}].", turn=turn),
+            )
         for name, hero in heroes.items() if turn != SET_UP else ():
             if hero.at is None:
-                message = 'is nowhere. Say where the pawn stands, as in at = "library".'
+                message = tr('is nowhere. Say where the pawn stands, as in at = "library".')
                 self.note(self.paths[f"heroes.{name}"][0], message)
 
 
@@ -175,14 +199,16 @@ def _format(value: object) -> int:
     try:
         return Count(FORMAT, FORMAT)(value)
     except InputError:
-        raise InputError(f"this nwsim reads format {FORMAT}, not {quote(value)}.") from None
+        raise InputError(
+            tr("this nwsim reads format {format}, not {value}.", format=FORMAT, value=quote(value))
+        ) from None
 
 
 def _turn(value: object) -> str:
     word = plain_key(str(value))
     if word not in (*parts.HEROES, SET_UP, "setup"):
-        number = " The turn's number goes in turn_number." if word.isdigit() else ""
-        raise InputError(unknown("hero", value, parts.HEROES) + number)
+        number = tr(" The turn's number goes in turn_number.") if word.isdigit() else ""
+        raise InputError(unknown(msg("hero"), value, parts.HEROES) + number)
     return word if word in parts.HEROES else SET_UP
 
 
@@ -208,7 +234,10 @@ def _where(value: object) -> Where:
         return values.name(value[0])
     if len(value) not in (3, 4):
         raise InputError(
-            f'must be a place, or ["from", "toward", which plain space], not {quote(value)}.'
+            tr(
+                'must be a place, or ["from", "toward", which plain space], not {value}.',
+                value=quote(value),
+            )
         )
     return (*map(values.name, value[:2]), *map(Count(4 * parts.MAX_SPACES, 1), value[2:]))
 
@@ -219,8 +248,8 @@ _TOP: dict[str, Reader] = {
     "turn": _turn,
     "turn_number": Count(MOST_TURNS, 1),
     "rolled": values.step_face,
-    "thrown": _words("faces", one_of("face", parts.FACES), 1, parts.MAX_DICE),
-    "moves": list_of("moves", values.text, 0, MOST_MOVES),
+    "thrown": _words("faces", one_of(msg("face"), parts.FACES), 1, parts.MAX_DICE),
+    "moves": list_of(msg("moves"), values.text, 0, MOST_MOVES),
     "pile": _pile,
     **dict.fromkeys(("heroes", "monsters", "crossroads", "used"), _same),
 }
@@ -228,6 +257,7 @@ _HERO: dict[str, Reader] = {
     "at": _where,
     "lives": Count(parts.MAX_LIVES),
     "cards": _words("cards", _CARD, 0, parts.MAX_CARDS),
+    "dead_turns": Count(MOST_TURNS),
 }
 _USED: dict[str, Reader] = {
     **dict.fromkeys(("cards", "tokens"), _same),

@@ -20,6 +20,7 @@ class Hero(NamedTuple):
     at: Where | None = None
     lives: int | None = None
     cards: tuple[str, ...] = ()
+    dead_turns: int | None = None  # its own in a row that it has begun dead, before this turn
 
 
 @dataclass(frozen=True)

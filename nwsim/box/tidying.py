@@ -10,6 +10,7 @@ import tomllib
 from collections.abc import Mapping
 
 from nwsim.errors import InputError, quote
+from nwsim.language import tr
 
 # For each dotted key as typed: its own line, and then that of each item of its list.
 Lines = Mapping[str, tuple[int, ...]]
@@ -73,7 +74,14 @@ class _Tidier:
             if self.copy("["):
                 table, given = self.heading(), {}
             elif given.setdefault(path := self.pair(table, 0), line) != line:
-                raise LineError(line, f"{quote('.'.join(path))} is on line {given[path]} too.")
+                raise LineError(
+                    line,
+                    tr(
+                        "{path} is on line {given} too.",
+                        path=quote(".".join(path)),
+                        given=given[path],
+                    ),
+                )
             self.take(_SPACE)
             self.output.append(self.take(_REST_OF_LINE))
             self.gap()
@@ -82,13 +90,15 @@ class _Tidier:
         self.copy("[")
         path = self.key(())
         if not self.copy("]"):
-            raise LineError(self.line, "a heading needs its closing ], as in [cards].")
+            raise LineError(self.line, tr("a heading needs its closing ], as in [cards]."))
         return path
 
     def pair(self, table: KeyPath, depth: int) -> KeyPath:
         path = self.key(table)
         if not self.copy("="):
-            raise LineError(self.line, "expected key = value, a [heading], or # before a comment.")
+            raise LineError(
+                self.line, tr("expected key = value, a [heading], or # before a comment.")
+            )
         self.value(path, depth, self.lines[".".join(path)])
         return path
 
@@ -98,7 +108,7 @@ class _Tidier:
             part = self.string() or _quoted(self.take(_BARE_KEY).strip())
             self.output.append(part)
             if len(part) > MAX_KEY_LENGTH:
-                raise LineError(self.line, "expected a key, or # before a comment.")
+                raise LineError(self.line, tr("expected a key, or # before a comment."))
             path = (*path, _unquoted(part))
             self.check_size(len(path))
             self.lines.setdefault(".".join(path), [self.line])
@@ -126,7 +136,11 @@ class _Tidier:
             if not self.copy(",") and not self.text.startswith("]", self.at):
                 raise LineError(
                     ended,
-                    f"a comma, a quote or a ] is missing in the list that opens on line {opened}.",
+                    tr(
+                        "a comma, a quote or a ] is missing in the list that opens on line "
+                        "{opened}.",
+                        opened=opened,
+                    ),
                 )
             self.gap()
 
@@ -134,14 +148,14 @@ class _Tidier:
         while not self.copy("}"):
             self.pair(path, depth)
             if not self.copy(",") and not self.text.startswith("}", self.at):
-                raise LineError(self.line, "a comma or a } is missing.")
+                raise LineError(self.line, tr("a comma or a } is missing."))
 
     def string(self) -> str:
         if curly := self.take(_CURLY_STRING):
             return json.dumps(curly[1:-1], ensure_ascii=False)
         text = self.take(_STRING)
         if text and (len(text) == 1 or text[-1] != text[0]):
-            raise LineError(self.line, "a closing quote is missing.")
+            raise LineError(self.line, tr("a closing quote is missing."))
         return text
 
     def gap(self) -> None:
@@ -168,9 +182,11 @@ class _Tidier:
 
     def check_size(self, depth: int) -> None:
         if depth > MAX_DEPTH:
-            raise LineError(self.line, f"nested more than {MAX_DEPTH} deep.")
+            raise LineError(
+                self.line, tr("nested more than {max_depth} deep.", max_depth=MAX_DEPTH)
+            )
         if len(self.lines) > MAX_KEYS or len(self.output) > MAX_PIECES:
-            raise LineError(self.line, "far more keys or values than any box needs.")
+            raise LineError(self.line, tr("far more keys or values than any box needs."))
 
 
 def _quoted(word: str) -> str:

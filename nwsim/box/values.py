@@ -10,10 +10,12 @@ from typing import Any
 from nwsim.box.components import BLANK_FACE, MAX_CARDS, MAX_ROLL, MAX_SECONDS, MAX_SPACES, SIDES
 from nwsim.box.spelling import plain_key, plain_side, plain_word, with_dutch
 from nwsim.errors import InputError, quote, suggestion
+from nwsim.language import msg, tr
 from nwsim.quantities import whole_number
 
 Reader = Callable[[object], Any]
 MAX_NAME_LENGTH = 100
+_ANSWERS = {"true": True, "yes": True, "ja": True, "false": False, "no": False, "nee": False}
 
 
 class ItemError(InputError):
@@ -38,7 +40,9 @@ class Count:
 
     def __call__(self, value: object) -> int:
         if isinstance(value, str) and value.strip().startswith("+"):
-            raise InputError(f'must be a plain number, or relative as "+=1", not {quote(value)}.')
+            raise InputError(
+                tr('must be a plain number, or relative as "+=1", not {value}.', value=quote(value))
+            )
         return whole_number(value, self.least, self.most)
 
 
@@ -46,23 +50,29 @@ seconds = Count(MAX_SECONDS)
 
 
 def switch(value: object) -> bool:
-    if isinstance(value, str) and plain_key(value) in ("true", "false"):
-        return plain_key(value) == "true"
+    if isinstance(value, str) and plain_key(value) in _ANSWERS:
+        return _ANSWERS[plain_key(value)]
     if not isinstance(value, bool):
-        raise InputError(f"must be true or false, not {quote(value)}.")
+        raise InputError(
+            tr("must be true or false, or yes or no, not {value}.", value=quote(value))
+        )
     return value
 
 
 def text(value: object) -> str:
     if not isinstance(value, str):
-        raise InputError(f"must be text in quotes, not {quote(value)}.")
+        raise InputError(tr("must be text in quotes, not {value}.", value=quote(value)))
     return value
 
 
 def name(value: object) -> str:
     if not isinstance(value, str) or not 0 < len(value.strip()) <= MAX_NAME_LENGTH:
         raise InputError(
-            f"must be a name in quotes, of 1 to {MAX_NAME_LENGTH} characters, not {quote(value)}."
+            tr(
+                "must be a name in quotes, of 1 to {max_name_length} characters, not {value}.",
+                max_name_length=MAX_NAME_LENGTH,
+                value=quote(value),
+            )
         )
     return unicodedata.normalize("NFC", value.strip())
 
@@ -72,24 +82,46 @@ def one_of(what: str, known: tuple[str, ...], plain: Callable[[str], str] = plai
         if isinstance(value, str) and plain(value) in known:
             return plain(value)
         hint = suggestion(value, with_dutch(known)) if isinstance(value, str) else ""
-        raise InputError(f"unknown {what} {quote(value)}.{hint} Allowed: {', '.join(known)}.")
+        raise InputError(
+            tr(
+                "unknown {what} {value}.{hint} Allowed: {known}.",
+                what=tr(what),
+                value=quote(value),
+                hint=hint,
+                known=", ".join(known),
+            )
+        )
 
     return read
 
 
 def list_of(what: str, read_item: Reader, least: int, most: int) -> Reader:
     def read(value: object) -> tuple[Any, ...]:
-        size = f"{least} to {most}" if least < most else str(least)
+        size = tr("{least} to {most}", least=least, most=most) if least < most else str(least)
         if not isinstance(value, list | tuple):
-            raise InputError(f"must be a list of {size} {what} in [brackets], not {quote(value)}.")
+            raise InputError(
+                tr(
+                    "must be a list of {size} {what} in [brackets], not {value}.",
+                    size=size,
+                    what=tr(what),
+                    value=quote(value),
+                )
+            )
         if not least <= len(value) <= most:
-            raise InputError(f"must have {size} {what}, not {len(value)}.")
+            raise InputError(
+                tr(
+                    "must have {size} {what}, not {count}.",
+                    size=size,
+                    what=tr(what),
+                    count=len(value),
+                )
+            )
         items, messages = [], {}
         for number, item in enumerate(value, start=1):
             try:
                 items.append(read_item(item))
             except InputError as error:
-                messages[number] = f"item {number}: {error}"
+                messages[number] = tr("item {number}: {error}", number=number, error=error)
         if messages:
             raise ItemError(messages, tuple(items))
         return tuple(items)
@@ -115,15 +147,17 @@ def step_face(value: object) -> int:
 
 def road(value: object) -> tuple[str, str, int]:
     if not isinstance(value, list | tuple) or len(value) != 3:
-        raise InputError(f'a road is ["from", "to", spaces in between], not {quote(value)}.')
+        raise InputError(
+            tr('a road is ["from", "to", spaces in between], not {value}.', value=quote(value))
+        )
     return name(value[0]), name(value[1]), Count(MAX_SPACES)(value[2])
 
 
 def tile(value: object) -> tuple[str, ...]:
-    side = one_of("side", SIDES, plain_side)
-    sides: tuple[str, ...] = list_of("open sides", side, 1, len(SIDES))(value)
+    side = one_of(msg("side"), SIDES, plain_side)
+    sides: tuple[str, ...] = list_of(msg("open sides"), side, 1, len(SIDES))(value)
     if len(set(sides)) < len(sides):
-        raise InputError(f"lists a side twice: {quote(list(sides))}.")
+        raise InputError(tr("lists a side twice: {sides}.", sides=quote(list(sides))))
     return sides
 
 
@@ -131,7 +165,9 @@ def coordinate(value: object) -> float:
     if isinstance(value, str) and re.fullmatch(r"\s*[+-]?[0-9]+([.,][0-9]+)?\s*", value):
         value = float(value.replace(",", "."))
     if isinstance(value, bool) or not isinstance(value, int | float):
-        raise InputError(f"must be a number, not {quote(value)}.")
+        raise InputError(tr("must be a number, not {value}.", value=quote(value)))
     if abs(value) > 1e6 or math.isnan(value):
-        raise InputError(f"must lie between -1,000,000 and 1,000,000, not {quote(value)}.")
+        raise InputError(
+            tr("must lie between -1,000,000 and 1,000,000, not {value}.", value=quote(value))
+        )
     return value

@@ -11,6 +11,7 @@ from nwsim.box.files import Document, read_document, shipped_document
 from nwsim.box.layers import Layer, Shift, note_if_idle, read_layer
 from nwsim.box.spelling import plain_key
 from nwsim.errors import InputError, Option, quote, unknown
+from nwsim.language import msg, tr
 from nwsim.user_files import user_path
 
 VariantSource = str | os.PathLike[str]
@@ -42,14 +43,16 @@ class Variant:
         for change in self.changes:
             if change.applies_to(heroes):
                 assumed = tuple(dict.fromkeys((*box.assumed, *change.layer.assumed)))
-                box = replace(lay_over(box, change.layer), assumed=assumed)
+                box = replace(lay_over(box, change.layer.for_heroes(len(heroes))), assumed=assumed)
         return box
 
 
 def variant_for(source: VariantSource) -> Variant:
     """`a+b` is b laid over a."""
     if not isinstance(source, str | os.PathLike):
-        raise InputError(f"{quote(source)} is neither a name nor a file.", Option("variant"))
+        raise InputError(
+            tr("{source} is neither a name nor a file.", source=quote(source)), Option("variant")
+        )
     text = os.fspath(source).strip()
     parts = [text] if os.path.isfile(user_path(text)) else text.split("+")  # noqa: PTH113
     return Variant(tuple(_change_for(part.strip()) for part in parts))
@@ -64,7 +67,8 @@ def _change_for(text: str) -> Change:
         note_if_idle(change.layer)
         return change
     raise InputError(
-        f"{unknown('variant', text, builtin_changes())} Or give a file.", Option("variant")
+        tr("{unknown} Or give a file.", unknown=unknown(msg("variant"), text, builtin_changes())),
+        Option("variant"),
     )
 
 
@@ -78,7 +82,7 @@ def _read_change(document: Document, source: str, name: str) -> Change:
 def _player_counts(given: object) -> tuple[int, ...]:
     counts = given.split(",") if isinstance(given, str) else given
     listed = counts if isinstance(counts, list | tuple) else [counts]
-    return values.list_of("player counts", values.Count(3, 1), 1, 3)(listed)
+    return values.list_of(msg("player counts"), values.Count(3, 1), 1, 3)(listed)
 
 
 @cache

@@ -6,20 +6,44 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand
+from typer.core import TyperCommand, TyperGroup
 
 from nwsim import __version__
 from nwsim.analyses import requests
 from nwsim.analyses.experiment import ExperimentRequest
 from nwsim.cli import EXIT_BAD_INPUT, EXIT_FAILED, box, playing, policies, replay, studies
+from nwsim.cli.languages import (
+    language_asked_for,
+    translated_help,
+    usage_errors_translated,
+    with_languages,
+)
 from nwsim.cli.output import print_error, print_notice
-from nwsim.errors import NO_ROOM, InputError, PolicyError, RunError, notices_to, quote
+from nwsim.errors import NO_ROOM, InputError, PolicyError, RunError, notices_to, quote, reason_for
+from nwsim.language import tr
+
+
+class _Translating:
+    def get_help(self, ctx: Any) -> str:
+        return translated_help(super().get_help(ctx))  # type: ignore[misc]
+
+
+class _Group(_Translating, TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        with usage_errors_translated(ctx):
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> Any:
+        with usage_errors_translated(ctx):
+            return super().invoke(ctx)
+
 
 app = typer.Typer(
+    cls=_Group,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -31,19 +55,30 @@ for request in requests():
     app.command(request.COMMAND)(playing.command_for(request, dry_run))
 for command in (studies.report, replay.replay, studies.variants):
     app.command()(command)
-app.add_typer(box.app, name="box")
-app.add_typer(policies.app, name="policies")
+app.add_typer(box.app, name="box", cls=_Group)
+app.add_typer(policies.app, name="policies", cls=_Group)
 
 
-class _Command(TyperCommand):
+class _Command(_Translating, TyperCommand):
     """Says so if a repeated option drops a value."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        with usage_errors_translated(ctx):
+            return self._parsed(ctx, args)
+
+    def _parsed(self, ctx: Any, args: list[str]) -> list[str]:
         values, _, given = self.make_parser(ctx).parse_args(args=list(args))
         for option, times in Counter(given).items():
             if times > 1 and not option.multiple and not getattr(option, "is_flag", False):
                 last = quote(values[option.name or ""])
-                print_notice(f"{option.opts[0]} is given {times} times. The last counts: {last}.")
+                print_notice(
+                    tr(
+                        "{opts} is given {times} times. The last counts: {last}.",
+                        opts=option.opts[0],
+                        times=times,
+                        last=last,
+                    )
+                )
         return super().parse_args(ctx, args)
 
 
@@ -91,15 +126,21 @@ def _output_written() -> Iterator[None]:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if error.errno == errno.EPIPE:
             sys.exit(EXIT_FAILED)
-        raise RunError(f"cannot write the output: {str(error.strerror).lower()}.") from None
+        raise RunError(tr("cannot write the output: {reason}.", reason=reason_for(error))) from None
+
+
+def whole_command() -> Any:
+    return with_languages(typer.main.get_command(app))
 
 
 def run_command() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the terminal's encoding
         sys.stdout.reconfigure(errors="replace")
-    try:
-        with notices_to(print_notice), _output_written():
-            app(prog_name="nwsim")
-    except (InputError, PolicyError, RunError) as error:
-        print_error(str(error))
-        sys.exit(EXIT_BAD_INPUT if isinstance(error, InputError) else EXIT_FAILED)
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(language_asked_for(sys.argv[1:]))
+            with notices_to(print_notice), _output_written():
+                whole_command()(prog_name="nwsim")
+        except (InputError, PolicyError, RunError) as error:
+            print_error(str(error))
+            sys.exit(EXIT_BAD_INPUT if isinstance(error, InputError) else EXIT_FAILED)

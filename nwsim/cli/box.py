@@ -6,9 +6,9 @@ from rich.console import Console
 from nwsim.cli import EXIT_BAD_INPUT, options
 from nwsim.cli.output import print_json
 from nwsim.errors import InputError
+from nwsim.language import tr
 from nwsim.user_files import PICTURE, save, user_path, write_new
 from nwsim.views.terminal import print_sheet
-from nwsim.views.wording import read_language
 
 if TYPE_CHECKING:
     from nwsim.box.variants import Variant
@@ -42,7 +42,7 @@ def box() -> None:
 
 
 @app.command()
-def new(file: File, lang: options.Language = "en") -> None:
+def new(file: File) -> None:
     """Write a box file that says what to count. It never overwrites.
 
     \b
@@ -52,13 +52,12 @@ def new(file: File, lang: options.Language = "en") -> None:
     """
     from nwsim.views.box.template import next_steps, template
 
-    language = read_language(lang)
-    write_new(user_path(file), template(language))
-    print_sheet(next_steps(file, language))
+    write_new(user_path(file), template())
+    print_sheet(next_steps(file))
 
 
 @app.command()
-def check(file: File, lang: options.Language = "en") -> None:
+def check(file: File) -> None:
     """Report every problem in a box file.
 
     Exits with 2 if the box cannot be played. Where it contradicts the rulebook, it only warns.
@@ -70,12 +69,11 @@ def check(file: File, lang: options.Language = "en") -> None:
     from nwsim.box.checking import check_file
     from nwsim.views.box.check import findings_sheet, summary_sheet
 
-    language = read_language(lang)
     verdict = check_file(user_path(file))
-    print_sheet(findings_sheet(verdict, file, language), Console(stderr=True))
+    print_sheet(findings_sheet(verdict, file), Console(stderr=True))
     if verdict.problems:
         raise typer.Exit(EXIT_BAD_INPUT)
-    print_sheet(summary_sheet(verdict.box, file, language))
+    print_sheet(summary_sheet(verdict.box, file))
 
 
 @app.command()
@@ -101,14 +99,17 @@ def show(
     from nwsim.views.box.listing import box_json, box_sheet
 
     if file is not None and box is not None:
-        raise InputError("give the box once: as FILE or with --box.")
+        raise InputError(tr("give the box once: as FILE or with --box."))
     heroes = HEROES[:2] if read_count("--players", players, 1, len(HEROES)) == 2 else HEROES
     variant = _one_variant(variants or [])
     varied = variant.applied(open_box(box if file is None else file), heroes)
-    shown = lay_over(varied, settings_layer(settings or []))
+    shown = lay_over(varied, settings_layer(settings or []).for_heroes(len(heroes)))
     check_playable(shown, heroes)
     idle = [change.layer.name for change in variant.changes if not change.applies_to(heroes)]
-    notices = [f"Variant {name} is not for {len(heroes)} heroes; see --players." for name in idle]
+    notices = [
+        tr("Variant {name} is not for {count} heroes; see --players.", name=name, count=len(heroes))
+        for name in idle
+    ]
     print_sheet(notices, Console(stderr=True))
     if as_json:
         print_json(box_json(shown))
@@ -143,12 +144,12 @@ def draw(file: BoardFile = None, out: Out = "board.png") -> None:
     kind = image_format(out)
     names_stay_text = {"svg.fonttype": "none"}
     save(out, as_image(open_box(file).draw(), kind, settings=names_stay_text), PICTURE)
-    print_sheet([f"Wrote {out}."])
+    print_sheet([tr("Wrote {out}.", out=out)])
 
 
 def _one_variant(given: list[str]) -> "Variant":
     from nwsim.box.variants import Variant, variant_for
 
     if len(given) > 1:
-        raise InputError("--variant: one box is shown, so give one, or combine them as A+B.")
+        raise InputError(tr("--variant: one box is shown, so give one, or combine them as A+B."))
     return variant_for(given[0]) if given else Variant(())

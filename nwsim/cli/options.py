@@ -89,5 +89,4 @@ Details = Annotated[
     bool,
     typer.Option("--details", help="Also show what games are like, and what heroes and cards do."),
 ]
-Language = Annotated[str, option("--lang", "en|nl", "English, the default, or Dutch.")]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]

@@ -8,6 +8,7 @@ from typing import TextIO
 
 from rich.console import Console
 
+from nwsim.language import tr
 from nwsim.views.terminal import literal
 
 
@@ -26,4 +27,6 @@ def print_notice(text: str) -> None:
 
 
 def print_error(message: str) -> None:
-    Console(stderr=True).print(literal("Error: ", "bold red") + literal(message), soft_wrap=True)
+    Console(stderr=True).print(
+        literal(tr("Error: "), "bold red") + literal(message), soft_wrap=True
+    )

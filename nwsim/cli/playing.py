@@ -15,6 +15,7 @@ from nwsim.cli.interrupts import end_interrupted, is_interruption
 from nwsim.cli.output import print_json, print_notice, prints_aside
 from nwsim.command_lines import shell_word
 from nwsim.errors import as_flag
+from nwsim.language import tr
 from nwsim.quantities import listed
 from nwsim.studies.requests import Field, Request
 from nwsim.user_files import user_path
@@ -125,11 +126,11 @@ def _show_unfinished(summary: Any, request: Request, as_json: bool, output: Text
 
         print_sheet(Results(summary)._answer.sheet(), Console(file=output))
     if summary is None:
-        print_notice("Interrupted before any game was played.")
+        print_notice(tr("Interrupted before any game was played."))
     elif (out := request.options.get("out")) is None:
-        print_notice("Interrupted. With --out DIR, a run can go on from where it stopped.")
+        print_notice(tr("Interrupted. With --out DIR, a run can go on from where it stopped."))
     else:
-        print_notice(f"Interrupted. The same command goes on from what {out} holds.")
+        print_notice(tr("Interrupted. The same command goes on from what {out} holds.", out=out))
 
 
 def _show(results: "Results", request: Request, chart: str | None, as_json: bool) -> None:
@@ -145,11 +146,13 @@ def _show(results: "Results", request: Request, chart: str | None, as_json: bool
         if as_json:
             print_json({**answer.as_json(), **written.keys})
         else:
-            print_sheet(answer.sheet(request.language))
+            print_sheet(answer.sheet())
     if as_json:
         return
     if (out := request.options.get("out")) is not None:
         report = f"nwsim report {shell_word(str(out))}"
-        print_notice(f"Stored in {out}. For findings and charts: {report}")
+        print_notice(
+            tr("Stored in {out}. For findings and charts: {report}", out=out, report=report)
+        )
     for notice in written.notices:
         print_notice(notice)

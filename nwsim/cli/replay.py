@@ -7,6 +7,7 @@ from nwsim.cli import EXIT_FAILED, options
 from nwsim.cli.output import print_error, print_json, prints_aside
 from nwsim.command_lines import shell_word
 from nwsim.errors import InputError, PolicyError
+from nwsim.language import tr
 from nwsim.user_files import GAME_RECORD, REPLAY_PAGE, check_output, user_path
 from nwsim.views.terminal import print_sheet
 
@@ -99,7 +100,7 @@ def replay(
         and save is not None
         and user_path(html).resolve() == user_path(save).resolve()
     ):
-        raise InputError("--html and --save name the same file.")
+        raise InputError(tr("--html and --save name the same file."))
     run: dict[str, Any] = {
         "find": find,
         "seed": seed,
@@ -110,7 +111,9 @@ def replay(
     }
     run |= {"box": box, "variant": variant, "set": settings, "start": start, "games": games}
     if record is not None and (any(run.values()) or game != "0"):
-        raise InputError(f"{record} holds its own game. Leave out the options that choose one.")
+        raise InputError(
+            tr("{record} holds its own game. Leave out the options that choose one.", record=record)
+        )
     failure = None
     try:
         with prints_aside():
@@ -130,10 +133,16 @@ def replay(
     written = []
     if html is not None:
         played.save_html(html)
-        written.append(f"Wrote {html}. Open it in a browser.")
+        written.append(tr("Wrote {html}. Open it in a browser.", html=html))
     if save is not None and not failure:
         played.save(save)
-        written.append(f"Wrote {save}. To see what decided it: nwsim review {shell_word(save)}")
+        written.append(
+            tr(
+                "Wrote {save}. To see what decided it: nwsim review {save2}",
+                save=save,
+                save2=shell_word(save),
+            )
+        )
     if as_json:
         print_json(played.as_json())
     elif written:
@@ -142,7 +151,7 @@ def replay(
         print(played)
     if failure:
         print(
-            f"\nThe position at the failure. {played.position()}",
+            tr("\nThe position at the failure. {position}", position=played.position()),
             file=sys.stderr if as_json else None,
         )
         raise failure

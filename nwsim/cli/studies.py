@@ -6,6 +6,7 @@ import typer
 
 from nwsim.cli import options
 from nwsim.cli.output import print_json, prints_aside
+from nwsim.language import tr
 from nwsim.views.terminal import print_sheet
 from nwsim.views.wording import duration
 
@@ -19,8 +20,22 @@ def dry_run(request: Any, as_json: bool) -> None:
     if as_json:
         print_json(size)
     else:
-        time = f"about {duration(size['seconds'])} with --jobs {size['jobs']}, once compiled"
-        print_sheet([f"{size['name']}: {size['rows']:,} rows, {size['games']:,} games, {time}."])
+        time = tr(
+            "about {duration} with --jobs {jobs}, once compiled",
+            duration=duration(size["seconds"]),
+            jobs=size["jobs"],
+        )
+        print_sheet(
+            [
+                tr(
+                    "{name}: {rows:,} rows, {games:,} games, {time}.",
+                    name=size["name"],
+                    rows=size["rows"],
+                    games=size["games"],
+                    time=time,
+                )
+            ]
+        )
 
 
 def report(

@@ -27,6 +27,7 @@ PLAYED = 13  # payer, action
 REFUSED = 14  # action
 DISCARDED = 15  # card
 ENDED = 16  # outcome
+REVIVED = 17  # by rules.revive_after
 
 LOG_COLUMNS = 4  # event, hero, and the two numbers
 

@@ -39,7 +39,7 @@ def observation_range(box: Tables) -> tuple[list[int], list[int]]:
     most = [
         *(state.OVER, state.AFTER_THROW, heroes - 1, state.MAX_TURNS),
         *(box.step_die.max(), tokens, CARD_KINDS - 1),
-        *[box.max_lives] * heroes,
+        *box.max_lives + box.extra_lives,
         *[last_space] * heroes,
         *box.tile_turns - 1,
         *[last_space] * box.neighbours.shape[1],

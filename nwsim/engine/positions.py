@@ -28,6 +28,7 @@ from nwsim.engine.stepping import list_actions, make_move, settle
 from nwsim.engine.tables import tables_for
 from nwsim.errors import InputError, quote
 from nwsim.jit import Ints, each, has, read_only, words_of
+from nwsim.language import tr
 
 MOST_MOVES_NAMED = 8
 
@@ -91,7 +92,7 @@ class GameState:
     def move(self, given: object) -> Move:
         """The move that a number or a text means here. Raises InputError if there is none."""
         if self.outcome:
-            raise InputError(f"{quote(given)} cannot be played: the game is over.")
+            raise InputError(tr("{given} cannot be played: the game is over.", given=quote(given)))
         if isinstance(given, str):
             found = self._move_worded(given)
         elif isinstance(given, Integral) and not isinstance(given, bool):
@@ -100,7 +101,13 @@ class GameState:
             found = None
         if found is None:
             shown = describe(given) if type(given) is int else quote(str(given))
-            raise InputError(f"{shown} is not possible here. Possible: {self._possible_text()}.")
+            raise InputError(
+                tr(
+                    "{shown} is not possible here. Possible: {possible}.",
+                    shown=shown,
+                    possible=self._possible_text(),
+                )
+            )
         return found
 
     def _possible(self) -> list[Move]:
@@ -174,7 +181,10 @@ class GameState:
         """Of the table and the turn under way, without what earlier moves have left behind."""
         game = copy(self.game)
         game.payer = game.found_as[:] = game.throws_at[:] = 0
-        game.dead_spell = game.quiet_spell = game.last_fight = game.dead_turns[:] = 0
+        game.dead_spell = game.quiet_spell = game.last_fight = 0
+        for hero in range(game.heroes):
+            if not self.kit.tables.revive_after or (game.lives[hero] and hero != game.active):
+                game.dead_turns[hero] = 0
         if game.turns > 0:
             game.cards_dealt = game.tile_to_lay = 0
         if game.phase != state.WHO_PAYS:
@@ -223,6 +233,9 @@ def _start_of(game: Game, kit: Kit) -> Start:
             where_is(board, int(game.position[hero])),
             int(game.lives[hero]),
             tuple(_named(CARDS, game.hands[hero]).elements()),
+            max(int(game.dead_turns[hero]) - (hero == game.active), 0)
+            if box.revive_after and not game.lives[hero]
+            else None,
         )
         for hero, name in enumerate(kit.heroes)
     }

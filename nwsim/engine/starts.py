@@ -23,6 +23,7 @@ from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables, tables_for
 from nwsim.errors import InputError
 from nwsim.jit import bit, read_only, words_of
+from nwsim.language import tr
 
 
 def lay_out(game: Game, box: Tables, table: Arrangement | None) -> None:
@@ -33,6 +34,7 @@ def lay_out(game: Game, box: Tables, table: Arrangement | None) -> None:
     for hero, hand in enumerate(table.hands):
         game.position[hero] = table.spaces[hero]
         ending.set_lives(game, box, hero, table.lives[hero])
+        game.dead_turns[hero] = table.dead_turns[hero]
         for card in hand:
             hands.take_card(game, hero, CARDS.index(card))
     for crossroad, turn in table.tile_turns.items():
@@ -99,7 +101,9 @@ def state_of(start: Start, kit: Kit) -> GameState:
     except InputError as error:
         message = str(error)
         if start.moves and (start.rolled is not None or start.thrown):
-            message += " The moves come after the dice: for another order, list those as moves too."
+            message += tr(
+                " The moves come after the dice: for another order, list those as moves too."
+            )
         raise BoxError([problem_in(start, key, message, item)]) from None
     return position
 

@@ -32,6 +32,8 @@ class Tables(Struct):
     max_lives: int
     opening_cards: int
     hand_limit: int
+    extra_lives: Annotated[Ints, Inline(MAX_HEROES, used="heroes")]  # for lives and max_lives
+    revive_after: int
     duds: int  # the set of cards that do nothing
 
     die_clears_all: int
@@ -97,8 +99,9 @@ def tables_for(box: Box, heroes: Sequence[str]) -> Tables:
     tables = Tables()
     tables.heroes = len(heroes)
     tables._names[:] = [HEROES.index(hero) for hero in heroes]
-    for rule in ("lives", "max_lives", "opening_cards", "hand_limit"):
+    for rule in ("lives", "max_lives", "opening_cards", "hand_limit", "revive_after"):
         setattr(tables, rule, box[f"rules.{rule}"])
+    tables.extra_lives[:] = [box[f"heroes.{hero}.extra_lives"] for hero in heroes]
     tables.duds = sum(bit(CARDS.index(card)) for card in box["rules.duds"])
     for reading in READINGS:
         setattr(tables, reading, box[f"readings.{reading}"])

@@ -94,6 +94,7 @@ def _count_log(game: WatchedGame, box: Tables, counts: Counts) -> None:
         pile = box._first_games[0, _PILE_SIZE]
     for hero in range(box.heroes):
         counts._lives[hero] = box._first_games[0, _LIVES + hero] if box._starts else box.lives
+        counts._lives[hero] += 0 if box._starts else box.extra_lives[hero]
         lives += counts._lives[hero]
     remover, by_dice, last_to_skull = 0, True, False
     for row in range(game.logged):
@@ -107,6 +108,10 @@ def _count_log(game: WatchedGame, box: Tables, counts: Counts) -> None:
                 counts.course_games[turn] += 1
                 counts.course_lives[turn] += lives
                 counts.course_pile[turn] += pile
+        elif event == events.REVIVED:
+            counts.hero_turns_dead[hero] -= 1
+            counts._lives[hero] += 1
+            lives += 1
         elif event == events.DREW:
             counts.card_drawn[first] += 1
             pile -= 1

@@ -11,6 +11,7 @@ from nwsim.engine.observation import observation_range
 from nwsim.engine.state import OUTCOMES
 from nwsim.errors import InputError, quote
 from nwsim.games.vector import Step, VectorGames
+from nwsim.language import tr
 from nwsim.quantities import MAX_SEED, read_seed
 
 try:
@@ -19,7 +20,7 @@ try:
     from gymnasium.vector.utils import batch_space
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        'nwsim.rl needs Gymnasium. In a clone of nwsim: pip install ".[rl]"', name=error.name
+        tr('nwsim.rl needs Gymnasium. In a clone of nwsim: pip install ".[rl]"'), name=error.name
     ) from error
 
 Observations = NDArray[np.int16]
@@ -50,7 +51,9 @@ class _Lanes(VectorGames):
     ) -> tuple[Step, Info]:
         """With a seed, its first games. Without, each lane's next."""
         if others := [name for name in options or () if name != "start"]:
-            raise InputError(f"the only option of reset is 'start', and not {quote(others)}.")
+            raise InputError(
+                tr("the only option of reset is 'start', and not {others}.", others=quote(others))
+            )
         self._begin_at(options.get("start") if options else None)
         if seed is None and self._latest is not None:
             self._due[:] = True
@@ -104,7 +107,7 @@ class NachtwachtEnv(Env[Observations, np.int64]):
 
     def step(self, action: Any) -> tuple[Observations, float, bool, bool, Info]:
         if self._is_over:
-            raise InputError("the game is over: call reset() for the next.")
+            raise InputError(tr("the game is over: call reset() for the next."))
         step, info = self._lanes.play(np.reshape(action, -1))
         terminated, truncated = bool(step.terminated[0]), bool(step.truncated[0])
         self._is_over = terminated or truncated
@@ -163,7 +166,12 @@ class NachtwachtVectorEnv(VectorEnv[Observations, NDArray[np.int64], NDArray[Any
 
 def _lanes_for(count: int, strict: bool, render_mode: str | None, options: Info) -> _Lanes:
     if render_mode is not None:
-        raise _NoRendering(f"render_mode must be None, not {quote(render_mode)}: nothing is drawn.")
+        raise _NoRendering(
+            tr(
+                "render_mode must be None, not {render_mode}: nothing is drawn.",
+                render_mode=quote(render_mode),
+            )
+        )
     return _Lanes(count, strict, options)
 
 

@@ -59,6 +59,8 @@ class _Namer:
                 return "draw", {"hero": hero, "card": CARDS[first]} | (
                     {"dud": True} if second else {}
                 )
+            case events.REVIVED:
+                return "revive", {"hero": hero}
             case events.WAITED:
                 return "wait", {"hero": hero}
             case events.STEPPED:

@@ -14,6 +14,7 @@ from nwsim.engine.legality import MOST_ACTIONS
 from nwsim.engine.lockstep import Lanes, ask_lanes, step_lanes
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
+from nwsim.language import tr
 
 
 class Share:
@@ -31,7 +32,11 @@ class Share:
     def where(self, seating: Seating) -> tuple[Game, Driver, str]:
         lanes = self.lanes
         row = lanes.lane - lanes.first
-        which = f"seed {lanes.seed}, game {lanes.game_numbers[lanes.lane]}"
+        which = tr(
+            "seed {seed}, game {game_numbers}",
+            seed=lanes.seed,
+            game_numbers=lanes.game_numbers[lanes.lane],
+        )
         return Game(self.games[row]), Driver(seating.drivers[row]), which
 
     def saved(self) -> Any:

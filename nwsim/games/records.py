@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from nwsim.ai.policy import Team
-from nwsim.box.contents import Box, lay_over, standard_box
+from nwsim.box.contents import ASKED_OF_OWNERS, Box, lay_over, standard_box
 from nwsim.box.files import Document, decode
 from nwsim.box.layers import settings_layer
 from nwsim.box.start_files import start_in
@@ -21,6 +21,7 @@ from nwsim.engine.starts import first_game, unknowns_in
 from nwsim.errors import InputError, Option, notice, quote
 from nwsim.games.film import log_of, shots
 from nwsim.games.replay import FAILED, PlayedGame
+from nwsim.language import tr
 from nwsim.play.setups import Setup
 from nwsim.user_files import GAME_RECORD, read_bytes, save, user_path
 
@@ -40,17 +41,19 @@ class StoredBox(msgspec.Struct):
     assumed: list[str]
     crossroads: list[str]  # in order, since the keys of JSON need not keep theirs
     values: dict[str, Any]
+    unanswered: list[str] = msgspec.field(default_factory=lambda: list(ASKED_OF_OWNERS))
 
     @classmethod
     def of(cls, box: Box) -> "StoredBox":
         crossroads = [key.removeprefix(_TILE) for key in box.values if key.startswith(_TILE)]
-        return cls(box.name, list(box.assumed), crossroads, dict(box.values))
+        return cls(box.name, list(box.assumed), crossroads, dict(box.values), list(box.unanswered))
 
     def opened(self) -> Box:
         """A key that boxes have gained since it was stored has its default."""
         values = _in_order(self.values, [_TILE + name for name in self.crossroads])
         layer = replace(settings_layer(values, "its box"), replaces_board=True)
-        return replace(lay_over(standard_box(), layer), name=self.name, assumed=tuple(self.assumed))
+        box = replace(lay_over(standard_box(), layer), name=self.name)
+        return replace(box, assumed=tuple(self.assumed), unanswered=tuple(self.unanswered))
 
 
 class _Record(msgspec.Struct):
@@ -73,7 +76,7 @@ class _Record(msgspec.Struct):
 def save_record(played: PlayedGame, path: str | os.PathLike[str]) -> None:
     setup = played._setup
     if played.events[-1]["type"] != "end":
-        raise InputError("only a game that was played to its end can be saved.")
+        raise InputError(tr("only a game that was played to its end can be saved."))
     record = _Record(
         *("game", FORMAT, RULES_VERSION, setup.players, list(setup.heroes), setup.variant),
         *(dict(setup.settings), setup.team.name, played.seed, played.game, played.outcome),
@@ -92,18 +95,26 @@ def open_record(given: str | os.PathLike[str], kind: type[Played]) -> Played:
     content = read_bytes(path, MOST_BYTES)
     try:
         record = _parsed(decode(content))
-        start = start_in(Document(record.start, {}), "its start")
+        start = start_in(Document(record.start, {}), tr("its start"))
         start = replace(start, heroes=_in_order(start.heroes, record.heroes))
         kit = Kit(record.box.opened(), list(start.heroes))
         if record.players not in ((2,) if len(kit.heroes) == 2 else (1, 3)):
-            raise InputError(f"{record.players} players do not play {len(kit.heroes)} heroes.")
+            raise InputError(
+                tr(
+                    "{players} players do not play {count} heroes.",
+                    players=record.players,
+                    count=len(kit.heroes),
+                )
+            )
         if start.moves or start.rolled is not None or start.thrown:
-            raise InputError("its start must be that of a turn. What follows goes under moves.")
+            raise InputError(tr("its start must be that of a turn. What follows goes under moves."))
         moves = _checked_moves(record, GameState.settling(kit, first_game(start, kit)))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     if record.rules_version != RULES_VERSION:
-        notice(f"{path} was played by other rules, though today's allow all its moves.")
+        notice(
+            tr("{path} was played by other rules, though today's allow all its moves.", path=path)
+        )
     team, first = Team(record.policy, ()), None if start.turn == SET_UP else replace(start, file="")
     setup = Setup(
         record.players, kit.heroes, record.variant, record.set, team, kit.box, start=first
@@ -116,50 +127,89 @@ def recorded_game(given: object) -> PlayedGame:
         return open_record(given, PlayedGame)
     if not isinstance(given, PlayedGame) or given.outcome == FAILED:
         raise InputError(
-            f"a game is a finished replay or a record's file, not {type(given).__name__}."
+            tr(
+                "a game is a finished replay or a record's file, not {name}.",
+                name=type(given).__name__,
+            )
         )
     return given
 
 
 def _parsed(text: str) -> _Record:
-    how = f"nwsim replay {Option('save')} FILE writes one."
+    how = tr("nwsim replay {save} FILE writes one.", save=Option("save"))
     if not text.lstrip().startswith("{"):
-        raise InputError(f"not a game record. {how}")
+        raise InputError(tr("not a game record. {how}", how=how))
     try:
         document = json.loads(text)
     except json.JSONDecodeError as error:
         _, found, moves = text[: error.pos].partition('"moves"')
-        where = f", after move {moves.count(chr(34)) // 2}" if found else ""
-        raise InputError(f"damaged at line {error.lineno}{where}: it is not JSON there.") from None
+        where = tr(", after move {count}", count=moves.count(chr(34)) // 2) if found else ""
+        raise InputError(
+            tr(
+                "damaged at line {lineno}{where}: it is not JSON there.",
+                lineno=error.lineno,
+                where=where,
+            )
+        ) from None
     except (ValueError, RecursionError):
-        raise InputError("damaged: it is not what nwsim wrote.") from None
+        raise InputError(tr("damaged: it is not what nwsim wrote.")) from None
     if document.get("nwsim") != "game":
-        raise InputError(f"not a game record. {how}")
+        raise InputError(tr("not a game record. {how}", how=how))
     if document.get("format") != FORMAT:
-        raise InputError(f"this nwsim reads format {FORMAT}, not {quote(document.get('format'))}.")
+        raise InputError(
+            tr(
+                "this nwsim reads format {format}, not {get}.",
+                format=FORMAT,
+                get=quote(document.get("format")),
+            )
+        )
     try:
         return msgspec.convert(document, _Record)
     except msgspec.ValidationError as error:
-        reason = str(error).replace("Object missing required field", "it lacks")
-        raise InputError(f"damaged: {reason}.") from None
+        reason = str(error).replace("Object missing required field", tr("it lacks"))
+        raise InputError(tr("damaged: {reason}.", reason=reason)) from None
 
 
 def _checked_moves(record: _Record, position: GameState) -> list[Move]:
     if any(unknowns_in(position)):
-        raise InputError("its start must leave nothing unknown.")
+        raise InputError(tr("its start must leave nothing unknown."))
     moves = []
-    other_rules = " It was played by other rules." if record.rules_version != RULES_VERSION else ""
+    other_rules = (
+        tr(" It was played by other rules.") if record.rules_version != RULES_VERSION else ""
+    )
     for number, text in enumerate(record.moves, 1):
         try:
             moves.append(position.move(str(text)))
         except InputError as error:
-            where = f"in turn {position.game.turns}" if position.game.turns else "at the set-up"
-            raise InputError(f"move {number}, {where}: {error}{other_rules}") from None
+            where = (
+                tr("in turn {turns}", turns=position.game.turns)
+                if position.game.turns
+                else tr("at the set-up")
+            )
+            raise InputError(
+                tr(
+                    "move {number}, {where}: {error}{other_rules}",
+                    number=number,
+                    where=where,
+                    error=error,
+                    other_rules=other_rules,
+                )
+            ) from None
         position = position.played(moves[-1])
     if position.outcome != record.outcome:
-        state = f"has ended in {position.outcome!r}" if position.outcome else "is not over"
+        state = (
+            tr("has ended in {outcome!r}", outcome=position.outcome)
+            if position.outcome
+            else tr("is not over")
+        )
         raise InputError(
-            f"after move {len(moves)}, its last, the game {state}, "
-            f"but the record says {quote(record.outcome)}.{other_rules}"
+            tr(
+                "after move {count}, its last, the game {state}, but the record says "
+                "{outcome}.{other_rules}",
+                count=len(moves),
+                state=state,
+                outcome=quote(record.outcome),
+                other_rules=other_rules,
+            )
         )
     return moves

@@ -22,6 +22,7 @@ from nwsim.games.events import Event, named_events
 from nwsim.games.film import Frame, Shot, by_event, log_of, shots
 from nwsim.games.forecasts import Estimator
 from nwsim.jit import Ints
+from nwsim.language import msg, tr
 from nwsim.play.chunks import chunk_of, play_chunk
 from nwsim.play.setups import Setup
 from nwsim.play.workers import Workers
@@ -38,8 +39,14 @@ def read_game(game: object, games: int | None) -> int:
     number = 0 if game is None else read_count(Option("game"), game, 0, MAX_GAMES - 1)
     if games is not None and number >= games:
         raise InputError(
-            f"a run of {Option('games')} {games} has no game {number}. "
-            f"Games count from 0, so its last is {games - 1}.",
+            tr(
+                "a run of {games} {games2} has no game {number}. Games count from 0, so "
+                "its last is {games3}.",
+                games=Option("games"),
+                games2=games,
+                number=number,
+                games3=games - 1,
+            ),
             Option("game"),
         )
     return number
@@ -48,7 +55,7 @@ def read_game(game: object, games: int | None) -> int:
 def read_outcome(outcome: object) -> str:
     name = plain_key(str(outcome))
     if name not in OUTCOMES:
-        raise InputError(unknown("outcome", outcome, OUTCOMES), Option("find"))
+        raise InputError(unknown(msg("outcome"), outcome, OUTCOMES), Option("find"))
     return name
 
 
@@ -62,8 +69,16 @@ def find_game(setup: Setup, workers: Workers, seed: int, outcome: str, games: ra
             return first + int(found[0])
         first += len(played.records)
     raise NoSuchGame(
-        f"none of games {games.start:,} to {games.stop - 1:,} of seed {seed} ends in {outcome!r}. "
-        f"Search further with a larger {Option('games')}, or try another {Option('policy')} or box."
+        tr(
+            "none of games {start:,} to {stop:,} of seed {seed} ends in {outcome!r}. "
+            "Search further with a larger {games}, or try another {policy} or box.",
+            start=games.start,
+            stop=games.stop - 1,
+            seed=seed,
+            outcome=outcome,
+            games=Option("games"),
+            policy=Option("policy"),
+        )
     )
 
 

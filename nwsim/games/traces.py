@@ -34,6 +34,7 @@ TYPES = {
     events.REFUSED: "refuse",
     events.DISCARDED: "discard",
     events.ENDED: "end",
+    events.REVIVED: "revive",
 }
 _AT_A_LOCATION = events.TURNED_UP, events.TOKEN_SHOWN, events.THREW, events.REMOVED, events.DEFEATED
 NONE = -1

@@ -25,6 +25,7 @@ from nwsim.engine.state import ROLES, STALLED, WIN, Game
 from nwsim.errors import InputError, unknown
 from nwsim.games.lanes import AskedLanes, Share
 from nwsim.jit import read_only
+from nwsim.language import msg, tr
 from nwsim.play.setups import (
     BoxSource,
     HasState,
@@ -165,11 +166,20 @@ class VectorGames:
             return
         if tuple(first.heroes) != self._setup.heroes:
             own, other = (", ".join(each.heroes) for each in (self._setup, first))
-            raise InputError(f"start: the position must be one of {own}, and not of {other}.")
+            raise InputError(
+                tr(
+                    "start: the position must be one of {own}, and not of {other}.",
+                    own=own,
+                    other=other,
+                )
+            )
         if isinstance(start, HasState) and start._state.kit.box.values != self._setup.box.values:
             raise InputError(
-                "start: that position has another box than these games, and a reset cannot change "
-                "the box. Give the position as start when you make the games."
+                tr(
+                    "start: that position has another box than these games, and a reset "
+                    "cannot change the box. Give the position as start when you make the "
+                    "games."
+                )
             )
         (setup := replace(self._setup, start=first)).check()
         self._setup, self._tables = setup, tables_from(setup.box, setup.heroes, first)
@@ -212,8 +222,19 @@ class VectorGames:
     def _whole_numbers(self, actions: ArrayLike) -> NDArray[np.int64]:
         chosen = np.asarray(actions)
         if chosen.shape != (self.count,) or chosen.dtype.kind not in "iu":
-            wanted = "one whole number" if self.count == 1 else f"{self.count} whole numbers"
-            raise InputError(f"step takes {wanted}, not {chosen.dtype} of shape {chosen.shape}.")
+            wanted = (
+                tr("one whole number")
+                if self.count == 1
+                else tr("{count} whole numbers", count=self.count)
+            )
+            raise InputError(
+                tr(
+                    "step takes {wanted}, not {dtype} of shape {shape}.",
+                    wanted=wanted,
+                    dtype=chosen.dtype,
+                    shape=chosen.shape,
+                )
+            )
         return chosen.astype(np.int64)
 
     @staticmethod
@@ -228,15 +249,20 @@ class VectorGames:
 
     def _position(self) -> tuple[NDArray[np.bool_], NDArray[np.int64]]:
         if self._latest is None:
-            raise InputError("no games are under way: call reset() first.")
+            raise InputError(tr("no games are under way: call reset() first."))
         return self._latest
 
     def _illegal(self, lane: int, chosen: NDArray[np.int64]) -> str:
         masks, report = self._position()
         legal = ", ".join(f"{n} ({self.action_names[n]})" for n in np.flatnonzero(masks[lane])[:8])
-        return (
-            f"action {chosen[lane]} is illegal in lane {lane} (seed {self._seed}, game "
-            f"{report[lane, lockstep.GAME]}), so no game has moved. Among the legal ones: {legal}."
+        return tr(
+            "action {chosen} is illegal in lane {lane} (seed {seed}, game {report}), "
+            "so no game has moved. Among the legal ones: {legal}.",
+            chosen=chosen[lane],
+            lane=lane,
+            seed=self._seed,
+            report=report[lane, lockstep.GAME],
+            legal=legal,
         )
 
     def _advance(self, chosen: NDArray[np.int64], restart: bool) -> Step:
@@ -266,5 +292,5 @@ def _role_numbers(roles: str | Iterable[str]) -> list[int]:
     names = [roles] if isinstance(roles, str) else list(roles)
     for name in names:
         if name not in ROLES:
-            raise InputError(f"roles: {unknown('role', name, ROLES)}")
+            raise InputError(tr("roles: {unknown}", unknown=unknown(msg("role"), name, ROLES)))
     return [ROLES.index(name) for name in names]

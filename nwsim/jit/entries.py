@@ -10,6 +10,7 @@ from numba import config, njit
 
 from nwsim.errors import RunError
 from nwsim.jit import cache
+from nwsim.language import tr
 
 _lock = threading.RLock()
 
@@ -18,7 +19,7 @@ _lock = threading.RLock()
 def compiling() -> Iterator[None]:
     """One at a time, and without the garbage collector, which would add a sixth."""
     if config.DISABLE_JIT:
-        raise RunError("nwsim cannot play without Numba's compiler. Unset NUMBA_DISABLE_JIT.")
+        raise RunError(tr("nwsim cannot play without Numba's compiler. Unset NUMBA_DISABLE_JIT."))
     with _lock:
         was_collecting = gc.isenabled()
         gc.disable()

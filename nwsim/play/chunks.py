@@ -25,6 +25,7 @@ from nwsim.engine.tables import Tables
 from nwsim.engine.watching import Counts, Sums, sums_of, watch_games
 from nwsim.errors import PolicyError
 from nwsim.jit import Entry, Ints, signed
+from nwsim.language import tr
 from nwsim.play.setups import Setup
 
 USUAL_LOG_ROWS, LONE_LOG_ROWS = 1 << 14, 1 << 22  # rows that are not written take no memory
@@ -149,7 +150,11 @@ def _play(chunk: Chunk, batch: Batch, tables: Tables, seating: Seating) -> Playe
             raise
 
     def where() -> tuple[Game, Driver, str]:
-        return game, seating.driver, f"seed {chunk.seed}, game {chunk.first + batch.played}"
+        return (
+            game,
+            seating.driver,
+            tr("seed {seed}, game {first}", seed=chunk.seed, first=chunk.first + batch.played),
+        )
 
     if not isinstance(game, WatchedGame):
         play()

@@ -21,6 +21,7 @@ from nwsim.background import POLL_SECONDS, interruptibly, result_within, started
 from nwsim.engine.measures import WATCHED_RECORD
 from nwsim.engine.watching import SUM_NAMES
 from nwsim.errors import Cancelled, InputError, Option, PolicyError, RunError, quote
+from nwsim.language import tr
 from nwsim.play.chunks import Chunk, Played, Timed
 from nwsim.play.pickling import PickledChunk, Pickler
 from nwsim.play.progress import Progress
@@ -39,7 +40,10 @@ class Cluster:
     def __init__(self, address: object, pickler: Pickler, progress: Progress) -> None:
         if not isinstance(address, str) or not address.strip():
             raise InputError(
-                f"must be an address such as tcp://host:8786, not {quote(address)}.",
+                tr(
+                    "must be an address such as tcp://host:8786, not {address}.",
+                    address=quote(address),
+                ),
                 Option("scheduler"),
             )
         self._address, self._progress = address.strip(), progress
@@ -82,8 +86,10 @@ class Cluster:
             from distributed import Client
         except ImportError:
             raise InputError(
-                f"{Option('scheduler')} needs Dask. In nwsim's folder, run: "
-                'pip install ".[cluster]"'
+                tr(
+                    '{scheduler} needs Dask. In nwsim\'s folder, run: pip install ".[cluster]"',
+                    scheduler=Option("scheduler"),
+                )
             ) from None
         for logger in ("distributed.client", "distributed.batched"):
             logging.getLogger(logger).addFilter(_is_news)
@@ -101,8 +107,11 @@ class Cluster:
             raise
         except Exception as error:  # a bad address or a wrong service can fail in any way
             raise InputError(
-                f"cannot reach a Dask scheduler at {quote(self._address, 200)}: "
-                f"{str(error).rstrip('.') or 'it does not answer'}.",
+                tr(
+                    "cannot reach a Dask scheduler at {address}: {error}.",
+                    address=quote(self._address, 200),
+                    error=str(error).rstrip(".") or tr("it does not answer"),
+                ),
                 Option("scheduler"),
             ) from None
         for worker, theirs in found.items():
@@ -111,13 +120,20 @@ class Cluster:
 
     def _check_pythons(self, versions: dict[str, Any]) -> None:
         """Before any code is sent: bytecode of another Python crashes whoever unpickles it."""
-        workers = {f"the worker {name}": each for name, each in versions["workers"].items()}
+        workers = {
+            tr("the worker {name}", name=name): each for name, each in versions["workers"].items()
+        }
         ours = "{}.{}".format(*sys.version_info)
-        for name, found in {"the scheduler": versions["scheduler"], **workers}.items():
+        for name, found in {tr("the scheduler"): versions["scheduler"], **workers}.items():
             if (theirs := ".".join(found["host"]["python"].split(".")[:2])) != ours:
                 raise InputError(
-                    f"{name} runs Python {theirs}, and this nwsim runs Python {ours}. "
-                    "The scheduler and every worker need the same.",
+                    tr(
+                        "{name} runs Python {theirs}, and this nwsim runs Python {ours}. The "
+                        "scheduler and every worker need the same.",
+                        name=name,
+                        theirs=theirs,
+                        ours=ours,
+                    ),
                     Option("scheduler"),
                 )
 
@@ -130,7 +146,9 @@ class Cluster:
         threads = sum(self._client.nthreads().values())
         self.threads = max(threads, 1)
         if not threads:
-            self._progress.notice(f"Waiting for a worker to join {self._address}.")
+            self._progress.notice(
+                tr("Waiting for a worker to join {address}.", address=self._address)
+            )
 
     def _play(self, chunk: PickledChunk) -> Timed:
         is_large = len(chunk.team or b"") > SMALL_TEAM_BYTES
@@ -144,7 +162,9 @@ class Cluster:
                 raise _refusal(worker, content)
             case "policy failed":
                 raise pickle.loads(content)
-        raise RunError(f"the worker {worker} cannot play: {content}")
+        raise RunError(
+            tr("the worker {worker} cannot play: {content}", worker=worker, content=content)
+        )
 
     def _ask(self, chunk: PickledChunk) -> Any:
         from distributed import KilledWorker
@@ -154,13 +174,17 @@ class Cluster:
             return task.result()
         except KilledWorker:
             raise RunError(
-                "one worker after another died while playing the same games. "
-                "They may lack memory, or the policy may crash them: see their logs."
+                tr(
+                    "one worker after another died while playing the same games. They "
+                    "may lack memory, or the policy may crash them: see their logs."
+                )
             ) from None
         except Exception as error:
             if isinstance(error, CancelledError | OSError) or self._client.status != "running":
-                raise RunError(f"the scheduler at {self._address} went away.") from None
-            raise RunError(f"the cluster failed: {error!r}") from error
+                raise RunError(
+                    tr("the scheduler at {address} went away.", address=self._address)
+                ) from None
+            raise RunError(tr("the cluster failed: {error!r}", error=error)) from error
 
 
 def _is_news(record: logging.LogRecord) -> bool:
@@ -183,7 +207,11 @@ def installed_versions() -> dict[str, Any]:
 
 def _refusal(worker: str, theirs: dict[str, Any]) -> InputError:
     return InputError(
-        f"the worker {worker} {_difference(theirs)}. Install the same nwsim on every worker.",
+        tr(
+            "the worker {worker} {difference}. Install the same nwsim on every worker.",
+            worker=worker,
+            difference=_difference(theirs),
+        ),
         Option("scheduler"),
     )
 
@@ -191,19 +219,32 @@ def _refusal(worker: str, theirs: dict[str, Any]) -> InputError:
 def _difference(theirs: dict[str, Any]) -> str:
     ours = installed_versions()
     if not theirs:
-        return "has no nwsim, or one that is too old to read this one's work"
+        return tr("has no nwsim, or one that is too old to read this one's work")
     if theirs["rules"] != ours["rules"]:
-        return f"has rules version {theirs['rules']}, and this nwsim has {ours['rules']}"
+        return tr(
+            "has rules version {rules}, and this nwsim has {rules2}",
+            rules=theirs["rules"],
+            rules2=ours["rules"],
+        )
     for name in sorted(ours["policies"] | theirs["policies"]):
         there, here = theirs["policies"].get(name), ours["policies"].get(name)
         if there is None:
-            return f"lacks the policy {name!r}, of which this nwsim has version {here}"
+            return tr(
+                "lacks the policy {name!r}, of which this nwsim has version {here}",
+                name=name,
+                here=here,
+            )
         if there != here:
             here = here or "none"
-            return f"has version {there} of the policy {name!r}, and this nwsim has {here}"
+            return tr(
+                "has version {there} of the policy {name!r}, and this nwsim has {here}",
+                there=there,
+                name=name,
+                here=here,
+            )
     if theirs["measures"] != ours["measures"]:
-        return "has an nwsim that records other measures of a game"
-    return "has an nwsim that cannot read this one's work"
+        return tr("has an nwsim that records other measures of a game")
+    return tr("has an nwsim that cannot read this one's work")
 
 
 def _worker_functions() -> tuple[Callable[[], dict[str, Any]], Callable[..., Answer]]:

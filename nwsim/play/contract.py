@@ -12,6 +12,7 @@ from nwsim.box.components import HEROES, READINGS
 from nwsim.box.contents import Box, lay_over, standard_box
 from nwsim.box.layers import settings_layer
 from nwsim.errors import PolicyError
+from nwsim.language import tr
 from nwsim.play.chunks import Chunk, play_chunk
 
 SEED = 0
@@ -47,11 +48,11 @@ class Trial(NamedTuple):
 def check_contract(team: Team) -> Iterator[Finding]:
     """The team must have been through `compiling.compiled`. It stops at the first breach."""
     checks: dict[str, Callable[[Chunk], str]] = {
-        "Plays only legal actions, and raises nothing": _plays_legally,
-        "Plays each game the same, whatever came before": _repeats_itself,
+        tr("Plays only legal actions, and raises nothing"): _plays_legally,
+        tr("Plays each game the same, whatever came before"): _repeats_itself,
     }
     if _as_plain(team) != team:
-        checks["Plays the same games compiled and as plain Python"] = _agrees_with_plain_python
+        checks[tr("Plays the same games compiled and as plain Python")] = _agrees_with_plain_python
     for promise, check in checks.items():
         breach = _first_breach(team, check)
         yield Finding(promise, breach)
@@ -80,7 +81,12 @@ def _first_breach(team: Team, check: Callable[[Chunk], str]) -> str:
         except PolicyError as error:
             breach = str(error)
         if breach:
-            return f"On {name}, with {len(heroes)} heroes: {breach}"
+            return tr(
+                "On {name}, with {count} heroes: {breach}",
+                name=name,
+                count=len(heroes),
+                breach=breach,
+            )
     return ""
 
 
@@ -93,9 +99,10 @@ def _repeats_itself(chunk: Chunk) -> str:
     together = play_chunk(replace(chunk, count=COMPARED_GAMES)).records
     for number in reversed(range(COMPARED_GAMES)):
         if (play_chunk(replace(chunk, first=number, count=1)).records != together[number]).any():
-            return (
-                f"game {number} went differently when played again. Keep state in `memory`, and "
-                "take random numbers from random_below and the like."
+            return tr(
+                "game {number} went differently when played again. Keep state in "
+                "`memory`, and take random numbers from random_below and the like.",
+                number=number,
             )
     return ""
 
@@ -105,7 +112,7 @@ def _as_plain(team: Team) -> Team:
     has_plugin = any(policy.is_plugin for policy in team.policies)
     return team.with_each(
         lambda policy: (
-            replace(policy, why_plain=policy.why_plain or "on trial")
+            replace(policy, why_plain=policy.why_plain or tr("on trial"))
             if policy.is_plugin == has_plugin and not policy.needs_compiling
             else policy
         )
@@ -118,7 +125,7 @@ def _agrees_with_plain_python(chunk: Chunk) -> str:
         play_chunk(chunk).records, play_chunk(replace(chunk, team=_as_plain(chunk.team))).records
     ):
         return ""
-    return "the games differ. Compiled integers wrap at 64 bits, and globals are frozen."
+    return tr("the games differ. Compiled integers wrap at 64 bits, and globals are frozen.")
 
 
 @cache
@@ -130,11 +137,11 @@ def trials() -> tuple[Trial, ...]:
     flipped = {name: not standard_box()[f"readings.{name}"] for name in READINGS}
     no_hands = {"rules.opening_cards": 0, "rules.hand_limit": 0}
     return (
-        Trial("the standard box", standard_box()),
-        Trial("the standard box", standard_box(), ("wilko", "keelin")),
-        Trial("a box with every reading flipped", box({"readings": flipped})),
-        Trial("a box with odd dice and one life", box(_ODD_PIECES)),
-        Trial("a box with a hand limit of 0", box(no_hands), HEROES[1:]),
-        Trial("a tiny board with a location behind a tile", box({"board": _TINY_BOARD})),
-        Trial("a board with one location", box({"board": _LONE_LOCATION}), HEROES[:2]),
+        Trial(tr("the standard box"), standard_box()),
+        Trial(tr("the standard box"), standard_box(), ("wilko", "keelin")),
+        Trial(tr("a box with every reading flipped"), box({"readings": flipped})),
+        Trial(tr("a box with odd dice and one life"), box(_ODD_PIECES)),
+        Trial(tr("a box with a hand limit of 0"), box(no_hands), HEROES[1:]),
+        Trial(tr("a tiny board with a location behind a tile"), box({"board": _TINY_BOARD})),
+        Trial(tr("a board with one location"), box({"board": _LONE_LOCATION}), HEROES[:2]),
     )

@@ -19,6 +19,7 @@ from joblib.parallel import ThreadingBackend
 from nwsim.background import POLL_SECONDS, busy, started
 from nwsim.engine.loop import Batch
 from nwsim.errors import PolicyError, RunError
+from nwsim.language import tr
 from nwsim.play.chunks import Chunk, TeamCache, Timed, play_timed
 from nwsim.play.pickling import Pickler, play_pickled
 
@@ -106,8 +107,11 @@ class LocalPool:
                 yield from current.read(check_cancelled)
             except BrokenExecutor:
                 raise RunError(
-                    "a worker process died. It was killed, perhaps for want of memory, or the "
-                    f"policy {current.team_name!r} crashed it."
+                    tr(
+                        "a worker process died. It was killed, perhaps for want of memory, "
+                        "or the policy {team_name!r} crashed it.",
+                        team_name=current.team_name,
+                    )
                 ) from None
 
     def close(self) -> None:

@@ -14,6 +14,7 @@ from nwsim.ai.plugins.compiling import compiled, fingerprinted
 from nwsim.ai.plugins.reach import UNSURE
 from nwsim.ai.policy import Team
 from nwsim.errors import InputError
+from nwsim.language import tr
 from nwsim.play.chunks import Chunk, Timed, play_timed
 
 TEAMS_KEPT = 64
@@ -46,7 +47,7 @@ class Pickler:
         try:
             self.pickled(chunk)
         except Exception as error:
-            return f"it does not pickle: {error}"
+            return tr("it does not pickle: {error}", error=error)
         return ""
 
 
@@ -83,7 +84,10 @@ def _unpickle(content: bytes) -> Any:
         return pickle.loads(content)
     except (ImportError, AttributeError) as error:
         raise InputError(
-            f"it cannot read what it was sent ({error}). It needs the same nwsim and libraries."
+            tr(
+                "it cannot read what it was sent ({error}). It needs the same nwsim and libraries.",
+                error=error,
+            )
         ) from error
 
 
@@ -94,6 +98,11 @@ def _unpickle_team(content: bytes) -> Team:
             continue
         if (known := (policy.file.reading, policy.attribute)) not in _compared:
             if policy.fingerprint != fingerprinted(policy).fingerprint:
-                raise InputError(f"{policy.name} reads other values here than where it came from.")
+                raise InputError(
+                    tr(
+                        "{policy} reads other values here than where it came from.",
+                        policy=policy.name,
+                    )
+                )
             _compared.add(known)
     return compiled(sent) if sent.is_compiled else sent

@@ -23,6 +23,7 @@ from nwsim.engine.positions import GameState, Kit
 from nwsim.engine.starts import state_of
 from nwsim.errors import InputError, Option, as_flag, notice, quote, unknown
 from nwsim.jit.cache import compile_interruptibly
+from nwsim.language import msg, tr
 from nwsim.quantities import listed, read_count
 
 DEFAULT_PLAYERS = (2, 3)
@@ -101,9 +102,13 @@ class Setup:
     def check(self) -> None:
         check_playable(self.box, self.heroes)
         if self.start and (outcome := state_of(self.start, Kit(self.box, self.heroes)).outcome):
-            where = self.start.file or "the position"
+            where = self.start.file or tr("the position")
             raise InputError(
-                f"{where}: nothing is left to play: the game has ended in {outcome!r}."
+                tr(
+                    "{where}: nothing is left to play: the game has ended in {outcome!r}.",
+                    where=where,
+                    outcome=outcome,
+                )
             )
 
 
@@ -129,7 +134,13 @@ def plan_setups(
     seats, playing = read_seats(seat), {hero for _, party in parties for hero in party}
     check_seats(seats, [party for _, party in parties])
     if policy and seats.keys() >= playing:
-        notice(f"{Option('policy')} has no effect: every hero has a {Option('seat')}.")
+        notice(
+            tr(
+                "{policy} has no effect: every hero has a {seat}.",
+                policy=Option("policy"),
+                seat=Option("seat"),
+            )
+        )
         teams = teams[:1]
     teams = [with_seats(team, seats, playing) for team in teams]
     layer, boxes = settings_layer(settings or {}), open_boxes(box, start)
@@ -159,7 +170,9 @@ def single_setup(
         players = len(HEROES)
     setup, *others = without_plain_box(plan_setups(players, settings=set, **options))
     if others:
-        raise InputError(f"{what} takes one player count, one party, one box and one policy.")
+        raise InputError(
+            tr("{what} takes one player count, one party, one box and one policy.", what=what)
+        )
     return setup
 
 
@@ -167,7 +180,9 @@ def open_start(start: StartSource) -> Start | None:
     if isinstance(start, HasState):
         return start._state.start()
     if not isinstance(start, str | os.PathLike | Start | None):
-        raise InputError(f"{quote(start)} is neither a Position nor a file.", Option("start"))
+        raise InputError(
+            tr("{start} is neither a Position nor a file.", start=quote(start)), Option("start")
+        )
     return start if isinstance(start, Start | None) else read_start(start)
 
 
@@ -181,7 +196,14 @@ def last_box(boxes: Sequence[Box]) -> Box:
     """For what works on one box."""
     if len(boxes) > 1:
         last = boxes[-1].file or boxes[-1].name
-        notice(f"{Option('box')} is given {len(boxes)} times, but this takes one box: {last}.")
+        notice(
+            tr(
+                "{box} is given {count} times, but this takes one box: {last}.",
+                box=Option("box"),
+                count=len(boxes),
+                last=last,
+            )
+        )
     return boxes[-1]
 
 
@@ -216,6 +238,7 @@ def without_plain_box(setups: Sequence[Setup]) -> list[Setup]:
 
 
 def _laid_over(setup: Setup, layer: Layer) -> Setup:
+    layer = layer.for_heroes(len(setup.heroes))
     box = lay_over(setup.box, layer)
     settings = {**setup.settings, **{key: box[key] for key, _ in layer.changes}}
     return replace(setup, box=box, settings=settings)
@@ -227,7 +250,9 @@ def _check(setup: Setup, variant: Variant) -> None:
     except InputError as error:
         if not variant.changes:
             raise
-        raise InputError(f"with the variant {quote(variant.name)}: {error}") from None
+        raise InputError(
+            tr("with the variant {variant}: {error}", variant=quote(variant.name), error=error)
+        ) from None
 
 
 def _comma_separated(given: Any) -> list[Any]:
@@ -241,8 +266,12 @@ def _parties_in(start: Start, players: Players, heroes: Heroes) -> list[Party]:
     parties = [(count, own) for count, party in asked if len(party) == len(own)]
     if len(parties) < len(asked) or (heroes and any(party != own for _, party in asked)):
         raise InputError(
-            f"the position is played by {', '.join(own)}, in that order. "
-            f"Leave {Option('players')} and {Option('heroes')} out."
+            tr(
+                "the position is played by {own}, in that order. Leave {players} and {heroes} out.",
+                own=", ".join(own),
+                players=Option("players"),
+                heroes=Option("heroes"),
+            )
         )
     return parties
 
@@ -265,9 +294,15 @@ def parties_for(players: Players, heroes: Heroes) -> list[Party]:
     for count in counts:
         if (count == 2) != (len(names) == 2):
             raise InputError(
-                f"{Option('heroes')} names {len(names)} heroes, which does not fit "
-                f"{Option('players')} {count}. Two players play two heroes; one or three play all "
-                f"three. Leave {Option('players')} out."
+                tr(
+                    "{heroes} names {count} heroes, which does not fit {players} "
+                    "{count2}. Two players play two heroes; one or three play all three. "
+                    "Leave {players} out.",
+                    heroes=Option("heroes"),
+                    count=len(names),
+                    players=Option("players"),
+                    count2=count,
+                )
             )
     return [(count, names) for count in counts or [len(names)]]
 
@@ -276,15 +311,20 @@ def _check_heroes(names: tuple[str, ...]) -> None:
     for name in names:
         if name not in HEROES:
             raise InputError(
-                f"{unknown('hero', name, HEROES)} Or give just 'all'.", Option("heroes")
+                tr("{unknown} Or give just 'all'.", unknown=unknown(msg("hero"), name, HEROES)),
+                Option("heroes"),
             )
         if names.count(name) > 1:
             raise InputError(
-                f"{quote(name)} is named twice; each hero plays once.", Option("heroes")
+                tr("{name} is named twice; each hero plays once.", name=quote(name)),
+                Option("heroes"),
             )
     if len(names) == 1:
         raise InputError(
-            f"name two or three heroes, as in keelin,wilko. "
-            f"A single player plays all three: use {Option('players')} 1.",
+            tr(
+                "name two or three heroes, as in keelin,wilko. A single player plays all "
+                "three: use {players} 1.",
+                players=Option("players"),
+            ),
             Option("heroes"),
         )

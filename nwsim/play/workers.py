@@ -19,6 +19,7 @@ from nwsim.background import cancelled_by
 from nwsim.engine.state import ROLES
 from nwsim.errors import Cancelled, InputError, Option, quote
 from nwsim.jit.cache import compile_interruptibly
+from nwsim.language import tr
 from nwsim.play.chunks import Chunk, Played, compile_for
 from nwsim.play.cluster import Cluster
 from nwsim.play.local import LocalPool, PromptThreads, shares_memory
@@ -48,8 +49,11 @@ def read_jobs(jobs: object) -> int:
         count = 0
     if count == 0:
         raise InputError(
-            f"must be a whole number from 1 to {MAX_JOBS:,}, or -1 for all cores, "
-            f"not {quote(jobs)}.",
+            tr(
+                "must be a whole number from 1 to {max_jobs:,}, or -1 for all cores, not {jobs}.",
+                max_jobs=MAX_JOBS,
+                jobs=quote(jobs),
+            ),
             Option("jobs"),
         )
     backend, _ = get_active_backend(prefer="threads")
@@ -135,8 +139,13 @@ class Workers:
             if policy.why_plain:
                 role = ROLES[seat % len(ROLES)]
                 self.progress.notice(
-                    f"The {role} policy {policy.name!r} runs as plain Python, many times "
-                    f"slower, because Numba cannot compile it: {policy.why_plain}."
+                    tr(
+                        "The {role} policy {policy!r} runs as plain Python, many times "
+                        "slower, because Numba cannot compile it: {why_plain}.",
+                        role=role,
+                        policy=policy.name,
+                        why_plain=policy.why_plain,
+                    )
                 )
 
     def _pool_for(self, request: Chunk) -> Pool:
@@ -144,7 +153,12 @@ class Workers:
         if self._cluster:
             if reason := self._pickler.why_it_fails(request):
                 raise InputError(
-                    f"{team.name!r} cannot go to the workers, as {reason}.", Option("scheduler")
+                    tr(
+                        "{team!r} cannot go to the workers, as {reason}.",
+                        team=team.name,
+                        reason=reason,
+                    ),
+                    Option("scheduler"),
                 )
             return self._cluster
         if self.jobs == 1:
@@ -152,14 +166,16 @@ class Workers:
         if team.is_compiled and shares_memory(self._compiled_backend):
             return self._threads
         if shares_memory(self._plain_backend):
-            reason = "joblib is set to threads, and plain Python need not be safe for them"
+            reason = tr("joblib is set to threads, and plain Python need not be safe for them")
         elif multiprocessing.current_process().daemon:
-            reason = "a worker of multiprocessing may not start processes"
+            reason = tr("a worker of multiprocessing may not start processes")
         else:
             reason = self._pickler.why_it_fails(request)
         if not reason:
             return self._processes
-        self.progress.notice(f"{team.name!r} stays on one core, as {reason}.")
+        self.progress.notice(
+            tr("{team!r} stays on one core, as {reason}.", team=team.name, reason=reason)
+        )
         return self._one_thread
 
     @cached_property

@@ -23,6 +23,7 @@ from nwsim.engine.measures import EXPERIENCE, RECORD, WATCHED_RECORD, record_typ
 from nwsim.engine.watching import SUM_NAMES
 from nwsim.errors import InputError, writing
 from nwsim.jit import Ints
+from nwsim.language import tr
 from nwsim.play.chunks import Played
 from nwsim.studies import format_1
 from nwsim.user_files import replacing
@@ -112,7 +113,10 @@ class ChunkFiles:
             return Played(records, {name: np.array(each) for name, each in sums.items()} or None)
         except _UNREADABLE:
             raise InputError(
-                f"{piece.file}: missing or damaged. The study's command plays its games again."
+                tr(
+                    "{file}: missing or damaged. The study's command plays its games again.",
+                    file=piece.file,
+                )
             ) from None
 
     def write(self, stretches: Iterable[tuple[str, int, Played]]) -> None:

@@ -68,6 +68,14 @@ class Distributions:
 
         return Experience(*map(spread, MEASURES))
 
+    def smooth_quantile(self, name: str, share: float) -> float:
+        """It moves with every game, and rounds up to the true one."""
+        values, counts = self._of(name, _WON, _LOST, _STALLED)
+        found = quantile(values, counts, share)
+        beyond = counts[values <= found].sum() - share * counts.sum()
+        step = 1 / 60 if name == "minutes" else 1
+        return max(found - step * beyond / counts[values == found].sum(), 0.0)
+
     def by_ending(self) -> dict[str, ByEnding]:
         def counted(name: str, ending: int) -> list[int]:
             values, counts = self._of(name, ending)

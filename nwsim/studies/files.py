@@ -12,6 +12,7 @@ from typing import TypeVar
 import msgspec
 
 from nwsim.errors import InputError, Option, quote
+from nwsim.language import tr
 from nwsim.studies.summary import Json, Lazy, from_json, to_json
 from nwsim.user_files import replacing
 
@@ -64,10 +65,12 @@ def _reading(path: Path) -> Iterator[None]:
     try:
         yield
     except msgspec.ValidationError as error:
-        reason = str(error).replace("Object missing required field", "it lacks")
-        raise InputError(f"{path}: damaged: {reason}.") from None
+        reason = str(error).replace("Object missing required field", tr("it lacks"))
+        raise InputError(tr("{path}: damaged: {reason}.", path=path, reason=reason)) from None
     except (OSError, ValueError, msgspec.DecodeError, RecursionError) as error:
-        raise InputError(f"{path}: missing or damaged: {error}.") from None
+        raise InputError(
+            tr("{path}: missing or damaged: {error}.", path=path, error=error)
+        ) from None
 
 
 def read_json_list(path: Path, kind: type[T]) -> Sequence[T]:
@@ -84,7 +87,7 @@ def _decoded(kind: type[T], text: bytes) -> T:
 
 
 def damaged(path: Path) -> InputError:
-    return InputError(f"{path}: damaged: it is not what nwsim wrote.")
+    return InputError(tr("{path}: damaged: it is not what nwsim wrote.", path=path))
 
 
 def holds_study(folder: Path) -> bool:
@@ -94,11 +97,21 @@ def holds_study(folder: Path) -> bool:
 def read_manifest(folder: Path) -> Json:
     if not holds_study(folder):
         raise InputError(
-            f"{folder}: no stored study here. Make one with nwsim run {Option('out')} DIR."
+            tr(
+                "{folder}: no stored study here. Make one with nwsim run {out} DIR.",
+                folder=folder,
+                out=Option("out"),
+            )
         )
     manifest = read_json(folder / MANIFEST, Json, partial(_sharing_lists, {}))
     if (version := manifest.get("format")) not in FORMATS_READ:
-        raise InputError(f"{folder}: this nwsim reads formats 1 and 2, not {quote(version)}.")
+        raise InputError(
+            tr(
+                "{folder}: this nwsim reads formats 1 and 2, not {version}.",
+                folder=folder,
+                version=quote(version),
+            )
+        )
     return manifest
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from nwsim.errors import InputError, Option, writing
+from nwsim.language import number, tr
 from nwsim.play.progress import Progress
 from nwsim.studies import files
 from nwsim.studies.chunk_files import ChunkFiles
@@ -69,7 +70,9 @@ class Folder:
         _check_same_figures(stored, answer, self.path)
         if stored.size() <= answer.size():
             return False
-        self._progress.notice(f"{self.path} keeps the figures of the longer run that it holds.")
+        self._progress.notice(
+            tr("{path} keeps the figures of the longer run that it holds.", path=self.path)
+        )
         if self._marked:
             self._unmark()
         return True
@@ -115,16 +118,23 @@ class Folder:
                 self._lock.acquire()
             except Timeout:
                 raise InputError(
-                    f"another run is writing to {path}. "
-                    "Wait for it to end, or choose another folder.",
+                    tr(
+                        "another run is writing to {path}. Wait for it to end, or choose "
+                        "another folder.",
+                        path=path,
+                    ),
                     Option("out"),
                 ) from None
             except (OSError, NotImplementedError) as error:
                 if getattr(error, "errno", errno.ENOSYS) not in _CANNOT_LOCK:
                     raise
                 raise InputError(
-                    f"the drive that holds {path} cannot lock files, so two runs could spoil one "
-                    "study there. Store it on another drive, and copy it afterwards.",
+                    tr(
+                        "the drive that holds {path} cannot lock files, so two runs could "
+                        "spoil one study there. Store it on another drive, and copy it "
+                        "afterwards.",
+                        path=path,
+                    ),
                     Option("out"),
                 ) from None
             if is_ours or self._is_ours(manifest):
@@ -143,13 +153,17 @@ class Folder:
             return False
         if files.MANIFEST not in names:
             raise InputError(
-                f"{path} is not an empty folder. Choose a new or empty one.", Option("out")
+                tr("{path} is not an empty folder. Choose a new or empty one.", path=path),
+                Option("out"),
             )
         stored = files.read_manifest(path)
         if "policies_version" not in stored:
             raise InputError(
-                f"{path} is from an earlier nwsim, which kept no chunks to go on from. "
-                "It is left as it is. Choose another folder.",
+                tr(
+                    "{path} is from an earlier nwsim, which kept no chunks to go on "
+                    "from. It is left as it is. Choose another folder.",
+                    path=path,
+                ),
                 Option("out"),
             )
         try:
@@ -157,11 +171,17 @@ class Folder:
         except (LookupError, TypeError, AttributeError):
             raise files.damaged(path / files.MANIFEST) from None
         if len(found) > MOST_MISMATCHES_NAMED:
-            found[MOST_MISMATCHES_NAMED:] = [f"and {len(found) - MOST_MISMATCHES_NAMED} more"]
+            found[MOST_MISMATCHES_NAMED:] = [
+                tr("and {count} more", count=len(found) - MOST_MISMATCHES_NAMED)
+            ]
         if found:
             raise InputError(
-                f"{path} holds a different study, and is left as it is. "
-                "Choose another folder. What differs:" + "".join(f"\n  {each}" for each in found),
+                tr(
+                    "{path} holds a different study, and is left as it is. Choose "
+                    "another folder. What differs:",
+                    path=path,
+                )
+                + "".join(f"\n  {each}" for each in found),
                 Option("out"),
             )
         return True
@@ -169,11 +189,19 @@ class Folder:
     def _sound_chunks(self) -> ChunkFiles:
         chunks = ChunkFiles(self.path / files.CHUNKS)
         for file in chunks.damaged:
-            self._progress.notice(f"{file} is damaged, so its games are played again.")
+            self._progress.notice(
+                tr("{file} is damaged, so its games are played again.", file=file)
+            )
             with suppress(OSError):
                 file.unlink()
         if chunks.games:
-            self._progress.notice(f"Going on from the {chunks.games:,} games in {self.path}.")
+            self._progress.notice(
+                tr(
+                    "Going on from the {games:,} games in {path}.",
+                    games=chunks.games,
+                    path=self.path,
+                )
+            )
         return chunks
 
 
@@ -183,20 +211,26 @@ def _check_same_figures(stored: Summary, answer: Summary, path: Path) -> None:
         is_same_row = (old.players, old.set, old.games) == (new.players, new.set, new.games)
         if is_same_row and (old.outcomes, old.mean_turns) != (new.outcomes, new.mean_turns):
             raise InputError(
-                f"{path} holds other figures for the same options, and keeps them. "
-                "A policy must read something that has changed. Choose another folder.",
+                tr(
+                    "{path} holds other figures for the same options, and keeps them. A "
+                    "policy must read something that has changed. Choose another folder.",
+                    path=path,
+                ),
                 Option("out"),
             )
 
 
 def summary_csv(summary: Summary) -> str:
+    """Where the decimal mark is a comma, Excel expects semicolons between the columns."""
+
     def flat(row: RowFigures) -> Json:
         settings = json.dumps(row.set, ensure_ascii=False)
         return flat_row(to_json(row)) | {"set": settings, "assumed": " ".join(summary.assumed)}
 
     rows, text = Lazy(flat, summary.rows), io.StringIO()
     columns = dict.fromkeys(key for row in rows for key in row)
-    writer = csv.DictWriter(text, list(columns), lineterminator="\n")
+    delimiter = ";" if "," in number(0.5) else ","
+    writer = csv.DictWriter(text, list(columns), delimiter=delimiter, lineterminator="\n")
     writer.writeheader()
     writer.writerows({key: _cell(value) for key, value in row.items()} for row in rows)
     return text.getvalue()
@@ -204,4 +238,6 @@ def summary_csv(summary: Summary) -> str:
 
 def _cell(value: object) -> object:
     """A spreadsheet would run a name that looks like a formula."""
+    if isinstance(value, float):
+        return number(value)
     return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value

@@ -11,6 +11,7 @@ from nwsim.engine.measures import RECORD
 from nwsim.engine.state import OUTCOMES
 from nwsim.errors import InputError
 from nwsim.jit import Ints
+from nwsim.language import tr
 from nwsim.play.setups import Setup
 from nwsim.studies.experience import has_experience, pace_of, seconds_of
 from nwsim.studies.summary import Json, Pace, flat_row
@@ -80,7 +81,9 @@ class Games:
             with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as file:
                 table = pq.read_table(file)
         except (OSError, ValueError) as error:
-            raise InputError(f"{source!s:.500}: missing or damaged: {error}") from None
+            raise InputError(
+                tr("{source!s:.500}: missing or damaged: {error}", source=source, error=error)
+            ) from None
         return table.schema, table.to_batches()
 
 

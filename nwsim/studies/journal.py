@@ -16,6 +16,7 @@ from nwsim.ai.policy import Team
 from nwsim.engine.watching import Sums, added
 from nwsim.errors import InputError, Option
 from nwsim.jit import Ints
+from nwsim.language import tr
 from nwsim.play.chunks import Chunk, Played
 from nwsim.play.workers import Workers
 from nwsim.quantities import MAX_GAMES
@@ -76,7 +77,10 @@ class Journal:
         if not self._has_told_of_older and any(self._files.holds_older(s.series) for s in again):
             self._has_told_of_older = True
             self._workers.progress.notice(
-                "Its games were stored without their minutes and spells, so they are played again."
+                tr(
+                    "Its games were stored without their minutes and spells, so they are "
+                    "played again."
+                )
             )
         for pair in zip(requests, series, strict=True):
             self._check_policy(*pair)
@@ -159,16 +163,22 @@ class Journal:
         expected = np.concatenate(stored)
         if games == MAX_GAMES:
             self._workers.progress.notice(
-                f"{team.name!r} may read what nwsim cannot watch, such as a file, "
-                "so its stored games are played again to check them."
+                tr(
+                    "{team!r} may read what nwsim cannot watch, such as a file, so its "
+                    "stored games are played again to check them.",
+                    team=team.name,
+                )
             )
         self._workers.progress.expect(len(expected))
         again = self._workers.play([replace(request, first=0, count=len(expected))])
         records = np.concatenate([each.records for _, each in again])
         if any((records[name] != expected[name]).any() for name in expected.dtype.names or ()):
             raise InputError(
-                f"the policy {team.name!r} now gives other figures for the stored games, "
-                "which are left as they are. It reads something that has changed, or has luck "
-                "that is not from its memory. Choose another folder.",
+                tr(
+                    "the policy {team!r} now gives other figures for the stored games, "
+                    "which are left as they are. It reads something that has changed, or "
+                    "has luck that is not from its memory. Choose another folder.",
+                    team=team.name,
+                ),
                 Option("out"),
             )

@@ -13,7 +13,7 @@ from nwsim.studies.experience import Distributions
 from nwsim.studies.game_tables import Games, RowOfGames
 from nwsim.studies.rows import Tally
 from nwsim.studies.running import Outcome
-from nwsim.studies.summary import Data, Detail, Json, Lazy, Pace, Summary, from_json
+from nwsim.studies.summary import OF_LANGUAGE, Data, Detail, Json, Lazy, Pace, Summary, from_json
 
 
 class _Named(Data):
@@ -22,7 +22,9 @@ class _Named(Data):
 
 def open_study(folder: Path, answer_of: Callable[[str], type[Summary]]) -> Outcome:
     """`answer_of` gives the class of an analysis's answer, by its name."""
-    files.read_manifest(folder)
+    manifest = files.read_manifest(folder)
+    spoken = {key: manifest[key] for key in OF_LANGUAGE if key in manifest}
+    del manifest  # that of a sweep is large
     if (folder / files.UNFINISHED).exists():
         outline = files.read_json(folder / files.UNFINISHED, Json)
         try:
@@ -31,7 +33,7 @@ def open_study(folder: Path, answer_of: Callable[[str], type[Summary]]) -> Outco
             raise files.damaged(folder / files.UNFINISHED) from None
     kind = answer_of(files.read_json(folder / files.SUMMARY, _Named).analysis)
     return Outcome(
-        files.read_json(folder / files.SUMMARY, kind),
+        msgspec.structs.replace(files.read_json(folder / files.SUMMARY, kind), **spoken),
         files.read_json_list(folder / files.DETAILS, Detail),
         Games(folder.absolute() / files.GAMES),
     )

@@ -65,6 +65,7 @@ class Manifest:
             "nwsim_version": __version__,
             "command": header.command,
             "seed": header.seed,
+            "language": header.language,
             "study": {"analysis": header.analysis, "request": self.choices, "rows": asked},
             "assumed": {key: to_json(self.plain_box.values.get(key)) for key in header.assumed},
             **({"position": start.as_table()} if (start := self.setups[0].start) else {}),

@@ -6,6 +6,7 @@ from typing import Any
 from nwsim.box.contents import standard_box
 from nwsim.engine.state import ROLES
 from nwsim.errors import Option, quote
+from nwsim.language import tr
 from nwsim.studies import format_1
 from nwsim.studies.summary import Json, to_json
 
@@ -14,14 +15,14 @@ def mismatches(stored: Json, asked: Json) -> list[str]:
     """Both are manifests. The number of games is no difference, nor where a plug-in lies."""
     found = [*_values(_outline(stored), _outline(asked))]
     if stored.get("position") != asked.get("position"):
-        found.append("the games there begin at another position")
+        found.append(tr("the games there begin at another position"))
     if stored["format"] == 1:
         if stored["policies_version"] != format_1.POLICIES_DIGEST:
-            found.append("the built-in policies there are from before they had versions")
+            found.append(tr("the built-in policies there are from before they had versions"))
         stored = stored | {"policies": [*map(_with_versions, stored["policies"])]}
     if stored["study"]["analysis"] != asked["study"]["analysis"]:
         return found
-    own = [*_values(stored["study"]["request"], asked["study"]["request"], "the option ")]
+    own = [*_values(stored["study"]["request"], asked["study"]["request"], tr("the option "))]
     return list(dict.fromkeys([*found, *(own or _rows(stored, asked))]))
 
 
@@ -36,14 +37,20 @@ def _values(there: Mapping[str, Any], here: Mapping[str, Any], prefix: str = "")
     for key in {**there, **here}:
         if there.get(key) != here.get(key):
             old, new = (quote(side[key]) if key in side else "absent" for side in (there, here))
-            yield f"{prefix}{key} is {old} there and {new} here"
+            yield tr(
+                "{prefix}{key} is {old} there and {new} here",
+                prefix=prefix,
+                key=key,
+                old=old,
+                new=new,
+            )
 
 
 def _outline(manifest: Json) -> Json:
     return {
-        "the command": manifest["study"]["analysis"],
-        "the seed": manifest["seed"],
-        "the rules version": manifest["rules_version"],
+        tr("the command"): manifest["study"]["analysis"],
+        tr("the seed"): manifest["seed"],
+        tr("the rules version"): manifest["rules_version"],
     }
 
 
@@ -72,7 +79,7 @@ def _grid(manifest: Json) -> Json:
     grid: Json = {
         flag: ", ".join(dict.fromkeys(values)) for flag, values in columns.items() if values
     }
-    return {**grid, "the number of rows": len(rows)}
+    return {**grid, tr("the number of rows"): len(rows)}
 
 
 def _boxes(there: Json, here: Json) -> Iterator[str]:
@@ -80,10 +87,10 @@ def _boxes(there: Json, here: Json) -> Iterator[str]:
     standard = to_json(dict(standard_box().values))
     gained = {key: standard[key] for key in here["values"].keys() & standard.keys()}
     values = {key: gained[key] for key in gained if not key.startswith("board.")} | there["values"]
-    yield from _values(values, here["values"], "the box value ")
+    yield from _values(values, here["values"], tr("the box value "))
     if values == here["values"]:
-        old, new = ({"name": b["name"], "list of guesses": b["assumed"]} for b in (there, here))
-        yield from _values(old, new, "the box's ")
+        old, new = ({"name": b["name"], tr("list of guesses"): b["assumed"]} for b in (there, here))
+        yield from _values(old, new, tr("the box's "))
 
 
 def _teams(there: Json, here: Json) -> Iterator[str]:
@@ -92,31 +99,50 @@ def _teams(there: Json, here: Json) -> Iterator[str]:
     if old_seats.keys() != new_seats.keys() or (
         has_other_members and there["name"] != here["name"]
     ):
-        yield f"the policy is {quote(there['name'])} there and {quote(here['name'])} here"
+        yield tr(
+            "the policy is {name} there and {name2} here",
+            name=quote(there["name"]),
+            name2=quote(here["name"]),
+        )
         return
     for role in ROLES:
-        yield from _policies(there[role], here[role], f"the {role} policy")
+        yield from _policies(there[role], here[role], tr("the {role} policy", role=role))
     for hero in new_seats:
-        yield from (f"for {hero}, {each}" for each in _teams(old_seats[hero], new_seats[hero]))
+        yield from (
+            tr("for {hero}, {each}", hero=hero, each=each)
+            for each in _teams(old_seats[hero], new_seats[hero])
+        )
 
 
 def _policies(there: Json, here: Json, title: str) -> Iterator[str]:
     if there["name"] != here["name"]:
-        yield f"{title} is {quote(there['name'])} there and {quote(here['name'])} here"
+        yield tr(
+            "{title} is {name} there and {name2} here",
+            title=title,
+            name=quote(there["name"]),
+            name2=quote(here["name"]),
+        )
         return
     old, new = _sources(there), _sources(here)
     if edited := [file for file in {**old, **new} if old.get(file) != new.get(file)]:
-        yield from (f"the source of the policy file {file} has changed" for file in edited)
+        yield from (
+            tr("the source of the policy file {file} has changed", file=file) for file in edited
+        )
         return
     title = f"{title} {quote(here['name'])}"
-    yield from _values(there["parameters"], here["parameters"], f"in {title}, ")
+    yield from _values(there["parameters"], here["parameters"], tr("in {title}, ", title=title))
     if "defers_to" in there and "defers_to" in here:
-        yield from _policies(there["defers_to"], here["defers_to"], f"the base of {title}")
+        yield from _policies(
+            there["defers_to"], here["defers_to"], tr("the base of {title}", title=title)
+        )
     if there.get("fingerprint") not in (None, here.get("fingerprint")):
-        yield f"the code of {title}, a value that it reads, or Python's version has changed"
+        yield tr(
+            "the code of {title}, a value that it reads, or Python's version has changed",
+            title=title,
+        )
     told = {"path", "parameters", "defers_to", "fingerprint"}
     old, new = ({key: side[key] for key in side if key not in told} for side in (there, here))
-    yield from _values(old, new, f"in {title}, ")
+    yield from _values(old, new, tr("in {title}, ", title=title))
 
 
 def _sources(policy: Json) -> Json:

@@ -51,7 +51,8 @@ class Recorder:
         if not self._folder.holds_more_than(answer):
             self._mark_unfinished()  # the files cannot all be replaced at once
             manifest = self._manifest.as_json([(row.setup, row.tally.games) for row in rows])
-            self._folder.save(manifest | {"games_played": played}, answer, details, games)
+            manifest |= {"games_played": played, "translations": answer.translations}
+            self._folder.save(manifest, answer, details, games)
         return games
 
     def close(self) -> None:

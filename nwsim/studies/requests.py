@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypedDict
 
 from nwsim.command_lines import command_line
 from nwsim.errors import suggestion
-from nwsim.quantities import read_games, read_seed
+from nwsim.quantities import read_games, read_language, read_seed
 
 if TYPE_CHECKING:
     from nwsim.ai.seats import Seats
@@ -36,6 +36,7 @@ class Options(TypedDict, total=False):
     out: PathLike | None
     keep_games: bool
     details: bool
+    lang: str | None
 
 
 class Field(NamedTuple):
@@ -73,10 +74,10 @@ class Request:
                     f"unknown option {name!r}.{suggestion(name, [*shared, *self.FIELDS])}"
                 )
         self.options: Options = reusable(options)
+        self.language = read_language(options.get("lang"))  # None leaves it as it is
         self.seed, self.games = read_seed(options.get("seed")), read_games(options.get("games"))
         self.analysis = self.COMMAND  # the name of the one that answers it
         self.command_line = command_line(self.COMMAND, {**own, **self.options})
-        self.language = "en"
         # These come from an experiment file.
         self.name: str | None = None
         self.question: str | None = None

@@ -150,10 +150,12 @@ def without_names(setup: Setup) -> object:
     own = [values.pop(f"heroes.{hero}.power") for hero in (*setup.heroes, *absent)]
     order = list(dict.fromkeys([*own, *POWERS, "blank"]))
     dice = {hero: values.pop(f"heroes.{hero}.dice") for hero in HEROES}
+    extra_lives = {hero: values.pop(f"heroes.{hero}.extra_lives") for hero in HEROES}
     if not absent:
         del values["monsters.blanks_per_absent_hero"]
     return (
         tuple(map(setup.team.of, setup.heroes)),
+        tuple(extra_lives[hero] for hero in setup.heroes),
         tuple(order.index(power) for power in own),
         tuple(tuple(tuple(map(order.index, die)) for die in dice[hero]) for hero in setup.heroes),
         tuple(

@@ -17,6 +17,7 @@ from nwsim.engine.positions import Kit
 from nwsim.engine.starts import state_of, unknowns_in
 from nwsim.errors import Cancelled, InputError, PolicyError, RunError, notice, notices_to
 from nwsim.jit.cache import on_compile
+from nwsim.language import Translations, language, tr
 from nwsim.play.chunks import Chunk, Played, chunk_of
 from nwsim.play.progress import Progress
 from nwsim.play.setups import Setup, last_box, open_boxes, open_start, plan_setups
@@ -51,7 +52,7 @@ class Analysis(ABC, Generic[R]):
     setups: Sequence[Setup]  # a subclass sets these: the rows that were asked for
 
     def __init__(self, request: R) -> None:
-        self.request = request
+        self.request, self.translations = request, Translations()
         # The files are read once, in case they are edited.
         self.start = open_start(request.options.get("start"))
         boxes = open_boxes(request.options.get("box"), request.options.get("start"))
@@ -81,8 +82,10 @@ class Analysis(ABC, Generic[R]):
             return self.request.games
         if any(each.default_games * 10 < each.team.default_games for each in setups):
             notice(
-                "expert searches deeply on so small a box, so it plays few games by default. "
-                "expert:effort=low is far quicker."
+                tr(
+                    "expert searches deeply on so small a box, so it plays few games by "
+                    "default. expert:effort=low is far quicker."
+                )
             )
         return max(int(share * min(each.default_games for each in setups)), 1)
 
@@ -121,6 +124,7 @@ class Study:
     def __init__(self, analysis: Analysis[Any], workers: Workers) -> None:
         self.workers, self.progress = workers, workers.progress
         self._analysis, self._request = analysis, analysis.request
+        self.translations = analysis.translations
         options = self._request.options
         self.folder = None if (out := options.get("out")) is None else user_path(out)
         self._wants_details = bool(options.get("details"))
@@ -129,7 +133,9 @@ class Study:
         self._games_played = 0  # stored ones included
         self._position = _start_note(analysis.setups[0])
         for key in _idle_settings(analysis.setups):
-            self.progress.notice(f"{key} changes nothing here: the position is past the set-up.")
+            self.progress.notice(
+                tr("{key} changes nothing here: the position is past the set-up.", key=key)
+            )
         self._recorder: Recorder | None = None
         if self.folder:
             from nwsim.studies import recorder  # only stored studies pay for its imports
@@ -157,8 +163,12 @@ class Study:
     def expect(self, rows: Sequence[Row], goals: Sequence[int]) -> None:
         if self._store and sum(goals) > MAX_GAMES_KEPT:
             raise InputError(
-                f"{sum(goals):,} games are too many to keep a row for each; the limit is "
-                f"{MAX_GAMES_KEPT:,}. Pass keep_games=False for the summary alone."
+                tr(
+                    "{goals:,} games are too many to keep a row for each; the limit is "
+                    "{max_games_kept:,}. Pass keep_games=False for the summary alone.",
+                    goals=sum(goals),
+                    max_games_kept=MAX_GAMES_KEPT,
+                )
             )
         self.progress.expect(sum(goals) - sum(row.tally.games for row in rows))
 
@@ -198,6 +208,9 @@ class Study:
             box=", ".join(dict.fromkeys(setup.box.name for setup in setups)),
             position=self._position,
             assumed=list(dict.fromkeys(key for setup in setups for key in setup.box.assumed)),
+            open_readings=list(dict.fromkeys(k for each in setups for k in each.box.open_readings)),
+            language=language(),
+            translations=self._analysis.translations,
             seed=self._request.seed,
             command=self._request.command_line,
         )
@@ -233,9 +246,17 @@ class Study:
             recorder.close()
         except (InputError, RunError) as failure:
             if not isinstance(error, RunError):  # the first error is the one to raise
-                self.progress.notice(f"The last games are not stored: {failure}")
+                self.progress.notice(
+                    tr("The last games are not stored: {failure}", failure=failure)
+                )
         if isinstance(error, RunError):
-            error.args = (f"{error} The same command goes on from what {self.folder} holds.",)
+            error.args = (
+                tr(
+                    "{error} The same command goes on from what {folder} holds.",
+                    error=error,
+                    folder=self.folder,
+                ),
+            )
 
 
 def _start_note(setup: Setup) -> StartNote | None:
@@ -264,8 +285,14 @@ def _how_to_watch(error: PolicyError, rows: Sequence[Row]) -> str:
                 == (failed.team.name, failed.team.argument, failed.heroes, failed.box, failed.start)
                 and setup.arguments
             ):
-                return f"\nTo see the game up to there: nwsim replay {flags} {setup.arguments}"
-    return "\nnwsim.replay with that seed and game raises this too, with the story as its .replay."
+                return tr(
+                    "\nTo see the game up to there: nwsim replay {flags} {arguments}",
+                    flags=flags,
+                    arguments=setup.arguments,
+                )
+    return tr(
+        "\nnwsim.replay with that seed and game raises this too, with the story as its .replay."
+    )
 
 
 def _details(rows: Sequence[Row]) -> Sequence[Detail]:

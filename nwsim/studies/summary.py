@@ -7,10 +7,12 @@ from typing import Any, TypeVar
 import msgspec
 
 from nwsim.engine.state import OUTCOMES
+from nwsim.language import ENGLISH, language
 from nwsim.play.setups import PARAMETER
 
 Json = dict[str, Any]
 T = TypeVar("T")
+OF_LANGUAGE = ("language", "translations")
 
 
 class Data(msgspec.Struct, omit_defaults=True):
@@ -128,8 +130,16 @@ class Summary(Data, kw_only=True):
     box: str
     position: StartNote | None = None
     assumed: list[str]
+    open_readings: list[str] = msgspec.field(default_factory=list)  # which the box does not answer
     seed: int
     command: str | None
+    # The JSON is the same in any language, so a folder has these two in its manifest.
+    language: str = ENGLISH
+    translations: dict[str, str] = msgspec.field(default_factory=dict)  # of the JSON's own texts
+
+    def local(self, english: str) -> str:
+        """One of the JSON's texts, in the language at hand if the study has it so."""
+        return self.translations.get(english, english) if language() == self.language else english
 
     def size(self) -> tuple[int, ...]:
         """Tells the longer of two runs of one study."""
@@ -138,7 +148,8 @@ class Summary(Data, kw_only=True):
 
     def as_json(self) -> Json:
         document = to_json(self)
-        return {"results": document.pop("results"), **document}
+        kept = {key: value for key, value in document.items() if key not in OF_LANGUAGE}
+        return {"results": kept.pop("results"), **kept}
 
 
 class Lazy(Sequence[T]):

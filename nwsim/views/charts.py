@@ -4,23 +4,26 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from nwsim.errors import InputError
+from nwsim.language import ENGLISH, counted, language, msg, number, speaking, tr
 from nwsim.studies.summary import RowFigures
 from nwsim.user_files import PICTURE, check_output, save
-from nwsim.views.wording import counted, percent, printable
+from nwsim.views.wording import percent, printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.ticker import Formatter
 
     from nwsim.views.figure import Chart
 
 Triple = Sequence[float]  # a value in its interval: low, value, high
 
 MOST_LINES = 100
-POINTS = "points of win rate"
+POINTS = msg("points of win rate")
 # Okabe and Ito's colours, and a shape or dash for each, so that colour never stands alone.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
@@ -77,22 +80,38 @@ def list_down(axes: Axes, names: Sequence[str]) -> None:
 
 
 def as_percent(axis: Any) -> None:
-    axis.set_major_formatter(_percent_tick)  # a lambda would not pickle
+    axis.set_major_formatter(percent_ticks())
 
 
-def _percent_tick(rate: float, place: int) -> str:
-    return f"{100 * rate:.6g}%"
+def percent_ticks() -> Formatter:
+    from matplotlib.ticker import FuncFormatter
+
+    return FuncFormatter(partial(_tick, language(), 100, "%"))  # a lambda would not pickle
 
 
-def look(number: int) -> dict[str, Any]:
-    return {"color": COLOURS[number % len(COLOURS)], "linestyle": DASHES[number % len(DASHES)]}
+def localise_ticks(chart: Chart) -> None:
+    """Matplotlib takes its decimal mark from the whole process, and not from our language."""
+    from matplotlib.ticker import ScalarFormatter
+
+    for axis in (each for axes in chart.axes for each in (axes.xaxis, axes.yaxis)):
+        if language() != ENGLISH and isinstance(axis.get_major_formatter(), ScalarFormatter):
+            axis.set_major_formatter(partial(_tick, language(), 1, ""))
 
 
-def fill(number: int) -> dict[str, Any]:
-    return {"facecolor": COLOURS[number % len(COLOURS)], "hatch": HATCHES[number % len(HATCHES)]}
+def _tick(code: str, scale: int, unit: str, value: float, place: int) -> str:
+    with speaking(code):
+        return number(round(scale * value, 9) + 0.0, ".6g") + unit
 
 
-def dots(axes: Axes, places: Sequence[float], triples: Sequence[Triple], number: int = 0) -> Any:
+def look(series: int) -> dict[str, Any]:
+    return {"color": COLOURS[series % len(COLOURS)], "linestyle": DASHES[series % len(DASHES)]}
+
+
+def fill(series: int) -> dict[str, Any]:
+    return {"facecolor": COLOURS[series % len(COLOURS)], "hatch": HATCHES[series % len(HATCHES)]}
+
+
+def dots(axes: Axes, places: Sequence[float], triples: Sequence[Triple], series: int = 0) -> Any:
     errors = [
         [max(v - low, 0) for low, v, _ in triples],
         [max(high - v, 0) for _, v, high in triples],
@@ -101,8 +120,8 @@ def dots(axes: Axes, places: Sequence[float], triples: Sequence[Triple], number:
         [value for _, value, _ in triples],
         places,
         xerr=errors,
-        fmt=MARKERS[number % len(MARKERS)],
-        color=COLOURS[number % len(COLOURS)],
+        fmt=MARKERS[series % len(MARKERS)],
+        color=COLOURS[series % len(COLOURS)],
         markersize=5,
         capsize=2.5,
         linewidth=1.2,
@@ -134,20 +153,20 @@ def win_rate_chart(
     """A line for each name, with a dot on it for each player count."""
     lines = list(dict.fromkeys(names))
     if len(lines) > MOST_LINES:
-        title += f" (the first {MOST_LINES} of {len(lines)})"
+        title += tr(" (the first {most_lines} of {count})", most_lines=MOST_LINES, count=len(lines))
         lines = lines[:MOST_LINES]
     counts = sorted({row.players for row in rows})
     chart, (axes,) = new_chart(title, height_for(lines, 1.4 * len(counts)))
     handles = []
-    for number, count in enumerate(counts):
-        shift = (number - (len(counts) - 1) / 2) * 0.8 / len(counts)
+    for series, count in enumerate(counts):
+        shift = (series - (len(counts) - 1) / 2) * 0.8 / len(counts)
         shown = [
             (lines.index(name) + shift, row)
             for name, row in zip(names, rows, strict=True)
             if row.players == count and name in lines
         ]
         triples = [(row.ci_low, row.win_rate, row.ci_high) for _, row in shown]
-        handles.append(dots(axes, [place for place, _ in shown], triples, number))
+        handles.append(dots(axes, [place for place, _ in shown], triples, series))
         for place, row in shown:
             text, end = percent(row.win_rate), (row.ci_high, place)
             axes.annotate(text, end, (6, 0), textcoords="offset points", va="center", size=8)
@@ -158,8 +177,8 @@ def win_rate_chart(
     axes.set_xlim(max(low, -0.01), high + 0.09 * (high - low))
     axes.set_xticks([tick for tick in axes.get_xticks() if max(low, 0) <= tick <= min(high, 1.001)])
     as_percent(axes.xaxis)
-    axes.set_xlabel("win rate, with its 95% interval")
-    add_legend(axes, handles, [counted(count, "player") for count in counts])
+    axes.set_xlabel(tr("win rate, with its 95% interval"))
+    add_legend(axes, handles, [counted(count, "player", "players") for count in counts])
     return chart, axes
 
 
@@ -182,5 +201,11 @@ def save_chart(chart: Chart, path: Path) -> None:
 
 def check_chart_file(path: Path) -> None:
     if path.suffix.lower() not in FORMATS:
-        raise InputError(f"{path}: a chart's name must end in {', '.join(FORMATS)}.")
+        raise InputError(
+            tr(
+                "{path}: a chart's name must end in {formats}.",
+                path=path,
+                formats=", ".join(FORMATS),
+            )
+        )
     check_output(path, PICTURE)

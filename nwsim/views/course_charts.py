@@ -8,12 +8,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from nwsim.box.spelling import word
 from nwsim.engine.watching import MARGINS
+from nwsim.language import msg, tr
 from nwsim.stats import wilson
 from nwsim.studies.details import length_quantile, loss_causes, share_of_work
 from nwsim.studies.summary import Detail, RowFigures
 from nwsim.views import charts
 from nwsim.views.experience import experience
+from nwsim.views.wording import heading_for
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -21,11 +24,11 @@ if TYPE_CHECKING:
     from nwsim.views.figure import Chart
 
 CAUSES = {
-    "miss": "all dead, by a miss",
-    "skull": "all dead, by a skull",
-    "pile": "out of cards",
-    "no lives": "no lives to start with",
-    "stalled": "stalled (no loss)",
+    "miss": msg("all dead, by a miss"),
+    "skull": msg("all dead, by a skull"),
+    "pile": msg("out of cards"),
+    "no lives": msg("no lives to start with"),
+    "stalled": msg("stalled (no loss)"),
 }
 USUAL_CAUSES = ("miss", "skull", "pile")
 LEAST_SHARE_RUNNING = 0.02  # the means of the few longest games are mostly noise
@@ -55,7 +58,7 @@ def losses(shown: Sequence[Featured]) -> Chart:
         cause for cause in endings[0] if cause in USUAL_CAUSES or any(e[cause] for e in endings)
     ]
     counts = [[each[cause] for cause in causes] for each in endings]
-    chart, (axes,) = charts.new_chart("How games are lost", charts.height_for(names, 4) + 0.3)
+    chart, (axes,) = charts.new_chart(tr("How games are lost"), charts.height_for(names, 4) + 0.3)
     handles = []
     for number in range(len(causes)):
         pairs = [(line[number], each.row.games) for line, each in zip(counts, shown, strict=True)]
@@ -69,13 +72,13 @@ def losses(shown: Sequence[Featured]) -> Chart:
         handles.append(charts.dots(axes, places.tolist(), triples, number))
     charts.list_down(axes, names)
     charts.as_percent(axes.xaxis)
-    axes.set_xlabel("share of all games, with its 95% interval")
-    charts.add_legend(axes, handles, [CAUSES[cause] for cause in causes])
+    axes.set_xlabel(tr("share of all games, with its 95% interval"))
+    charts.add_legend(axes, handles, [tr(CAUSES[cause]) for cause in causes])
     return chart
 
 
 def lengths(shown: Sequence[Featured]) -> Chart:
-    chart, (axes,) = charts.new_chart("How long a game takes", 3.3)
+    chart, (axes,) = charts.new_chart(tr("How long a game takes"), 3.3)
     longest = max(length_quantile(each.detail, 0.998) for each in shown) + 1
     width, handles = 6 * math.ceil(longest / 240), []  # whole rounds, for two heroes and three
     edges = np.arange(0, longest + 2 * width, width)
@@ -85,7 +88,8 @@ def lengths(shown: Sequence[Featured]) -> Chart:
         handles += axes.plot(edges[:-1] + width / 2, shares, **charts.look(number))
         _band(axes, edges[:-1] + width / 2, shares, row.games, number)
     axes.set(
-        xlabel="turns, of all heroes together", ylabel=f"share of games, in steps of {width} turns"
+        xlabel=tr("turns, of all heroes together"),
+        ylabel=tr("share of games, in steps of {width} turns", width=width),
     )
     axes.set_ylim(bottom=0)
     charts.as_percent(axes.yaxis)
@@ -100,7 +104,7 @@ def _band(axes: Axes, places: np.ndarray, shares: np.ndarray, games: int, number
 
 def course(shown: Sequence[Featured]) -> Chart:
     chart, panels = charts.new_chart(
-        "Lives and pile, in the games still going", 6.0, 3, sharex=True
+        tr("Lives and pile, in the games still going"), 6.0, 3, sharex=True
     )
     for number, (_, row, detail) in enumerate(shown):
         turns = sum(games >= LEAST_SHARE_RUNNING * row.games for games in detail.course.games)
@@ -108,21 +112,21 @@ def course(shown: Sequence[Featured]) -> Chart:
         lines = np.divide(course.games, row.games), course.lives, course.pile
         for axes, means in zip(panels, lines, strict=True):
             axes.plot(range(1, turns + 1), means[:turns], **charts.look(number))
-    labels = "games still going", "mean lives in those", "mean pile in those"
+    labels = tr("games still going"), tr("mean lives in those"), tr("mean pile in those")
     for axes, label in zip(panels, labels, strict=True):
         axes.set_ylabel(label)
         axes.set_ylim(bottom=0)
     charts.as_percent(panels[0].yaxis)
-    panels[-1].set_xlabel("turn. The mean lives can rise as the weakest teams drop out.")
+    panels[-1].set_xlabel(tr("turn. The mean lives can rise as the weakest teams drop out."))
     charts.add_legend(panels[0], list(panels[0].lines), [each.name for each in shown])
     return chart
 
 
 def margins(shown: Sequence[Featured]) -> Chart:
-    chart, panels = charts.new_chart("How close the wins are", 4.8, 2)
+    chart, panels = charts.new_chart(tr("How close the wins are"), 4.8, 2)
     wins = {
-        "lives left, bandages in hand included": [each.detail.wins_by_lives for each in shown],
-        "cards left in the pile": [each.detail.wins_by_pile for each in shown],
+        tr("lives left, bandages in hand included"): [each.detail.wins_by_lives for each in shown],
+        tr("cards left in the pile"): [each.detail.wins_by_pile for each in shown],
     }
     for axes, (label, counts) in zip(panels, wins.items(), strict=True):
         for number, (_, row, _) in enumerate(shown):
@@ -131,8 +135,8 @@ def margins(shown: Sequence[Featured]) -> Chart:
             if row.wins:
                 _band(axes, np.arange(len(shares)), shares, row.wins, number)
         if MARGINS in map(len, counts):
-            label += " (the last point includes all above it)"
-        axes.set(xlabel=label, ylabel="share of wins")
+            label += tr(" (the last point includes all above it)")
+        axes.set(xlabel=label, ylabel=tr("share of wins"))
         axes.set_ylim(bottom=0)
         axes.locator_params("x", integer=True)
         charts.as_percent(axes.yaxis)
@@ -144,7 +148,7 @@ def heroes(shown: Sequence[Featured]) -> Chart:
     names = [each.name for each in shown]
     everyone = list(dict.fromkeys(hero for each in shown for hero in each.row.heroes))
     chart, panels = charts.new_chart(
-        "Each hero's part", charts.height_for(names, 4) + 0.3, 1, 2, sharey=True
+        tr("Each hero's part"), charts.height_for(names, 4) + 0.3, 1, 2, sharey=True
     )
     work = [share_of_work(each.detail) for each in shown]
     dead = [
@@ -154,7 +158,7 @@ def heroes(shown: Sequence[Featured]) -> Chart:
     for axes, shares, label in zip(
         panels,
         (work, dead),
-        ("share of the tokens removed", "share of its turns begun dead"),
+        (tr("share of the tokens removed"), tr("share of its turns begun dead")),
         strict=True,
     ):
         handles = _grouped_bars(
@@ -175,14 +179,16 @@ def cards(shown: Sequence[Featured]) -> Chart:
     names = list(shown[0].detail.cards)
     counts = list(shown[0].detail.cards[names[0]])
     chart, panels = charts.new_chart(
-        "What becomes of the cards", 5.6, 1, len(shown), sharey=True, sharex=True
+        tr("What becomes of the cards"), 5.6, 1, len(shown), sharey=True, sharex=True
     )
     chart.rows_shown = [each.row for each in shown]
     for axes, (name, _, detail) in zip(panels, shown, strict=True):
         series = [[detail.cards[card][count] for card in names] for count in counts]
-        handles = _grouped_bars(axes, names, series)
-        axes.set(title=charts.words(name), xlabel="mean a game")
-    labels = ["played for another" if count == "shared" else count for count in counts]
+        handles = _grouped_bars(axes, [*map(word, names)], series)
+        axes.set(title=charts.words(name), xlabel=tr("mean a game"))
+    labels = [
+        tr("played for another") if count == "shared" else heading_for(count) for count in counts
+    ]
     panels[-1].legend(handles, labels, loc="upper right", fontsize=8, handlelength=1.2)
     return chart
 

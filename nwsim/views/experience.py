@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from nwsim.language import counted, msg, number, tr
 from nwsim.studies.experience import MEASURES, all_games, whole_quantile
 from nwsim.studies.summary import Detail, Figures, Pace, RowFigures, Spread
 from nwsim.views import charts
 from nwsim.views.sheet import Footnote, Sheet, Table
-from nwsim.views.wording import counted, percent
+from nwsim.views.wording import percent
 
 if TYPE_CHECKING:
     from nwsim.views.course_charts import Featured
@@ -21,15 +22,13 @@ if TYPE_CHECKING:
 LONG_DEAD = 10  # own turns
 MOST_BARS = 30
 HEADINGS = {
-    "minutes": "minutes",
-    "fights": "fights",
-    "dead_spell": "dead spell",
-    "quiet_spell": "quiet spell",
+    "minutes": msg("minutes"),
+    "fights": msg("fights"),
+    "dead_spell": msg("dead spell"),
+    "quiet_spell": msg("quiet spell"),
 }
-SPELLS = (
-    "The dead spell is the most turns of its own in a row that a hero began dead. "
-    "The quiet spell is the most turns in a row without a fight."
-)
+DEAD_SPELL = msg("The dead spell is the most turns of its own in a row that a hero began dead.")
+QUIET_SPELL = msg("The quiet spell is the most turns in a row without a fight.")
 
 
 def pace_note(paces: Iterable[Pace | None]) -> str:
@@ -37,22 +36,36 @@ def pace_note(paces: Iterable[Pace | None]) -> str:
     is_assumed = any(assumed for _, _, assumed in known)
     if len({seconds[:2] for seconds in known}) > 1:
         if is_assumed:
-            return "Minutes rest on an assumed pace, which differs by row."
-        return "Minutes rest on the pace that each row's box gives."
+            return tr("Minutes rest on an assumed pace, which differs by row.")
+        return tr("Minutes rest on the pace that each row's box gives.")
     turn, fight, _ = min(known)
     if is_assumed:
-        return f"Minutes rest on an assumed pace: {turn} seconds a turn and {fight} more a fight."
-    return f"Minutes rest on the box's pace: {turn} seconds a turn and {fight} more a fight."
+        return tr(
+            "Minutes rest on an assumed pace: {turn} seconds a turn and {fight} more a fight.",
+            turn=turn,
+            fight=fight,
+        )
+    return tr(
+        "Minutes rest on the box's pace: {turn} seconds a turn and {fight} more a fight.",
+        turn=turn,
+        fight=fight,
+    )
 
 
 def experience_notes(rows: Sequence[RowFigures]) -> Sheet:
     if not any(row.experience for row in rows):
         return []
-    return [Footnote(f"{TYPICAL} {SPELLS} {pace_note(row.pace for row in rows)}")]
+    notes = *map(tr, (TYPICAL, DEAD_SPELL, QUIET_SPELL)), pace_note(row.pace for row in rows)
+    return [Footnote(" ".join(notes))]
+
+
+def pace_notes(paces: Sequence[Pace | None]) -> Sheet:
+    """For what shows only the minutes and the dead spell."""
+    return [Footnote(f"{tr(DEAD_SPELL)} {pace_note(paces)}")] if paces else []
 
 
 def spreads_of(row: RowFigures) -> dict[str, Spread]:
-    return {HEADINGS[n]: getattr(row.experience, n) for n in MEASURES if row.experience}
+    return {tr(HEADINGS[n]): getattr(row.experience, n) for n in MEASURES if row.experience}
 
 
 def typical(figures: Figures | None) -> str:
@@ -60,7 +73,7 @@ def typical(figures: Figures | None) -> str:
     return "-" if figures is None else f"{figures.median:.0f} ({figures.p90:.0f})"
 
 
-TYPICAL = (
+TYPICAL = msg(
     "Of a pair such as 40 (60), the first is the median, and 9 games in 10 stay within the second."
 )
 
@@ -72,15 +85,15 @@ def experience_table(rows: Sequence[RowFigures], names: Sequence[str]) -> Sheet:
         for name, row in zip(names, rows, strict=True)
         if row.experience
     ]
-    return ["What a game is like:", Table(lines, 1)] if lines else []
+    return [tr("What a game is like:"), Table(lines, 1)] if lines else []
 
 
 def endings_table(row: RowFigures) -> Sheet:
     """One row's wins and losses apart."""
     lines = [
-        {"a game": heading, "mean": f"{spread.mean:.1f}"}
-        | {"all games": typical(spread)}
-        | {"if won": typical(spread.wins), "if lost": typical(spread.losses)}
+        {tr("a game"): heading, tr("mean"): number(spread.mean, ".1f")}
+        | {tr("all games"): typical(spread)}
+        | {tr("if won"): typical(spread.wins), tr("if lost"): typical(spread.losses)}
         for heading, spread in spreads_of(row).items()
     ]
     return [Table(lines, 1)] if lines else []
@@ -89,21 +102,27 @@ def endings_table(row: RowFigures) -> Sheet:
 def experience_sentence(detail: Detail) -> str:
     spreads = detail.distributions
     minutes, most = (whole_quantile(spreads, "minutes", share) for share in (0.5, 0.9))
-    fights = counted(whole_quantile(spreads, "fights", 0.5), "fight")
-    quiet = counted(whole_quantile(spreads, "quiet_spell", 0.5), "turn")
+    fights = counted(whole_quantile(spreads, "fights", 0.5), "fight", "fights")
+    quiet = counted(whole_quantile(spreads, "quiet_spell", 0.5), "turn", "turns")
     dead = all_games(spreads["dead_spell"])
     long_dead = percent(dead[LONG_DEAD:].sum() / dead.sum(), 0)
-    return (
-        f"a typical game takes {counted(minutes, 'minute')}, and 9 in 10 take at most {most}. "
-        f"It has {fights}, and goes up to {quiet} without one. In {long_dead} of the games a "
-        f"hero lies dead for {LONG_DEAD} or more of its own turns in a row."
+    return tr(
+        "a typical game takes {minutes}, and 9 in 10 take at most {most}. It has "
+        "{fights}, and goes up to {quiet} without one. In {long_dead} of the games a "
+        "hero lies dead for {long_dead2} or more of its own turns in a row.",
+        minutes=counted(minutes, "minute", "minutes"),
+        most=most,
+        fights=fights,
+        quiet=quiet,
+        long_dead=long_dead,
+        long_dead2=LONG_DEAD,
     )
 
 
 def experience(shown: Sequence[Featured]) -> Chart:
     shown = [each for each in shown if each.detail.distributions]
     chart, panels = charts.new_chart(
-        "What a game is like", 0.9 + 1.25 * len(shown), len(shown), len(MEASURES), sharex="col"
+        tr("What a game is like"), 0.9 + 1.25 * len(shown), len(shown), len(MEASURES), sharex="col"
     )
     for column, name in enumerate(MEASURES):
         longest = max(whole_quantile(each.detail.distributions, name, 0.99) for each in shown) + 1
@@ -113,9 +132,9 @@ def experience(shown: Sequence[Featured]) -> Chart:
         for axes, (label, row, detail) in zip(panels[column :: len(MEASURES)], shown, strict=True):
             counts, below = detail.distributions[name], np.zeros(len(edges) - 1)
             handles: list[Any] = []
-            for number, games in enumerate((counts.wins, counts.losses)):
+            for index, games in enumerate((counts.wins, counts.losses)):
                 shares = np.histogram(range(len(games)), edges - 0.5, weights=games)[0] / row.games
-                style = charts.fill(number)
+                style = charts.fill(index)
                 handles.append(
                     axes.bar(edges[:-1] - 0.5, shares, step, below, align="edge", **style)
                 )
@@ -127,8 +146,8 @@ def experience(shown: Sequence[Featured]) -> Chart:
             if column == 0:
                 axes.set_title(charts.words(label, 70, 1), loc="left", size=9).set_in_layout(False)
                 panels[panels.index(axes) + 1].set_title(" ", size=9)  # room for that title
-        panels[column - len(MEASURES)].set_xlabel(HEADINGS[name])
-    chart.legend(handles, ["wins", "losses"], loc="upper right", ncols=2)
+        panels[column - len(MEASURES)].set_xlabel(tr(HEADINGS[name]))
+    chart.legend(handles, [tr("wins"), tr("losses")], loc="upper right", ncols=2)
     chart.rows_shown = [each.row for each in shown]
     chart.note = pace_note(each.detail.pace for each in shown)
     return chart

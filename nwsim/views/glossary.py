@@ -4,59 +4,81 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from nwsim.ai.catalogue import catalogue
+from nwsim.box.spelling import word
 from nwsim.engine.state import ROLES
+from nwsim.language import alternatives, listing, msg, tr
 from nwsim.studies.summary import Json, RowFigures
 from nwsim.views.house_rules import house_rules
-from nwsim.views.wording import listing, value_text
+from nwsim.views.wording import ROLE_NAMES, sentence, value_text
 
 MOST_VALUES_NAMED, MOST_TERMS = 3, 40
 _KEYS = {
-    "rules.lives": "the lives that each hero starts with",
-    "rules.max_lives": "the most lives that a hero can have",
-    "rules.opening_cards": "the cards that each hero starts with",
-    "rules.hand_limit": "the most cards in a hand",
-    "rules.step_die": "the faces of the step die",
-    "rules.draw_on": "the rolls on which a card is drawn",
-    "rules.duds": "the kinds of card that do nothing",
-    "pace.turn_seconds": "the seconds that a turn takes",
-    "pace.fight_seconds": "the seconds that a fight adds to a turn",
-    "monsters.cards": "the number of monster cards",
-    "monsters.tokens_each": "the tokens that each monster gets",
-    "monsters.blanks": "the number of blank monster cards",
-    "monsters.blanks_per_absent_hero": "the blanks that come in for a hero who does not play",
-    "board": "the board",
+    "rules.lives": msg("the lives that each hero starts with"),
+    "rules.max_lives": msg("the most lives that a hero can have"),
+    "rules.opening_cards": msg("the cards that each hero starts with"),
+    "rules.hand_limit": msg("the most cards in a hand"),
+    "rules.step_die": msg("the faces of the step die"),
+    "rules.draw_on": msg("the rolls on which a card is drawn"),
+    "rules.duds": msg("the kinds of card that do nothing"),
+    "rules.revive_after": msg("the turns after which a dead hero comes back"),
+    "pace.turn_seconds": msg("the seconds that a turn takes"),
+    "pace.fight_seconds": msg("the seconds that a fight adds to a turn"),
+    "monsters.cards": msg("the number of monster cards"),
+    "monsters.tokens_each": msg("the tokens that each monster gets"),
+    "monsters.blanks": msg("the number of blank monster cards"),
+    "monsters.blanks_per_absent_hero": msg("the blanks that come in for a hero who does not play"),
+    "board": msg("the board"),
 }
 _TERMS = {
-    "a miss": "A throw of the power dice that takes no token. It costs a life unless a card helps.",
-    "a skull": "A card that costs a life to whoever draws it.",
-    "the dead spell": "The most turns of its own in a row that any hero began dead.",
-    "the quiet spell": "The most turns in a row without a fight.",
-    "a point": "One percent of all games: 52% is two points more than 50%.",
+    msg("a miss"): msg(
+        "A throw of the power dice that takes no token. It costs a life unless a card helps."
+    ),
+    msg("a skull"): msg("A card that costs a life to whoever draws it."),
+    msg("the dead spell"): msg("The most turns of its own in a row that any hero began dead."),
+    msg("the quiet spell"): msg("The most turns in a row without a fight."),
+    msg("a point"): msg("One percent of all games: 52% is two points more than 50%."),
 }
 
 
 def key_in_words(key: str) -> str:
     table, _, name = key.partition(".")
     if key in _KEYS:
-        return _KEYS[key]
+        return tr(_KEYS[key])
     if table == "policy":
-        return f"the parameter {name} of the way to play"
+        return tr("the parameter {name} of the way to play", name=name)
     if table in ("cards", "tokens"):
-        return f"the number of {name} {table}" if name else f"the numbers of {table}"
+        if not name:
+            return tr("the numbers of cards") if table == "cards" else tr("the numbers of tokens")
+        kind = word(name)
+        return (
+            tr("the number of {kind} cards", kind=kind)
+            if table == "cards"
+            else tr("the number of {kind} tokens", kind=kind)
+        )
     if table == "heroes" and "." in name:
         hero, _, what = name.partition(".")
-        return f"{hero.title()}'s {'power dice' if what == 'dice' else 'own power'}"
+        if what == "extra_lives":
+            return tr("{hero}'s extra lives", hero=hero.title())
+        return (
+            tr("{hero}'s power dice", hero=hero.title())
+            if what == "dice"
+            else tr("{hero}'s own power", hero=hero.title())
+        )
     if table == "readings" and name:
-        return f"whether {house_rules({key: True}, {})}"
-    return f"the board's {name.replace('.', ': ')}" if table == "board" else key
+        return tr("whether {house_rules}", house_rules=house_rules({key: True}, {}))
+    return tr("the board's {name}", name=name.replace(".", ": ")) if table == "board" else key
 
 
 def value_in_words(value: Any) -> str:
     if not isinstance(value, list):
-        return {True: "yes", False: "no"}[value] if isinstance(value, bool) else value_text(value)
+        return (
+            (tr("yes") if value else tr("no"))
+            if isinstance(value, bool)
+            else word(value_text(value))
+        )
     parts = [*map(value_in_words, value)]
     if not any(isinstance(item, list) for item in value):
-        return ", ".join(parts) or "none"
+        return ", ".join(parts) or tr("none")
     return f"{len(parts)} × ({parts[0]})" if len(set(parts)) == 1 else "; ".join(parts)
 
 
@@ -72,12 +94,12 @@ def assumed_values(manifest: Json) -> dict[str, str]:
     for key, guess in manifest["assumed"].items():
         played = dict.fromkeys(value_in_words(box[key]) for box in boxes if key in box)
         if guess is None or not played:
-            found[key_in_words(key)] = "all of it"
+            found[key_in_words(key)] = tr("all of it")
         else:
             few = len(played) <= MOST_VALUES_NAMED
-            by_row = ", by row" if len(played) > 1 else ""
+            by_row = tr(", by row") if len(played) > 1 else ""
             found[key_in_words(key)] = (
-                listing(played, "or") + by_row if few else "it differs by row"
+                alternatives(played) + by_row if few else tr("it differs by row")
             )
     return found
 
@@ -87,13 +109,9 @@ def glossary(rows: Sequence[RowFigures], manifest: Json) -> dict[str, str]:
     terms = [
         *_variants(_asked(manifest), keys),
         *_policies(manifest["policies"], {row.policy for row in rows}),
-        *((key, _sentence(key_in_words(key))) for key in keys),
+        *((key, sentence(key_in_words(key))) for key in keys),
     ]
-    return dict(terms[:MOST_TERMS]) | _TERMS
-
-
-def _sentence(text: str) -> str:
-    return f"{text[0].upper()}{text[1:]}."
+    return dict(terms[:MOST_TERMS]) | {tr(term): tr(meaning) for term, meaning in _TERMS.items()}
 
 
 def _variants(
@@ -109,10 +127,15 @@ def _variants(
             new_board = any(key.startswith("board.") for key in changed)
             changed = {key: changed[key] for key in changed if not key.startswith("board.")}
             words = [house_rules(changed, plain)] if changed or not new_board else []
-            text = "; ".join([*words, *(["play on another board"] if new_board else [])])
-            told.setdefault(row["variant"], {})[f"Compared with {name}: {text}."] = row["players"]
+            text = "; ".join([*words, *([tr("play on another board")] if new_board else [])])
+            told.setdefault(row["variant"], {})[
+                tr("Compared with {name}: {text}.", name=name, text=text)
+            ] = row["players"]
     for variant, texts in told.items():
-        by_players = (f"For {players} players. {text}" for text, players in texts.items())
+        by_players = (
+            tr("For {players} players. {text}", players=players, text=text)
+            for text, players in texts.items()
+        )
         yield variant, " ".join(by_players if len(texts) > 1 else texts)
 
 
@@ -121,15 +144,26 @@ def _policies(teams: Sequence[Json], names: Iterable[str]) -> Iterator[tuple[str
     for team in (team for team in teams if team["name"] in names):
         base, _, settings = team["name"].partition(":")
         if seats := team.get("seats"):
-            parts = (f"{hero.title()} plays as {own['name']}" for hero, own in seats.items())
-            yield team["name"], f"A table at which {listing(parts)}."
+            parts = (
+                tr("{hero} plays as {name}", hero=hero.title(), name=own["name"])
+                for hero, own in seats.items()
+            )
+            yield team["name"], tr("A table at which {parts}.", parts=listing(parts))
             yield from _policies([*seats.values()], [own["name"] for own in seats.values()])
         elif base in known.teams:
-            text = known.teams[base].summary.partition(" Try ")[0]
+            text = tr(known.teams[base].summary).partition(tr(" Try "))[0]
             yield (
                 team["name"],
-                f"A way to play. {text}" + (f" Here with {settings}." if settings else ""),
+                tr("A way to play. {text}", text=text)
+                + (tr(" Here with {settings}.", settings=settings) if settings else ""),
             )
         else:
-            parts = (f"{team[role]['name']} for {role}" for role in ROLES)
-            yield team["name"], f"A way to play, with {listing(parts)}."
+            parts = (
+                tr(
+                    "{name} for {role_names}",
+                    name=team[role]["name"],
+                    role_names=tr(ROLE_NAMES[role]),
+                )
+                for role in ROLES
+            )
+            yield team["name"], tr("A way to play, with {parts}.", parts=listing(parts))

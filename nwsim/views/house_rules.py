@@ -1,139 +1,166 @@
-"""Changes to a box as a family would say them, in English and in the rulebook's Dutch."""
+"""Changes to a box, as a family would say them."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
 from nwsim.box.components import POWERS
-from nwsim.box.spelling import DUTCH
-from nwsim.views.wording import LANGUAGES, listing, value_text
+from nwsim.box.schema import PARTIES, split_party
+from nwsim.box.spelling import word
+from nwsim.language import alternatives, listing, msg, nouns, plural, tr
+from nwsim.views.wording import value_text
 
+Nouns = tuple[str, str]
 _NUMBERS = (
-    ("no", "geen"), ("one", "één"), ("two", "twee"), ("three", "drie"), ("four", "vier"),
-    ("five", "vijf"), ("six", "zes"), ("seven", "zeven"), ("eight", "acht"), ("nine", "negen"),
-)  # fmt: skip
-# In each language, the singular and the plural.
-_CARD = ("card", "cards"), ("kanskaart", "kanskaarten")
-_LIFE = ("life", "lives"), ("leven", "levens")
-_BLANK = ("blank", "blanks"), ("blanco monsterkaart", "blanco monsterkaarten")
-_TOKEN = ("token", "tokens"), ("krachtkaartje", "krachtkaartjes")
-_PIECES = {
-    "cards.skull": (("skull", "skulls"), ("doodshoofd", "doodshoofden")),
-    "cards.bandage": (("bandage", "bandages"), ("verbandkist", "verbandkisten")),
-    "cards.vega": (("Vega card", "Vega cards"), ("Vegakaart", "Vegakaarten")),
-    "cards.crossroad": (
-        ("crossroad card", "crossroad cards"),
-        ("kruispuntkaart", "kruispuntkaarten"),
-    ),
-    "cards.nightwatch": (
-        ("nightwatch card", "nightwatch cards"),
-        ("Nachtwachtsymbool", "Nachtwachtsymbolen"),
-    ),
-    "monsters.cards": (("monster card", "monster cards"), ("monsterkaart", "monsterkaarten")),
-    "monsters.blanks": _BLANK,
-    **{
-        f"{table}.{power}": (
-            tuple(f"{power} {noun}" for noun in nouns[0]),
-            tuple(f"{noun} met {DUTCH[power]}" for noun in nouns[1]),
-        )
-        for table, nouns in (("cards", _CARD), ("tokens", _TOKEN))
-        for power in POWERS
-    },
-}
-_SECOND = ("second", "seconds"), ("seconde", "seconden")
-_RULES = {
-    "pace.turn_seconds": (_SECOND, "take {} for a turn", "doe {} over een beurt"),
-    "pace.fight_seconds": (_SECOND, "add {} for a fight", "doe bij een gevecht {} langer"),
-    "rules.lives": (_LIFE, "start with {} each", "begin elk met {}"),
-    "rules.max_lives": (_LIFE, "heal up to {}", "genees tot hoogstens {}"),
-    "rules.hand_limit": (_CARD, "hold at most {} each", "houd elk hoogstens {}"),
-    "rules.opening_cards": (_CARD, "start with {} each", "begin elk met {}"),
-    "monsters.tokens_each": (_TOKEN, "lay {} at each monster", "leg {} bij elke monsterkaart"),
-    "monsters.blanks_per_absent_hero": (
-        _BLANK, "with two players, shuffle in {}", "schud met twee spelers {} mee",
-    ),
-}  # fmt: skip
-_AS_BLANKS = (
-    "count {} as blank (agree beforehand which)",
-    "tel {} als blanco (spreek vooraf af welke)",
+    *(msg("zero"), msg("one"), msg("two"), msg("three"), msg("four")),
+    *(msg("five"), msg("six"), msg("seven"), msg("eight"), msg("nine")),
 )
-# When a reading is true, and when it is false.
-_READINGS = {
-    "die_clears_all": (
-        (
-            "a die removes all tokens of its power",
-            "een krachtsteen haalt alle gelijke krachtkaartjes weg",
-        ),
-        ("a die removes one token", "een krachtsteen haalt één krachtkaartje weg"),
-    ),
-    "monsters_block": (
-        ("you must stop at every monster", "stop bij elk monster"),
-        ("you may walk past a face-up monster", "je mag voorbij een omgedraaid monster stappen"),
-    ),
-    "turn_back": (
-        ("you may turn back during a walk", "je mag omkeren tijdens het stappen"),
-        ("never turn back during a walk", "keer niet om tijdens het stappen"),
-    ),
-    "may_wait": (
-        ("a living hero may skip a turn", "een levende speler mag een beurt overslaan"),
-        ("a living hero may not skip a turn", "een levende speler mag geen beurt overslaan"),
-    ),
-    "dead_must_roll": (
-        ("a dead hero must roll", "een dode speler moet met de stapsteen gooien"),
-        ("a dead hero may skip a turn", "een dode speler mag een beurt overslaan"),
-    ),
-    "cards_outside_fights": (
-        ("power cards also work outside a fight", "krachtsymbolen werken ook buiten een gevecht"),
-        ("power cards work only in a fight", "krachtsymbolen werken alleen in een gevecht"),
-    ),
-    "rescue_self": (
-        ("your own cards count after a miss", "na een misser tellen je eigen kanskaarten ook"),
-        ("only others' cards count after a miss", "na een misser tellen alleen andermans kaarten"),
-    ),
-    "win_after_last_card": (
-        ("you play on after the last card", "speel door na de laatste kanskaart"),
-        ("you lose when the pile is empty", "je verliest zodra de kanskaarten op zijn"),
-    ),
-}  # fmt: skip
+_CARD, _LIFE, _TURN = nouns("card", "cards"), nouns("life", "lives"), nouns("turn", "turns")
+_BLANK, _TOKEN = nouns("blank", "blanks"), nouns("token", "tokens")
+_SECOND = nouns("second", "seconds")
+PIECES = {
+    "cards.skull": nouns("skull", "skulls"),
+    "cards.bandage": nouns("bandage", "bandages"),
+    "cards.vega": nouns("Vega card", "Vega cards"),
+    "cards.crossroad": nouns("crossroad card", "crossroad cards"),
+    "cards.nightwatch": nouns("nightwatch card", "nightwatch cards"),
+    "monsters.cards": nouns("monster card", "monster cards"),
+    "monsters.blanks": _BLANK,
+    **{f"cards.{power}": nouns("{power} card", "{power} cards") for power in POWERS},
+    **{f"tokens.{power}": nouns("{power} token", "{power} tokens") for power in POWERS},
+}
+_RULES = {
+    "pace.turn_seconds": (_SECOND, msg("take {count} for a turn")),
+    "pace.fight_seconds": (_SECOND, msg("add {count} for a fight")),
+    "rules.lives": (_LIFE, msg("start with {count} each")),
+    "rules.max_lives": (_LIFE, msg("heal up to {count}")),
+    "rules.hand_limit": (_CARD, msg("hold at most {count} each")),
+    "rules.opening_cards": (_CARD, msg("start with {count} each")),
+    "rules.revive_after": (_TURN, msg("after {count} dead, come back with one life")),
+    "monsters.tokens_each": (_TOKEN, msg("lay {count} at each monster")),
+    "monsters.blanks_per_absent_hero": (_BLANK, msg("with two players, shuffle in {count}")),
+}
 
 
-def house_rules(new: Mapping[str, Any], old: Mapping[str, Any], language: str = "en") -> str:
-    side, changed, phrases = LANGUAGES.index(language), dict(new), []
+class Reading(NamedTuple):
+    question: str
+    if_yes: str
+    if_no: str
+
+
+# Those that move the win rate most come first.
+READINGS = {
+    "die_clears_all": Reading(
+        msg("A monster has two tokens of one power, and one die shows it. Do both tokens go?"),
+        msg("a die removes all tokens of its power"),
+        msg("a die removes one token"),
+    ),
+    "rescue_self": Reading(
+        msg("You have missed. May you save yourself with a card of your own?"),
+        msg("your own cards count after a miss"),
+        msg("only others' cards count after a miss"),
+    ),
+    "monsters_block": Reading(
+        msg("Your walk comes to a monster that is already face up. Must you stop there?"),
+        msg("you must stop at every monster"),
+        msg("you may walk past a face-up monster"),
+    ),
+    "win_after_last_card": Reading(
+        msg("The last card has been drawn. Do you play on until someone must draw again?"),
+        msg("you play on after the last card"),
+        msg("you lose when the pile is empty"),
+    ),
+    "cards_outside_fights": Reading(
+        msg("May you play a power card on a monster that nobody is fighting?"),
+        msg("power cards also work outside a fight"),
+        msg("power cards work only in a fight"),
+    ),
+    "dead_must_roll": Reading(
+        msg("Must a dead hero roll the step die, even if that may use up the cards?"),
+        msg("a dead hero must roll"),
+        msg("a dead hero may skip a turn"),
+    ),
+    "turn_back": Reading(
+        msg("May you turn round in the middle of a walk?"),
+        msg("you may turn back during a walk"),
+        msg("never turn back during a walk"),
+    ),
+    "may_wait": Reading(
+        msg("May a living hero skip a turn?"),
+        msg("a living hero may skip a turn"),
+        msg("a living hero may not skip a turn"),
+    ),
+}
+
+
+def house_rules(new: Mapping[str, Any], old: Mapping[str, Any]) -> str:
+    """`old` has the keys of `new`, with or without the players that they are for."""
+    parts = []
+    for party, opening in (
+        ("", ""),
+        (PARTIES[2], msg("with two players, {rules}")),
+        (PARTIES[3], msg("with three players, {rules}")),
+    ):
+        if told := _told(new, old, party):
+            parts.append(tr(opening, rules=listing(told)) if party else "; ".join(told))
+    return "; ".join(parts) or tr("change nothing")
+
+
+def count_changes(new: Mapping[str, Any], old: Mapping[str, Any]) -> int:
+    return sum(len(_told(new, old, party)) for party in ("", *PARTIES.values()))
+
+
+def _told(new: Mapping[str, Any], old: Mapping[str, Any], party: str) -> list[str]:
+    own = {split_party(key)[1]: new[key] for key in new if split_party(key)[0] == party}
+    # A box need not list a kind of card that it has none of.
+    before = {key: old.get(party + key, old.get(key)) or 0 for key in own}
+    return [text for _, text in phrases(own, before)]
+
+
+def phrases(new: Mapping[str, Any], old: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """Each with a key that it is about. Keys that make one change have one phrase."""
+    left = dict(new)
+    if "rules.lives" in new and new["rules.lives"] == new.get("rules.max_lives"):
+        del left["rules.max_lives"]
+        yield (
+            "rules.lives",
+            tr("play with {count} each", count=spelt(left.pop("rules.lives"), _LIFE)),
+        )
     if {"monsters.cards", "monsters.blanks"} <= set(new):
         fewer = old["monsters.cards"] - new["monsters.cards"]
         if 0 < fewer == new["monsters.blanks"] - old["monsters.blanks"]:
-            phrases.append(
-                _AS_BLANKS[side].format(_counted(fewer, _PIECES["monsters.cards"], side))
+            del left["monsters.cards"], left["monsters.blanks"]
+            count = spelt(fewer, PIECES["monsters.cards"])
+            yield (
+                "monsters.cards",
+                tr("count {count} as blank (agree beforehand which)", count=count),
             )
-            del changed["monsters.cards"], changed["monsters.blanks"]
-    # A box need not list a kind of card that it has none of.
-    others = [_phrase(key, value, old.get(key, 0), side) for key, value in changed.items()]
-    return "; ".join(others + phrases) or ("change nothing", "verander niets")[side]
+    for key, value in left.items():
+        yield key, _phrase(key, value, old[key])
 
 
-def _phrase(key: str, new: Any, old: Any, side: int) -> str:
-    if key in _PIECES:
-        sentences = (
-            ("add {}", "voeg {} toe") if new > old else ("take out {}", "haal {} uit het spel")
-        )
-        return sentences[side].format(_counted(abs(new - old), _PIECES[key], side))
+def _phrase(key: str, new: Any, old: Any) -> str:
+    table, _, name = key.partition(".")
+    if key in PIECES:
+        count = spelt(abs(new - old), PIECES[key]).format(power=word(name))
+        return tr("add {count}", count=count) if new > old else tr("take out {count}", count=count)
+    if key == "rules.revive_after" and not new:
+        return tr("a dead hero comes back only with a bandage")
     if key in _RULES:
-        nouns, *wordings = _RULES[key]
-        return str(wordings[side]).format(_counted(new, nouns, side))
+        return tr(_RULES[key][1], count=spelt(new, _RULES[key][0]))
+    if name.endswith(".extra_lives"):
+        hero = name.partition(".")[0].title()
+        return tr("give {hero} {count} extra", hero=hero, count=spelt(new, _LIFE))
+    if key == "rules.draw_on" and new:
+        return tr("draw a card when you roll {rolls}", rolls=alternatives(map(str, new)))
+    if key == "rules.duds" and new:
+        kinds = (plural(2, *PIECES[f"cards.{card}"]).format(power=word(card)) for card in new)
+        return tr("put away {kinds} as they are drawn", kinds=listing(kinds))
     if key == "rules.duds":
-        names = [_PIECES[f"cards.{card}"][side][1] for card in new]
-        if not names:
-            return ("all cards count", "alle kanskaarten tellen")[side]
-        kinds = listing(names, ("and", "en")[side])
-        return ("put away {} as they are drawn", "leg {} meteen weg als je ze trekt")[side].format(
-            kinds
-        )
-    if key.startswith("readings."):
-        if_true, if_false = _READINGS[key.removeprefix("readings.")]
-        return if_true[side] if new else if_false[side]
-    return ("set {} to {}", "zet {} op {}")[side].format(key, value_text(new))
+        return tr("all cards count")
+    if table == "readings":
+        return tr(READINGS[name].if_yes if new else READINGS[name].if_no)
+    return tr("set {key} to {value}", key=key, value=value_text(new))
 
 
-def _counted(count: int, nouns: Any, side: int) -> str:
-    number = _NUMBERS[count][side] if count < len(_NUMBERS) else count
-    singular, plural = nouns[side]
-    return f"{number} {singular if count == 1 else plural}"
+def spelt(count: int, names: Nouns) -> str:
+    return f"{tr(_NUMBERS[count]) if count < len(_NUMBERS) else count} {plural(count, *names)}"

@@ -1,10 +1,11 @@
-"""What the pages of findings share. Each needs nothing but itself."""
+"""What all pages share. Each needs nothing but itself."""
 
 import base64
 from typing import TYPE_CHECKING
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from nwsim.language import counted, language, tr
 from nwsim.views.charts import DOTS_AN_INCH
 from nwsim.views.sheet import Sheet, as_html, narrowed
 from nwsim.views.wording import printable
@@ -22,6 +23,8 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+_TEMPLATES.globals.update(tr=tr, language=language, counted=counted)
 
 
 def render(template: str, **values: object) -> str:

@@ -7,8 +7,10 @@ from nwsim.ai.catalogue import catalogue
 from nwsim.ai.policy import Team
 from nwsim.engine.state import ROLES
 from nwsim.errors import Option
+from nwsim.language import msg, tr
 from nwsim.play.contract import Finding
 from nwsim.views.sheet import Footnote, Sheet
+from nwsim.views.wording import ROLE_NAMES
 
 
 def catalogue_json() -> dict[str, Any]:
@@ -26,15 +28,22 @@ def catalogue_sheet() -> Sheet:
     sections: dict[str, Mapping[str, Any]] = {"teams": catalogue().teams, **catalogue().policies}
     lines, policy = [], Option("policy")
     for heading, entries in sections.items():
-        listed = (f"  {name:<9} {entry.summary}" for name, entry in entries.items())
-        lines += [heading.capitalize(), *listed, ""]
+        listed = (f"  {name:<9} {tr(entry.summary)}" for name, entry in entries.items())
+        lines += [tr(ROLE_NAMES.get(heading, msg("teams"))).capitalize(), *listed, ""]
     return [
         *lines,
         Footnote(
-            f"Mix them as movement/crossroads/sharing, as in {policy} skilled/never/generous."
+            tr(
+                "Mix them as movement/crossroads/sharing, as in {policy} skilled/never/generous.",
+                policy=policy,
+            )
         ),
         Footnote(
-            f"Set parameters as in {policy} casual:slips=0.2; {Option('json')} lists them all."
+            tr(
+                "Set parameters as in {policy} casual:slips=0.2; {json} lists them all.",
+                policy=policy,
+                json=Option("json"),
+            )
         ),
     ]
 
@@ -42,12 +51,16 @@ def catalogue_sheet() -> Sheet:
 def contract_sheet(team: Team, findings: Sequence[Finding], is_idle: bool) -> Sheet:
     lines = []
     for role, policy in zip(ROLES, team.policies, strict=True):
-        how = "compiled" if policy.is_plugin else "built in"
+        how = tr("compiled") if policy.is_plugin else tr("built in")
         if policy.is_plugin and policy.why_plain:
-            how = f"plain Python, since Numba says: {policy.why_plain}"
-        lines.append(f"{role:<11} {policy.name} ({how})")
+            how = tr("plain Python, since Numba says: {why_plain}", why_plain=policy.why_plain)
+        lines.append(f"{tr(ROLE_NAMES[role]):<11} {policy.name} ({how})")
     lines.append("")
     for promise, breach in findings:
-        lines += [f"FAILED  {promise}.", f"        {breach}"] if breach else [f"ok      {promise}."]
-    idle = "Note    In these trials it played the very games of its base: does it always defer?"
+        lines += (
+            [tr("FAILED  {promise}.", promise=promise), f"        {breach}"]
+            if breach
+            else [tr("ok      {promise}.", promise=promise)]
+        )
+    idle = tr("Note    In these trials it played the very games of its base: does it always defer?")
     return [*lines, idle] if is_idle else lines

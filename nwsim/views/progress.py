@@ -10,11 +10,12 @@ from rich.console import Console
 
 from nwsim.errors import notices_to
 from nwsim.jit.cache import on_compile
+from nwsim.language import msg, tr
 from nwsim.play.progress import Progress
 from nwsim.views.terminal import literal
 
 QUIET_SECONDS = 1.0
-COMPILING = "Compiling. This can take a minute or so, but only the first time."
+COMPILING = msg("Compiling. This can take a minute or so, but only the first time.")
 
 
 class Notices(Progress):
@@ -38,26 +39,28 @@ class TerminalProgress(Notices):
         super().__init__()
         self._bar = rich.progress.Progress(
             rich.progress.BarColumn(),
-            rich.progress.TextColumn("{task.completed:,} of {task.total:,} games"),
+            rich.progress.TextColumn("{task.fields[words]}"),
             rich.progress.TimeRemainingColumn(),
             console=self._console,
             transient=True,
             refresh_per_second=4,
             redirect_stdout=False,
         )
-        self._task = self._bar.add_task("", total=0)
-        self._total = 0
+        self._task = self._bar.add_task("", total=0, words="")
+        self._total = self._done = 0
         self._show_at: float | None = None
 
     def compiling(self) -> None:
-        self.notice(COMPILING)
+        self.notice(tr(COMPILING))
 
     def expect(self, games: int) -> None:
         self._total += games
         self._bar.update(self._task, total=self._total)
 
     def advance(self, games: int) -> None:
-        self._bar.advance(self._task, games)
+        self._done += games
+        words = tr("{done:,} of {total:,} games", done=self._done, total=self._total)
+        self._bar.update(self._task, completed=self._done, words=words)
         self._show_at = self._show_at or time.monotonic() + QUIET_SECONDS
         if time.monotonic() >= self._show_at:
             self._bar.start()

@@ -3,12 +3,13 @@
 from collections.abc import Collection, Sequence
 
 from nwsim.box.components import HEROES
+from nwsim.language import counted, number, tr
 from nwsim.studies.summary import Labels, RowFigures
 from nwsim.views.sheet import Sheet, Table
 from nwsim.views.wording import (
     MEASURE_HEADINGS,
-    counted,
     decimals_for,
+    heading_for,
     percent,
     settings_text,
     span,
@@ -23,7 +24,7 @@ def has_usual_heroes(row: Labels) -> bool:
 
 
 def party_text(row: Labels, among: Sequence[Labels] = ()) -> str:
-    players = counted(row.players, "player")
+    players = counted(row.players, "player", "players")
     alike = (other for other in (row, *among) if other.players == row.players)
     return players if all(map(has_usual_heroes, alike)) else f"{players} ({', '.join(row.heroes)})"
 
@@ -62,7 +63,7 @@ def shared_text(rows: Sequence[Labels], without: Collection[str] = ()) -> str:
 def _joined(traits: Traits, only: Collection[str] | None = None) -> str:
     texts = {trait: text for trait, text in traits.items() if only is None or trait in only}
     if "players" in texts:
-        texts["players"] = counted(int(texts["players"]), "player")
+        texts["players"] = counted(int(texts["players"]), "player", "players")
     if "heroes" in texts:
         texts["heroes"] = texts["heroes"].replace(", ", "+")
     return ", ".join(filter(None, texts.values()))
@@ -75,7 +76,7 @@ def win_rate_table(box: str, rows: Sequence[RowFigures], columns: Collection[str
     if shared.get("variant") == box:
         del shared["variant"]
     if len({row.games for row in rows}) == 1:
-        shared["games"] = f"{rows[0].games:,}"
+        shared["games"] = number(rows[0].games, ",")
     decimals = decimals_for(min(row.ci_high - row.ci_low for row in rows))
     endings = ["all_dead", "out_of_cards"]
     if any(row.outcomes["stalled"] for row in rows):
@@ -83,17 +84,19 @@ def win_rate_table(box: str, rows: Sequence[RowFigures], columns: Collection[str
     measures = dict.fromkeys(name for row in rows for name in row.mean_by_measure())
     lines = []
     for row, label in zip(rows, labels, strict=True):
-        line = {"players": str(row.players), **label}
+        line = {heading_for(k): text for k, text in {"players": str(row.players), **label}.items()}
         line |= {key: value_text(row.set[key]) for key in columns}
         label_count = len(line)
         if "games" not in shared:
-            line["games"] = f"{row.games:,}"
-        line["win rate"] = percent(row.win_rate, decimals)
-        line["95% interval"] = span(row.ci_low, row.ci_high, decimals)
-        line |= {end.replace("_", " "): percent(row.outcomes[end] / row.games) for end in endings}
+            line[tr("games")] = number(row.games, ",")
+        line[tr("win rate")] = percent(row.win_rate, decimals)
+        line[tr("95% interval")] = span(row.ci_low, row.ci_high, decimals)
+        line |= {heading_for(end): percent(row.outcomes[end] / row.games) for end in endings}
         for name in measures:
             (heading, digits), mean = MEASURE_HEADINGS[name], row.mean_by_measure().get(name)
-            line[heading] = "-" if mean is None else f"{mean:.{digits}f}"
+            line[tr(heading)] = "-" if mean is None else number(mean, f".{digits}f")
         lines.append(line)
-    title = "; ".join(f"{k}: {text}" for k, text in {"Box": box, **shared}.items() if text)
-    return [title, Table(lines, label_count, "win rate")]
+    title = "; ".join(
+        f"{heading_for(k)}: {text}" for k, text in {"Box": box, **shared}.items() if text
+    )
+    return [title, Table(lines, label_count, tr("win rate"))]

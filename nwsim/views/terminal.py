@@ -1,17 +1,22 @@
 """Sheets in a terminal or a pipe."""
 
 import io
+import math
 import sys
+from collections.abc import Callable, Sequence
 
 import rich.box
 import rich.table
+from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from nwsim.views.sheet import Footnote, Sheet, Table
+from nwsim.views.sheet import Footnote, Sheet, Table, narrowed
 from nwsim.views.wording import printable
 
-UNLIMITED_WIDTH = 10_000
+PIPE_WIDTH = 80
+GAP, EDGES = 2, 2  # the room between two columns, and at both sides together
+LEAST_LABEL = 24  # a longer label may be folded
 
 
 def literal(text: str, style: str = "") -> Text:
@@ -39,24 +44,57 @@ def as_text(sheet: Sheet) -> str:
 
 
 def _print_table(table: Table, console: Console) -> None:
+    """A figure is never cut short. What does not fit goes in a second table."""
+    usual = console.width
+    room = usual if console.is_terminal else PIPE_WIDTH
+    for most in range(len(table.rows[0]), table.labels - 1, -1):
+        parts = [part for part in narrowed([table], most) if isinstance(part, Table)]
+        if all(_width(_columns(part, room)) <= room for part in parts):
+            break
+    if len(parts) > 1:  # as many tables, of more equal widths
+        figures = len(table.rows[0]) - table.labels
+        even = narrowed([table], table.labels + math.ceil(figures / len(parts)))
+        if all(isinstance(p, Table) and _width(_columns(p, room)) <= room for p in even):
+            parts = [part for part in even if isinstance(part, Table)]
+    for part in parts:
+        widths = _columns(part, room)
+        console.width = max(room, _width(widths))
+        console.print(_grid(part, widths))
+    console.width = usual
+
+
+def _width(columns: Sequence[int]) -> int:
+    return sum(columns) + GAP * (len(columns) - 1) + EDGES
+
+
+def _columns(table: Table, room: int) -> list[int]:
+    """A heading that is wider than its column takes more lines."""
+    headings = list(table.rows[0])
+    cells = [max(cell_len(printable(row[heading])) for row in table.rows) for heading in headings]
+
+    def widths(lines_of: Callable[[str], list[str]]) -> list[int]:
+        pairs = zip(headings, cells, strict=True)
+        return [max(cell, 1, *map(cell_len, lines_of(printable(h)))) for h, cell in pairs]
+
+    found = widths(lambda heading: heading.rsplit(" ", 1))
+    if _width(found) > room:
+        found = widths(str.split)
+    least = min(LEAST_LABEL, room // (table.labels + 1))
+    while _width(found) > room and max(labels := found[: table.labels], default=0) > least:
+        found[labels.index(max(labels))] -= 1
+    return found
+
+
+def _grid(table: Table, widths: Sequence[int]) -> rich.table.Table:
     grid = rich.table.Table(box=rich.box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    least = 0
-    for number, heading in enumerate(table.rows[0]):
-        widest, is_label = max(len(row[heading]) for row in table.rows), number < table.labels
-        # A heading wider than its column takes two lines.
-        lines = [heading] if len(heading) <= widest else heading.rsplit(" ", 1)
+    for number, (heading, width) in enumerate(zip(table.rows[0], widths, strict=True)):
         grid.add_column(
-            literal("\n".join(lines)),
-            justify="left" if is_label else "right",
+            literal(heading),
+            justify="left" if number < table.labels else "right",
             style="bold" if heading == table.key_column else "",
-            no_wrap=not is_label or widest <= len(heading),
+            width=width,
             overflow="fold",
         )
-        least += 2 + max(min(widest, 10) if is_label else widest, *map(len, lines))
     for row in table.rows:
         grid.add_row(*map(literal, row.values()))
-    # A figure is never cut short: if folding the labels is not enough, the terminal wraps the line.
-    usual = console.width
-    console.width = max(usual, least) if console.is_terminal else UNLIMITED_WIDTH
-    console.print(grid)
-    console.width = usual
+    return grid

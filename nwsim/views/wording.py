@@ -1,25 +1,33 @@
-"""Figures and caveats in words."""
+"""Figures in words."""
 
 import json
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
-from nwsim.errors import InputError, Option, unknown
+from nwsim.language import msg, number, tr
 
-LANGUAGES = ("en", "nl")
 # For each measure of a game: the heading of its mean, and the decimals to show.
 MEASURE_HEADINGS = {
-    "turns": ("mean turns", 1),
-    "monsters_defeated": ("monsters defeated", 2),
+    "turns": (msg("mean turns"), 1),
+    "monsters_defeated": (msg("monsters defeated"), 2),
 }
-_PLAIN_NAMES = {"board": "the board", "rules.step_die": "the step die"}
-
-
-def read_language(given: str) -> str:
-    if (language := given.strip().lower()) not in LANGUAGES:
-        raise InputError(unknown("language", given, LANGUAGES), Option("lang"))
-    return language
+ROLE_NAMES = {
+    "movement": msg("movement"),
+    "crossroads": msg("crossroads"),
+    "sharing": msg("sharing"),
+}
+_HEADINGS = {
+    "Box": msg("Box"),
+    **{"players": msg("players"), "heroes": msg("heroes"), "variant": msg("variant")},
+    **{"set": msg("set"), "policy": msg("policy"), "games": msg("games")},
+    **{"all_dead": msg("all dead"), "out_of_cards": msg("out of cards"), "stalled": msg("stalled")},
+    **{"turns": msg("turns"), "turns_dead": msg("turns dead"), "fights": msg("fights")},
+    **{"tokens_by_dice": msg("tokens by dice"), "tokens_by_cards": msg("tokens by cards")},
+    **{"lives_to_misses": msg("lives to misses"), "lives_to_skulls": msg("lives to skulls")},
+    **{"drawn": msg("drawn"), "played": msg("played"), "shared": msg("shared")},
+    "discarded": msg("discarded"),
+}
 
 
 def decimals_for(width: float) -> int:
@@ -31,34 +39,47 @@ def percent(rate: float, decimals: int = 1) -> str:
     """Something that happened never shows as 0%, nor something that failed as 100%."""
     least = 10.0**-decimals
     if 0 < rate * 100 < least / 2:
-        return f"<{least:.{decimals}f}%"
+        return "<" + number(least / 100, f".{decimals}%")
     if 0 < (1 - rate) * 100 <= least / 2:
-        return f">{100 - least:.{decimals}f}%"
-    return f"{rate:.{decimals}%}"
+        return ">" + number(1 - least / 100, f".{decimals}%")
+    return number(rate, f".{decimals}%")
 
 
 def span(low: float, high: float, decimals: int = 1) -> str:
-    return f"{low * 100:.{decimals}f}-{high:.{decimals}%}"
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"1 {one}" if count == 1 else f"{count:,} {many or one + 's'}"
+    return number(low * 100, f".{decimals}f") + "-" + number(high, f".{decimals}%")
 
 
 def points(rate: float) -> str:
-    return "1 point" if rate == 0.01 else f"{100 * rate:g} points"
+    return tr("1 point") if rate == 0.01 else tr("{rate:g} points", rate=100 * rate)
 
 
 def points_with_interval(difference: float, least: float, most: float) -> str:
     decimals = decimals_for(most - least)
-    value, low, high = (f"{100 * each:+.{decimals}f}" for each in (difference, least, most))
-    return f"{value} points of win rate ({low} to {high})"
+    value, low, high = (number(100 * each, f"+.{decimals}f") for each in (difference, least, most))
+    return tr("{value} points of win rate ({low} to {high})", value=value, low=low, high=high)
+
+
+def signed_points(difference: float) -> str:
+    return number(round(100 * difference, 1) + 0.0, "+.1f")
+
+
+def heading_for(key: str) -> str:
+    """For a key of the JSON."""
+    return tr(_HEADINGS[key]) if key in _HEADINGS else key.replace("_", " ")
 
 
 def duration(seconds: float) -> str:
     if seconds >= 2 * 3600:
-        return f"{seconds / 3600:.0f} hours"
-    return f"{seconds / 60:.0f} minutes" if seconds >= 120 else f"{max(seconds, 2):.0f} seconds"
+        return tr("{seconds:.0f} hours", seconds=seconds / 3600)
+    return (
+        tr("{seconds:.0f} minutes", seconds=seconds / 60)
+        if seconds >= 120
+        else tr("{seconds:.0f} seconds", seconds=max(seconds, 2))
+    )
+
+
+def sentence(text: str) -> str:
+    return f"{text[0].upper()}{text[1:]}."
 
 
 def value_text(value: object) -> str:
@@ -72,27 +93,3 @@ def settings_text(settings: Mapping[str, Any]) -> str:
 def printable(text: str) -> str:
     """With control characters spelt out, so that they cannot act."""
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
-
-
-def listing(words: Iterable[str], joined_by: str = "and") -> str:
-    *others, last = words
-    return f"{', '.join(others)} {joined_by} {last}" if others else last
-
-
-def assumed_line(keys: Sequence[str]) -> str:
-    if not keys:
-        return "No values are assumed: the box file gives all that the rulebook leaves open."
-    groups: dict[str, list[str]] = {}
-    for key in keys:
-        table, _, rest = key.partition(".")
-        if table in ("cards", "tokens") and rest:
-            groups.setdefault(table, []).append(rest)
-        elif table == "heroes" and rest.endswith(".dice"):
-            groups.setdefault("power dice", []).append(rest.removesuffix(".dice"))
-        else:
-            groups[_PLAIN_NAMES.get(key, key)] = []
-    parts = (f"{name} ({', '.join(items)})" if items else name for name, items in groups.items())
-    return (
-        f"Assumed, not from the rulebook: {listing(parts)}. "
-        f"Enter your own with {Option('box')} FILE."
-    )

@@ -79,7 +79,8 @@ def _refusal(table, playable):
 def _bandage(table, play):
     hero = play.get("hero")
     table.log.require(hero in table.heroes, "that hero is not in the game")
-    table.log.require(table.lives[hero] < table.values["rules.max_lives"], "the hero is unhurt")
+    most = table.values["rules.max_lives"] + table.extra_lives[hero]
+    table.log.require(table.lives[hero] < most, "the hero is unhurt")
     table.lives[hero] += 1
 
 

@@ -16,7 +16,8 @@ class Table:
         self.log = transcript
         self.heroes = tuple(heroes)
         self.board = Board(values)
-        self.lives = dict.fromkeys(heroes, values["rules.lives"])
+        self.extra_lives = {hero: values.get(f"heroes.{hero}.extra_lives", 0) for hero in heroes}
+        self.lives = {hero: values["rules.lives"] + self.extra_lives[hero] for hero in heroes}
         self.pawns = dict.fromkeys(heroes, values["board.start"])
         self.hands = {hero: Counter() for hero in heroes}
         self.face_down = set(values["board.locations"])

@@ -5,8 +5,11 @@ from .fights import arrive, fight
 
 
 def take_turn(table, hero):
-    log = table.log
+    log, revive_after = table.log, table.values.get("rules.revive_after", 0)
     log.take("turn", hero=hero)
+    if not table.lives[hero] and 0 < revive_after <= table.begun_dead[hero]:
+        log.take("revive", hero=hero)
+        table.lives[hero] = 1
     table.begun_dead[hero] = 0 if table.lives[hero] else table.begun_dead[hero] + 1
     table.dead_spell = max(table.dead_spell, table.begun_dead[hero])
     # Only a jump out of turn leaves a hero on a face-down card; its whole turn is then Arriving.

@@ -30,9 +30,15 @@ from nwsim.engine.seats import Memory
 from nwsim.engine.state import BANDAGE, NIGHTWATCH, ROLES, Game
 from nwsim.engine.tables import Tables
 from nwsim.jit import bit, each, has, kernel
+from nwsim.language import msg
 
-team("random", "random/random/random", "Every legal action is equally likely.", rung=0)
-team("novice", "nearest/never/generous", "Rushes at the nearest monster and heals at once.", rung=1)
+team("random", "random/random/random", msg("Every legal action is equally likely."), rung=0)
+team(
+    "novice",
+    "nearest/never/generous",
+    msg("Rushes at the nearest monster and heals at once."),
+    rung=1,
+)
 
 
 @builtin("random", *ROLES, games=200_000)
@@ -78,7 +84,7 @@ def selfish(game: Game, box: Tables, memory: Memory) -> int:
     """As generous, but a hero plays only its own cards, for itself, in its own turn."""
     hero = game.active
     if game.phase == state.PLAY_CARDS:
-        hurt = game.lives[hero] < box.max_lives and game.hands[hero, BANDAGE] > 0
+        hurt = has(game.hurt, hero) and game.hands[hero, BANDAGE] > 0
         return heal(hero) if hurt and game.moment == state.TURN_START else PASS
     if game.phase == state.HELP_FIGHT:
         return _rescue(game, memory, bit(hero))
@@ -94,7 +100,7 @@ def generous(game: Game, box: Tables, memory: Memory) -> int:
     everyone = bit(game.heroes) - 1
     if game.phase == state.PLAY_CARDS:
         if game.moment == state.TURN_START and options.healable(game):
-            return heal(random_member(memory, weakest_heroes(game)))
+            return heal(random_member(memory, weakest_heroes(game, game.hurt)))
         return PASS
     if game.phase == state.HELP_FIGHT:
         return _rescue(game, memory, everyone)

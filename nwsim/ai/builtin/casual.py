@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from nwsim.ai.builtin.baselines import random_discard
 from nwsim.ai.catalogue import builtin, team
-from nwsim.ai.hands import cards_finish, fullest_payer, weakest_heroes
+from nwsim.ai.hands import cards_finish, comes_back_soon, fullest_payer, weakest_heroes
 from nwsim.ai.helpers import random_fraction, random_member
 from nwsim.ai.policy import forgoes
 from nwsim.ai.routes import steps_to_nearest, turn_that_shortens, ways_toward
@@ -28,11 +28,12 @@ from nwsim.engine.seats import Memory
 from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, VEGA, Game
 from nwsim.engine.tables import Tables
 from nwsim.jit import bit, each, has, kernel, lowest_bit
+from nwsim.language import msg
 
 team(
     "casual",
     "casual/casual/casual",
-    "A model of a family: sensible, short-sighted, with slips.",
+    msg("A model of a family: sensible, short-sighted, with slips."),
     rung=2,
 )
 
@@ -40,6 +41,7 @@ GAMES = 100_000
 FAIR_CHANCE = 0.5
 THIN_PILE = 5
 FAR_IN_ROLLS = 2.5
+SHORT_WAIT = 1  # turns; it spends no bandage on a hero who comes back after that
 
 
 class Habits(Memory):
@@ -122,9 +124,14 @@ def _obvious_card(game: Game, box: Tables, memory: Habits) -> int:
             return strike(random_member(memory, powers), location)
         if cards and missed:
             return strike(NIGHTWATCH, location)
-    weakest = lowest_bit(weakest_heroes(game))
+    patients = options.healable(game)
+    for hero in each(patients if box.revive_after else 0):
+        patients &= ~(comes_back_soon(game, box, hero, SHORT_WAIT) << hero)
+    if patients == 0:
+        return PASS
+    weakest = lowest_bit(weakest_heroes(game, patients))
     pressed = game.lives[weakest] <= 1 or game.hand_size[game.active] > box.hand_limit
-    return heal(weakest) if pressed and has(options.healable(game), weakest) else PASS
+    return heal(weakest) if pressed else PASS
 
 
 @kernel

@@ -21,6 +21,7 @@ from nwsim.jit.cache import compile_cached
 from nwsim.jit.entries import code_address, compiling
 from nwsim.jit.kernels import is_known_to_numba
 from nwsim.jit.recursion import limit_recursion
+from nwsim.language import tr
 
 GAMES_FOR_A_ROLLOUT_GAME = 100  # a guess, for the default number of games
 
@@ -56,7 +57,7 @@ _builtin_entry = cache(Entry)
 def _tried(policy: Policy) -> Policy:
     policy = replace(fingerprinted(policy), why_plain="")
     if not isinstance(policy.function, FunctionType):
-        return replace(policy, why_plain="it is an object or a method, not a function")
+        return replace(policy, why_plain=tr("it is an object or a method, not a function"))
     try:
         machine_code(policy)
     except Exception as error:  # Numba refuses in many ways, not all of them its own errors
@@ -127,11 +128,15 @@ def _copy(function: FunctionType) -> FunctionType:
 def _reason(error: Exception) -> str:
     """The gist of one of Numba's long messages."""
     if "has no field 'notes'" in str(error):
-        return "memory.notes needs plain Python"
+        return tr("memory.notes needs plain Python")
     text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
     lines = [line.strip() for line in text.splitlines()]
     gist = next((line for line in lines if line and not line.startswith("Failed in")), repr(error))
     gist = re.sub(r"Function\(<(?:built-in )?\w+ '?([\w.]+).*?>\)", r"\1", gist)
     place = re.search(r'File "(.+?)", line (\d+)', text)
     gist = gist[:200].rstrip(":. ")
-    return f"{gist} ({Path(place[1]).name}, line {place[2]})" if place else gist
+    return (
+        tr("{gist} ({name}, line {place})", gist=gist, name=Path(place[1]).name, place=place[2])
+        if place
+        else gist
+    )

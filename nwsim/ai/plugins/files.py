@@ -13,6 +13,7 @@ from typing import Any, Self
 from nwsim.ai.plugins.neighbours import Neighbours, importing_beside
 from nwsim.errors import InputError
 from nwsim.jit.cache import check_and_never_cache
+from nwsim.language import tr
 from nwsim.user_files import read_bytes
 
 
@@ -43,7 +44,13 @@ class PluginFile:
                 for each in (module, *filter(None, map(sys.modules.get, self.neighbours))):
                     check_and_never_cache(vars(each).values())
         except (Exception, SystemExit) as error:
-            raise InputError(f"{self.path.name} does not load: {blame_line(error)}") from error
+            raise InputError(
+                tr(
+                    "{path} does not load: {blame_line}",
+                    path=self.path.name,
+                    blame_line=blame_line(error),
+                )
+            ) from error
         return vars(module)
 
     def run_once(self) -> dict[str, Any]:
@@ -64,11 +71,16 @@ def blame_line(error: BaseException) -> str:
     """An exception in one line, with the last place in the user's own code that it came through."""
     text = f"{type(error).__name__}: {error}"
     if "'int' object is not iterable" in text:
-        text += "; loop over a set with each(...), and over a count with range(...)"
+        text += tr("; loop over a set with each(...), and over a count with range(...)")
     package = str(Path(__file__).parents[2])
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [frame for frame in frames if not frame.filename.startswith(package)]
     if not theirs:
         return text
     frame = [frame for frame in theirs if frame.filename == theirs[0].filename][-1]
-    return f"{text} ({Path(frame.filename).name}, line {frame.lineno})"
+    return tr(
+        "{text} ({name}, line {lineno})",
+        text=text,
+        name=Path(frame.filename).name,
+        lineno=frame.lineno,
+    )

@@ -13,11 +13,12 @@ from nwsim.engine.starts import state_of
 from nwsim.errors import Option
 from nwsim.games.pieces import Pieces
 from nwsim.games.records import StoredBox
+from nwsim.language import counted, listing, tr
 from nwsim.studies.summary import Data
 from nwsim.views import charts
 from nwsim.views.rows import shared_text
 from nwsim.views.sheet import Footnote, Sheet, Table
-from nwsim.views.wording import counted, listing, percent, span
+from nwsim.views.wording import percent, span
 
 if TYPE_CHECKING:
     from nwsim.views.figure import Chart
@@ -43,29 +44,36 @@ class Advice(Answer):
 
     HAS_WIN_RATES: ClassVar[bool] = False
 
-    def tables(self, language: str = "en") -> Sheet:
+    def tables(self) -> Sheet:
         lines = [
             {
-                " ": f"{number}.",
-                "plan": each.text,
-                "chance to win": percent(each.win_chance),
-                "95% interval": span(each.ci_low, each.ci_high),
-                "points behind": _behind(each) if number > 1 else "",
+                " ": f"{rank}.",
+                tr("plan"): self.local(each.text),
+                tr("chance to win"): percent(each.win_chance),
+                tr("95% interval"): span(each.ci_low, each.ci_high),
+                tr("points behind"): _behind(each) if rank > 1 else "",
             }
-            for number, each in enumerate(self.options, 1)
+            for rank, each in enumerate(self.options, 1)
         ]
         row = self.rows[0]
-        method = (
-            f"Each plan was played out {counted(row.games, 'time')} with the same luck, and "
-            f"{row.policy} played on. That makes the gaps surer than the chances. "
-            f"{Option('chart')} FILE draws the best plan."
+        method = tr(
+            "Each plan was played out {times} with the same luck, and {policy} "
+            "played on. That makes the gaps surer than the chances. {chart} FILE "
+            "draws the best plan.",
+            times=counted(row.games, "time", "times"),
+            policy=row.policy,
+            chart=Option("chart"),
         )
-        return [*self.findings(), Table(lines, 2, "chance to win"), Footnote(method)]
+        return [*self.findings(), Table(lines, 2, tr("chance to win")), Footnote(method)]
 
     def findings(self) -> list[str]:
         typed = self.position.turn if self.position else self.table["turn"]
         has_ended = typed != self.table["turn"] and typed in self.table["heroes"]
-        ended = [f"What has happened so far ends {typed.title()}'s turn."] if has_ended else []
+        ended = (
+            [tr("What has happened so far ends {typed}'s turn.", typed=typed.title())]
+            if has_ended
+            else []
+        )
         return [*ended, *self._verdict()]
 
     def _verdict(self) -> list[str]:
@@ -73,19 +81,37 @@ class Advice(Answer):
         hero = (
             str(self.table["turn"]).title()
             if self.table["turn"] in self.table["heroes"]
-            else "The team"
+            else tr("the team")
         )
-        chance = f"The chance to win is then {percent(best.win_chance)}."
+        plan = self.local(best.text)
+        chance = tr("The chance to win is then {win_chance}.", win_chance=percent(best.win_chance))
         if not others:
-            return [f"{hero} has only one plan: {best.text}. {chance}"]
+            return [
+                tr(
+                    "{hero} has only one plan: {plan}. {chance}",
+                    hero=hero[0].upper() + hero[1:],
+                    plan=plan,
+                    chance=chance,
+                )
+            ]
         if not best.win_chance:
-            return [f"No plan won a game, so none is best. More {Option('games')} may tell."]
-        sentences = [f"Best for {hero.replace('The', 'the')}: {best.text}. {chance}"]
+            return [
+                tr(
+                    "No plan won a game, so none is best. More {games} may tell.",
+                    games=Option("games"),
+                )
+            ]
+        sentences = [tr("Best for {hero}: {plan}. {chance}", hero=hero, plan=plan, chance=chance)]
         if close := [str(n) for n, each in enumerate(others, 2) if each.too_close_to_tell]:
             most = math.ceil(1000 * max(each.difference_high for each in others)) / 10
             sentences.append(
-                f"Plans {listing(['1', *close])} are too close to tell apart: taking the first "
-                f"costs at most {most:.1f} points. More {Option('games')} may tell."
+                tr(
+                    "Plans {value} are too close to tell apart: taking the first costs "
+                    "at most {most:.1f} points. More {games} may tell.",
+                    value=listing(["1", *close]),
+                    most=most,
+                    games=Option("games"),
+                )
             )
         return sentences
 
@@ -98,22 +124,25 @@ class Advice(Answer):
     def _board(self) -> Chart:
         from nwsim.views.board.picture import position_figure
 
-        start = start_in(Document(self.table, {}), "the position")
+        start = start_in(Document(self.table, {}), tr("the position"))
         position = state_of(start, Kit(self.stored_box.opened(), list(start.heroes)))
         ways = self.options[0].ways
-        notes = [*self.findings(), *(["Green shows where it leads."] if ways else [])]
-        notes.append(f"With {shared_text(self.rows)}.")
-        return position_figure(Pieces(position.kit, position.game), "Advice", [*notes, ""], ways)
+        notes = [*self.findings(), *([tr("Green shows where it leads.")] if ways else [])]
+        notes.append(tr("With {shared}.", shared=shared_text(self.rows)))
+        return position_figure(
+            Pieces(position.kit, position.game), tr("Advice"), [*notes, ""], ways
+        )
 
     def _chart(self) -> Chart:
         return charts.gap_chart(
-            "How far each plan is behind the best",
-            [f"{each.text} ({percent(each.win_chance)})" for each in self.options],
+            tr("How far each plan is behind the best"),
+            [f"{self.local(each.text)} ({percent(each.win_chance)})" for each in self.options],
             [(each.difference_low, each.difference, each.difference_high) for each in self.options],
-            f"{charts.POINTS}; the 95% intervals hold together",
+            tr("{points}; the 95% intervals hold together", points=tr(charts.POINTS)),
         )
 
 
 def _behind(choice: Choice) -> str:
     gaps = choice.difference, choice.difference_high, choice.difference_low
-    return "{:.1f} ({:.1f} to {:.1f})".format(*(round(-100 * gap, 1) + 0.0 for gap in gaps))
+    gap, low, high = (round(-100 * gap, 1) + 0.0 for gap in gaps)
+    return tr("{gap:.1f} ({low:.1f} to {high:.1f})", gap=gap, low=low, high=high)

@@ -5,7 +5,7 @@ the dice can fall. `expert`'s estimate only picks the plans. The rollouts rank t
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from nwsim.box.starts import Branch
@@ -18,9 +18,9 @@ from nwsim.engine.rules.options import idle_answer
 from nwsim.games.asking import Chooser, plan_from
 from nwsim.games.forecasts import Estimator
 from nwsim.jit import each
-from nwsim.views.board.naming import shown
+from nwsim.language import alternatives, tr
+from nwsim.views.board.naming import place_text
 from nwsim.views.replay.plans import Worded, worded
-from nwsim.views.wording import listing
 
 MOST_PLANS, MOST_OPENINGS, MOST_ALIKE = 6, 5, 3
 NEAREST_TARGETS = 5
@@ -32,12 +32,19 @@ class Line(NamedTuple):
     end: GameState
 
 
+Words = Callable[[], str]  # in the language at hand
+
+
 class Plan(NamedTuple):
-    text: str
+    say: Words
     moves: Sequence[Move]  # up to the next luck
     branches: tuple[Branch, ...]  # each begins with those moves
     ways: Sequence[Sequence[int]]  # the spaces to draw
     estimate: float
+
+    @property
+    def text(self) -> str:
+        return self.say()
 
 
 class Planner:
@@ -97,17 +104,21 @@ class Planner:
     def _plans_after(self, opening: Line) -> list[Plan]:
         """Best first."""
         end, words = opening.end, worded(self._position, opening.moves)
+
+        def say() -> str:
+            return worded(self._position, opening.moves).text
+
         plans = []
         if end.game.turns == self._position.game.turns:
             if end.game.phase == state.ROLLING and end.game.lives[end.game.active] > 0:
-                plans = list(self._walks(opening, words.text))
+                plans = list(self._walks(opening, say))
             elif end.game.phase == state.THROWING:
-                plans = list(self._fights(opening, words.text, words.way))
+                plans = list(self._fights(opening, say, words.way))
         distinct = {plan.branches: plan for plan in reversed(plans)}
         if len(distinct) > 1:
             return sorted(distinct.values(), key=_by_estimate)
         branches = plans[0].branches if plans else (Branch(tuple(opening.moves), 1.0),)
-        return [Plan(words.text, opening.moves, branches, [words.way], self._estimator.of(end))]
+        return [Plan(say, opening.moves, branches, [words.way], self._estimator.of(end))]
 
     def _outcomes(
         self, opening: Line, follow: Callable[[GameState], Sequence[Move]]
@@ -119,7 +130,7 @@ class Planner:
 
     def _plan(
         self,
-        text: str,
+        say: Words,
         opening: Line,
         ways: Sequence[Sequence[int]],
         follow: Callable[[GameState], Sequence[Move]],
@@ -130,14 +141,14 @@ class Planner:
             for move in moves:
                 after = after.played(move)
             estimate += chance * self._estimator.of(after)
-        return Plan(text, opening.moves, tuple(branches), ways, estimate)
+        return Plan(say, opening.moves, tuple(branches), ways, estimate)
 
-    def _walks(self, opening: Line, text: str) -> Iterator[Plan]:
+    def _walks(self, opening: Line, say: Words) -> Iterator[Plan]:
         game, kit = opening.end.game, opening.end.kit
         steps = kit.tables.distances[game.layout, game.position[game.active]]
         targets = [at for at in each(game.face_down | game.face_up) if 0 < steps[at] < UNREACHABLE]
         for target in sorted(targets, key=lambda at: steps[at])[:NEAREST_TARGETS]:
-            heading = f"{text}, and head for {shown(kit.board.locations[target])}"
+            heading = partial(_and_head_for, say, kit.board.locations[target])
             yield self._plan(heading, opening, [_way_to(opening.end, target)], _heading_for(target))
 
         @cache  # each roll is followed for the words, and again for the branches
@@ -145,14 +156,17 @@ class Planner:
             return plan_from(position, self._expert)[0]
 
         walks = {
-            int(str(luck).removeprefix("rolled ")): worded(after, moves, roughly=True)
+            int(str(luck).removeprefix("rolled ")): (after, moves)
             for luck, _, after, moves in self._outcomes(opening, as_expert)
             if moves
         }
-        words, ways = _by_roll(walks)
-        yield self._plan(text + words, opening, ways, as_expert)
 
-    def _fights(self, opening: Line, text: str, way: Sequence[int]) -> Iterator[Plan]:
+        def by_roll() -> tuple[str, list[list[int]]]:
+            return _by_roll({pips: worded(*walk, roughly=True) for pips, walk in walks.items()})
+
+        yield self._plan(lambda: say() + by_roll()[0], opening, by_roll()[1], as_expert)
+
+    def _fights(self, opening: Line, say: Words, way: Sequence[int]) -> Iterator[Plan]:
         """One for each card that can answer a miss, and one without."""
         missed = (
             after for *_, after, _ in self._outcomes(opening, lambda _: ()) if _is_miss(after)
@@ -164,23 +178,34 @@ class Planner:
             moves, after = [action], miss.played(action)
             if after.game.phase == state.WHO_PAYS:
                 moves.append(self._expert(after))
-            answer = f"{text}; if you miss, {worded(miss, moves).text}"
+            answer = partial(_if_you_miss, say, miss, moves)
             yield self._plan(answer, opening, [way], _after_a_miss(moves))
+
+
+def _and_head_for(say: Words, location: str) -> str:
+    return tr("{plan}, and head for {place}", plan=say(), place=place_text(location))
+
+
+def _if_you_miss(say: Words, miss: GameState, moves: Sequence[Move]) -> str:
+    return tr("{plan}; if you miss, {answer}", plan=say(), answer=worded(miss, moves).text)
 
 
 def _by_roll(walks: Mapping[int, Worded]) -> tuple[str, list[list[int]]]:
     """The words for what each roll does, and the ways to draw. One road needs no cases."""
     longest = walks[max(walks)] if walks else Worded("", [])
     is_one_road = all(
-        walk.way == longest.way[: pips + 1] and len(walk.way) > pips and ", then " not in walk.text
+        walk.way == longest.way[: pips + 1] and len(walk.way) > pips and walk.toward
         for pips, walk in walks.items()
     )
     if len(walks) > 1 and is_one_road:
-        return f", and {longest.text.replace('walk to ', 'walk toward ', 1)}", [longest.way]
+        return tr(", and {toward}", toward=longest.toward), [longest.way]
     rolls: dict[str, list[str]] = {}
     for pips in sorted(walks):
         rolls.setdefault(walks[pips].text, []).append(str(pips))
-    cases = (f"; with {listing(pips, 'or')}, {words}" for words, pips in rolls.items())
+    cases = (
+        tr("; with {pips}, {words}", pips=alternatives(pips), words=words)
+        for words, pips in rolls.items()
+    )
     return "".join(cases), [walk.way for walk in walks.values()]
 
 

@@ -17,6 +17,7 @@ from nwsim.errors import InputError, Option
 from nwsim.games.asking import AskedTeam
 from nwsim.games.forecasts import Estimator
 from nwsim.games.records import StoredBox
+from nwsim.language import ENGLISH, Translations, speaking, tr
 from nwsim.play.setups import without_plain_box
 from nwsim.stats import ALPHA
 from nwsim.studies.rows import Row
@@ -35,7 +36,11 @@ class AdviseAnalysis(Analysis[AdviseRequest]):
         self.setups = setup, *others = without_plain_box(self.plan())
         if others or not setup.start:
             raise InputError(
-                f"advise takes one position, one {Option('policy')} and one {Option('variant')}."
+                tr(
+                    "advise takes one position, one {policy} and one {variant}.",
+                    policy=Option("policy"),
+                    variant=Option("variant"),
+                )
             )
         slowdown = slowdown_if_small(setup.box, setup.heroes)
         if (
@@ -48,11 +53,17 @@ class AdviseAnalysis(Analysis[AdviseRequest]):
         self._position = position = state_of(setup.start, kit)
         if position.game.phase in (state.DRAWING, state.SHOWING_TOKEN):
             raise InputError(
-                "there is nothing to decide before the next card or token is known. Add it to the "
-                f'position\'s moves, as in moves = ["{position.chances()[0][0]}"].'
+                tr(
+                    "there is nothing to decide before the next card or token is known. "
+                    'Add it to the position\'s moves, as in moves = ["{chances}"].',
+                    chances=position.chances()[0][0],
+                )
             )
         expert, team = AskedTeam(team_for("expert"), kit), AskedTeam(setup.team, kit, fast=True)
-        self._plans = Planner(position, expert, team, Estimator(kit.tables)).plans()
+        with speaking(ENGLISH):
+            self._plans = Planner(position, expert, team, Estimator(kit.tables)).plans()
+        for plan in self._plans:
+            self.translations.english(plan.say)
 
     def play(self, study: Study) -> tuple[Sequence[Row], Advice]:
         (setup,), plans = self.setups, self._plans
@@ -89,7 +100,7 @@ def _choice(row: Row, plan: Plan, best: Row, pairs: Sequence[Difference]) -> Cho
         sign = 1 if pair.baseline is best else -1
         gap, (low, high) = sign * pair.value, sorted(sign * end for end in pair.interval)
     return Choice(
-        text=plan.text,
+        text=Translations().english(plan.say),
         win_chance=row.tally.win_rate,
         ci_low=row.tally.interval[0],
         ci_high=row.tally.interval[1],

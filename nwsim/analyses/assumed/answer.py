@@ -8,28 +8,31 @@ import numpy as np
 
 from nwsim.analyses.answers import Answer, Charts
 from nwsim.analyses.differences import contexts, side_text
-from nwsim.analyses.sensitivity.answer import piece_name
 from nwsim.errors import Option
+from nwsim.language import listing, msg, number, tr
 from nwsim.studies.summary import Data, Labels
 from nwsim.views import charts
 from nwsim.views.glossary import key_in_words
 from nwsim.views.rows import short_names
 from nwsim.views.sheet import Footnote, Sheet, Table
-from nwsim.views.wording import listing
 
 if TYPE_CHECKING:
     from nwsim.views.figure import Chart
 
 NEARLY_ALL = 0.9
-_VERBS = {"policy": "beats", "variant": "is easier than", "players": "win more often than"}
+_CLAIMS = {
+    "policy": msg("{one} beats {other}"),
+    "variant": msg("{one} is easier than {other}"),
+    "players": msg("{one} win more often than {other}"),
+}
 _COMPONENTS = {
-    "tokens": "the split of the tokens",
-    "power dice": "the faces of the power dice",
-    "rules.step_die": "the faces of the step die",
-    "rules.max_lives": "the most lives that a hero can have",
-    "board.roads": "the lengths of the roads",
-    "board shape": "which places the roads join",
-    "board.crossroads": "the shapes of the tiles",
+    "tokens": msg("the split of the tokens"),
+    "power dice": msg("the faces of the power dice"),
+    "rules.step_die": msg("the faces of the step die"),
+    "rules.max_lives": msg("the most lives that a hero can have"),
+    "board.roads": msg("the lengths of the roads"),
+    "board shape": msg("which places the roads join"),
+    "board.crossroads": msg("the shapes of the tiles"),
 }
 
 
@@ -52,9 +55,9 @@ class Component(Data):
     spread: float
 
     def name(self) -> str:
-        if self.component.startswith("readings."):
-            return key_in_words(self.component)
-        return _COMPONENTS.get(self.component, f"the number of {piece_name(self.component)}s")
+        if self.component in _COMPONENTS:
+            return tr(_COMPONENTS[self.component])
+        return key_in_words(self.component)
 
 
 class PlausibleBox(Data):
@@ -71,17 +74,21 @@ class Robustness(Answer):
         most, total = super().size()
         return most, len(self.boxes), total
 
-    def tables(self, language: str = "en") -> Sheet:
+    def tables(self) -> Sheet:
         sheet = [*super().tables(), *self.findings()]
         if self.components:
             lines = [
-                {"guess": each.name(), charts.POINTS: f"±{100 * each.spread:.1f}"}
+                {
+                    tr("guess"): each.name(),
+                    tr(charts.POINTS): f"±{number(100 * each.spread, '.1f')}",
+                }
                 for each in self.components
             ]
             sheet.append(Table(lines, 1))
-        method = (
-            f"A conclusion holds if it does on {NEARLY_ALL:.0%} of the boxes. "
-            "What counts as a plausible box is itself a guess."
+        method = tr(
+            "A conclusion holds if it does on {nearly_all:.0%} of the boxes. What "
+            "counts as a plausible box is itself a guess.",
+            nearly_all=NEARLY_ALL,
         )
         return [*sheet, Footnote(method)]
 
@@ -90,12 +97,25 @@ class Robustness(Answer):
         ranges = np.quantile([box.win_rates for box in self.boxes], [0.05, 0.95], axis=0).T
         for name, (low, high) in zip(short_names(self.rows), ranges, strict=True):
             sentences.append(
-                f"{name}: of {len(self.boxes)} plausible boxes, "
-                f"the middle 90% give {low:.0%} to {high:.0%}."
+                tr(
+                    "{name}: of {count} plausible boxes, the middle 90% give {low:.0%} "
+                    "to {high:.0%}.",
+                    name=name,
+                    count=len(self.boxes),
+                    low=low,
+                    high=high,
+                )
             )
         for each in sorted(self.conclusions, key=lambda each: -each.share):
-            status = "Holds" if each.holds else "Depends on the box"
-            sentences.append(f"{status} ({each.share:.0%} of boxes). {self._claim(each)}.")
+            status = tr("Holds") if each.holds else tr("Depends on the box")
+            sentences.append(
+                tr(
+                    "{status} ({share:.0%} of boxes). {claim}.",
+                    status=status,
+                    share=each.share,
+                    claim=self._claim(each),
+                )
+            )
         return sentences
 
     def own_charts(self) -> Charts:
@@ -105,30 +125,40 @@ class Robustness(Answer):
     def _what_to_check(self) -> str:
         if not self.components:
             more = Option("boxes")
-            return f"These are too few boxes to say which guess matters most: give more {more}."
+            return tr(
+                "These are too few boxes to say which guess matters most: give more {more}.",
+                more=more,
+            )
         first, *others = (each.name() for each in self.components[:3])
         return (
-            f"Check {first} first, then {listing(others)}." if others else f"Check {first} first."
+            tr("Check {first} first, then {others}.", first=first, others=listing(others))
+            if others
+            else tr("Check {first} first.", first=first)
         )
 
     def _claim(self, each: Conclusion) -> str:
         winner, loser = (side_text(self.rows, n, each.by) for n in (each.row, each.baseline_row))
-        return f"{contexts(self.rows, each.by)[each.row]}: {winner} {_VERBS[each.by]} {loser}"
+        claim = tr(_CLAIMS[each.by], one=winner, other=loser)
+        return f"{contexts(self.rows, each.by)[each.row]}: {claim}"
 
     def _conclusion_chart(self) -> Chart:
         return charts.gap_chart(
-            "Which conclusions hold, and on what share of plausible boxes",
+            tr("Which conclusions hold, and on what share of plausible boxes"),
             [f"{self._claim(each)} ({each.share:.0%})" for each in self.conclusions],
             [(each.low, each.median, each.high) for each in self.conclusions],
-            f"{charts.POINTS}: the median box, and 9 in 10 boxes",
+            tr("{points}: the median box, and 9 in 10 boxes", points=tr(charts.POINTS)),
         )
 
     def _component_chart(self) -> Chart:
         names = [each.name() for each in self.components]
-        chart, (axes,) = charts.new_chart("Which guess to check first", charts.height_for(names))
+        chart, (axes,) = charts.new_chart(
+            tr("Which guess to check first"), charts.height_for(names)
+        )
         spreads = [100 * each.spread for each in self.components]
         bars = axes.barh(range(len(names)), spreads, 0.6, **charts.fill(0))
-        axes.bar_label(bars, fmt="%.1f", padding=3, size=8)
+        axes.bar_label(bars, [number(each, ".1f") for each in spreads], padding=3, size=8)
         charts.list_down(axes, names)
-        axes.set_xlabel(f"standard deviation that it causes, in {charts.POINTS}")
+        axes.set_xlabel(
+            tr("standard deviation that it causes, in {points}", points=tr(charts.POINTS))
+        )
         return chart

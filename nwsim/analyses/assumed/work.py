@@ -20,6 +20,7 @@ from nwsim.box.contents import lay_over
 from nwsim.box.layers import settings_layer
 from nwsim.errors import InputError, Option
 from nwsim.jit import Floats
+from nwsim.language import tr
 from nwsim.play.setups import Setup
 from nwsim.quantities import read_count
 from nwsim.studies.files import holds_study, read_manifest
@@ -48,7 +49,8 @@ class AssumedAnalysis(Analysis[SensitivityRequest]):
         self.setups = bases = self.plan()
         if not self._guess(random.Random(0)):
             raise InputError(
-                "this box has no assumed values, so there is nothing to vary.", Option("assumed")
+                tr("this box has no assumed values, so there is nothing to vary."),
+                Option("assumed"),
             )
         self._teams = [each.team for each in bases if replace(each, team=bases[0].team) == bases[0]]
         self._games = self.games_for(bases, SHARE_OF_USUAL_GAMES)
@@ -87,7 +89,9 @@ class AssumedAnalysis(Analysis[SensitivityRequest]):
                 return guessed, self.plan(box=box, policy=self._teams, seat=None)
             except InputError as error:
                 reason = str(error)
-        raise InputError(f"no box near this one can be played: {reason}", Option("assumed"))
+        raise InputError(
+            tr("no box near this one can be played: {reason}", reason=reason), Option("assumed")
+        )
 
 
 def _version_in(out: PathLike | None) -> int:

@@ -2,69 +2,33 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import msgspec
+
 from nwsim.analyses.answers import Answer, Charts, Impossible, Written, impossible_lines
 from nwsim.analyses.balance import USUAL_FILE, BalanceRequest
-from nwsim.box.layers import FORMAT
 from nwsim.command_lines import command_line
-from nwsim.errors import Option, as_flag, writing
+from nwsim.errors import Option, writing
+from nwsim.language import listing, number, tr
 from nwsim.quantities import listed
 from nwsim.studies.requests import Request
 from nwsim.studies.summary import Data, Detail, RowFigures
 from nwsim.user_files import free_name, user_path, write_once
 from nwsim.views import charts
+from nwsim.views.box.variant_files import variant_text
+from nwsim.views.experience import pace_notes
 from nwsim.views.house_rules import house_rules
 from nwsim.views.rows import party_text, shared_text
 from nwsim.views.sheet import Footnote, Part, Sheet, Table
-from nwsim.views.wording import LANGUAGES, counted, listing, percent, points, span
+from nwsim.views.wording import percent, points, sentence, span
 
 if TYPE_CHECKING:
     from nwsim.views.figure import Chart
 
 PROPOSALS_SHOWN = 3
-
-# Each in English and in Dutch.
-_SENTENCES = {
-    "before": (
-        "Assuming {policy} play, {start} gives {rates}.",
-        "Met de speelstijl {policy} wint {start} nu {rates}.",
-    ),
-    "target": (
-        "a win rate of {target:g}%, to within {tolerance}",
-        "{target:g}% winst, op {gap:g} procentpunt na",
-    ),
-    "equal": (
-        "equal win rates, to within {tolerance}",
-        "gelijke winstkansen, op {gap:g} procentpunt na",
-    ),
-    "proposal": ("{rules}. That gives {rates}.", "{rules}. Dan win je {rates}."),
-    "reached": ("To reach {goal}: {proposal}", "Voor {goal}: {proposal}"),
-    "unsure": (
-        "Too few games to tell if {goal}, is reached: give more {games}. The nearest: {proposal}",
-        "Te weinig spellen om te zien of {goal}, lukt: geef meer {games}. "
-        "Het dichtstbij: {proposal}",
-    ),
-    "not for all": (
-        "The target, {goal}, is out of reach for all player counts at once; give {players} to "
-        "balance one. The nearest: {proposal}",
-        "Het doel, {goal}, lukt niet voor twee en drie spelers tegelijk; kies één aantal met "
-        "{players}. Het dichtstbij: {proposal}",
-    ),
-    "not equal": (
-        "The target, {goal}, is out of reach. The nearest: {proposal} Extra blanks may do it: "
-        "{vary} monsters.blanks_per_absent_hero=0..12.",
-        "Het doel, {goal}, is onbereikbaar. Het dichtstbij: {proposal} Extra blanco monsterkaarten "
-        "kunnen helpen: {vary} monsters.blanks_per_absent_hero=0..12.",
-    ),
-    "not reached": (
-        "The target, {goal}, is out of reach of what was tried. The nearest: {proposal}",
-        "Het doel, {goal}, is met deze aanpassingen onbereikbaar. Het dichtstbij: {proposal}",
-    ),
-}
 
 
 class Proposal(Data):
@@ -76,9 +40,10 @@ class Proposal(Data):
     within_tolerance: bool
     results: list[RowFigures]
     other_policies: list[RowFigures]
+    unmet: list[str] = msgspec.field(default_factory=list)  # target, max_minutes or max_dead
 
-    def text(self, language: str = "en") -> str:
-        return house_rules(self.set, self.was, language)
+    def text(self) -> str:
+        return house_rules(self.set, self.was)
 
 
 class Tried(Data):
@@ -97,49 +62,61 @@ class Balance(Answer):
     impossible: list[Impossible]
     policy: str
     tried: Tried
+    max_minutes: float | None = None
+    max_dead: int | None = None
 
-    def tables(self, language: str = "en") -> Sheet:
-        sheet: list[Part] = [*self.findings(language), ""]
-        for number, proposal in enumerate(self.candidates[:PROPOSALS_SHOWN], 1):
+    def tables(self) -> Sheet:
+        sheet: list[Part] = [*self.findings(), ""]
+        for place, proposal in enumerate(self.candidates[:PROPOSALS_SHOWN], 1):
             lines: dict[str, dict[str, str]] = {}
             for row in (*proposal.results, *proposal.other_policies):
                 rate = percent(row.win_rate)
                 if row.policy == self.policy:
                     rate += f" ({span(row.ci_low, row.ci_high)})"
-                line = lines.setdefault(row.policy, {"policy": row.policy})
-                line[party_text(row)] = f"{rate}, {row.mean_turns:3.0f} turns"
-            near = "" if proposal.within_tolerance else f" ({100 * proposal.miss:.1f} points off)"
-            sheet += [f"{number}. {proposal.text(language)}{near}", Table([*lines.values()], 1)]
-        games, tried = self.rows[0].games, self.tried.candidates
-        method = f"Of {tried} candidates, the best played {games:,} fresh games a row."
+                lines.setdefault(row.policy, {tr("policy"): row.policy})[party_text(row)] = rate
+            sheet.append(f"{place}. {proposal.text()}{self._shortfall(proposal)}")
+            sheet += [*filter(None, [_lengths(proposal.results)]), Table([*lines.values()], 1)]
+        method = tr(
+            "Of {tried} candidates, the best played {games:,} fresh games a row.",
+            tried=self.tried.candidates,
+            games=self.rows[0].games,
+        )
         return [*sheet, Footnote(method)]
 
-    def findings(self, language: str = "en") -> list[str]:
-        def say(sentence: str, **parts: object) -> str:
-            options = {name: Option(name) for name in ("games", "players", "vary")}
-            return _SENTENCES[sentence][LANGUAGES.index(language)].format(**parts, **options)
-
+    def findings(self) -> list[str]:
         best, before = self.candidates[0], self.unchanged
-        goal = say(
-            "equal" if self.target is None else "target",
-            target=100 * (self.target or 0),
-            tolerance=points(self.tolerance),
-            gap=100 * self.tolerance,
+        now = tr(
+            "Assuming {policy} play, {start} gives {rates}.",
+            policy=self.policy,
+            start=before[0].variant,
+            rates=_rates(before),
         )
-        proposal = say("proposal", rules=best.text(language), rates=_rates(best.results, language))
-        start = before[0].variant
+        gives = tr("That gives {rates}.", rates=_rates(best.results))
+        proposal = f"{best.text()}. {gives} {_lengths(best.results)}".strip()
+        if self.reached:
+            verdict = tr("To reach {goal}: {proposal}", goal=self._goal(), proposal=proposal)
+        else:
+            verdict = f"{self._failure()} {tr('The nearest: {proposal}', proposal=proposal)}"
         return [
-            say("before", policy=self.policy, start=start, rates=_rates(before, language)),
-            say(self._outcome(), goal=goal, proposal=proposal),
-            *impossible_lines(self.impossible),
+            f"{now} {_lengths(before)}".strip(),
+            verdict,
+            *impossible_lines(self, self.impossible),
         ]
+
+    def experience_notes(self) -> Sheet:
+        paces = [row.pace for row in self.rows if row.experience]
+        return super().experience_notes() if self.details else pace_notes(paces)
 
     def own_charts(self) -> Charts:
         return {"proposals": self._chart}
 
     def row_names(self) -> list[str]:
         proposals = enumerate(self.candidates, 1)
-        return [f"proposal {n}, {party_text(row)}" for n, each in proposals for row in each.results]
+        return [
+            tr("proposal {n}, {party}", n=n, party=party_text(row))
+            for n, each in proposals
+            for row in each.results
+        ]
 
     def line_names(self) -> list[str]:
         return [name.partition(",")[0] for name in self.row_names()]
@@ -147,8 +124,12 @@ class Balance(Answer):
     def about_rows(self, rows: Sequence[RowFigures]) -> str:
         first = self.candidates[0]
         is_first = all(row in first.results for row in rows) and len(rows) < len(self.rows)
-        changed = f"Changed by proposal 1: {first.text()}. " if is_first else ""
-        return f"{changed}With {shared_text(rows, [*first.set, 'set'])}."
+        changed = tr("Changed by proposal 1: {text}. ", text=first.text()) if is_first else ""
+        return tr(
+            "{changed}With {shared}.",
+            changed=changed,
+            shared=shared_text(rows, [*first.set, "set"]),
+        )
 
     def pick_featured(self, details: list[Detail]) -> list[Detail]:
         return [each for each in details if each.row < len(self.unchanged)]  # the first proposal's
@@ -158,7 +139,7 @@ class Balance(Answer):
         if request.save is None and not unasked:
             return Written()
         path = user_path(request.save or Path(request.options.get("out") or "", USUAL_FILE))
-        text = self._variant_text(request.language)
+        text = self._variant_text()
         with writing(path):
             path.parent.mkdir(parents=True, exist_ok=True)
         path = free_name(path, text)
@@ -166,55 +147,95 @@ class Balance(Answer):
         variant = "+".join(map(str, [*listed(request.options.get("variant")), path]))
         policy = request.options.get("policy") or request.usual_policy
         line = command_line("run", {**request.options, "policy": policy, "variant": variant})
-        notices = [f"The first proposal is in {path}. To play it:", f"  {line}"]
+        notices = [tr("The first proposal is in {path}. To play it:", path=path), f"  {line}"]
         return Written({"variant_file": str(path)}, notices if self.candidates[0].set else [])
 
-    def _outcome(self) -> str:
-        best = self.candidates[0]
-        if self.reached or self.too_close_to_tell:
-            return "reached" if self.reached else "unsure"
+    def _goal(self) -> str:
+        tolerance = points(self.tolerance)
         if self.target is None:
-            return "not equal"
-        return "not for all" if abs(best.win_rate - self.target) <= best.miss / 2 else "not reached"
+            return tr("equal win rates, to within {tolerance}", tolerance=tolerance)
+        return tr(
+            "a win rate of {target:g}%, to within {tolerance}",
+            target=100 * self.target,
+            tolerance=tolerance,
+        )
+
+    def _failure(self) -> str:
+        best, goal = self.candidates[0], self._goal()
+        if self.too_close_to_tell:
+            return tr(
+                "Too few games to tell if {goal}, is reached: give more {games}.",
+                goal=goal,
+                games=Option("games"),
+            )
+        if limits := [name for name in best.unmet if name != "target"]:
+            return tr(
+                "Not reached: {reason}", reason=binding(limits, self.max_minutes, self.max_dead)
+            )
+        if self.target is not None and abs(best.win_rate - self.target) <= best.miss / 2:
+            return tr(
+                "The target, {goal}, is not reached for all player counts at once; "
+                "give {players} to balance one.",
+                goal=goal,
+                players=Option("players"),
+            )
+        return tr(
+            "The target, {goal}, is not reached: it is out of reach of what was tried.", goal=goal
+        )
+
+    def _shortfall(self, proposal: Proposal) -> str:
+        misses = [tr("over {limit}", limit=Option(n)) for n in proposal.unmet if n != "target"]
+        if not proposal.within_tolerance:
+            misses.insert(0, tr("{points:.1f} points off", points=100 * proposal.miss))
+        return f" ({', '.join(misses)})" if misses else ""
 
     def _chart(self) -> Chart:
-        named = [("as it is", row) for row in self.unchanged]
-        for number, each in enumerate(self.candidates, 1):
-            named += [(f"{number}. {each.text().split(' (')[0]}", row) for row in each.results]
+        named = [(tr("as it is"), row) for row in self.unchanged]
+        for place, each in enumerate(self.candidates, 1):
+            named += [(f"{place}. {each.text().split(' (')[0]}", row) for row in each.results]
         names, rows = zip(*named, strict=True)
-        chart, axes = charts.win_rate_chart(f"Proposals for {self.policy} play", names, rows)
+        chart, axes = charts.win_rate_chart(
+            tr("Proposals for {policy} play", policy=self.policy), names, rows
+        )
         if self.target is not None:
             low, high = self.target - self.tolerance, self.target + self.tolerance
             axes.axvspan(low, high, color=charts.COLOURS[2], alpha=0.2, linewidth=0)
             left, right = axes.get_xlim()
             axes.set_xlim(min(left, low - 0.02), max(right, high + 0.02))
-            axes.set_xlabel("win rate, with its 95% interval; the band is the target")
+            axes.set_xlabel(tr("win rate, with its 95% interval; the band is the target"))
         return chart
 
-    def _variant_text(self, language: str) -> str:
+    def _variant_text(self) -> str:
         best = self.candidates[0]
-        words, variant = best.text(language), as_flag("variant")
-        values = {"format": FORMAT, "description": f"{words[0].upper()}{words[1:]}."} | best.set
-        lines = [
-            f"# A variant from nwsim balance. Play it with {variant} and this file's name.",
-            *(f"{_toml_key(key)} = {_toml(value)}" for key, value in values.items()),
-        ]
-        return "\n".join(lines) + "\n"
+        sentences = [sentence(best.text())]
+        if not self.reached:
+            sentences += [self._failure(), tr("That gives {rates}.", rates=_rates(best.results))]
+        return variant_text(" ".join(sentences), best.set)
 
 
-def _rates(rows: Sequence[RowFigures], language: str) -> str:
-    if language == "nl":
-        rates = (f"{percent(row.win_rate)} met {counted(row.players, 'speler')}" for row in rows)
-        return " en ".join(rates)
-    return listing(f"{percent(row.win_rate)} with {party_text(row, rows)}" for row in rows)
-
-
-def _toml_key(key: str) -> str:
-    parts = key.split(".", 2)
-    return ".".join(
-        part if part.isidentifier() and part.isascii() else _toml(part) for part in parts
+def _rates(rows: Sequence[RowFigures]) -> str:
+    return listing(
+        tr("{rate} with {party}", rate=percent(row.win_rate), party=party_text(row, rows))
+        for row in rows
     )
 
 
-def _toml(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)  # for numbers, words and lists, JSON is TOML
+def _lengths(rows: Sequence[RowFigures]) -> str:
+    """Nothing for a study that was stored without them."""
+    if not (felt := [row.experience for row in rows if row.experience]):
+        return ""
+    return tr(
+        "The median game takes {minutes} minutes, and in 9 games of 10 the dead spell is at most "
+        "{dead}.",
+        minutes=listing(f"{each.minutes.median:.0f}" for each in felt),
+        dead=listing(f"{each.dead_spell.p90:.0f}" for each in felt),
+    )
+
+
+def binding(limits: Sequence[str], max_minutes: float | None, max_dead: int | None) -> str:
+    """Names the limits that stand in the way."""
+    values = {"max_minutes": max_minutes, "max_dead": max_dead}
+    return tr(
+        "no rules were found that give this win rate within {limits}.",
+        limits=listing(f"{Option(name)} {number(values[name], 'g')}" for name in limits),
+    )

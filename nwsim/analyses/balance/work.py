@@ -1,32 +1,48 @@
 """The smallest changes that bring the game to a wanted difficulty."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 from nwsim.ai.catalogue import catalogue
 from nwsim.ai.teams import team_for
-from nwsim.analyses.axes import Axis, note_overruled, read_axes
+from nwsim.analyses.answers import Impossible
+from nwsim.analyses.axes import note_overruled, read_axes
 from nwsim.analyses.balance import BalanceRequest
 from nwsim.analyses.balance.answer import Balance, Proposal, Tried
-from nwsim.analyses.balance.search import Candidate, Change, Choice, Goal, Search, mean_rate
-from nwsim.box.contents import Box
+from nwsim.analyses.balance.changes import along, as_one_variant, one_party_groups
+from nwsim.analyses.balance.family_search import FamilySearch
+from nwsim.analyses.balance.goals import (
+    DEFAULT_TOLERANCE,
+    SEARCH_SEED_BIT,
+    Goal,
+    mean_rate,
+    read_limits,
+)
+from nwsim.analyses.balance.search import Candidate, Search
 from nwsim.errors import InputError, Option
+from nwsim.language import tr
 from nwsim.play.setups import Setup, without_plain_box
 from nwsim.quantities import listed, read_points, read_rate
 from nwsim.studies.rows import Row
 from nwsim.studies.running import Analysis, Study
 from nwsim.user_files import check_free, check_writable, user_path
+from nwsim.views.house_rules import count_changes
 
-DEFAULT_TOLERANCE = 0.01
 PROPOSALS = 5
 MORE_GAMES = 4
 SEARCH_GAMES, OTHER_TEAM_GAMES = 20_000, 4_000
-SEARCH_SEED_BIT = 1 << 62
+
+
+class Found(NamedTuple):
+    best: list[Candidate]
+    rates_tried: list[float]
+    impossible: list[Impossible]
 
 
 class BalanceAnalysis(Analysis[BalanceRequest]):
     NAME, ANSWER = "balance", Balance
-    TAKES_ONE_BOX = True
+    TAKES_ONE_BOX = SHOWS_EXPERIENCE = True
 
     def __init__(self, request: BalanceRequest) -> None:
         super().__init__(request)
@@ -38,55 +54,81 @@ class BalanceAnalysis(Analysis[BalanceRequest]):
         note_overruled(self._axes, self.setups[0].settings)
         goal = self._goal
         self.choices = {"target": goal.target, "tolerance": goal.tolerance, "vary": self._axes}
+        self.choices = {**self.choices, **goal.limits}
 
     def play(self, study: Study) -> tuple[Sequence[Row], Balance]:
-        bases, goal, box = self.setups, self._goal, self.setups[0].box
+        bases, goal = self.setups, self._goal
         games = self.request.games or min(SEARCH_GAMES, bases[0].default_games)
         before = [study.row(base, detailed=False) for base in bases]
         study.play(before, games)
         if self.request.equal and not self._axes:  # a game that nobody wins is equal too
             goal = replace(goal, rate_before=mean_rate(before))
-        groups = [_changes_along(axis, box) for axis in self._axes] or _family_changes(bases)
-        search = Search(study, bases, groups, goal)
-        confirmed: dict[Choice, Candidate] = {}
-        for found in search.run(games, self.request.seed ^ SEARCH_SEED_BIT):
-            # The search picked these partly for their luck, so they now play games it never saw.
-            for each in found[:PROPOSALS]:
-                fresh = replace(each, rows=[study.row(row.setup) for row in each.rows])
-                confirmed.setdefault(each.choice, fresh)
-            best = self._confirm(study, list(confirmed.values()), goal, games)
-            if goal.miss(best[0].rows) <= goal.tolerance:
-                break
+        search = self._search_values if self._axes or self.request.equal else self._search_family
+        best, tried, impossible = search(study, goal, games)
         others = [_rows_of_other_teams(candidate) for candidate in best]
         other_rows = [row for rows in others for row in rows]
         study.play(other_rows, [min(games, _games_for_other_team(row)) for row in other_rows])
-        tried = [mean_rate(each.rows) for each in search.tried]
         rows = [row for candidate in best for row in candidate.rows]
         return rows, Balance(
             **study.summary(rows),
-            candidates=[_proposal(*pair, box, goal) for pair in zip(best, others, strict=True)],
+            candidates=[_proposal(*pair, bases, goal) for pair in zip(best, others, strict=True)],
             unchanged=[row.figures() for row in before],
             target=goal.target,
             tolerance=goal.tolerance,
-            reached=goal.miss(best[0].rows) <= goal.tolerance,
-            too_close_to_tell=_is_near_miss(best[0], goal),
-            impossible=search.impossible,
+            reached=not goal.unmet(best[0].rows),
+            too_close_to_tell=goal.is_too_close_to_tell(best[0].rows),
+            impossible=impossible,
             policy=bases[0].team.name,
             tried=Tried(len(tried), min(tried), max(tried)),
+            max_minutes=goal.max_minutes,
+            max_dead=goal.max_dead,
         )
 
+    def _search_values(self, study: Study, goal: Goal, games: int) -> Found:
+        bases = self.setups
+        groups = [along(axis, bases[0].box) for axis in self._axes] or one_party_groups(bases)
+        search = Search(study, bases, groups, goal)
+        confirmed: dict[Hashable, Candidate] = {}
+        for found in search.run(games, self.request.seed ^ SEARCH_SEED_BIT):
+            # The search picked these partly for their luck, so they now play games it never saw.
+            for each in found[:PROPOSALS]:
+                if each.choice not in confirmed:
+                    fresh = [study.row(row.setup) for row in each.rows]
+                    confirmed[each.choice] = replace(each, rows=fresh)
+            best = self._confirm(study, list(confirmed.values()), goal, games)
+            if not goal.unmet(best[0].rows):
+                break
+        return Found(best, [mean_rate(each.rows) for each in search.tried], search.impossible)
+
+    def _search_family(self, study: Study, goal: Goal, games: int) -> Found:
+        search = FamilySearch(
+            study, self.setups, [goal], games, self.request.seed ^ SEARCH_SEED_BIT
+        )
+        confirmed: dict[Hashable, Candidate] = {}
+        for plans in search.run(PROPOSALS):
+            for cost, mixes in plans:
+                if mixes not in confirmed:
+                    rows = [study.row(search.setup(*each)) for each in search.by_base(mixes)]
+                    confirmed[mixes] = Candidate(mixes, (cost,), rows)
+            best = self._confirm(study, list(confirmed.values()), goal, games)
+            if not goal.unmet(best[0].rows):
+                break
+            for _, mixes in plans:
+                for each, row in zip(search.by_base(mixes), confirmed[mixes].rows, strict=True):
+                    search.tell(*each, row)
+        return Found(best, search.rates_tried(), [])
+
     def _bases(self) -> list[Setup]:
-        """With a variant, the search starts from that variant."""
-        policies, variants = (listed(self.request.options.get(k)) for k in ("policy", "variant"))
-        if len(policies) > 1 or len(variants) > 1:
-            raise InputError(
-                f"balance takes one {Option('policy')} and one {Option('variant')}; "
-                "combine variants as a+b."
-            )
-        bases = without_plain_box(self.plan(usual_policy=self.request.usual_policy))
+        bases = bases_of(self, self.request.usual_policy)
         if self.request.equal and len({len(base.heroes) for base in bases}) < 2:
             equal, players = Option("equal"), Option("players")
-            raise InputError(f"{equal} needs both two and three players: leave {players} out.")
+            raise InputError(
+                tr(
+                    "{equal} needs both two and three players: leave {players} out.",
+                    equal=equal,
+                    players=players,
+                )
+            )
         return bases
 
     def _confirm(
@@ -101,51 +143,41 @@ class BalanceAnalysis(Analysis[BalanceRequest]):
         return sorted(candidates, key=lambda candidate: candidate.rank(goal))[:PROPOSALS]
 
 
+def bases_of(analysis: Analysis[Any], usual_policy: str) -> list[Setup]:
+    """With a variant, a search starts from that variant."""
+    policies, variants = (listed(analysis.request.options.get(k)) for k in ("policy", "variant"))
+    if len(policies) > 1 or len(variants) > 1:
+        raise InputError(
+            tr(
+                "{name} takes one {policy} and one {variant}; combine variants as a+b.",
+                name=analysis.NAME,
+                policy=Option("policy"),
+                variant=Option("variant"),
+            )
+        )
+    return without_plain_box(analysis.plan(usual_policy=usual_policy))
+
+
 def _is_near_miss(candidate: Candidate, goal: Goal) -> bool:
-    return 0 < goal.miss(candidate.rows) - goal.tolerance < goal.uncertainty(candidate.rows)
+    return 0 < goal.distance(candidate.rows) - goal.tolerance < goal.uncertainty(candidate.rows)
 
 
 def _read_goal(request: BalanceRequest) -> Goal:
     target, equal = Option("target"), Option("equal")
     if request.equal == (request.target is not None):
-        raise InputError(f"give either a {target}, such as {target} 70%, or {equal}.")
+        raise InputError(
+            tr(
+                "give either a {target}, such as {target} 70%, or {equal}.",
+                target=target,
+                equal=equal,
+            )
+        )
     tolerance = DEFAULT_TOLERANCE if request.tolerance is None else request.tolerance
     return Goal(
         None if request.equal else read_rate(target, request.target),
         read_points(Option("tolerance"), tolerance),
+        *read_limits(request.max_minutes, request.max_dead),
     )
-
-
-def _changes_along(axis: Axis, box: Box) -> list[Change]:
-    now = box.values.get(axis.key)
-    return [
-        Change({axis.key: value}, abs(value - now) if isinstance(now, int) else 1)
-        for value in axis.values
-        if value != now
-    ]
-
-
-def _family_changes(bases: Sequence[Setup]) -> list[list[Change]]:
-    """What can be changed with nothing but the pieces in the box."""
-    box = bases[0].box
-    ranges = {
-        "cards.skull": range(box["cards.skull"]),
-        "cards.bandage": range(box["cards.bandage"]),
-        "monsters.tokens_each": range(1, box["monsters.tokens_each"]),
-        "rules.lives": range(1, box["rules.max_lives"] + 1),
-        "rules.hand_limit": range(box["rules.opening_cards"], box["rules.hand_limit"] + 3),
-    }
-    if any(len(base.heroes) == 2 for base in bases):
-        ranges["monsters.blanks_per_absent_hero"] = range(box["monsters.blanks_per_absent_hero"])
-    monsters, blanks = box["monsters.cards"], box["monsters.blanks"]
-    fewer_monsters = [
-        Change({"monsters.cards": monsters - count, "monsters.blanks": blanks + count}, count)
-        for count in range(1, monsters * 2 // 3 + 1)
-    ]
-    return [
-        *(_changes_along(Axis(key, tuple(values)), box) for key, values in ranges.items()),
-        fewer_monsters,
-    ]
 
 
 def _rows_of_other_teams(candidate: Candidate) -> list[Row]:
@@ -159,12 +191,16 @@ def _games_for_other_team(row: Row) -> int:
     return min(OTHER_TEAM_GAMES, max(row.setup.default_games // PROPOSALS, 1))
 
 
-def _proposal(candidate: Candidate, others: Sequence[Row], box: Box, goal: Goal) -> Proposal:
+def _proposal(
+    candidate: Candidate, others: Sequence[Row], bases: Sequence[Setup], goal: Goal
+) -> Proposal:
     rows = candidate.rows
+    new, old = as_one_variant([row.setup for row in rows], bases)
     return Proposal(
-        set=candidate.settings,
-        was={key: box.values.get(key) for key in candidate.settings},
-        changes=candidate.size[0],
+        set=new,
+        was=old,
+        changes=count_changes(new, old),
+        unmet=goal.unmet(rows),
         win_rate=mean_rate(rows),
         miss=goal.miss(rows),
         within_tolerance=goal.miss(rows) <= goal.tolerance,

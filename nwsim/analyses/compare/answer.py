@@ -7,20 +7,21 @@ from typing import TYPE_CHECKING
 from nwsim.analyses.answers import Answer, Charts
 from nwsim.analyses.differences import BETTER, EQUAL, UNDECIDED, contexts, side_text
 from nwsim.errors import Option
+from nwsim.language import listing, msg, plural, tr
 from nwsim.studies.summary import Labels
 from nwsim.views import charts
 from nwsim.views.experience import experience_table
 from nwsim.views.sheet import Footnote, Sheet
-from nwsim.views.wording import listing, points, points_with_interval
+from nwsim.views.wording import points, points_with_interval
 
 if TYPE_CHECKING:
     from nwsim.views.figure import Chart
 
 MOST_GAMES_TO_WATCH = 4
 _MORE_AND_LESS = {
-    "policy": ("is better", "is worse"),
-    "variant": ("is easier", "is harder"),
-    "players": ("win more often", "win less often"),
+    "policy": (msg("{one} is better than {other}"), msg("{one} is worse than {other}")),
+    "variant": (msg("{one} is easier than {other}"), msg("{one} is harder than {other}")),
+    "players": (msg("{one} win more often than {other}"), msg("{one} win less often than {other}")),
 }
 
 
@@ -47,7 +48,7 @@ class Comparison(Answer):
     margin: float
     until_decided: bool
 
-    def tables(self, language: str = "en") -> Sheet:
+    def tables(self) -> Sheet:
         sheet = [*super().tables(), *experience_table(self.rows, self.row_names())]
         for pair, sentence in zip(self.differences, self._verdicts(), strict=True):
             sheet += [sentence, *self._examples(pair), ""]
@@ -62,7 +63,7 @@ class Comparison(Answer):
     def games_to_watch(self) -> dict[str, list[str]]:
         pairs = self.differences[:MOST_GAMES_TO_WATCH]
         commands = [line for pair in pairs for line in self._both_sides_of_a_game(pair)]
-        heading = "Games that one won and the other lost, each from both sides:"
+        heading = tr("Games that one won and the other lost, each from both sides:")
         return {heading: commands} if commands else {}
 
     def is_same_game(self, pair: Pair) -> bool:
@@ -81,19 +82,31 @@ class Comparison(Answer):
     def _verdict(self, pair: Pair) -> str:
         one, baseline = self._sides(pair)
         if self.is_same_game(pair):
-            return f"{one} and {baseline} are equal by construction."
+            return tr("{one} and {baseline} are equal by construction.", one=one, baseline=baseline)
         figures = points_with_interval(pair.difference, pair.ci_low, pair.ci_high)
         if pair.verdict == UNDECIDED:
-            advice = f"Allow more {Option('games')}."
+            advice = tr("Allow more {games}.", games=Option("games"))
             if self.can_play_until_decided():
-                advice = f"Try {Option('until_decided')}."
-            return f"too few games to tell {one} from {baseline}: {figures}. {advice}"
+                advice = tr("Try {until_decided}.", until_decided=Option("until_decided"))
+            return tr(
+                "too few games to tell {one} from {baseline}: {figures}. {advice}",
+                one=one,
+                baseline=baseline,
+                figures=figures,
+                advice=advice,
+            )
         if pair.verdict == EQUAL:
-            return f"{one} and {baseline} are equal to within {points(self.margin)}: {figures}."
+            return tr(
+                "{one} and {baseline} are equal to within {margin}: {figures}.",
+                one=one,
+                baseline=baseline,
+                margin=points(self.margin),
+                figures=figures,
+            )
         more, less = _MORE_AND_LESS[self.by]
-        claim = f"{one} {more if pair.verdict == BETTER else less} than {baseline}"
+        claim = tr(more if pair.verdict == BETTER else less, one=one, other=baseline)
         if max(-pair.ci_low, pair.ci_high) < self.margin:
-            claim += f", though by less than {points(self.margin)}"
+            claim += tr(", though by less than {margin}", margin=points(self.margin))
         return f"{claim}: {figures}."
 
     def _both_sides_of_a_game(self, pair: Pair) -> list[str]:
@@ -107,27 +120,39 @@ class Comparison(Answer):
         lines = [
             *_won_alone(one, pair.only_row_won, pair.games_gained),
             *_won_alone(baseline, pair.only_baseline_won, pair.games_lost),
-            *(f"To watch one: {command}" for command in self._both_sides_of_a_game(pair)[:1]),
+            *(
+                tr("To watch one: {command}", command=command)
+                for command in self._both_sides_of_a_game(pair)[:1]
+            ),
         ]
         return [
-            Footnote(f"  {line}") for line in lines or ["Neither won a game that the other lost."]
+            Footnote(f"  {line}")
+            for line in lines or [tr("Neither won a game that the other lost.")]
         ]
 
     def _method(self) -> str:
-        allowed = [f"{len(self.differences)} comparisons"] if len(self.differences) > 1 else []
+        allowed = (
+            [tr("{count} comparisons", count=len(self.differences))]
+            if len(self.differences) > 1
+            else []
+        )
         if self.until_decided:
-            allowed.append("stopping early")
-        widened = f", widened to allow for {listing(allowed)}" if allowed else ""
-        return f"The differences are paired game by game, with 95% intervals{widened}."
+            allowed.append(tr("stopping early"))
+        widened = (
+            tr(", widened to allow for {allowed}", allowed=listing(allowed)) if allowed else ""
+        )
+        return tr(
+            "The differences are paired game by game, with 95% intervals{widened}.", widened=widened
+        )
 
     def _chart(self) -> Chart:
         pairs = sorted(self.differences, key=lambda pair: (pair.baseline_row, -pair.difference))
         context = contexts(self.rows, self.by)
         return charts.gap_chart(
-            f"The difference from {self._sides(pairs[0])[1]}",
+            tr("The difference from {sides}", sides=self._sides(pairs[0])[1]),
             [f"{context[pair.row]}: {self._sides(pair)[0]}" for pair in pairs],
             [(pair.ci_low, pair.difference, pair.ci_high) for pair in pairs],
-            f"{charts.POINTS}; the 95% intervals hold together",
+            tr("{points}; the 95% intervals hold together", points=tr(charts.POINTS)),
         )
 
 
@@ -136,5 +161,13 @@ def _won_alone(name: str, count: int, games: list[int]) -> list[str]:
         return []
     numbers = listing(map(str, games))
     if count > len(games):
-        return [f"{name} won {count:,} games that the other lost, such as numbers {numbers}."]
-    return [f"{name} won {'game' if count == 1 else 'games'} {numbers}, which the other lost."]
+        return [
+            tr(
+                "{name} won {count:,} games that the other lost, such as numbers {numbers}.",
+                name=name,
+                count=count,
+                numbers=numbers,
+            )
+        ]
+    games_won = f"{plural(count, 'game', 'games')} {numbers}"
+    return [tr("{name} won {games_won}, which the other lost.", name=name, games_won=games_won)]

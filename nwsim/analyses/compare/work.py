@@ -14,6 +14,7 @@ from nwsim.analyses.differences import (
     play_paired,
 )
 from nwsim.errors import InputError, Option, unknown
+from nwsim.language import msg, tr
 from nwsim.quantities import MAX_GAMES, read_points
 from nwsim.stats import ALPHA, share_of_look
 from nwsim.studies.rows import Row
@@ -31,7 +32,7 @@ class CompareAnalysis(Analysis[CompareRequest]):
     def __init__(self, request: CompareRequest) -> None:
         super().__init__(request)
         if request.by not in TRAITS:
-            raise InputError(unknown("choice", request.by, TRAITS), Option("by"))
+            raise InputError(unknown(msg("choice"), request.by, TRAITS), Option("by"))
         self._margin = DEFAULT_MARGIN
         if request.margin is not None:
             self._margin = read_points(Option("margin"), request.margin, FINEST_MARGIN)
@@ -95,12 +96,17 @@ def pair_of(difference: Difference, rows: Sequence[Row], by: str, margin: float)
 
 def _too_few(by: str) -> str:
     if by == "policy":
-        return "name at least two policies, as in: nwsim compare casual skilled"
+        return tr("name at least two policies, as in: nwsim compare casual skilled")
     needs = {
-        "players": f"at least two player counts or pairs, as in {Option('players')} 2,3",
-        "variant": f"a variant to set against the plain box, as in {Option('variant')} easy",
+        "players": tr(
+            "at least two player counts or pairs, as in {players} 2,3", players=Option("players")
+        ),
+        "variant": tr(
+            "a variant to set against the plain box, as in {variant} easy",
+            variant=Option("variant"),
+        ),
     }
-    return f"{Option('by')} {by} needs {needs[by]}."
+    return tr("{by} {by2} needs {needs}.", by=Option("by"), by2=by, needs=needs[by])
 
 
 ANALYSIS = CompareAnalysis

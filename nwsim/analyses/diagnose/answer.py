@@ -11,13 +11,15 @@ from nwsim.analyses.diagnose import DiagnoseRequest, drawing, sentences
 from nwsim.analyses.diagnose.figures import Change, Diagnosis, Worth
 from nwsim.box.board import board_of
 from nwsim.games.records import StoredBox
+from nwsim.language import counted, tr
 from nwsim.studies.requests import Request
 from nwsim.user_files import DIAGNOSIS_PAGE, save
+from nwsim.views.assumptions import assumed_in_full
 from nwsim.views.experience import experience_notes, experience_table
 from nwsim.views.glossary import key_in_words, value_in_words
 from nwsim.views.rows import shared_text
 from nwsim.views.sheet import Footnote, Part, Sheet, Table
-from nwsim.views.wording import assumed_line, counted, percent, points_with_interval, span
+from nwsim.views.wording import percent, points_with_interval, span
 
 if TYPE_CHECKING:
     from nwsim.views.figure import Chart
@@ -38,7 +40,7 @@ class Diagnoses(Answer):
     changes: list[Change]
     boxes: list[StoredBox]  # by row
 
-    def tables(self, language: str = "en") -> Sheet:
+    def tables(self) -> Sheet:
         sheet: list[Part] = [*self._figures()]
         for topic in self.topics():
             sheet += [topic.heading, *(f"- {finding}" for finding in topic.findings), ""]
@@ -56,25 +58,27 @@ class Diagnoses(Answer):
             return Written()
         path = request.html or USUAL_PAGE
         save(path, self._page().encode(errors="backslashreplace"), DIAGNOSIS_PAGE)
-        return Written({"page": str(path)}, [f"Wrote {path}, with a chart for each finding."])
+        return Written(
+            {"page": str(path)}, [tr("Wrote {path}, with a chart for each finding.", path=path)]
+        )
 
     def _page(self) -> str:
         from nwsim.views.pages import embedded, render, tables_html
 
-        topics = [Topic("win_rates", "How often the team wins", self._win_rates(), None)]
+        topics = [Topic("win_rates", tr("How often the team wins"), self._win_rates(), None)]
         topics += self.topics()
         drawn = self.charts([])
         return render(
             "diagnosis.html",
             answer=self,
             shared=shared_text(self.rows, ["variant"]),
-            games=counted(self.rows[0].games, "game"),
+            games=counted(self.rows[0].games, "game", "games"),
             topics=[
                 (t, embedded(self.draw([], t.name)) if t.name in drawn else "") for t in topics
             ],
             tables=tables_html([*self._figures(), *experience_notes(self.rows)]),
             methods=[*self.equal_rows_notes(), *self._methods()],
-            assumed_line=assumed_line(self.assumed),
+            assumed_line=assumed_in_full(self.assumed, self.open_readings),
         )
 
     def _figures(self) -> Sheet:
@@ -87,13 +91,21 @@ class Diagnoses(Answer):
     def _win_rates(self) -> list[str]:
         names = self.row_names()
         texts = [
-            f"{name}: the team wins {percent(row.win_rate)} of its games "
-            f"({span(row.ci_low, row.ci_high)})."
+            tr(
+                "{name}: the team wins {win_rate} of its games ({interval}).",
+                name=name,
+                win_rate=percent(row.win_rate),
+                interval=span(row.ci_low, row.ci_high),
+            )
             for name, row in zip(names, self.rows, strict=True)
         ]
         for each in self.changes:
             gap = points_with_interval(each.difference, each.ci_low, each.ci_high)
-            texts[each.row] += f" Against {self.rows[each.baseline_row].variant}, that is {gap}."
+            texts[each.row] += tr(
+                " Against {variant}, that is {gap}.",
+                variant=self.rows[each.baseline_row].variant,
+                gap=gap,
+            )
         return texts
 
     def _what_differs(self) -> Sheet:
@@ -113,7 +125,9 @@ class Diagnoses(Answer):
                 else:
                     cells = [value_in_words(value) for value in given]
                 lines[key] = {" ": key_in_words(key), **dict(zip(versions, cells, strict=True))}
-        return ["What differs between the versions:", Table([*lines.values()], 1)] if lines else []
+        return (
+            [tr("What differs between the versions:"), Table([*lines.values()], 1)] if lines else []
+        )
 
     def topics(self) -> Iterator[Topic]:
         names, found = self.row_names(), self.diagnoses
@@ -138,60 +152,74 @@ class Diagnoses(Answer):
         has_chances = any(one.tension for one in found)
         yield Topic(
             "places",
-            "Where lives are lost",
+            tr("Where lives are lost"),
             each(lambda one: sentences.on_places(one, board_of(boxes[one.row].values))),
             partial(drawing.places, names, found, boxes),
         )
         yield Topic(
-            "killers", "Which tokens kill", each(sentences.on_killers), chart(drawing.killers)
+            "killers", tr("Which tokens kill"), each(sentences.on_killers), chart(drawing.killers)
         )
         yield Topic(
             "hero_worth",
-            "What each hero is worth",
+            tr("What each hero is worth"),
             each(lambda one: sentences.on_heroes(worths("hero", one.row))),
             worth_chart(
-                "hero", "What each hero is worth", "points of win rate, with the 95% interval"
+                "hero",
+                tr("What each hero is worth"),
+                tr("points of win rate, with the 95% interval"),
             ),
         )
         yield Topic(
             "card_worth",
-            "What each card is worth, against a dud",
+            tr("What each card is worth, against a dud"),
             each(lambda one: sentences.on_cards(worths("card", one.row))),
             worth_chart(
                 "card",
-                "What each card is worth, against a dud",
-                "points of win rate for one card, with the 95% interval",
+                tr("What each card is worth, against a dud"),
+                tr("points of win rate for one card, with the 95% interval"),
             ),
         )
         yield Topic(
-            "tension", "Tension", each(sentences.on_tension), chart(drawing.tension, has_chances)
+            "tension",
+            tr("Tension"),
+            each(sentences.on_tension),
+            chart(drawing.tension, has_chances),
         )
         yield Topic(
             "decided",
-            "When games are decided",
+            tr("When games are decided"),
             each(sentences.on_deciding),
             chart(drawing.decided, has_chances),
         )
-        yield Topic("skill", "Luck against skill", each(sentences.on_skill), chart(drawing.skill))
+        yield Topic(
+            "skill", tr("Luck against skill"), each(sentences.on_skill), chart(drawing.skill)
+        )
         yield Topic(
             "luck",
-            "Where the luck comes from",
+            tr("Where the luck comes from"),
             each(sentences.on_luck),
             chart(drawing.luck, has_chances),
         )
-        yield Topic("stalling", "Stalling", each(sentences.on_stalling), chart(drawing.stalling))
+        yield Topic(
+            "stalling", tr("Stalling"), each(sentences.on_stalling), chart(drawing.stalling)
+        )
 
     def _methods(self) -> list[str]:
         notes = [
-            "A dud leaves the game as it is drawn, so the pile runs out as fast. One card's worth "
-            "is that of all cards of its kind, divided by their number.",
-            "Skill is that of family, which is a model of people. Strong play is skilled's.",
+            tr(
+                "A dud leaves the game as it is drawn, so the pile runs out as fast. One "
+                "card's worth is that of all cards of its kind, divided by their number."
+            ),
+            tr("Skill is that of family, which is a model of people. Strong play is skilled's."),
         ]
         if errors := [one.tension.forecast_error for one in self.diagnoses if one.tension]:
             notes.append(
-                "The team's chance is fitted to its own games. On fresh games it is off by "
-                f"{100 * max(errors):.1f} points on average. A team's own slips count with the "
-                "luck that came just before them."
+                tr(
+                    "The team's chance is fitted to its own games. On fresh games it is "
+                    "off by {errors:.1f} points on average. A team's own slips count "
+                    "with the luck that came just before them.",
+                    errors=100 * max(errors),
+                )
             )
         return notes
 

@@ -18,6 +18,7 @@ from nwsim.box.components import CARDS, HEROES
 from nwsim.box.contents import supply_for
 from nwsim.errors import InputError, Option
 from nwsim.games.records import StoredBox
+from nwsim.language import tr
 from nwsim.play.setups import Setup
 from nwsim.studies.rows import Row
 from nwsim.studies.running import Analysis, Study
@@ -52,8 +53,13 @@ class DiagnoseAnalysis(Analysis[DiagnoseRequest]):
         self.setups = self.plan()
         if len(self.setups) > MOST_SETUPS:
             raise InputError(
-                f"that makes {len(self.setups)} set-ups, and a diagnosis shows {MOST_SETUPS} at "
-                f"most. Name one count with {Option('players')}, or fewer versions."
+                tr(
+                    "that makes {count} set-ups, and a diagnosis shows {most_setups} at "
+                    "most. Name one count with {players}, or fewer versions.",
+                    count=len(self.setups),
+                    most_setups=MOST_SETUPS,
+                    players=Option("players"),
+                )
             )
         self._teams = [team_for(name) for name in (*map(with_skill, DIAL), DIRECT)]
 

@@ -19,6 +19,7 @@ from nwsim.box.start_files import read_start
 from nwsim.box.variants import variant_for
 from nwsim.command_lines import assignments
 from nwsim.errors import InputError, notice, quote, unknown
+from nwsim.language import msg, tr
 from nwsim.play.setups import Party, parties_for
 from nwsim.quantities import listed, read_games, read_seed
 from nwsim.studies.requests import Options
@@ -86,7 +87,7 @@ def _read_keys(path: Path) -> dict[str, Any]:
     for typed, value in read_toml(path).items():
         try:
             if (key := plain_key(typed)) not in readers:
-                raise InputError(unknown("key", key, readers))
+                raise InputError(unknown(msg("key"), key, readers))
             read[key] = readers[key](value)
         except InputError as error:
             note(typed, error)
@@ -96,25 +97,25 @@ def _read_keys(path: Path) -> dict[str, Any]:
         note("heroes", error)
     problems.raise_any()
     if read.keys() <= {"format", "name", "question", "parties"}:
-        notice(f"{path} sets nothing to play, so the defaults are played.")
+        notice(tr("{path} sets nothing to play, so the defaults are played.", path=path))
     return read
 
 
 def _beside(folder: Path, text: str) -> Path:
     if not text.isprintable():  # TOML reads the \n of "boxes\new.toml" as a line feed
-        raise InputError("between double quotes, write / or \\\\ for a backslash.")
+        raise InputError(tr("between double quotes, write / or \\\\ for a backslash."))
     return folder / user_path(text)
 
 
 def _analysis(given: object) -> str:
     if (analysis := plain_key(values.text(given))) not in ANALYSES:
-        raise InputError(unknown("analysis", given, ANALYSES))
+        raise InputError(unknown(msg("analysis"), given, ANALYSES))
     return analysis
 
 
 def _settings(given: object) -> list[str]:
     if not isinstance(given, dict):
-        raise InputError(f"must be a table of box values, not {quote(given)}.")
+        raise InputError(tr("must be a table of box values, not {given}.", given=quote(given)))
     settings_layer(given, "")
     return assignments(given)
 
@@ -139,7 +140,9 @@ def _policy_in(folder: Path, text: str) -> Team:
 
 def _seats_in(folder: Path, given: object) -> dict[str, Team]:
     if not isinstance(given, dict):
-        raise InputError(f"must be a table of heroes and their policies, not {quote(given)}.")
+        raise InputError(
+            tr("must be a table of heroes and their policies, not {given}.", given=quote(given))
+        )
     return read_seats({hero: _policy_in(folder, values.text(text)) for hero, text in given.items()})
 
 
@@ -161,5 +164,7 @@ def _parties(players: list[int] | None, named: list[Party]) -> list[Party]:
         parties += [(count, p) for _, p in named if len(p) == len(usual)] or [(count, usual)]
     for _, party in named:
         if party not in (playing for _, playing in parties):
-            raise InputError(f"{', '.join(party)} fits none of the counts under players.")
+            raise InputError(
+                tr("{party} fits none of the counts under players.", party=", ".join(party))
+            )
     return list(dict.fromkeys(parties))

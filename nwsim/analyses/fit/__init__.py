@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from nwsim.command_lines import command_line, shell_word
 from nwsim.errors import InputError, Option
+from nwsim.language import tr
 from nwsim.quantities import listed, read_count
 from nwsim.studies.requests import Field, Options, PathLike, Request
 
@@ -54,11 +55,16 @@ class FitRequest(Request):
         self.records = [each for given in records for each in listed(given)]
         if (won is None) != (of is None) or not (self.records or of is not None):
             raise InputError(
-                f"fit needs game records, or both {Option('won')} and {Option('of')}, "
-                f"as in {Option('won')} 2 {Option('of')} 7."
+                tr(
+                    "fit needs game records, or both {won} and {of}, as in {won} 2 {of} 7.",
+                    won=Option("won"),
+                    of=Option("of"),
+                )
             )
         if len(self.records) > MOST_RECORDS:
-            raise InputError(f"fit takes at most {MOST_RECORDS} records.")
+            raise InputError(
+                tr("fit takes at most {most_records} records.", most_records=MOST_RECORDS)
+            )
         self.of = 0 if of is None else read_count(Option("of"), of, 1, MOST_RESULTS)
         self.won = 0 if won is None else read_count(Option("won"), won, 0, self.of)
         self.command_line = None

@@ -10,11 +10,12 @@ import numpy as np
 from nwsim.ai.builtin.family import with_skill
 from nwsim.analyses.answers import Answer, Charts
 from nwsim.errors import Option
+from nwsim.language import counted, tr
 from nwsim.studies.summary import RowFigures
 from nwsim.views import charts
 from nwsim.views.rows import party_text
 from nwsim.views.sheet import Footnote, Sheet
-from nwsim.views.wording import counted, percent
+from nwsim.views.wording import percent
 
 if TYPE_CHECKING:
     from nwsim.views.figure import Chart
@@ -36,35 +37,66 @@ class Fit(Answer):
 
     HAS_WIN_RATES: ClassVar[bool] = False
 
-    def tables(self, language: str = "en") -> Sheet:
-        use = f"To play as this table does: {Option('policy')} {with_skill(self.skill)}"
-        model = (
+    def tables(self) -> Sheet:
+        use = tr(
+            "To play as this table does: {policy} {with_skill}",
+            policy=Option("policy"),
+            with_skill=with_skill(self.skill),
+        )
+        model = tr(
             "The skill is that of a model of people, which no real table has been checked against."
         )
         return [*self.findings(), use, "", Footnote(model)]
 
     def findings(self) -> list[str]:
         sentences = [
-            f"The table's skill is {self.skill:.2f}, on a dial from 0 to 1 "
-            f"(95% interval: {self.ci_low:.2f} to {self.ci_high:.2f}).",
-            f"With {party_text(self.rows[0])} on the box {self.rows[0].variant}, "
-            f"such a table wins about {percent(self.win_rate, 0)} of its games.",
+            tr(
+                "The table's skill is {skill:.2f}, on a dial from 0 to 1 (95% interval: "
+                "{ci_low:.2f} to {ci_high:.2f}).",
+                skill=self.skill,
+                ci_low=self.ci_low,
+                ci_high=self.ci_high,
+            ),
+            tr(
+                "With {party} on the box {variant}, such a table wins about {win_rate} "
+                "of its games.",
+                party=party_text(self.rows[0]),
+                variant=self.rows[0].variant,
+                win_rate=percent(self.win_rate, 0),
+            ),
         ]
         if self.records:
-            sentences.append(f"This rests on the moves of {counted(self.records, 'game')}.")
+            sentences.append(
+                tr(
+                    "This rests on the moves of {games}.",
+                    games=counted(self.records, "game", "games"),
+                )
+            )
         if self.of:
-            sentences.append(f"This rests on winning {self.won:,} of {counted(self.of, 'game')}.")
+            sentences.append(
+                tr(
+                    "This rests on winning {won:,} of {games}.",
+                    won=self.won,
+                    games=counted(self.of, "game", "games"),
+                )
+            )
         if self.is_off_the_dial:
             sentences.append(
-                "No skill on the dial explains that result, so this is the nearest. "
-                "Your box or your reading of the rules may differ from this one."
+                tr(
+                    "No skill on the dial explains that result, so this is the nearest. "
+                    "Your box or your reading of the rules may differ from this one."
+                )
             )
         elif self.ci_high - self.ci_low > WIDE and not self.records:
-            sentences.append("Results alone say little. The record of one game says far more.")
+            sentences.append(tr("Results alone say little. The record of one game says far more."))
         if self.odd_share > MUCH_THAT_IS_ODD:
             sentences.append(
-                f"Of the table's choices, {percent(self.odd_share, 0)} are ones that the model "
-                "never makes, so the interval is too narrow. Check the win rate against your own."
+                tr(
+                    "Of the table's choices, {odd_share} are ones that the model never "
+                    "makes, so the interval is too narrow. Check the win rate against "
+                    "your own.",
+                    odd_share=percent(self.odd_share, 0),
+                )
             )
         return sentences
 
@@ -72,18 +104,22 @@ class Fit(Answer):
         return []
 
     def about_rows(self, rows: Sequence[RowFigures]) -> str:
-        return f"With {party_text(rows[0])}."
+        return tr("With {party}.", party=party_text(rows[0]))
 
     def own_charts(self) -> Charts:
         return {"skill": self._chart}
 
     def _chart(self) -> Chart:
-        chart, (axes,) = charts.new_chart("The table's skill, and how often each skill wins", 3.2)
+        chart, (axes,) = charts.new_chart(
+            tr("The table's skill, and how often each skill wins"), 3.2
+        )
         skills = np.linspace(0, 1, len(self.rows))
         axes.plot(skills, [row.win_rate for row in self.rows], **charts.look(0))
         axes.axvspan(self.ci_low, self.ci_high, color=charts.COLOURS[1], alpha=0.15, linewidth=0)
         axes.plot(self.skill, self.win_rate, "o", color=charts.COLOURS[1], clip_on=False)
-        axes.set(xlim=(0, 1), ylim=(0, 1), ylabel="win rate")
-        axes.set_xlabel("skill in the model; the dot is the table's, and the band its 95% interval")
+        axes.set(xlim=(0, 1), ylim=(0, 1), ylabel=tr("win rate"))
+        axes.set_xlabel(
+            tr("skill in the model; the dot is the table's, and the band its 95% interval")
+        )
         charts.as_percent(axes.yaxis)
         return chart

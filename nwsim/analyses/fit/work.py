@@ -15,6 +15,7 @@ from nwsim.games.records import recorded_game
 from nwsim.games.replay import PlayedGame
 from nwsim.jit import Floats
 from nwsim.jit.cache import compile_interruptibly
+from nwsim.language import tr
 from nwsim.play.setups import without_plain_box
 from nwsim.stats import ALPHA, z_score
 from nwsim.studies.rows import Row
@@ -42,7 +43,7 @@ class FitAnalysis(Analysis[FitRequest]):
         teams = [with_skill(skill) for skill in PLAYED_SKILLS.tolist()]
         self.setups = without_plain_box(self.plan(policy=teams, **table))
         if len(self.setups) > len(teams):
-            raise InputError("fit takes one player count, one party and one box.")
+            raise InputError(tr("fit takes one player count, one party and one box."))
         if self._played:
             compile_interruptibly(compile_fitting)
 
@@ -94,7 +95,7 @@ class FitAnalysis(Analysis[FitRequest]):
 def _without_repeats(games: Sequence[PlayedGame]) -> list[PlayedGame]:
     distinct = {played._log.tobytes(): played for played in games}
     if len(distinct) < len(games):
-        notice("A game that is given twice counts once.")
+        notice(tr("A game that is given twice counts once."))
     return list(distinct.values())
 
 

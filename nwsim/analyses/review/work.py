@@ -14,6 +14,7 @@ from nwsim.engine.moves import Move
 from nwsim.errors import InputError, Option
 from nwsim.games.asking import AskedTeam, plan_from
 from nwsim.games.records import recorded_game
+from nwsim.language import Translations, tr
 from nwsim.stats import ALPHA
 from nwsim.studies.rows import Row
 from nwsim.studies.running import Analysis, Study
@@ -42,7 +43,7 @@ class ReviewAnalysis(Analysis[ReviewRequest]):
         own = played._setup
         self.setups = self.plan(players=own.players, heroes=own.heroes, box=own.box)
         if len(self.setups) > 1:
-            raise InputError(f"review takes one {Option('policy')}.")
+            raise InputError(tr("review takes one {policy}.", policy=Option("policy")))
 
     def play(self, study: Study) -> tuple[Sequence[Row], Review]:
         played = self._played
@@ -54,14 +55,20 @@ class ReviewAnalysis(Analysis[ReviewRequest]):
         if suspects:
             games = self.games_for(self.setups)
             play_paired(study, [each.difference for each in suspects], games)
-        confirmed = [_mistake(each) for each in suspects if each.difference.interval[0] > 0]
+        confirmed = [
+            _mistake(each, self.translations)
+            for each in suspects
+            if each.difference.interval[0] > 0
+        ]
         luck = sum(account.luck.values())
         decisions = (played.outcome == "win") - account.start - luck
         rows = [row for each in suspects for row in (each.difference.baseline, each.difference.row)]
         parts = {"start": account.start, **account.luck, "decisions": decisions}
         return rows, Review(
             **study.summary(rows),
-            game=f"{title_of(played)}: {result_text(played)}. {row_text(played._setup)}.",
+            game=self.translations.english(
+                lambda: f"{title_of(played)}: {result_text(played)}. {row_text(played._setup)}."
+            ),
             outcome=played.outcome,
             start=account.start,
             luck=luck,
@@ -90,14 +97,14 @@ class ReviewAnalysis(Analysis[ReviewRequest]):
         return suspects
 
 
-def _mistake(suspect: Suspect) -> Mistake:
+def _mistake(suspect: Suspect, texts: Translations) -> Mistake:
     position = suspect.decision.position
     better, (low, high) = worded(position, suspect.better), suspect.difference.interval
     return Mistake(
         turn=position.game.turns,
         hero=position.kit.heroes[position.game.active] if position.game.turns else None,
-        played=worded(position, suspect.decision.moves).text,
-        better=better.text,
+        played=texts.english(lambda: worded(position, suspect.decision.moves).text),
+        better=texts.english(lambda: worded(position, suspect.better).text),
         cost=suspect.difference.value,
         ci_low=low,
         ci_high=high,

@@ -48,6 +48,7 @@ class RunRequest(Request):
             start: A `Position` or its file, at which every game begins.
             out: A folder in which to store the study. The same call goes on from what it holds.
             details: Also gather what lies beyond the win rate. `out` always does.
+            lang: The language of tables, charts and errors: "en" or "nl".
             keep_games: False keeps only the summary, in constant memory.
 
         Raises:

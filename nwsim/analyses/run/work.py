@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from nwsim.analyses.answers import Answer
 from nwsim.analyses.run import RunRequest
 from nwsim.errors import InputError, Option
+from nwsim.language import tr
 from nwsim.play.setups import Setup
 from nwsim.quantities import read_points
 from nwsim.stats import games_for_width
@@ -25,7 +26,13 @@ class RunAnalysis(Analysis[RunRequest]):
         if request.precision is not None:
             games, precision = Option("games"), Option("precision")
             if request.games is not None:
-                raise InputError(f"give {games} or {precision}, not both: each says when to stop.")
+                raise InputError(
+                    tr(
+                        "give {games} or {precision}, not both: each says when to stop.",
+                        games=games,
+                        precision=precision,
+                    )
+                )
             self._width = read_points(precision, request.precision, FINEST_PRECISION)
         self.setups = self.plan()
 

@@ -3,6 +3,7 @@
 from typing import Unpack
 
 from nwsim.errors import InputError, Option
+from nwsim.language import tr
 from nwsim.studies.requests import Field, Options, Request
 
 
@@ -32,7 +33,9 @@ class SensitivityRequest(Request):
             boxes: How many to draw. By default 100.
         """
         if boxes is not None and not assumed:
-            raise InputError(f"{Option('boxes')} goes with {Option('assumed')}.")
+            raise InputError(
+                tr("{boxes} goes with {assumed}.", boxes=Option("boxes"), assumed=Option("assumed"))
+            )
         super().__init__(options, assumed=assumed, boxes=boxes)
         self.boxes = boxes
         if assumed:

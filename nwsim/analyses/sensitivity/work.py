@@ -40,8 +40,8 @@ class SensitivityAnalysis(Analysis[SensitivityRequest]):
             for small in small_changes(base.setup):
                 try:
                     row = study.row(base.setup.with_settings(small.settings), detailed=False)
-                except InputError as error:
-                    impossible.append(Impossible.of(base.setup, small.settings, error))
+                except InputError:
+                    impossible.append(Impossible.of(base.setup, small.settings, self.translations))
                 else:
                     tried.append((small, Difference(row, base)))
         play_paired(study, [pair for _, pair in tried], self._games)

@@ -9,6 +9,7 @@ import numpy as np
 
 from nwsim.analyses.answers import MOST_FEATURED, Answer, Charts, Impossible, impossible_lines
 from nwsim.jit import Floats
+from nwsim.language import listing, tr
 from nwsim.studies.summary import Detail, Labels, RowFigures
 from nwsim.views import charts
 from nwsim.views.experience import HEADINGS, experience_table, pace_note
@@ -41,21 +42,26 @@ class Sweep(Answer):
     vary: dict[str, list[Any]]
     impossible: list[Impossible]
 
-    def tables(self, language: str = "en") -> Sheet:
+    def tables(self) -> Sheet:
         keys = list(self.vary)
         if len(keys) == 1:
             return [
                 *win_rate_table(self.box, self.rows, keys),
                 *experience_table(self.rows, self.row_names()),
-                *impossible_lines(self.impossible),
+                *impossible_lines(self, self.impossible),
             ]
         down, across = self._axis_texts()
 
         def grid(texts: dict[tuple[str, ...], str]) -> Table:
-            lines = [{" ": y} | {x: texts.get((y, x), "impossible") for x in across} for y in down]
+            lines = [
+                {" ": y} | {x: texts.get((y, x), tr("impossible")) for x in across} for y in down
+            ]
             return Table(lines, 1)
 
-        sheet: list[Part] = [f"Win rates. Down: {keys[0]}. Across: {keys[1]}.", ""]
+        sheet: list[Part] = [
+            tr("Win rates. Down: {keys}. Across: {keys2}.", keys=keys[0], keys2=keys[1]),
+            "",
+        ]
         for name, cells in self._panels():
             sheet += [name, grid({place: percent(row.win_rate) for place, row in cells.items()})]
             if felt := {place: row.experience for place, row in cells.items() if row.experience}:
@@ -63,25 +69,38 @@ class Sweep(Answer):
                     p: f"{e.minutes.median:.0f}, {e.dead_spell.p90:.0f}" for p, e in felt.items()
                 }
                 sheet += [
-                    "The median minutes, and the most dead spell in 9 games of 10:",
+                    tr("The median minutes, and the most dead spell in 9 games of 10:"),
                     grid(texts),
                 ]
         widest = 100 * max(row.ci_high - row.ci_low for row in self.rows) / 2
         shared = shared_text(self.rows, keys)
-        note = Footnote(f"With {shared}. Each 95% interval is within {widest:.1f} points.")
-        return [*sheet, *impossible_lines(self.impossible), note]
+        note = Footnote(
+            tr(
+                "With {shared}. Each 95% interval is within {widest:.1f} points.",
+                shared=shared,
+                widest=widest,
+            )
+        )
+        return [*sheet, *impossible_lines(self, self.impossible), note]
 
     def findings(self) -> list[str]:
         def at(row: RowFigures) -> str:
             values = settings_text({key: row.set[key] for key in self.vary})
-            return f"{percent(row.win_rate)} at {values}"
+            return tr("{win_rate} at {values}", win_rate=percent(row.win_rate), values=values)
 
         sentences = []
         for name, cells in self._panels():
             if cells:
                 low, high = (pick(cells.values(), key=lambda r: r.win_rate) for pick in (min, max))
-                sentences.append(f"{name}: the win rate runs from {at(low)} to {at(high)}.")
-        return sentences + impossible_lines(self.impossible)
+                sentences.append(
+                    tr(
+                        "{name}: the win rate runs from {at} to {at2}.",
+                        name=name,
+                        at=at(low),
+                        at2=at(high),
+                    )
+                )
+        return sentences + impossible_lines(self, self.impossible)
 
     def own_charts(self) -> Charts:
         found: Charts = {"sweep": self._chart}
@@ -106,9 +125,13 @@ class Sweep(Answer):
         return [[value_text(value) for value in values] for values in self.vary.values()]
 
     def _chart(self) -> Chart:
-        panels, title = self._panels(), f"The win rate by {' and '.join(self.vary)}"
+        panels, title = self._panels(), tr("The win rate by {vary}", vary=listing(self.vary))
         if len(panels) > MOST_PANELS:
-            title += f" (the first {MOST_PANELS} of {len(panels)} set-ups)"
+            title += tr(
+                " (the first {most_panels} of {count} set-ups)",
+                most_panels=MOST_PANELS,
+                count=len(panels),
+            )
         draw = self._lines if len(self.vary) == 1 else self._heat_maps
         return draw(title, panels[:MOST_PANELS])
 
@@ -129,7 +152,7 @@ class Sweep(Answer):
 
     def _experience_chart(self) -> Chart:
         panels, (places, texts) = self._panels()[:MOST_FEATURED], self._places()
-        title = f"What a game is like, by {next(iter(self.vary))}"
+        title = tr("What a game is like, by {next}", next=next(iter(self.vary)))
         chart, grid = charts.new_chart(title, 5.2, 2, 2)
         for axes, (measure, heading) in zip(grid, HEADINGS.items(), strict=True):
             for number, panel in enumerate(panels):
@@ -144,12 +167,13 @@ class Sweep(Answer):
                     places, median, most, color=look["color"], alpha=0.12, linewidth=0
                 )
             self._label_places(axes, MOST_TICKS // 2)
-            axes.set_ylabel(heading)
+            axes.set_ylabel(tr(heading))
             axes.set_ylim(bottom=0)
         charts.add_legend(grid[0], list(grid[0].lines), [panel.name for panel in panels], 36)
-        chart.note = (
-            "A line is the median game, and its band reaches to the most in 9 games of 10. "
-            f"{pace_note(row.pace for row in self.rows)}"
+        chart.note = tr(
+            "A line is the median game, and its band reaches to the most in 9 games "
+            "of 10. {pace_note}",
+            pace_note=pace_note(row.pace for row in self.rows),
         )
         return chart
 
@@ -164,9 +188,9 @@ class Sweep(Answer):
             errors = np.abs([rate - low, high - rate])
             handles.append(axes.errorbar(places, rate, errors, markersize=4, capsize=2, **look))
             for place in places[np.isnan(rate)]:
-                axes.text(place, 0.03, "impossible", color=charts.GREY, **upright)
+                axes.text(place, 0.03, tr("impossible"), color=charts.GREY, **upright)
         self._label_places(axes)
-        axes.set_ylabel("win rate, with its 95% interval")
+        axes.set_ylabel(tr("win rate, with its 95% interval"))
         charts.as_percent(axes.yaxis)
         charts.add_legend(axes, handles, [panel.name for panel in panels])
         return chart
@@ -184,8 +208,8 @@ class Sweep(Answer):
         chart.colorbar(
             grid[0].images[0],
             ax=grid,
-            format="{x:.0%}" if scale[1] - scale[0] > 0.2 else "{x:.1%}",
-            label="win rate; × is impossible" if self.impossible else "win rate",
+            format=charts.percent_ticks(),
+            label=tr("win rate; × is impossible") if self.impossible else tr("win rate"),
             aspect=25 * rows,
         )
         return chart

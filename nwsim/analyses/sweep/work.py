@@ -13,6 +13,7 @@ from nwsim.analyses.axes import note_overruled, parameters_in, read_axes
 from nwsim.analyses.sweep import SweepRequest
 from nwsim.analyses.sweep.answer import Sweep
 from nwsim.errors import InputError, Option
+from nwsim.language import tr
 from nwsim.play.setups import PARAMETER, Setup
 from nwsim.studies.rows import Row
 from nwsim.studies.running import Analysis, Study
@@ -31,23 +32,34 @@ class SweepAnalysis(Analysis[SweepRequest]):
         bases = self.plan(checked=False, usual_policy=_team_with(parameters_in(request.vary)))
         axes, vary = read_axes(request.vary, [base.team for base in bases]), Option("vary")
         if len(axes) not in (1, 2):
-            raise InputError(f"a sweep takes {vary} once or twice, as in {vary} cards.skull=0..6.")
+            raise InputError(
+                tr("a sweep takes {vary} once or twice, as in {vary} cards.skull=0..6.", vary=vary)
+            )
         self._vary = {key: list(values) for key, values in axes}
         cells = list(product(*self._vary.values()))
         note_overruled(axes, bases[0].settings)
         if len(bases) * len(cells) > MOST_ROWS:
-            raise InputError(f"{len(bases) * len(cells):,} rows; the limit is {MOST_ROWS:,}.", vary)
+            raise InputError(
+                tr(
+                    "{count:,} rows; the limit is {most_rows:,}.",
+                    count=len(bases) * len(cells),
+                    most_rows=MOST_ROWS,
+                ),
+                vary,
+            )
         setups: list[Setup] = []
         self._impossible: list[Impossible] = []
         for base, cell in product(bases, cells):
             settings = dict(zip(self._vary, cell, strict=True))
             try:
                 setups.append(_varied(base, settings))
-            except InputError as error:
-                self._impossible.append(Impossible.of(base, settings, error))
+            except InputError:
+                self._impossible.append(Impossible.of(base, settings, self.translations))
         if not setups:
-            reason = self._impossible[0].reason
-            raise InputError(f"no cell of the sweep can be played. The first: {reason}")
+            reason = self.translations.get(english := self._impossible[0].reason, english)
+            raise InputError(
+                tr("no cell of the sweep can be played. The first: {reason}", reason=reason)
+            )
         self.setups, self.choices = setups, {"vary": axes}
 
     def play(self, study: Study) -> tuple[Sequence[Row], Sweep]:

@@ -16,6 +16,7 @@ from nwsim.ai.teams import learns
 from nwsim.ai.training.trainer import BATCHES_A_ROUND, Trainer, training_box
 from nwsim.engine.starts import tables_from
 from nwsim.errors import InputError
+from nwsim.language import tr
 from nwsim.play.setups import Setup
 from nwsim.play.workers import read_jobs
 from nwsim.quantities import MAX_SEED
@@ -70,7 +71,7 @@ def import_cma() -> ModuleType:
             import cma
     except ModuleNotFoundError:
         raise InputError(
-            'tuning a script needs the library cma. In a clone of nwsim: pip install ".[tune]"'
+            tr('tuning a script needs the library cma. In a clone of nwsim: pip install ".[tune]"')
         ) from None
     return cma
 
@@ -128,7 +129,9 @@ def train(
     games = sum(batch.games for batch in batches)
     rounds, progress = max(budget // games, 2), study.progress
     if study.folder:
-        progress.notice("Training is not stored: each run of this command trains from the start.")
+        progress.notice(
+            tr("Training is not stored: each run of this command trains from the start.")
+        )
     trainer = Trainer(weights_from(setups[0].team.learned), seed, read_jobs(jobs))
     progress.expect(rounds * games)
     for done in range(rounds):

@@ -14,6 +14,7 @@ from nwsim.analyses.differences import BETTER, WORSE, play_paired
 from nwsim.analyses.tune import TuneRequest, fitting
 from nwsim.command_lines import shell_word
 from nwsim.errors import InputError, Option, quote
+from nwsim.language import tr
 from nwsim.play.setups import without_plain_box
 from nwsim.quantities import MAX_GAMES, MAX_SEED, read_count
 from nwsim.studies.files import holds_study
@@ -34,23 +35,45 @@ class Tuning(Comparison):
     parameters: dict[str, int | float]  # those that were fitted
     file: str
 
-    def tables(self, language: str = "en") -> Sheet:
-        return [*super().tables(), "", f"Tuned on {self.budget:,} other games. {self._advice()}"]
+    def tables(self) -> Sheet:
+        return [
+            *super().tables(),
+            "",
+            tr(
+                "Tuned on {budget:,} other games. {advice}",
+                budget=self.budget,
+                advice=self._advice(),
+            ),
+        ]
 
     def can_play_until_decided(self) -> bool:
         return False
 
     def _advice(self) -> str:
         found, file = {pair.verdict for pair in self.differences}, shell_word(self.file)
-        larger = f"a larger {Option('budget')}"
+        larger = tr("a larger {budget}", budget=Option("budget"))
         if self.is_same_game(self.differences[0]):
-            return f"They led to no change, so {file} plays as the original does."
+            return tr("They led to no change, so {file} plays as the original does.", file=file)
         if WORSE in found:
-            return f"{file} is worse in some row: delete it, and try {larger}."
+            return tr(
+                "{file} is worse in some row: delete it, and try {larger}.",
+                file=file,
+                larger=larger,
+            )
         if BETTER in found:
-            extent = "" if found == {BETTER} else " for some of the rows"
-            return f"The gain is confirmed{extent}. To play it: {Option('policy')} {file}"
-        return f"No gain is confirmed for {file}. Try {larger}, or more {Option('games')}."
+            extent = "" if found == {BETTER} else tr(" for some of the rows")
+            return tr(
+                "The gain is confirmed{extent}. To play it: {policy} {file}",
+                extent=extent,
+                policy=Option("policy"),
+                file=file,
+            )
+        return tr(
+            "No gain is confirmed for {file}. Try {larger}, or more {games}.",
+            file=file,
+            larger=larger,
+            games=Option("games"),
+        )
 
 
 class TuneAnalysis(Analysis[TuneRequest]):
@@ -71,8 +94,10 @@ class TuneAnalysis(Analysis[TuneRequest]):
             self._usual_budget = fitting.USUAL_TRAINING_BUDGET
         else:
             raise InputError(
-                f"{team.name} has no parameters to tune. "
-                "Give a plug-in a Memory with numbers in it."
+                tr(
+                    "{team} has no parameters to tune. Give a plug-in a Memory with numbers in it.",
+                    team=team.name,
+                )
             )
         self._budget = self._usual_budget
         if request.budget is not None:
@@ -102,13 +127,20 @@ class TuneAnalysis(Analysis[TuneRequest]):
     def _only_team(self) -> Team:
         first = self.setups[0]
         if not first.team.argument:
-            raise InputError("tune takes a policy's name or file, which the saved file must name.")
+            raise InputError(
+                tr("tune takes a policy's name or file, which the saved file must name.")
+            )
         if any(setup.team != first.team for setup in self.setups):
             raise InputError(
-                f"tune takes one policy, as in: nwsim tune skilled {Option('box')} my_box.toml"
+                tr(
+                    "tune takes one policy, as in: nwsim tune skilled {box} my_box.toml",
+                    box=Option("box"),
+                )
             )
         if any(setup.sources != first.sources for setup in self.setups):
-            raise InputError(f"tune takes one {Option('variant')}; combine variants as a+b.")
+            raise InputError(
+                tr("tune takes one {variant}; combine variants as a+b.", variant=Option("variant"))
+            )
         return first.team
 
     def _fit(self, study: Study) -> tuple[Team, dict[str, float], int]:
@@ -116,8 +148,12 @@ class TuneAnalysis(Analysis[TuneRequest]):
         seed = (self.request.seed + FIRST_TRAINING_SEED) % (MAX_SEED + 1)
         if self._budget < SMALL_SHARE * self._usual_budget:
             study.progress.notice(
-                f"So small a {Option('budget')} may make {self._team.name} worse. "
-                f"Its usual one is {self._usual_budget:,}."
+                tr(
+                    "So small a {budget} may make {team} worse. Its usual one is {usual_budget:,}.",
+                    budget=Option("budget"),
+                    team=self._team.name,
+                    usual_budget=self._usual_budget,
+                )
             )
         if self._parameters:
             fitted, played = fitting.fit(study, self.setups, self._parameters, self._budget, seed)
@@ -140,7 +176,9 @@ def _checked_path(request: TuneRequest) -> Path:
     save, out = request.save, request.options.get("out")
     path = user_path(USUAL_FILE if save is None else save)
     if not is_tuned_file(path.name):
-        raise InputError(f"{quote(str(path))} must end in {SUFFIX}.", Option("save"))
+        raise InputError(
+            tr("{path} must end in {suffix}.", path=quote(str(path)), suffix=SUFFIX), Option("save")
+        )
     if save is not None and (out is None or not holds_study(user_path(out))):
         check_free(path)
     check_writable(path)

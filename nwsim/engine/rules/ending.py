@@ -24,7 +24,8 @@ def end_if_cleared(game: Game) -> None:
 def set_lives(game: Game, box: Tables, hero: int, lives: int) -> None:
     game.lives[hero] = lives
     game.alive = game.alive & ~bit(hero) | (bit(hero) if lives > 0 else 0)
-    game.hurt = game.hurt & ~bit(hero) | (bit(hero) if lives < box.max_lives else 0)
+    is_hurt = lives < box.max_lives + box.extra_lives[hero]
+    game.hurt = game.hurt & ~bit(hero) | (bit(hero) if is_hurt else 0)
 
 
 @kernel

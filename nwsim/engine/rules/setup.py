@@ -20,7 +20,7 @@ def set_table(game: Game, box: Tables, forgone: int) -> None:
     game.heroes = box.heroes
     game.forgone = forgone if box.turnable_tiles else forgone | bit(state.TURNING_TILES)
     for hero in range(box.heroes):
-        set_lives(game, box, hero, box.lives)
+        set_lives(game, box, hero, box.lives + box.extra_lives[hero])
         game.position[hero] = box.start
     for card in range(state.CARD_KINDS):
         game.pile[card] = box.cards[card]

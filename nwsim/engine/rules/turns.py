@@ -4,7 +4,7 @@ from nwsim.engine import events, state
 from nwsim.engine.actions import FIGHT, PASS, ROLL, WAIT
 from nwsim.engine.events import tell
 from nwsim.engine.rules.cards import ask_for_card
-from nwsim.engine.rules.ending import end_game
+from nwsim.engine.rules.ending import end_game, set_lives
 from nwsim.engine.rules.options import can_fight, can_jump, can_wait, stands_on
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
@@ -20,6 +20,10 @@ def start_turn(game: Game, box: Tables) -> None:
     game.active = game.active + 1 if game.active + 1 < box.heroes else 0
     tell(game, events.TURN_BEGAN, 0, 0)
     dead_turns = (game.dead_turns[game.active] + 1) * (game.lives[game.active] == 0)
+    if box.revive_after and dead_turns > box.revive_after:
+        set_lives(game, box, game.active, 1)
+        tell(game, events.REVIVED, 0, 0)
+        dead_turns = 0
     game.dead_turns[game.active] = dead_turns
     game.dead_spell = max(game.dead_spell, dead_turns)
     game.may_move = True

@@ -13,7 +13,8 @@ import numpy as np
 from nwsim.box.board import Board, board_of
 from nwsim.box.contents import Box
 from nwsim.box.schema import POSITIONS
-from nwsim.views.board.naming import shown
+from nwsim.language import language
+from nwsim.views.board.naming import place_text
 from nwsim.views.board.placing import DIRECTIONS, Array, place_points
 
 # Half the width of each kind of space.
@@ -56,7 +57,7 @@ class Geometry:
 def geometry_of(box: Box) -> Geometry:
     given = ((k, v) for k, v in box.values.items() if k.startswith(POSITIONS))
     positions = tuple((key.removeprefix(POSITIONS), complex(*xy)) for key, xy in given)
-    return _geometry(board_of(box.values), positions)
+    return _geometry(board_of(box.values), positions, language())
 
 
 def radius_of(board: Board, space: int) -> float:
@@ -68,7 +69,8 @@ def radius_of(board: Board, space: int) -> float:
 
 
 @lru_cache(maxsize=8)
-def _geometry(board: Board, positions: tuple[tuple[str, complex], ...]) -> Geometry:
+def _geometry(board: Board, positions: tuple[tuple[str, complex], ...], spoken: str) -> Geometry:
+    """`spoken` only keeps the languages apart in the cache, since names take room."""
     draft = _Draft(board, place_points(board, dict(positions)))
     # Short roads go first, since a long one has more room to bend round the others.
     order = sorted(range(len(board.roads)), key=lambda road: board.roads[road][2])
@@ -165,7 +167,7 @@ class _Draft:
         return complex(spots[(np.minimum(room, 2 * PLAIN + 0.05) - 0.01 * paved).argmax()])
 
     def add_label(self, place: int) -> Label:
-        lines = tuple(textwrap.wrap(shown(self._board.places[place]), NAME_COLUMNS))
+        lines = tuple(textwrap.wrap(place_text(self._board.places[place]), NAME_COLUMNS))
         half = complex(max(map(_width, lines)), LINE_HEIGHT * len(lines)) / 2
         point, radius = self.points[place], radius_of(self._board, place)
         if radius > TILE:  # pawns stand on its top edge

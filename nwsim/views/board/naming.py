@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 from nwsim.box.board import Board
 from nwsim.box.contents import Box
-from nwsim.views.wording import counted, listing, printable
+from nwsim.box.spelling import place_word, word
+from nwsim.language import counted, listing, msg, tr
+from nwsim.views.wording import printable
 
-SIDE_NAMES = {"n": "north", "e": "east", "s": "south", "w": "west"}
+SIDE_NAMES = {"n": msg("north"), "e": msg("east"), "s": msg("south"), "w": msg("west")}
 MOST_SPELLED_OUT = 6
 
 
@@ -16,31 +18,50 @@ def shown(name: str) -> str:
     return printable(name).replace("\n", "\\n")
 
 
+def place_text(name: str) -> str:
+    return shown(place_word(name))
+
+
 def lives_text(lives: int) -> str:
-    return counted(lives, "life", "lives") if lives else "dead"
+    return counted(lives, "life", "lives") if lives else tr("dead")
 
 
-def things(names: Sequence[str], none: str = "nothing") -> str:
+def things(names: Sequence[str], none: str = msg("nothing")) -> str:
     """Cards, tokens or faces."""
+    names = [*map(word, names)]
     if len(names) > MOST_SPELLED_OUT:
         names = [name if n == 1 else f"{n} × {name}" for name, n in Counter(names).items()]
-    return listing(names) if names else none
+    return listing(names) if names else tr(none)
 
 
 def sides_text(sides: Sequence[str]) -> str:
-    return listing(name for side, name in SIDE_NAMES.items() if side in sides)
+    return listing(tr(name) for side, name in SIDE_NAMES.items() if side in sides)
 
 
 def space_texts(board: Board) -> list[str]:
     """For each space, words that tell it from all others."""
-    texts = [f"crossroad {shown(p)}" if p in board.crossroads else shown(p) for p in board.places]
+    texts = [
+        tr("crossroad {name}", name=shown(name)) if name in board.crossroads else place_text(name)
+        for name in board.places
+    ]
     twins = Counter(frozenset((path[0], path[-1])) for path in board.road_spaces)
     for number, (one, *plain, other) in enumerate(board.road_spaces, start=1):
-        road = f" (road {number})" if twins[frozenset((one, other))] > 1 else ""
+        road = tr(" (road {number})", number=number) if twins[frozenset((one, other))] > 1 else ""
         for n in range(1, len(plain) + 1):
-            which = f"space {n} of {len(plain)} from" if len(plain) > 1 else "the space between"
-            link = "to" if len(plain) > 1 else "and"
-            texts.append(f"{which} {texts[one]} {link} {texts[other]}{road}")
+            start, end, spaces = texts[one], texts[other], len(plain)
+            if spaces > 1:
+                texts.append(
+                    tr(
+                        "space {n} of {spaces} from {start} to {end}",
+                        n=n,
+                        spaces=spaces,
+                        start=start,
+                        end=end,
+                    )
+                    + road
+                )
+            else:
+                texts.append(tr("the space between {start} and {end}", start=start, end=end) + road)
     return texts
 
 

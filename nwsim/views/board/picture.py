@@ -13,13 +13,15 @@ from matplotlib.patches import BoxStyle, FancyBboxPatch
 
 from nwsim.box.components import POWERS
 from nwsim.box.contents import Box
+from nwsim.box.spelling import word
 from nwsim.errors import InputError, Option, quote
+from nwsim.language import counted, msg, tr
+from nwsim.views.assumptions import assumed_line_for
 from nwsim.views.board import shapes
 from nwsim.views.board.geometry import CARD, Geometry, geometry_of
 from nwsim.views.board.naming import board_is_assumed, lives_text, shown, things
 from nwsim.views.board.shapes import Line, Plate, Shape, Words
 from nwsim.views.figure import Chart, drawing
-from nwsim.views.wording import assumed_line, counted
 
 if TYPE_CHECKING:
     from nwsim.games.pieces import Pieces
@@ -30,7 +32,7 @@ POINTS_A_UNIT = 72 * INCHES_A_UNIT
 DOTS_AN_INCH, MOST_DOTS = 110, 6000
 LEAST_WIDTH = 22.0  # leaves room for the text under a small board
 TITLE_SIZE, NOTE_SIZE, NOTE_HEIGHT = 0.68, 0.44, 0.68
-TILE_KEY = "A crossroad's tile is open along its blue roads, and closed at a bar. North is up."
+TILE_KEY = msg("A crossroad's tile is open along its blue roads, and closed at a bar. North is up.")
 
 
 def board_figure(box: Box) -> Chart:
@@ -42,15 +44,24 @@ def board_figure(box: Box) -> Chart:
     for name, sides in board.tiles:
         drawn += shapes.tile_shapes(geometry.point_of(name), sides)
     notes = [
-        f"{counted(board.spaces, 'space')}, with {counted(len(board.locations), 'location')} "
-        f"(dark squares), {counted(len(board.junctions), 'junction')} (grey discs) and "
-        f"{counted(len(board.tiles), 'crossroad')}. Each is one step, as is each white dot.",
+        tr(
+            "{spaces}, with {locations} (dark squares), {junctions} (grey discs) and "
+            "{crossroads}. Each is one step, as is each white dot.",
+            spaces=counted(board.spaces, "space", "spaces"),
+            locations=counted(len(board.locations), "location", "locations"),
+            junctions=counted(len(board.junctions), "junction", "junctions"),
+            crossroads=counted(len(board.tiles), "crossroad", "crossroads"),
+        ),
     ]
     if board.tiles:
-        notes.append(TILE_KEY)
+        notes.append(tr(TILE_KEY))
     if board_is_assumed(box):
-        notes.append("This board is assumed: a guess, not the real one. Enter yours in a box file.")
-    title = f"Board: {shown(box.name)}{' (assumed)' if board_is_assumed(box) else ''}"
+        notes.append(
+            tr("This board is assumed: a guess, not the real one. Enter yours in a box file.")
+        )
+    title = tr("Board: {box}", box=shown(box.name)) + (
+        f" ({tr('assumed')})" if board_is_assumed(box) else ""
+    )
     return _figure(geometry, [*drawn, *shapes.name_shapes(geometry)], title, notes)
 
 
@@ -59,23 +70,35 @@ def position_figure(
 ) -> Chart:
     """`advice` comes first among the notes, and `ways` hold the spaces that it leads over."""
     geometry = geometry_of(pieces.box)
-    moment = f"turn {pieces.turn:,} ({pieces.active.title()})" if pieces.turn else "set-up"
-    tokens = ", ".join(f"{shapes.initials(power)} {power}" for power in POWERS)
+    moment = (
+        tr("turn {turn:,} ({active})", turn=pieces.turn, active=pieces.active.title())
+        if pieces.turn
+        else tr("set-up")
+    )
+    tokens = ", ".join(f"{shapes.initials(power)} {word(power)}" for power in POWERS)
     notes = [
         *advice,
         *(
-            f"{hero.title()} ({hero[0].upper()}): {lives_text(lives)}, "
-            f"holding {things(pieces.hands[hero])}."
+            tr(
+                "{hero} ({hero2}): {lives}, holding {hands}.",
+                hero=hero.title(),
+                hero2=hero[0].upper(),
+                lives=lives_text(lives),
+                hands=things(pieces.hands[hero]),
+            )
             for hero, lives in pieces.lives.items()
         ),
-        f"Pile: {counted(pieces.pile, 'card')}.",
+        tr("Pile: {cards}.", cards=counted(pieces.pile, "card", "cards")),
         "",
-        "A question mark is a face-down card, a tick a cleared location, and a cross a dead hero.",
-        f"Tokens: {tokens}.",
+        tr(
+            "A question mark is a face-down card, a tick a cleared location, and a cross "
+            "a dead hero."
+        ),
+        tr("Tokens: {tokens}.", tokens=tokens),
     ]
     if pieces.tiles:
-        notes.append(TILE_KEY)
-    notes.append(shown(assumed_line(pieces.box.assumed)))
+        notes.append(tr(TILE_KEY))
+    notes.append(shown(assumed_line_for(pieces.box)))
     advised = (shapes.advice_shapes(geometry, way) for way in ways)
     drawn = [*chain(*advised), *_position_shapes(geometry, pieces)]
     return _figure(geometry, drawn, f"{game}: {moment}", notes)
@@ -163,5 +186,7 @@ def _write(axes: Axes, words: Words, align: str, layer: int) -> None:
 def image_format(path: str | os.PathLike[str]) -> str:
     kind = Path(path).suffix.lower().removeprefix(".")
     if kind not in FORMATS:
-        raise InputError(f"must end in .png or .svg, not {quote(os.fspath(path))}.", Option("out"))
+        raise InputError(
+            tr("must end in .png or .svg, not {path}.", path=quote(os.fspath(path))), Option("out")
+        )
     return kind

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from nwsim.box.components import POWERS
+from nwsim.box.spelling import word
 from nwsim.views.board import geometry as sizes
 from nwsim.views.board.geometry import CARD, PAWN, TILE, Geometry, radius_of
 from nwsim.views.board.placing import DIRECTIONS
@@ -118,7 +119,8 @@ def location_shapes(point: complex, face_down: bool, tokens: Sequence[str] | Non
 
 
 def initials(power: str) -> str:
-    return power[:2].title()
+    """Two letters, which tell the powers apart in either language."""
+    return word(power)[:2].title()
 
 
 def pawn_shapes(point: complex, hero: str, alive: bool) -> Iterator[Shape]:

@@ -2,18 +2,19 @@
 
 import json
 import textwrap
+from collections.abc import Callable
 from typing import Any
 
-from nwsim.box.components import PACE
+from nwsim.box.components import HOUSE_RULES, PACE
 from nwsim.box.contents import STANDARD, Box
 from nwsim.box.layers import Shift, line_at
 from nwsim.box.problems import origin
 from nwsim.box.rulebook import is_assumed, is_stated
-from nwsim.box.spelling import DUTCH
 from nwsim.box.variants import builtin_changes
 from nwsim.errors import Option
+from nwsim.language import tr
+from nwsim.views.assumptions import assumed_in_full
 from nwsim.views.sheet import Footnote, Sheet
-from nwsim.views.wording import assumed_line
 
 SOURCE_COLUMN = 38
 WIDTH = 72
@@ -41,7 +42,7 @@ def box_sheet(box: Box) -> Sheet:
         f"name = {toml_value(box.name)}",
         *lines,
         "",
-        Footnote(f"# {assumed_line(box.assumed)}"),
+        Footnote(f"# {assumed_in_full(box.assumed, box.open_readings)}"),
     ]
 
 
@@ -55,32 +56,28 @@ def _source(box: Box, key: str) -> str:
         source = origin(box.sources[key], line_at(box.lines, key))
         return f"{source} (assumed)" if is_assumed(box, key) else source
     if is_assumed(box, key) or key in PACE:
-        return "assumed"
-    return "rulebook" if is_stated(key) else "default reading"
+        return tr("assumed")
+    if key in HOUSE_RULES:
+        return tr("house rule, off")
+    return tr("rulebook") if is_stated(key) else tr("default reading, open")
 
 
-def toml_value(value: Any, language: str = "en") -> str:
+def toml_value(value: Any, spell: Callable[[str], str] = str) -> str:
     if isinstance(value, tuple):
-        return f"[{', '.join(toml_value(item, language) for item in value)}]"
-    return json.dumps(
-        word(value, language) if isinstance(value, str) else value, ensure_ascii=False
-    )
+        return f"[{', '.join(toml_value(item, spell) for item in value)}]"
+    return json.dumps(spell(value) if isinstance(value, str) else value, ensure_ascii=False)
 
 
-def word(english: str, language: str) -> str:
-    return DUTCH.get(english, english) if language == "nl" else english
-
-
-def entry_lines(name: str, value: Any, language: str = "en") -> list[str]:
+def entry_lines(name: str, value: Any, spell: Callable[[str], str] = str) -> list[str]:
     """`name = value`. A list of lists has an item on each line, and a long list is folded."""
     if isinstance(value, tuple):
-        items = [f"{toml_value(item, language)}," for item in value]
+        items = [f"{toml_value(item, spell)}," for item in value]
         is_nested = any(isinstance(item, tuple) for item in value)
         if not is_nested:
             items = textwrap.wrap(" ".join(items), WIDTH, break_on_hyphens=False)
         if is_nested or len(items) > 1:
             return [f"{name} = [", *(f"  {item}" for item in items), "]"]
-    return [f"{name} = {toml_value(value, language)}"]
+    return [f"{name} = {toml_value(value, spell)}"]
 
 
 def variants_json() -> dict[str, object]:
@@ -107,7 +104,15 @@ def variants_sheet() -> Sheet:
     variant = Option("variant")
     width = max(map(len, builtin_changes()))
     return [
-        *(f"{name:<{width}}  {change.description}" for name, change in builtin_changes().items()),
+        *(
+            f"{name:<{width}}  {tr(change.description)}"
+            for name, change in builtin_changes().items()
+        ),
         "",
-        Footnote(f"Play one with {variant} NAME, or combine them, as in {variant} easy+may_wait."),
+        Footnote(
+            tr(
+                "Play one with {variant} NAME, or combine them, as in {variant} easy+may_wait.",
+                variant=variant,
+            )
+        ),
     ]

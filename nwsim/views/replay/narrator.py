@@ -5,18 +5,20 @@ from itertools import groupby
 from typing import NamedTuple
 
 from nwsim.box.components import POWERS
+from nwsim.box.spelling import word
 from nwsim.engine.state import MAX_TURNS
 from nwsim.games.events import Event
 from nwsim.games.film import Frame
 from nwsim.games.pieces import Pieces
-from nwsim.views.board.naming import lives_text, shown, sides_text, space_texts, things
-from nwsim.views.wording import counted, listing, percent
+from nwsim.language import counted, listing, msg, tr
+from nwsim.views.board.naming import lives_text, place_text, shown, sides_text, space_texts, things
+from nwsim.views.wording import percent
 
 ENDINGS = {
-    "win": "The heroes win: no monster and no face-down card is left.",
-    "all_dead": "The heroes lose: all of them are dead.",
-    "out_of_cards": "The heroes lose: the pile has run out.",
-    "stalled": f"The game is called off as stalled, after {MAX_TURNS:,} turns.",
+    "win": msg("The heroes win: no monster and no face-down card is left."),
+    "all_dead": msg("The heroes lose: all of them are dead."),
+    "out_of_cards": msg("The heroes lose: the pile has run out."),
+    "stalled": msg("The game is called off as stalled, after {turns:,} turns."),
 }
 
 
@@ -37,15 +39,28 @@ class Narrator:
 
     def opening(self) -> Sentence:
         pieces = self.pieces
-        pile = f"The pile has {counted(pieces.pile, 'card')}."
+        pile = tr("The pile has {cards}.", cards=counted(pieces.pile, "card", "cards"))
         if not pieces.is_set_up:
-            return Sentence(f"Start: the game is taken up at a position. {pile}", is_heading=True)
+            return Sentence(
+                tr("Start: the game is taken up at a position. {pile}", pile=pile), is_heading=True
+            )
         lives = counted(pieces.box["rules.lives"], "life", "lives")
-        return Sentence(
-            f"Set-up: {listing(hero.title() for hero in pieces.lives)} begin on "
-            f"{shown(pieces.board.start)} with {lives} each. {pile}",
-            is_heading=True,
+        heroes, start = (
+            listing(hero.title() for hero in pieces.lives),
+            place_text(pieces.board.start),
         )
+        extras = (
+            tr("{hero} gets {extra} more.", hero=hero.title(), extra=extra)
+            for hero in pieces.lives
+            if (extra := pieces.box[f"heroes.{hero}.extra_lives"])
+        )
+        opening = tr(
+            "Set-up: {heroes} begin on {start} with {lives} each.",
+            heroes=heroes,
+            start=start,
+            lives=lives,
+        )
+        return Sentence(" ".join([opening, *extras, pile]), is_heading=True)
 
     def tiles(self) -> str:
         tiles = self.pieces.tiles.items()
@@ -53,16 +68,21 @@ class Narrator:
 
     def standing(self, hero: str) -> str:
         pieces = self.pieces
-        return (
-            f"{hero.title()}, {lives_text(pieces.lives[hero])}, "
-            f"on {self.spaces[pieces.spaces[hero]]}, holding {things(pieces.hands[hero])}."
+        return tr(
+            "{hero}, {lives}, on {spaces}, holding {hands}.",
+            hero=hero.title(),
+            lives=lives_text(pieces.lives[hero]),
+            spaces=self.spaces[pieces.spaces[hero]],
+            hands=things(pieces.hands[hero]),
         )
 
     def tell(self, frames: Iterable[Frame]) -> Iterator[Sentence]:
         for kind, run in groupby(frames, lambda frame: frame.event["type"]):
             if self._must_move and kind in ("turn", "throw", "turn_up"):
                 self._must_move = False
-                yield Sentence(f"{self.pieces.active.title()} is shut in, and stays put.")
+                yield Sentence(
+                    tr("{active} is shut in, and stays put.", active=self.pieces.active.title())
+                )
             if kind == "step":
                 yield self._walk(list(run))
             elif kind == "remove":
@@ -88,99 +108,177 @@ class Narrator:
         self.pieces, self._must_move = steps[-1].pieces, False
         named = (s for s in walk[1:] if s < len(self.pieces.board.places) and s != walk[-1])
         passed = [self.spaces[space] for space in dict.fromkeys(named)]
-        by = f" by way of {listing(passed)}" if passed else ""
+        by = tr(" by way of {passed}", passed=listing(passed)) if passed else ""
         turns = any(before == after for before, after in zip(walk, walk[2:], strict=False))
         unused = self.pieces.game.steps_left
-        left = f" ({counted(unused, 'step')} left)" if unused > 0 else ""
+        left = tr(" ({steps} left)", steps=counted(unused, "step", "steps")) if unused > 0 else ""
+        back, place = tr(", turning round on the way") if turns else "", self.spaces[walk[-1]]
         return Sentence(
-            f"{hero.title()} walks {counted(len(steps), 'step')}{by} to {self.spaces[walk[-1]]}"
-            f"{', turning round on the way' if turns else ''}{left}.",
+            tr(
+                "{hero} walks {steps}{by} to {place}{back}{left}.",
+                hero=hero.title(),
+                steps=counted(len(steps), "step", "steps"),
+                by=by,
+                place=place,
+                back=back,
+                left=left,
+            ),
             walk=walk,
         )
 
     def _removal(self, removals: Sequence[Frame]) -> Sentence:
         self.pieces = removals[-1].pieces
         taken = things([each.event["power"] for each in removals])
-        left = things(self.pieces.monsters[removals[0].event["location"]], "no tokens")
-        means = "The dice take" if self._by_dice else "The card takes"
-        return Sentence(f"{means} {taken}; the monster has {left} left.")
+        left = things(self.pieces.monsters[removals[0].event["location"]], msg("no tokens"))
+        if self._by_dice:
+            return Sentence(
+                tr("The dice take {taken}; the monster has {left} left.", taken=taken, left=left)
+            )
+        return Sentence(
+            tr("The card takes {taken}; the monster has {left} left.", taken=taken, left=left)
+        )
 
     def _text(self, event: Event) -> str:
-        hero, location = event.get("hero", "").title(), shown(event.get("location", ""))
+        hero, location = event.get("hero", "").title(), place_text(event.get("location", ""))
         match event["type"]:
             case "turn":
-                heading = f"Turn {event['turn']:,}: {self.standing(event['hero'])}"
+                heading = tr(
+                    "Turn {turn:,}: {standing}",
+                    turn=event["turn"],
+                    standing=self.standing(event["hero"]),
+                )
                 chance = event.get("win_chance")
-                return heading if chance is None else f"{heading} Chance to win: {percent(chance)}."
+                return (
+                    heading
+                    if chance is None
+                    else tr(
+                        "{heading} Chance to win: {chance}.",
+                        heading=heading,
+                        chance=percent(chance),
+                    )
+                )
             case "roll":
-                dead = "" if self.pieces.lives[event["hero"]] else ", and being dead stays put"
-                return f"{hero} rolls {event['pips'] or 'a blank'}{dead}."
+                dead = "" if self.pieces.lives[event["hero"]] else tr(", and being dead stays put")
+                pips = event["pips"] or tr("a blank")
+                return tr("{hero} rolls {pips}{dead}.", hero=hero, pips=pips, dead=dead)
             case "draw":
                 return self._draw(event)
+            case "revive":
+                return tr(
+                    "{hero} has been dead for long enough, and comes back with one life.", hero=hero
+                )
             case "wait":
-                return f"{hero} passes."
+                return tr("{hero} passes.", hero=hero)
             case "turn_up":
-                monster = f"a monster with {things(event['tokens'], 'no tokens')}"
-                found = monster if event["monster"] else "a blank, which goes away"
-                return f"{hero} turns up the card at {location}: {found}."
+                tokens = things(event["tokens"], msg("no tokens"))
+                monster = tr("a monster with {tokens}", tokens=tokens)
+                found = monster if event["monster"] else tr("a blank, which goes away")
+                return tr(
+                    "{hero} turns up the card at {location}: {found}.",
+                    hero=hero,
+                    location=location,
+                    found=found,
+                )
             case "throw":
                 return self._throw(event)
             case "defeat":
-                return f"The monster at {location} is defeated."
+                return tr("The monster at {location} is defeated.", location=location)
             case "lose_life":
-                cause = "for taking no token" if event["cause"] == "fight" else "to the skull"
-                fate = f"has {event['lives']} left" if event["lives"] else "is dead"
-                return f"{hero} loses a life {cause}, and {fate}."
+                cause = (
+                    tr("for taking no token") if event["cause"] == "fight" else tr("to the skull")
+                )
+                fate = (
+                    tr("has {lives} left", lives=event["lives"])
+                    if event["lives"]
+                    else tr("is dead")
+                )
+                return tr(
+                    "{hero} loses a life {cause}, and {fate}.", hero=hero, cause=cause, fate=fate
+                )
             case "lay":
-                return f"The team lays {self._tile(event)}."
+                return tr("The team lays {tile}.", tile=self._tile(event))
             case "play":
                 self._by_dice = False
-                return f"{event['holder'].title()} plays a {self._use(event, event['holder'])}."
+                return tr(
+                    "{holder} plays a {use}.",
+                    holder=event["holder"].title(),
+                    use=self._use(event, event["holder"]),
+                )
             case "refuse":
-                return f"The team decides against a {self._use(event)}."
+                return tr("The team decides against a {use}.", use=self._use(event))
             case "discard":
-                return f"{hero} is over the hand limit, and discards a {event['card']} card."
+                return tr(
+                    "{hero} is over the hand limit, and discards a {card} card.",
+                    hero=hero,
+                    card=word(event["card"]),
+                )
             case "end":
                 if event["outcome"] == "out_of_cards" and self._before == "roll":
-                    return "The heroes lose: that roll means drawing a card, and the pile is empty."
-                return ENDINGS[event["outcome"]]
+                    return tr(
+                        "The heroes lose: that roll means drawing a card, and the pile is empty."
+                    )
+                return tr(ENDINGS[event["outcome"]], turns=MAX_TURNS)
         raise NotImplementedError(f"the event {event['type']!r} has no wording")
 
     def _draw(self, event: Event) -> str:
         hero, card = event["hero"], event["card"]
-        remark = ""
+        name, remark = word(card) if card == "skull" else tr("{kind} card", kind=word(card)), ""
         if event.get("dud"):
-            remark = ", which is a dud and leaves the game"
+            remark = tr(", which is a dud and leaves the game")
         elif card == "skull" and not self.pieces.lives[hero]:
-            remark = ", which cannot hurt the dead"
-        return (
-            f"{hero.title()} draws a {card}{'' if card == 'skull' else ' card'}"
-            f"{remark} ({self.pieces.pile} left in the pile)."
+            remark = tr(", which cannot hurt the dead")
+        return tr(
+            "{hero} draws a {name}{remark} ({pile} left in the pile).",
+            hero=hero.title(),
+            name=name,
+            remark=remark,
+            pile=self.pieces.pile,
         )
 
     def _throw(self, event: Event) -> str:
         self._by_dice = True
         tokens = self.pieces.monsters[event["location"]]
-        miss = "" if set(tokens) & set(event["faces"]) else ": no die matches"
-        return (
-            f"{event['hero'].title()} fights the monster at {shown(event['location'])} "
-            f"({things(tokens)}), and throws {things(event['faces'])}{miss}."
+        miss = "" if set(tokens) & set(event["faces"]) else tr(": no die matches")
+        return tr(
+            "{hero} fights the monster at {location} ({tokens}), and throws {faces}{miss}.",
+            hero=event["hero"].title(),
+            location=place_text(event["location"]),
+            tokens=things(tokens),
+            faces=things(event["faces"]),
+            miss=miss,
         )
 
     def _tile(self, event: Event) -> str:
-        return f"the tile on {shown(event['crossroad'])} open to the {sides_text(event['open'])}"
+        return tr(
+            "the tile on {crossroad} open to the {sides}",
+            crossroad=shown(event["crossroad"]),
+            sides=sides_text(event["open"]),
+        )
 
     def _use(self, event: Event, holder: str = "") -> str:
         card, hero = event["card"], event.get("hero", "")
         if card == "crossroad":
-            return f"crossroad card to lay {self._tile(event)}"
+            return tr("crossroad card to lay {tile}", tile=self._tile(event))
         if card == "bandage":
-            whom = ", and" if hero == holder else f" on {hero.title()}, who"
-            return f"bandage{whom} now has {lives_text(self.pieces.lives[hero])}"
+            lives = lives_text(self.pieces.lives[hero])
+            if hero == holder:
+                return tr("bandage, and now has {lives}", lives=lives)
+            return tr("bandage on {hero}, who now has {lives}", hero=hero.title(), lives=lives)
         if card == "vega":
-            when = "" if hero == self.pieces.active else ", out of turn"
-            what = "jump" if hero == holder else f"take {hero.title()}"
-            return f"vega card to {what} to {shown(event['location'])}{when}"
+            when = "" if hero == self.pieces.active else tr(", out of turn")
+            place = place_text(event["location"])
+            if hero == holder:
+                return tr("vega card to jump to {place}{when}", place=place, when=when)
+            return tr(
+                "vega card to take {hero} to {place}{when}",
+                hero=hero.title(),
+                place=place,
+                when=when,
+            )
         if card in (*POWERS, "nightwatch"):
-            return f"{card} card on the monster at {shown(event['location'])}"
+            return tr(
+                "{card} card on the monster at {location}",
+                card=word(card),
+                location=place_text(event["location"]),
+            )
         raise NotImplementedError(f"playing a {card} card has no wording")

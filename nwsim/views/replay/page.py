@@ -9,19 +9,21 @@ from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from nwsim.box.spelling import word
 from nwsim.engine.state import OVER
 from nwsim.games.pieces import Pieces
 from nwsim.games.replay import PlayedGame
+from nwsim.language import counted, tr
 from nwsim.views.board import shapes
 from nwsim.views.board.geometry import Geometry, geometry_of
-from nwsim.views.board.naming import board_is_assumed, lives_text, shown, things
+from nwsim.views.board.naming import board_is_assumed, lives_text, place_text, things
 from nwsim.views.board.shapes import PIXELS, as_svg, xy
+from nwsim.views.pages import render
 from nwsim.views.replay.narrator import Narrator, Sentence
 from nwsim.views.replay.story import closing_lines, row_text, title_of, win_chances
-from nwsim.views.wording import counted, percent
+from nwsim.views.wording import percent
 
 LEAST_PIXELS = 21  # to a unit: a narrower window scrolls the board, so that names stay legible
 MOST_HEARTS = 6
@@ -52,13 +54,10 @@ class Notes(NamedTuple):
 def replay_page(replay: PlayedGame, notes: Notes | None = None) -> str:
     setup, chances = replay._setup, win_chances(replay)
     geometry, pieces = geometry_of(setup.box), Pieces(replay._kit, replay._first_game())
-    environment = Environment(
-        loader=PackageLoader("nwsim.views"), autoescape=True, undefined=StrictUndefined
-    )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     size, marks = geometry.high - geometry.low, notes.marks if notes else ()
-    return environment.get_template("replay.html").render(
-        title=f"{title_of(replay)}{', reviewed' if notes else ''}",
+    return render(
+        "replay.html",
+        title=tr("{title_of}, reviewed", title_of=title_of(replay)) if notes else title_of(replay),
         row=row_text(setup),
         closing=[*closing_lines(replay), *(notes.footnotes if notes else ())],
         board_is_assumed=board_is_assumed(setup.box),
@@ -69,7 +68,9 @@ def replay_page(replay: PlayedGame, notes: Notes | None = None) -> str:
         names=as_svg(shapes.name_shapes(geometry)),
         board=geometry.board,
         heroes={hero: shapes.HERO_COLOURS[hero] for hero in setup.heroes},
-        powers=[(p, shapes.initials(p), colour) for p, colour in shapes.POWER_COLOURS.items()],
+        powers=[
+            (word(p), shapes.initials(p), colour) for p, colour in shapes.POWER_COLOURS.items()
+        ],
         curve=" ".join("{},{}".format(*_point(chances, n)) for n in range(len(chances))),
         notes=notes,
         marks=[(mark, _point(chances, max(mark.turn - pieces.turn - 1, 0))) for mark in marks],
@@ -97,7 +98,7 @@ def _film(
         pieces = narrator.pieces
         # The curve has a point for each turn that is told, and a last one for the end.
         point = len(chances) if pieces.game.phase == OVER else pieces.turn - first.turn
-        for slot, key, render in chain(
+        for slot, key, draw in chain(
             _slots(geometry, pieces, narrator, sentence),
             _chance_slots(chances, point),
             _review_slots(geometry, marks, pieces.turn),
@@ -107,12 +108,18 @@ def _film(
             showing[slot] = key
             if (slot, key) not in numbers:
                 numbers[slot, key] = len(markup)
-                markup.append(Markup.escape(render()))
+                markup.append(Markup.escape(draw()))
             frames, values = tracks.setdefault(slot, ([], []))
             frames.append(frame)
             values.append(numbers[slot, key])
     story = {"sentences": sentences, "turnStarts": turn_starts, "turnsBefore": first.turn}
-    return story | {"isSetUp": first.is_set_up, "tracks": tracks, "markup": markup}
+    words = {
+        "turn": tr("Turn {turn} of {last}"),
+        "first": tr("Set-up") if first.is_set_up else tr("Start"),
+        **{"play": tr("Play"), "pause": tr("Pause")},
+        **{"zoomIn": tr("Zoom in"), "zoomOut": tr("Whole board")},
+    }
+    return story | {"words": words, "tracks": tracks, "markup": markup}
 
 
 def _slots(
@@ -125,8 +132,12 @@ def _slots(
         (pieces.active, *sentence.walk),
         lambda: as_svg(shapes.trail_shapes(trail, pieces.active)),
     )
-    yield "pile", pieces.pile, lambda: counted(pieces.pile, "card")
-    yield "face-down", len(pieces.face_down), lambda: counted(len(pieces.face_down), "card")
+    yield "pile", pieces.pile, lambda: counted(pieces.pile, "card", "cards")
+    yield (
+        "face-down",
+        len(pieces.face_down),
+        lambda: counted(len(pieces.face_down), "card", "cards"),
+    )
     yield "tiles", tuple(pieces.tiles.values()), narrator.tiles
     monsters = tuple((name, tuple(tokens)) for name, tokens in pieces.monsters.items())
     yield "monsters", monsters, lambda: _monster_list(pieces)
@@ -173,7 +184,7 @@ def _hero_slots(pieces: Pieces, narrator: Narrator, hero: str, point: complex) -
     yield f"lives-{hero}", lives, lambda: _lives(lives)
     yield f"place-{hero}", space, lambda: narrator.spaces[space]
     yield f"hand-{hero}", hand, lambda: _hand(hand)
-    yield f"active-{hero}", hero == pieces.active, lambda: "in turn" * (hero == pieces.active)
+    yield f"active-{hero}", hero == pieces.active, lambda: tr("in turn") * (hero == pieces.active)
 
 
 def _lives(lives: int) -> Markup:
@@ -182,10 +193,12 @@ def _lives(lives: int) -> Markup:
 
 
 def _hand(cards: tuple[str, ...]) -> Markup:
-    items = (_CARD.format(shapes.POWER_COLOURS.get(card, shapes.FAINT), card) for card in cards)
-    return Markup("").join(items) or Markup('<li class="none">no cards</li>')
+    items = (
+        _CARD.format(shapes.POWER_COLOURS.get(card, shapes.FAINT), word(card)) for card in cards
+    )
+    return Markup("").join(items) or Markup('<li class="none">{}</li>').format(tr("no cards"))
 
 
 def _monster_list(pieces: Pieces) -> Markup:
-    items = (f"{shown(name)}: {things(tokens)}" for name, tokens in pieces.monsters.items())
-    return Markup("").join(map(_ITEM.format, items)) or _ITEM.format("none")
+    items = (f"{place_text(name)}: {things(tokens)}" for name, tokens in pieces.monsters.items())
+    return Markup("").join(map(_ITEM.format, items)) or _ITEM.format(tr("none"))

@@ -4,24 +4,31 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from nwsim.box.spelling import word
 from nwsim.engine import state
 from nwsim.engine.moves import Move, way_leads_to
 from nwsim.engine.positions import GameState
 from nwsim.games.events import Event
 from nwsim.games.film import Frame, frames
 from nwsim.games.pieces import Pieces
-from nwsim.views.board.naming import shown, sides_text, space_texts
+from nwsim.language import msg, tr
+from nwsim.views.board.naming import place_text, shown, sides_text, space_texts
 
-_THEN = {state.ROLLING: "roll", state.THROWING: "fight", state.TURNING_UP: "turn up the card"}
+_THEN = {
+    state.ROLLING: msg("roll"),
+    state.THROWING: msg("fight"),
+    state.TURNING_UP: msg("turn up the card"),
+}
 _NOTHING = {
-    state.LAY_TILE: "leave the tiles as they lie",
-    state.TURN_TILE: "leave the tiles as they lie",
+    state.LAY_TILE: msg("leave the tiles as they lie"),
+    state.TURN_TILE: msg("leave the tiles as they lie"),
 }
 
 
 class Worded(NamedTuple):
     text: str
     way: list[int]  # the spaces that a pawn walks over, or the one that it jumps to
+    toward: str = ""  # the same as a direction, if it is a walk and no more
 
 
 def worded(position: GameState, moves: Sequence[Move], roughly: bool = False) -> Worded:
@@ -36,10 +43,14 @@ def worded(position: GameState, moves: Sequence[Move], roughly: bool = False) ->
     has_moved = len(way) > 1 or any(f.event["hero"] == f.pieces.active for f in jumps)
     if end.game.turns == turn and end.game.phase in _THEN and not has_moved:
         stops = position.game.phase == state.NEXT_STEP
-        phrases.append("stop here and fight" if stops else _THEN[end.game.phase])
-    text = ", then ".join(phrases) or _NOTHING.get(position.game.phase, "play no card")
+        phrases.append(tr("stop here and fight") if stops else tr(_THEN[end.game.phase]))
+    text = tr(", then ").join(phrases) or tr(_NOTHING.get(position.game.phase, msg("play no card")))
+    steps = [frame for frame in told if frame.event["type"] == "step"]
+    toward = _toward(steps[-1], way) if steps and len(phrases) == 1 else ""
     return Worded(
-        text, way if len(way) > 1 else [f.pieces.spaces[f.event["hero"]] for f in jumps[-1:]]
+        text,
+        way if len(way) > 1 else [f.pieces.spaces[f.event["hero"]] for f in jumps[-1:]],
+        toward,
     )
 
 
@@ -54,43 +65,70 @@ def _phrases(told: Sequence[Frame], way: list[int], roughly: bool) -> Iterator[s
 
 
 def _walk(last: Frame, way: Sequence[int], roughly: bool) -> str:
+    board = last.pieces.board
+    if way[-1] < len(board.places) or not roughly:
+        return tr("walk to {place}", place=space_texts(board)[way[-1]])
+    return _toward(last, way)
+
+
+def _toward(last: Frame, way: Sequence[int]) -> str:
     board, (behind, space) = last.pieces.board, way[-2:]
-    if space < len(board.places) or not roughly:
-        return f"walk to {space_texts(board)[space]}"
-    ahead = way_leads_to(board, behind, board.neighbours[behind].index(space))
-    return f"walk toward {space_texts(board)[ahead]}"
+    if space >= len(board.places):
+        space = way_leads_to(board, behind, board.neighbours[behind].index(space))
+    return tr("walk toward {place}", place=space_texts(board)[space])
 
 
 def _phrase(frame: Frame) -> str:
     event = frame.event
     match event["type"]:
         case "wait":
-            return "wait"
+            return tr("wait")
         case "discard":
-            return f"discard the {event['card']}"
+            return tr("discard the {card}", card=word(event["card"]))
         case "lay":
-            return f"lay {_tile(event)}"
+            return tr("lay {tile}", tile=_tile(event))
         case "play":
             return _play(event, frame.pieces)
     return ""
 
 
 def _tile(event: Event) -> str:
-    return f"the tile on {shown(event['crossroad'])} open to the {sides_text(event['open'])}"
+    return tr(
+        "the tile on {crossroad} open to the {sides}",
+        crossroad=shown(event["crossroad"]),
+        sides=sides_text(event["open"]),
+    )
 
 
 def _play(event: Event, pieces: Pieces) -> str:
     holder, hero, card = event["holder"].title(), event.get("hero", ""), event["card"]
     if card == "vega":
         if hero == event["holder"] != pieces.active:
-            return f"let {holder} jump to {shown(event['location'])} with a vega"
-        who = "jump" if hero == pieces.active else f"send {hero.title()}"
-        return f"{who} to {shown(event['location'])} with {holder}'s vega"
-    if card == "crossroad":
-        return f"lay {_tile(event)} with {holder}'s crossroad card"
-    if card == "bandage":
-        return f"{holder} plays a bandage" + (
-            "" if hero == event["holder"] else f" on {hero.title()}"
+            return tr(
+                "let {holder} jump to {location} with a vega",
+                holder=holder,
+                location=place_text(event["location"]),
+            )
+        place = place_text(event["location"])
+        if hero == pieces.active:
+            return tr("jump to {place} with {holder}'s vega", place=place, holder=holder)
+        return tr(
+            "send {hero} to {place} with {holder}'s vega",
+            hero=hero.title(),
+            place=place,
+            holder=holder,
         )
-    where = "" if pieces.game.moment == state.AFTER_THROW else f" at {shown(event['location'])}"
-    return f"{holder} plays the {card}{where}"
+    if card == "crossroad":
+        return tr("lay {tile} with {holder}'s crossroad card", tile=_tile(event), holder=holder)
+    if card == "bandage":
+        if hero == event["holder"]:
+            return tr("{holder} plays a bandage", holder=holder)
+        return tr("{holder} plays a bandage on {hero}", holder=holder, hero=hero.title())
+    if pieces.game.moment == state.AFTER_THROW:
+        return tr("{holder} plays the {card}", holder=holder, card=word(card))
+    return tr(
+        "{holder} plays the {card} at {location}",
+        holder=holder,
+        card=word(card),
+        location=place_text(event["location"]),
+    )

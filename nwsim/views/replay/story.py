@@ -10,53 +10,66 @@ from nwsim.errors import Option
 from nwsim.games.film import Frame
 from nwsim.games.pieces import Pieces
 from nwsim.games.replay import FAILED, PlayedGame
+from nwsim.language import counted, listing, msg, tr
 from nwsim.play.setups import Setup
-from nwsim.views.board.naming import shown, things
+from nwsim.views.assumptions import assumed_line_for
+from nwsim.views.board.naming import place_text, shown, things
 from nwsim.views.replay.narrator import Narrator
-from nwsim.views.wording import assumed_line, counted, settings_text
+from nwsim.views.wording import settings_text
 
-ESTIMATE_NOTE = "The chance to win is expert's estimate, and is for expert playing on from there."
+ESTIMATE_NOTE = msg(
+    "The chance to win is expert's estimate, and is for expert playing on from there."
+)
 _RESULTS = {
-    "win": "won",
-    "all_dead": "lost with all heroes dead",
-    "out_of_cards": "lost with the pile empty",
-    "stalled": "stalled",
-    FAILED: "stopped by a policy's failure",
+    "win": msg("won"),
+    "all_dead": msg("lost with all heroes dead"),
+    "out_of_cards": msg("lost with the pile empty"),
+    "stalled": msg("stalled"),
+    FAILED: msg("stopped by a policy's failure"),
 }
 _QUESTIONS = {
-    state.BEGIN_TURN: "how to begin the turn",
-    state.WALK_OR_JUMP: "whether to jump",
-    state.NEXT_STEP: "which way to go",
-    state.LAY_TILE: "how to lay a tile",
-    state.TURN_TILE: "whether to turn a tile",
-    state.PLAY_CARDS: "whether to play a card",
-    state.HELP_FIGHT: "whether to play a card in the fight",
-    state.WHO_PAYS: "whose card to play",
-    state.OVER_LIMIT: "which card to discard",
+    state.BEGIN_TURN: msg("how to begin the turn"),
+    state.WALK_OR_JUMP: msg("whether to jump"),
+    state.NEXT_STEP: msg("which way to go"),
+    state.LAY_TILE: msg("how to lay a tile"),
+    state.TURN_TILE: msg("whether to turn a tile"),
+    state.PLAY_CARDS: msg("whether to play a card"),
+    state.HELP_FIGHT: msg("whether to play a card in the fight"),
+    state.WHO_PAYS: msg("whose card to play"),
+    state.OVER_LIMIT: msg("which card to discard"),
 }
 _DECLINED = {
-    (state.LAY_TILE, PASS): "laying a tile another way",
-    (state.TURN_TILE, PASS): "turning a tile",
-    (state.PLAY_CARDS, PASS): "playing a card",
-    (state.HELP_FIGHT, PASS): "playing a card",
-    (state.WALK_OR_JUMP, PASS): "jumping",
-    (state.NEXT_STEP, STOP): "walking on",
+    (state.LAY_TILE, PASS): msg("laying a tile another way"),
+    (state.TURN_TILE, PASS): msg("turning a tile"),
+    (state.PLAY_CARDS, PASS): msg("playing a card"),
+    (state.HELP_FIGHT, PASS): msg("playing a card"),
+    (state.WALK_OR_JUMP, PASS): msg("jumping"),
+    (state.NEXT_STEP, STOP): msg("walking on"),
 }
 _LUCK = {
-    state.ROLLING: "rolls the step die",
-    state.DRAWING: "draws a card",
-    state.TURNING_UP: "turns up the face-down card",
-    state.SHOWING_TOKEN: "takes a token for the monster",
-    state.THROWING: "fights the monster, and throws the power dice",
+    state.ROLLING: msg("rolls the step die"),
+    state.DRAWING: msg("draws a card"),
+    state.TURNING_UP: msg("turns up the face-down card"),
+    state.SHOWING_TOKEN: msg("takes a token for the monster"),
+    state.THROWING: msg("fights the monster, and throws the power dice"),
 }
 
 
 def row_text(setup: Setup) -> str:
-    settings = f" with {settings_text(setup.settings)}" if setup.settings else ""
-    start = f", from {setup.start.file or 'a position'}" if setup.start else ""
+    settings = (
+        tr(" with {settings}", settings=settings_text(setup.settings)) if setup.settings else ""
+    )
+    start = tr(", from {file}", file=setup.start.file or tr("a position")) if setup.start else ""
     return shown(
-        f"{counted(setup.players, 'player')} ({', '.join(setup.heroes)}), "
-        f"policy {setup.team.name}, box {setup.variant}{settings}{start}"
+        tr(
+            "{players} ({heroes}), policy {team}, box {variant}{settings}{start}",
+            players=counted(setup.players, "player", "players"),
+            heroes=", ".join(setup.heroes),
+            team=setup.team.name,
+            variant=setup.variant,
+            settings=settings,
+            start=start,
+        )
     )
 
 
@@ -69,18 +82,22 @@ def first_row_notice(first: Setup, others: Sequence[Setup]) -> str:
         Option("variant"): any(other.variant != first.variant for other in others),
         Option("policy"): any(other.team.name != first.team.name for other in others),
     }
-    choices = " and ".join(f"one {option}" for option in differs if differs[option])
-    return f"These options give {len(others) + 1} rows. This is the first: {row_text(first)}." + (
-        f" To pick another, give {choices}." if choices else ""
-    )
+    choices = [tr("one {option}", option=option) for option in differs if differs[option]]
+    return tr(
+        "These options give {count} rows. This is the first: {row}.",
+        count=len(others) + 1,
+        row=row_text(first),
+    ) + (tr(" To pick another, give {choices}.", choices=listing(choices)) if choices else "")
 
 
 def result_text(replay: PlayedGame) -> str:
     defeated = sum(event["type"] == "defeat" for event in replay.events)
     turns = replay.events[-1]["turn"] if replay.events else 0
-    return (
-        f"{_RESULTS[replay.outcome]} after {counted(turns, 'turn')}, "
-        f"{counted(defeated, 'monster')} defeated"
+    return tr(
+        "{results} after {turns}, {monsters} defeated",
+        results=tr(_RESULTS[replay.outcome]),
+        turns=counted(turns, "turn", "turns"),
+        monsters=counted(defeated, "monster", "monsters"),
     )
 
 
@@ -91,28 +108,40 @@ def win_chances(replay: PlayedGame) -> list[float]:
 
 
 def title_of(replay: PlayedGame) -> str:
-    return "A recorded game" if replay.seed is None else f"Game {replay.game} of seed {replay.seed}"
+    return (
+        tr("A recorded game")
+        if replay.seed is None
+        else tr("Game {game} of seed {seed}", game=replay.game, seed=replay.seed)
+    )
 
 
 def closing_lines(replay: PlayedGame) -> list[str]:
-    which = "The game" if replay.seed is None else f"Seed {replay.seed}, game {replay.game}"
+    which = (
+        tr("The game")
+        if replay.seed is None
+        else tr("Seed {seed}, game {game}", seed=replay.seed, game=replay.game)
+    )
     is_drawn = bool(replay._setup.start and replay._setup.start.file)
     return [
         f"{which}: {result_text(replay)}.",
-        *(["Whatever the position leaves unknown was drawn for this game."] if is_drawn else []),
-        *([ESTIMATE_NOTE] if win_chances(replay) else []),
-        shown(assumed_line(replay.assumed)),
+        *(
+            [tr("Whatever the position leaves unknown was drawn for this game.")]
+            if is_drawn
+            else []
+        ),
+        *([tr(ESTIMATE_NOTE)] if win_chances(replay) else []),
+        shown(assumed_line_for(replay._setup.box)),
     ]
 
 
 def story_text(replay: PlayedGame) -> str:
     narrator = Narrator(Pieces(replay._kit, replay._first_game()))
-    heading = "A recorded game" if replay.game is None else f"Game {replay.game}"
+    heading = tr("A recorded game") if replay.game is None else tr("Game {game}", game=replay.game)
     lines = [f"{heading}: {row_text(replay._setup)}.", "", narrator.opening().text]
     if not narrator.pieces.is_set_up:
         lines += [f"  {line}" for line in _table_lines(narrator)]
     elif tiles := narrator.tiles():
-        lines.append(f"  The tiles lie open as the box lists them: {tiles}.")
+        lines.append(tr("  The tiles lie open as the box lists them: {tiles}.", tiles=tiles))
     for sentence in narrator.tell(replay._frames()):
         lines.append(("\n" if sentence.is_heading else "  ") + sentence.text)
     return "\n".join([*lines, "", *closing_lines(replay)])
@@ -120,33 +149,45 @@ def story_text(replay: PlayedGame) -> str:
 
 def _table_lines(narrator: Narrator) -> list[str]:
     pieces = narrator.pieces
-    face_down = [shown(name) for name in pieces.board.locations if name in pieces.face_down]
+    face_down = [place_text(name) for name in pieces.board.locations if name in pieces.face_down]
     return [
         *map(narrator.standing, pieces.lives),
-        *(f"Monster at {shown(at)}: {things(left)}." for at, left in pieces.monsters.items()),
-        f"Face down: {', '.join(face_down) or 'none'}.",
-        f"Tiles open: {narrator.tiles() or 'none'}.",
+        *(
+            tr("Monster at {at}: {left}.", at=place_text(at), left=things(left))
+            for at, left in pieces.monsters.items()
+        ),
+        tr("Face down: {face_down}.", face_down=", ".join(face_down) or tr("none")),
+        tr("Tiles open: {tiles}.", tiles=narrator.tiles() or tr("none")),
     ]
 
 
 def position_text(pieces: Pieces, waiting: GameState | None) -> str:
     """`waiting` is the position itself, unless the pieces show a moment before it."""
-    lines = [*_table_lines(Narrator(pieces)), f"Pile: {counted(pieces.pile, 'card')}."]
+    lines = [
+        *_table_lines(Narrator(pieces)),
+        tr("Pile: {cards}.", cards=counted(pieces.pile, "card", "cards")),
+    ]
     if waiting:
         if pieces.turn and (so_far := [str(move) for move in waiting.moves if move != PASS]):
-            lines.append(f"This turn so far: {shown('; '.join(so_far))}.")
+            lines.append(tr("This turn so far: {so_far}.", so_far=shown("; ".join(so_far))))
         lines.append(_what_is_next(waiting))
-    heading = f"Turn {pieces.turn:,} ({pieces.active.title()})" if pieces.turn else "Set-up"
+    heading = (
+        tr("Turn {turn:,} ({active})", turn=pieces.turn, active=pieces.active.title())
+        if pieces.turn
+        else tr("Set-up")
+    )
     return "\n  ".join([f"{heading}:", *lines])
 
 
 def _what_is_next(position: GameState) -> str:
     if position.outcome:
-        return f"The game is over: {_RESULTS[position.outcome]}."
+        return tr("The game is over: {results}.", results=tr(_RESULTS[position.outcome]))
     if position.is_question:
-        return f"To decide: {_QUESTIONS[position.game.phase]}."
-    return (
-        f"Next: {position.kit.heroes[position.game.active].title()} {_LUCK[position.game.phase]}."
+        return tr("To decide: {questions}.", questions=tr(_QUESTIONS[position.game.phase]))
+    return tr(
+        "Next: {heroes} {luck}.",
+        heroes=position.kit.heroes[position.game.active].title(),
+        luck=tr(_LUCK[position.game.phase]),
     )
 
 
@@ -162,10 +203,17 @@ def plan_text(
         position = position.played(move)
     if position.game.turns == pieces.turn and position.chances():
         hero = pieces.active.title()
-        luck = _LUCK[position.game.phase]
-        sentences.append(f"{hero} {luck}." if hero else "The opening cards are dealt.")
+        luck = tr(_LUCK[position.game.phase])
+        sentences.append(f"{hero} {luck}." if hero else tr("The opening cards are dealt."))
     if not moves:
-        return f"There is no choice here. {' '.join(sentences) or 'The game is over.'}"
-    if unused := ", ".join(filter(None, declined)):
-        sentences.append(f"Options left unused: {unused}.")
-    return f"Asked with a fresh memory, {shown(team)} would play so: {' '.join(sentences)}"
+        return tr(
+            "There is no choice here. {sentences}",
+            sentences=" ".join(sentences) or tr("The game is over."),
+        )
+    if unused := ", ".join(map(tr, filter(None, declined))):
+        sentences.append(tr("Options left unused: {unused}.", unused=unused))
+    return tr(
+        "Asked with a fresh memory, {team} would play so: {sentences}",
+        team=shown(team),
+        sentences=" ".join(sentences),
+    )

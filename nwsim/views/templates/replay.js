@@ -1,6 +1,6 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
-const { sentences, turnStarts, turnsBefore, isSetUp, tracks, markup } = JSON.parse(byId("film").textContent);
+const { sentences, turnStarts, turnsBefore, words, tracks, markup } = JSON.parse(byId("film").textContent);
 const slider = byId("slider");
 const lastFrame = sentences.length - 1;
 const showing = {};
@@ -35,7 +35,7 @@ const element = (tag, textContent) => Object.assign(document.createElement(tag),
 
 function tell(turn) {
   const last = turnsBefore + turnStarts.length - 1;
-  const moment = turn ? `Turn ${turnsBefore + turn} of ${last}` : isSetUp ? "Set-up" : "Start";
+  const moment = turn ? words.turn.replace("{turn}", turnsBefore + turn).replace("{last}", last) : words.first;
   byId("moment").textContent = moment;
   byId("now").textContent = sentences[frame];
   slider.value = frame;
@@ -85,7 +85,7 @@ function followPawn() {
 function setPlaying(playing) {
   clearTimeout(timer);
   timer = playing ? setTimeout(advance, Number(byId("speed").value)) : null;
-  byId("play").textContent = playing ? "Pause" : "Play";
+  byId("play").textContent = playing ? words.pause : words.play;
 }
 
 function advance() {
@@ -146,7 +146,7 @@ window.addEventListener("hashchange", () => {
   scrollTo(0, 0);
 });
 byId("zoom").addEventListener("click", () => {
-  byId("zoom").textContent = byId("board").classList.toggle("zoomed") ? "Whole board" : "Zoom in";
+  byId("zoom").textContent = byId("board").classList.toggle("zoomed") ? words.zoomOut : words.zoomIn;
   followPawn();
 });
 slider.max = lastFrame;

@@ -5,11 +5,12 @@ from nwsim.ai.builtin.expert.search_state import SearchState
 from nwsim.ai.catalogue import builtin, team
 from nwsim.engine.state import ROLES, Game
 from nwsim.engine.tables import Tables
+from nwsim.language import msg
 
 team(
     "expert",
     "expert/expert/expert",
-    "A learned player that looks ahead. Try expert:effort=high.",
+    msg("A learned player that looks ahead. Try expert:effort=high."),
     rung=4,
 )
 

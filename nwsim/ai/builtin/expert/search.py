@@ -146,6 +146,8 @@ def look_ahead(game: Game, box: Tables, search: SearchState, level: int, budget:
         return value_of(game, box, search, material)
     near_the_limit = max(game.turns + LEVELS - state.MAX_TURNS, 0)
     key = mixed(position_key(game, material), near_the_limit << 8 | budget)
+    for hero in range(game.heroes if box.revive_after else 0):
+        key = mixed(key, game.dead_turns[hero])
     entry = key >> 32 & len(search._values) - 1
     if may_stop and search._value_keys[entry] == key:
         return search._values[entry]

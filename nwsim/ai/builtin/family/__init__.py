@@ -20,11 +20,12 @@ from nwsim.engine.rules.walking import may_stop
 from nwsim.engine.state import NIGHTWATCH, Game
 from nwsim.engine.tables import Tables
 from nwsim.jit import bit, count_bits, each, has, kernel, lowest_bit
+from nwsim.language import msg
 
 team(
     "family",
     "family/family/family",
-    "A model of people, with a skill from 0 to 1. Try family:skill=0.3.",
+    msg("A model of people, with a skill from 0 to 1. Try family:skill=0.3."),
     rung=2,
 )
 
@@ -88,7 +89,7 @@ def sharing(game: Game, box: Tables, memory: Family) -> int:
 @kernel
 def _hasty_card(game: Game, lapsed: int) -> int:
     if game.phase == state.PLAY_CARDS:
-        weakest = weakest_heroes(game) & options.healable(game)
+        weakest = weakest_heroes(game, options.healable(game))
         is_kind = weakest != 0 and has(lapsed, lapses.HEALING_AT_ONCE)
         return heal(lowest_bit(weakest)) if is_kind else PASS
     if not has(lapsed, lapses.SPENDING_AT_ONCE):

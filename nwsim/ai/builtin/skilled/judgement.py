@@ -4,10 +4,11 @@ from nwsim.ai.builtin.skilled.weights import Skill
 from nwsim.ai.hands import cards_after_a_miss, cards_finish
 from nwsim.engine.state import BANDAGE, MAX_TURNS, NIGHTWATCH, NO_POWER, Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import count_bits, each, has, kernel, rare_kernel
+from nwsim.jit import bit, count_bits, each, has, kernel, rare_kernel
 
 MOST_HURRY = 4.0
 USELESS = -20.0
+TURNS_A_LIFE = 6  # being dead for so many costs half of what a life does
 
 
 @kernel
@@ -36,13 +37,15 @@ def hurry_of(game: Game, box: Tables, skill: Skill) -> float:
 
 
 @kernel
-def life_price(game: Game, skill: Skill, hero: int) -> float:
+def life_price(game: Game, box: Tables, skill: Skill, hero: int) -> float:
     reserve = game.held[BANDAGE]
     for other in range(game.heroes):
         reserve += game.lives[other]
     last = (game.lives[hero] == 1) & (game.held[BANDAGE] == 0)
     surplus = (game.hurt == 0) & (game.held[BANDAGE] > 0)  # a bandage may yet be thrown away
     price: float = skill.life + skill.life_scarce / reserve
+    if box.revive_after and game.lives[hero] == 1 and game.alive != bit(hero):
+        return price * box.revive_after / (box.revive_after + TURNS_A_LIFE)  # it comes back
     return price + skill.life_last * last + skill.life_surplus * surplus
 
 
@@ -130,7 +133,7 @@ def note_appeals(game: Game, box: Tables, skill: Skill, hero: int) -> None:
 
 @rare_kernel
 def _score_locations(game: Game, box: Tables, skill: Skill, hero: int) -> None:
-    hurry, life = hurry_of(game, box, skill), life_price(game, skill, hero)
+    hurry, life = hurry_of(game, box, skill), life_price(game, box, skill, hero)
     rescuers = cards_after_a_miss(game, box, hero)
     for location in each(game.face_up):
         skill._appeal[hero, location] = _monster_appeal(

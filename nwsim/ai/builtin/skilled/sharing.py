@@ -4,7 +4,14 @@ from nwsim.ai.builtin.skilled import judgement
 from nwsim.ai.builtin.skilled.judgement import hurry_of
 from nwsim.ai.builtin.skilled.weights import Skill
 from nwsim.ai.catalogue import builtin
-from nwsim.ai.hands import cards_finish, fullest_payer, has_spare, is_on_last_life, weakest_heroes
+from nwsim.ai.hands import (
+    cards_finish,
+    comes_back_soon,
+    fullest_payer,
+    has_spare,
+    is_on_last_life,
+    weakest_heroes,
+)
 from nwsim.ai.routes import is_cut_off
 from nwsim.engine import state
 from nwsim.engine.actions import PASS, discard, heal, send, strike
@@ -14,6 +21,7 @@ from nwsim.engine.tables import Tables
 from nwsim.jit import bit, count_bits, each, has, kernel, lowest_bit, rare_kernel
 
 CERTAIN = 100.0
+SHORT_WAIT = 3  # turns; it spends no bandage on a hero who comes back after those
 
 
 @builtin("skilled", "sharing", games=20_000)
@@ -53,12 +61,12 @@ def _heal_if_due(game: Game, box: Tables, skill: Skill) -> int:
     """A bandage in hand can go to whoever needs it, so it waits for a reason."""
     hero = game.active
     if has_spare(game, box, BANDAGE):
-        return heal(lowest_bit(weakest_heroes(game)))
+        return heal(lowest_bit(weakest_heroes(game, game.hurt)))
     if game.moment != state.TURN_START or not _can_heal(game, hero):
         return PASS
     if is_on_last_life(game):  # a skull would end the game before any card could be played
         return heal(hero)
-    if game.lives[hero] > 0:
+    if game.lives[hero] > 0 or comes_back_soon(game, box, hero, SHORT_WAIT):
         return PASS
     skulls = 0 if has(box.duds, SKULL) else game.pile[SKULL]
     score = (
@@ -106,7 +114,7 @@ def _strike_score(game: Game, box: Tables, skill: Skill, card: int, location: in
         )
     if missed:
         score += skill.play_on_miss + skill.play_life * judgement.life_price(
-            game, skill, game.active
+            game, box, skill, game.active
         )
     else:
         score += skill.play_on_hit + skill.play_finish_on_hit * finishes

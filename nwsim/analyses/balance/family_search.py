@@ -1,0 +1,227 @@
+"""The search among all that a family can change, for one target or for several at once.
+
+There are too many mixes of changes to play. So it plays a sample, lets a model name the most
+hopeful, plays those, and fits the model again. A mix must prove itself on more and more games.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations, product
+from typing import NamedTuple
+
+import numpy as np
+
+from nwsim.analyses.balance.changes import differences, family_groups
+from nwsim.analyses.balance.goals import LIKE_A_POINT, Goal, mean_rate
+from nwsim.analyses.balance.model import DEAD, MINUTES, WIN, Measured, Mixes, measured
+from nwsim.errors import InputError
+from nwsim.jit import Floats, Ints
+from nwsim.play.setups import Setup
+from nwsim.studies.rows import Row
+from nwsim.studies.running import Study
+
+SAMPLE, SHORTLIST = 220, 15_000
+HOPEFUL_ROUNDS, SETTLING_ROUNDS, SECOND_CHANCES = 32, 6, 2
+PLANS_PLAYED, MIXES_PLAYED = 2, 2  # in a round; the second for each aim of the best plan
+GROWTH = 4
+# Costs, where a change to the set-up costs 1.
+MISSING, PER_POINT_MISSED, PER_POINT_OFF = 10.0, 1.0, 0.06
+BY_NUMBER_OF_DIALS, NOTHING_SHARED = (0.0, 1.3, 2.6, 5.5), 12.0
+OWN_SHARE = 0.3  # of the burden of a dial's change
+# Where no limit is set, games beyond these are still disliked: by so much for a logarithm. They
+# may always take as long as the unchanged game.
+COMFORT = {MINUTES: (45, 10.0), DEAD: (6, 1.5)}
+TOO_SHORT = 0.5, 10.0  # the same for a game that is over within this share of its minutes
+
+
+class Aim(NamedTuple):
+    """One goal, for the set-ups with one number of heroes."""
+
+    goal: Goal
+    bases: Sequence[int]
+
+
+class Plan(NamedTuple):
+    cost: float
+    mixes: tuple[int, ...]  # one for each aim
+
+
+Ranked = tuple[float, list[list[int]]]  # a cost, and for each aim the best few mixes
+
+
+class _Sharing:
+    """The mixes, in sets that differ only in some groups: the dials."""
+
+    def __init__(self, mixes: Mixes, dials: Sequence[int], cost: float) -> None:
+        keys, own = np.zeros(len(mixes), np.int64), np.zeros(len(mixes))
+        for number, group in enumerate(mixes.groups):
+            if number in dials:
+                own += mixes.burdens_of(group)[mixes.options[:, number]]
+            else:
+                keys = keys * (len(group.changes) + 1) + mixes.options[:, number]
+        _, firsts, sets = np.unique(keys, return_index=True, return_inverse=True)
+        self._sets, self._own = sets.astype(np.int32), OWN_SHARE * own.astype(np.float32)
+        self._shared = (mixes.burdens - own)[firsts].astype(np.float32) + cost
+
+    def best(self, shortlists: Sequence[tuple[Ints, Floats]], most: int) -> Iterator[Ranked]:
+        """The cheapest sets. For each aim, a shortlist has mixes and their costs."""
+        totals, found = self._shared.copy(), []
+        for mixes, costs in shortlists:
+            sets, own = self._sets[mixes], costs + self._own[mixes] / len(shortlists)
+            cheapest = np.full(len(totals), np.inf, np.float32)
+            np.minimum.at(cheapest, sets, own)
+            totals += cheapest
+            found.append((mixes, sets, own))
+        for best in _smallest(totals, most):
+            ranked = (m[s == best][_smallest(own[s == best], MIXES_PLAYED)] for m, s, own in found)
+            yield float(totals[best]), [each.tolist() for each in ranked]
+
+
+def _smallest(values: Floats, most: int) -> Ints:
+    bar = np.partition(values, most - 1)[most - 1] if len(values) > most else np.inf
+    found = np.flatnonzero((values <= bar) & np.isfinite(values))
+    return found[np.argsort(values[found], kind="stable")][:most]
+
+
+class FamilySearch:
+    def __init__(
+        self, study: Study, bases: Sequence[Setup], goals: Sequence[Goal], games: int, seed: int
+    ) -> None:
+        self._study, self._bases, self._games, self._seed = study, bases, games, seed
+        self.mixes = Mixes(family_groups(bases))
+        sizes = [len(base.heroes) for base in bases]
+        parties = [[n for n, own in enumerate(sizes) if own == size] for size in sorted(set(sizes))]
+        self.aims = [Aim(goal, party) for goal in goals for party in parties]
+        self.rows: list[dict[int, Row]] = [{} for _ in bases]  # by mix
+        self._measured: list[dict[int, Measured]] = [{} for _ in bases]
+        self._impossible: set[int] = set()
+        self._sharings = list(self._ways_to_share())
+
+    def run(self, most: int) -> Iterator[list[Plan]]:
+        """Yields its best plans. Asked again, it goes on with what it has been `told` since."""
+        everyone, random = range(len(self._bases)), np.random.default_rng(0)
+        sample = [0, *random.permutation(len(self.mixes))[:SAMPLE].tolist()]
+        self._play(product(everyone, sample), min(max(self._games // 100, 20), self._games))
+        for rounds in (HOPEFUL_ROUNDS, *[HOPEFUL_ROUNDS // 3] * SECOND_CHANCES):
+            for hope in np.linspace(0.8, -0.2, rounds):
+                if not self._play_more(
+                    self._ranked(float(hope), max(most, PLANS_PLAYED)), MIXES_PLAYED
+                ):
+                    break
+            for _ in range(SETTLING_ROUNDS):
+                if not self._play_more(self._ranked(0.0, most, only_played=True), 1):
+                    break
+            ranked = self._ranked(0.0, most, only_played=True)
+            yield [Plan(cost, tuple(own[0] for own in mixes)) for cost, mixes in ranked]
+
+    def setup(self, base: int, mix: int) -> Setup:
+        """Its settings are only those that change something for these heroes."""
+        plain = self._bases[base]
+        changed = plain.with_settings(self.mixes.settings(mix))
+        return replace(changed, settings={**plain.settings, **differences(changed.box, plain.box)})
+
+    def by_base(self, mixes: Sequence[int]) -> list[tuple[int, int]]:
+        """A plan's set-ups with their mixes, goal by goal."""
+        parties = len({aim.bases[0] for aim in self.aims})
+        places = sorted(
+            (number // parties, base, mixes[number])
+            for number, aim in enumerate(self.aims)
+            for base in aim.bases
+        )
+        return [(base, mix) for _, base, mix in places]
+
+    def rates_tried(self) -> list[float]:
+        mixes = dict.fromkeys(mix for rows in self.rows for mix in rows)
+        return [mean_rate([rows[mix] for rows in self.rows if mix in rows]) for mix in mixes]
+
+    def tell(self, base: int, mix: int, row: Row) -> None:
+        """Of other games that a mix has played."""
+        self._measured[base][mix] = measured(row)
+
+    def _ways_to_share(self) -> Iterator[_Sharing]:
+        groups, has_dials = self.mixes.groups, len(self.aims) > 1
+        counts = [number for number, group in enumerate(groups) if group.is_count]
+        for size, cost in enumerate(BY_NUMBER_OF_DIALS if has_dials else BY_NUMBER_OF_DIALS[:1]):
+            yield from (_Sharing(self.mixes, dials, cost) for dials in combinations(counts, size))
+        if has_dials:
+            yield _Sharing(self.mixes, range(len(groups)), NOTHING_SHARED)
+
+    def _ranked(self, hope: float, most: int, only_played: bool = False) -> list[Ranked]:
+        """`hope` is how many standard errors a mix is given that has not played yet."""
+        views = [self._view(base, hope, only_played) for base in range(len(self._bases))]
+        costs = [
+            np.max([_cost(aim.goal, *views[base], len(self.aims)) for base in aim.bases], axis=0)
+            for aim in self.aims
+        ]
+        picks = [np.argpartition(each, min(SHORTLIST, len(each)) - 1)[:SHORTLIST] for each in costs]
+        shortlists = [
+            (own, each[own].astype(np.float32)) for own, each in zip(picks, costs, strict=True)
+        ]
+        found = sorted(
+            each for sharing in self._sharings for each in sharing.best(shortlists, most)
+        )
+        distinct: dict[tuple[int, ...], Ranked] = {}
+        for cost, mixes in found:
+            distinct.setdefault(tuple(own[0] for own in mixes), (cost, mixes))
+        return list(distinct.values())[:most]
+
+    def _view(self, base: int, hope: float, only_played: bool) -> tuple[Floats, Floats, Floats]:
+        """The estimates, the benefit of the doubt that each gets, and what may not be chosen."""
+        means, errors = self.mixes.estimates(self._measured[base])
+        doubt = np.full(len(self.mixes), hope, np.float32)
+        for mix, row in self.rows[base].items():
+            # One that has played all its games must hold on fresh ones too, so it needs a margin.
+            doubt[mix] = 1 if row.tally.games < self._games else -1
+        errors[WIN] *= doubt
+        errors[MINUTES:] *= np.where(doubt < 1, np.minimum(doubt, -1), 0)  # a limit has one side
+        barred = np.full(len(self.mixes), np.inf if only_played else 0, np.float32)
+        barred[list(self.rows[base])] = 0
+        barred[list(self._impossible)] = np.inf
+        return means, errors, barred
+
+    def _play_more(self, ranked: Sequence[Ranked], breadth: int) -> bool:
+        wanted = (
+            (base, mix)
+            for rank, (_, mixes) in enumerate(ranked)
+            for aim, own in zip(self.aims, mixes, strict=True)
+            for mix in own[: 1 if rank else breadth]
+            for base in aim.bases
+        )
+        return self._play(wanted, max(self._games // GROWTH**2, min(self._games, 100)))
+
+    def _play(self, wanted: Iterable[tuple[int, int]], least: int) -> bool:
+        """Whether any had games left to play."""
+        rows = {}
+        for base, mix in wanted:
+            try:
+                if mix not in self.rows[base]:
+                    self.rows[base][mix] = Row(self.setup(base, mix), shows_experience=True)
+            except InputError:  # changes that can each be played need not go together
+                self._impossible.add(mix)
+                continue
+            if self.rows[base][mix].tally.games < self._games:
+                rows[base, mix] = self.rows[base][mix]
+        goals = [min(max(GROWTH * row.tally.games, least), self._games) for row in rows.values()]
+        self._study.play(list(rows.values()), goals, self._seed)
+        for (base, mix), row in rows.items():
+            self.tell(base, mix, row)
+        return bool(rows)
+
+
+def _cost(goal: Goal, means: Floats, doubts: Floats, barred: Floats, aims: int) -> Floats:
+    assert goal.target is not None
+    rate = 1 / (1 + np.exp(-np.clip(means[WIN], -20, 20)))
+    off = 100 * np.abs(rate - goal.target)
+    missed = np.maximum(off - 100 * (goal.tolerance + doubts[WIN] * rate * (1 - rate)), 0)
+    cost = barred + PER_POINT_OFF * off + PER_POINT_MISSED * missed + MISSING * (missed > 0)
+    for measure, limit in ((MINUTES, goal.max_minutes), (DEAD, goal.max_dead)):
+        if limit is None:
+            usual, dislike = COMFORT[measure]
+            bar = max(math.log1p(usual), means[MINUTES, 0] if measure == MINUTES else 0)
+            cost += dislike / aims * np.maximum(means[measure] - bar, 0)
+        else:
+            over = np.maximum(means[measure] - doubts[measure] - math.log1p(limit), 0)
+            cost += PER_POINT_MISSED * over / LIKE_A_POINT + MISSING / 2 * (over > 0)
+    least = math.log1p(TOO_SHORT[0] * min(goal.max_minutes or math.inf, COMFORT[MINUTES][0]))
+    return cost + TOO_SHORT[1] / aims * np.maximum(least - means[MINUTES], 0)
