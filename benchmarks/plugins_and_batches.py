@@ -83,7 +83,7 @@ def our_steps_a_second() -> Callable[[], float]:
 def batch_figures() -> Iterator[Figure]:
     ratio, steps, theirs = side_by_side(our_steps_a_second(), pgx_steps_a_second(), 7)
     detail = f"{steps / 1e6:.1f}M and {theirs / 1e6:.1f}M steps"
-    yield Figure("batch steps, over Pgx's 2048", ratio, 3, detail=detail)
+    yield Figure("batch steps, over Pgx's 2048", ratio, 5, detail=detail)
 
 
 if __name__ == "__main__":

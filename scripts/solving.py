@@ -62,6 +62,8 @@ def _kept_words(box: Tables) -> Ints:
     marks = Game()
     words_of(marks)[:] = 1
     marks.turns = marks.monsters_found = marks.monsters_defeated = 0
+    marks.dead_spell = marks.quiet_spell = marks.last_fight = 0
+    marks.dead_turns[:] = box.revive_after > 0
     marks.found_as[:] = marks.throws_at[:] = 0
     for by_location in (marks.tokens_left, marks.powers_at, marks.tokens):
         by_location[box.locations :] = 0

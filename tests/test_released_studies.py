@@ -12,7 +12,6 @@ import pytest
 from stored import contents, final_files
 
 import nwsim
-from nwsim.ai.versions import POLICY_VERSIONS
 from nwsim.studies.summary import to_json
 
 ARCHIVE = Path(__file__).with_name("samples") / "studies-format-1.zip"
@@ -21,6 +20,7 @@ EXPECTED = json.loads(zipfile.ZipFile(ARCHIVE).read("expected.json"))
 # again only the rows whose minutes it shows.
 EXTRA_GAMES = {"plugin": 221, "plain": 81, "balance": 180}
 SHOW_EXPERIENCE = {"run", "compare", "sweep", "experiment"}  # which the stored games lack
+OF_OLDER_SKILLED = ["run", "assumed"]
 each_study = pytest.mark.parametrize("name", EXPECTED)
 
 
@@ -69,7 +69,7 @@ def test_it_reports(name):
     assert "Unfinished" in nwsim.report(f"unfinished/{name}").read_text(encoding="utf-8")
 
 
-@each_study
+@pytest.mark.parametrize("name", [name for name in EXPECTED if name not in OF_OLDER_SKILLED])
 def test_it_goes_on_to_the_released_figures_and_plays_only_what_is_missing(command, meter, name):
     done, games = meter.of(lambda: go_on(command, name, f"unfinished/{name}"))
     assert done.returncode == 0, done.stderr
@@ -81,22 +81,21 @@ def test_it_goes_on_to_the_released_figures_and_plays_only_what_is_missing(comma
 
 
 def test_a_finished_one_is_extended_in_two_steps_to_the_files_of_a_new_one(command, meter):
-    line = "run", "finished/run", "--games", 500
+    line = "sweep", "finished/sweep", "--games", 500
     cut, first = meter.of(lambda: go_on(command, *line), 500)  # the old games are played again too
     done, second = meter.of(lambda: go_on(command, *line))
-    assert (cut.returncode, done.returncode, first + second) == (130, 0, 8 * 500)
-    go_on(command, "run", "new", "--games", 500)
-    assert final_files(Path("finished/run")) == final_files(Path("new"))
+    assert (cut.returncode, done.returncode, first + second) == (130, 0, 4 * 500)
+    go_on(command, "sweep", "new", "--games", 500)
+    assert final_files(Path("finished/sweep")) == final_files(Path("new"))
 
 
-def test_another_version_of_a_policy_is_refused_and_the_study_still_loads(command, monkeypatch):
-    monkeypatch.setitem(POLICY_VERSIONS, "skilled", 2)
-    before = contents(Path("unfinished/run"))
-    assert (
-        "'skilled', version is 1 there and 2 here" in go_on(command, "run", "unfinished/run").stderr
-    )
-    assert contents(Path("unfinished/run")) == before
-    assert figures("unfinished/run") == expected("run", "unfinished")
+@pytest.mark.parametrize("name", OF_OLDER_SKILLED)
+def test_another_version_of_a_policy_is_refused_and_the_study_still_loads(command, name):
+    folder = f"unfinished/{name}"
+    before = contents(Path(folder))
+    assert "version is 1 there and 2 here" in go_on(command, name, folder).stderr
+    assert contents(Path(folder)) == before
+    assert figures(folder) == expected(name, "unfinished")
 
 
 def test_an_edited_plug_in_is_refused(command):

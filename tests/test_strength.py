@@ -1,9 +1,12 @@
 """How well the built-in teams play. Every margin here is at least four standard errors."""
 
+import random
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
+from random_boxes import random_box
 from scene import box_with, stored_boxes
 
 import nwsim
@@ -12,6 +15,7 @@ from nwsim.box.components import HEROES
 from nwsim.engine.state import STALLED, WIN
 from nwsim.play.chunks import Chunk, play_chunk
 
+BOXES = Path(__file__).with_name("boxes")
 # It never turns a tile and spends its cards crudely, like the script behind the published figures.
 CRUDE = "skilled/never/casual:slips=0"
 
@@ -27,9 +31,8 @@ def outcomes(policy, box, heroes=HEROES, games=1500):
 
 @pytest.mark.slow
 def test_skilled_reaches_its_targets_on_the_standard_box():
-    two, three = lower_bounds("skilled")
-    assert two >= 0.71
-    assert three >= 0.68
+    two, three = lower_bounds("skilled", games=40_000)
+    assert min(two, three) >= 0.83
 
 
 @pytest.mark.parametrize(
@@ -59,8 +62,7 @@ def test_skilled_beats_the_crude_script_on_boxes_that_it_was_never_tuned_on():
         skilled, crude = (outcomes(policy, box, heroes) for policy in ("skilled", CRUDE))
         gained = (skilled == WIN).astype(int) - (crude == WIN)
         assert gained.mean() >= -4 * gained.std() / np.sqrt(len(gained))
-        # With no draws a game can be past winning, and yet have nothing to end it.
-        assert STALLED not in skilled or not box["rules.draw_on"]
+        assert STALLED not in skilled
         gains.append(gained.mean())
     assert np.mean(gains) > 0.04
 
@@ -80,6 +82,36 @@ def test_skilled_turns_tiles_and_jumps_to_reach_what_no_single_layout_does():
 def test_the_ladder_climbs():
     summary = nwsim.simulate(policy=["random", "novice", "casual", "skilled"], players=3).summary
     assert all(low.ci_high < high.ci_low for low, high in pairwise(summary.itertuples()))
+
+
+@pytest.mark.slow
+def test_skilled_turns_tiles_better_than_chance_does():
+    found = nwsim.compare("skilled", "skilled/random/skilled", games=100_000, players=2)
+    assert found.differences.ci_high[0] < 0
+
+
+def test_skilled_spends_lives_that_it_has_plenty_of():
+    box = nwsim.open_box(BOXES / "many_lives.toml")
+    skilled, novice = (outcomes(policy, box) == WIN for policy in ("skilled", "novice"))
+    assert skilled.mean() > novice.mean()
+
+
+@pytest.mark.parametrize("policy", ["skilled", "family"])
+def test_a_game_with_no_draws_ends(policy):
+    assert STALLED not in outcomes(policy, nwsim.open_box(BOXES / "no_draws.toml"), games=400)
+
+
+@pytest.mark.slow
+def test_on_odd_boxes_no_rung_falls_below_a_lower_one_and_no_role_below_random():
+    rng, games = random.Random(17), 400
+    roles = ["random/skilled/skilled", "skilled/random/skilled", "skilled/skilled/random"]
+    pairs = [*pairwise(["random", "novice", "casual", "skilled"]), *((r, "skilled") for r in roles)]
+    for number in range(60):
+        box = random_box(rng, heroes := HEROES[: 2 + number % 2])
+        teams = {team for pair in pairs for team in pair}
+        rates = {team: (outcomes(team, box, heroes, games) == WIN).mean() for team in teams}
+        for lower, higher in pairs:
+            assert rates[higher] > rates[lower] - 4 * np.sqrt(0.5 / games), (number, lower, higher)
 
 
 def test_casual_gets_worse_as_it_slips_more():

@@ -2,7 +2,7 @@
 
     python training/train_skilled.py [--generations 100] [--sigma 0.2]
 
-Each generation plays new seeds, on the standard box and on new random boxes.
+Each generation plays new seeds, on the standard box and on new random and plausible boxes.
 """
 
 import argparse
@@ -15,6 +15,7 @@ from pathlib import Path
 import cma
 import numpy as np
 from random_boxes import random_box
+from rollouts import plausible_box
 
 import nwsim
 from nwsim.ai.builtin.skilled import weights
@@ -52,7 +53,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
 
-    settings = {"popsize": 32, "CMA_diagonal": True, "seed": options.seed, "verbose": -9}
+    settings = {"popsize": 24, "CMA_diagonal": True, "seed": options.seed, "verbose": -9}
     search = cma.CMAEvolutionStrategy([*weights.Skill.DEFAULTS.values()], options.sigma, settings)
     rng = random.Random(options.seed)
     with ThreadPoolExecutor() as pool:
@@ -60,7 +61,9 @@ def main() -> None:
             seed = FIRST_SEED * options.seed + generation
             trials = [(standard_box(), heroes, seed, options.games) for heroes in TEAMS]
             for heroes in TEAMS * (RANDOM_BOXES // 2):
-                trials.append((random_box(rng, heroes), heroes, seed, options.games // 6))
+                trials.append((random_box(rng, heroes), heroes, seed, options.games // 8))
+            for heroes in TEAMS:
+                trials.append((plausible_box(rng, heroes), heroes, seed, options.games // 4))
             vectors = search.ask()
             won = np.array([list(pool.map(partial(wins, *trial), vectors)) for trial in trials])
             search.tell(vectors, (-won.sum(axis=0)).tolist())

@@ -7,6 +7,7 @@ from nwsim.engine.rules.options import cards_against, payers
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
 from nwsim.jit import bit, each, kernel
+from nwsim.jit.vectors import above
 
 
 @kernel
@@ -64,12 +65,7 @@ def cards_after_a_miss(game: Game, box: Tables, hero: int) -> int:
 @kernel
 def cards_finish(game: Game, location: int) -> bool:
     """Whether the power cards in hand can take all of a monster's tokens."""
-    if game.powers_at[location] & ~game.held_kinds:
-        return False
-    for power in each(game.powers_at[location]):
-        if game.held[power] < game.tokens[location, power]:
-            return False
-    return True
+    return above(game.tokens[location], game.held) == 0
 
 
 @kernel

@@ -23,7 +23,7 @@ from nwsim.engine.seats import TEAM_SEATS, Memory
 from nwsim.engine.state import OVER_LIMIT, QUESTIONS, ROLES, Game
 from nwsim.engine.tables import Tables
 from nwsim.errors import InputError, PolicyError, quote
-from nwsim.jit import Ints, read_only, words_of
+from nwsim.jit import Ints, Linked, read_only, words_of
 from nwsim.jit.pointers import PythonCallback
 from nwsim.jit.structs import WORD_BYTES, address_of
 from nwsim.language import tr
@@ -149,7 +149,9 @@ class Seating:
             fresh, memories = self._memories[seat]
             number = (address - memories.ctypes.data) // memories.strides[0]
             self._views[address] = view = type(fresh)(memories[number])
-            view._listed, view._advisers = fresh._listed, fresh._advisers
+            for name, field in fresh.FIELDS.items():
+                if isinstance(field.kind, Linked) and name in vars(fresh)["_arrays"]:
+                    setattr(view, name, getattr(fresh, name))
             vars(view)["seat_adviser"] = vars(fresh)["seat_adviser"]
         return self._views[address]
 

@@ -7,8 +7,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import chardet
-
 from nwsim.box.problems import Problem, Problems, origin, twice
 from nwsim.box.spelling import plain_key
 from nwsim.box.tidying import LineError, Lines, tidy
@@ -38,6 +36,8 @@ class Document(NamedTuple):
 
 def decode(content: bytes) -> str:
     """The text that an editor saved, with every line ending in a line feed."""
+    import chardet  # most runs read no file
+
     found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)
     if not found["encoding"] or content.startswith(b"{\\rtf"):  # WordPad and TextEdit write RTF
         raise InputError(tr(_NOT_TEXT))

@@ -1,5 +1,6 @@
 """The `nwsim` command."""
 
+import atexit
 import gc
 import sys
 
@@ -18,3 +19,5 @@ def main() -> None:
             run_command()
     except KeyboardInterrupt:
         sys.exit(EXIT_INTERRUPTED)
+    finally:
+        atexit.register(gc.freeze)  # or the exit would sift through all of those objects

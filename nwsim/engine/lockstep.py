@@ -17,7 +17,7 @@ from nwsim.engine.state import Game
 from nwsim.engine.stepping import answer_in_copy
 from nwsim.engine.tables import TABLES, Tables
 from nwsim.jit import Entry, Ints, Linked, Struct, StructType, kernel, words_of
-from nwsim.jit.pointers import nth, prefetch
+from nwsim.jit.pointers import clear_row, copy_row, nth, prefetch
 from nwsim.jit.structs import WORD_BYTES
 
 # The columns of `report`.
@@ -111,10 +111,8 @@ def _show(game: Game, box: Tables, lanes: Lanes, lane: int) -> None:
     if lanes.stamps[lane] != pieces_stamp(game):
         lanes.stamps[lane] = pieces_stamp(game)
         observe_pieces(game, box, lanes.observed, lane, pieces_column)
-    for column in range(lanes.observed.shape[1]):
-        lanes.observations[lane, column] = lanes.observed[lane, column]
-    for column in range(lanes.masks.shape[1]):
-        lanes.masks[lane, column] = 0
+    copy_row(lanes.observations[lane], lanes.observed[lane])
+    clear_row(lanes.masks[lane], 0)
     if game.phase == state.OVER:
         count, lanes.listed[0] = 1, lanes.actions[0]
         lanes.report[lane, ROLE] = NO_ROLE

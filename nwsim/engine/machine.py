@@ -3,18 +3,20 @@
 A *move* is an action at a question, or else what luck brought.
 """
 
+from numba import types
+
 from nwsim.engine import state
 from nwsim.engine.driver import Driver, next_action, next_luck
 from nwsim.engine.legality import answers
 from nwsim.engine.rules import cards, fights, hands, setup, turns, walking
 from nwsim.engine.state import Game
-from nwsim.engine.tables import Tables
-from nwsim.jit import kernel, rare_kernel
+from nwsim.engine.tables import TABLES, Tables
+from nwsim.jit import StructType, kernel, shared_kernel
 
 NO_MOVE = -1
 
 
-@kernel
+@shared_kernel(types.none(StructType(Game), TABLES, StructType(Driver)))
 def run(game: Game, box: Tables, driver: Driver) -> None:
     """Plays until the game is over, the driver has no move, or a move is illegal."""
     # The phases are tried in the order in which they follow each other. Against a loop that looks
@@ -29,7 +31,7 @@ def run(game: Game, box: Tables, driver: Driver) -> None:
             _handle_cards(game, box, driver)
 
 
-@rare_kernel
+@kernel
 def advance(game: Game, box: Tables, driver: Driver, move: int) -> None:
     """With an empty driver: makes the move that is due, if any, and stops where the next is."""
     driver.move, driver.has_move = move, move != NO_MOVE

@@ -9,6 +9,7 @@ from nwsim.engine.rules.cards import card_for
 from nwsim.engine.state import CARD_KINDS, POWER_KINDS, Game
 from nwsim.engine.tables import Tables
 from nwsim.jit import Ints, each, has, kernel
+from nwsim.jit.pointers import clear_row
 
 _HEADER = ("question", "moment", "active", "turns", "steps_left", "tokens_removed", "card_due")
 HEADER_SIZE = len(_HEADER)
@@ -91,8 +92,7 @@ def observe_pieces(game: Game, box: Tables, rows: Ints, row: int, at: int) -> No
         is_down, is_up = has(game.face_down, location), has(game.face_up, location)
         rows[row, at + location] = FACE_DOWN * is_down + FACE_UP * is_up
     at += box.locations
-    for column in range(at, rows.shape[1]):
-        rows[row, column] = 0
+    clear_row(rows[row], at)
     for location in each(game.face_up):
         _copy_line(rows, row, at + location * POWER_KINDS, game.tokens, location, POWER_KINDS)
 

@@ -82,6 +82,8 @@ class Tables(Struct):
     # By hero and set of powers: the chance that a throw shows at least one of them.
     hit_chances: Annotated[Floats, Inline(MAX_HEROES, POWER_SETS, used="heroes", dtype=np.float64)]
 
+    # By set of heroes and set of powers: the best of those chances.
+    _best_hits: Annotated[Floats, Linked(2, np.float64)]
     _names: Annotated[Ints, Inline(MAX_HEROES, used="heroes")]  # each hero's place in HEROES
 
     # Where games begin, if not at the set-up: see `engine.starts`.
@@ -130,6 +132,8 @@ def tables_for(box: Box, heroes: Sequence[str]) -> Tables:
 
     for hero, name in enumerate(heroes):
         _enter_dice(tables, hero, box[f"heroes.{name}.dice"])
+    members = np.arange(1 << len(heroes))[:, None] >> np.arange(len(heroes)) & 1
+    tables._best_hits = (members[:, :, None] * tables.hit_chances).max(axis=1)
     return read_only(tables)
 
 

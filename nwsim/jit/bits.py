@@ -50,6 +50,18 @@ def signed(number: int) -> int:
     return (int(number) + 2**63) % 2**64 - 2**63
 
 
+def _either(builder: Any, condition: Any, one: Any, other: Any) -> Any:
+    chosen = builder.select(condition, one, other)
+    chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+    return chosen
+
+
+@instruction(_either)
+def either(condition: bool, one: float, other: float) -> float:
+    """As `one if condition else other`, but never compiled to a branch."""
+    return one if condition else other
+
+
 def each(members: int) -> Iterator[int]:
     """The members of a set, in rising order."""
     members = unsigned(members)

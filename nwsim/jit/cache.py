@@ -13,7 +13,6 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, TypeVar
 
-from filelock import FileLock
 from numba.core import caching, compiler, event, serialize
 from numba.core.dispatcher import Dispatcher
 from platformdirs import user_cache_path
@@ -26,6 +25,8 @@ T = TypeVar("T")
 FILES_KEPT = 500
 LOCK_SECONDS = 90  # longer than a compile takes, but a suspended process keeps its lock
 
+# By its symbol: what makes a shared kernel ready to be called. See `shared`.
+SHARED_CODE: dict[str, Callable[[], None]] = {}
 _listeners: ContextVar[tuple[Callable[[], None], ...]] = ContextVar("on_compile", default=())
 
 
@@ -68,7 +69,9 @@ def compile_interruptibly(compile_it: Callable[[], T]) -> T:
     return interruptibly(watched, given_up.set, daemon=False)
 
 
-def compile_cached(fresh_dispatcher: Callable[[], Any], signature: Any, label: str = "") -> Any:
+def compile_cached(
+    fresh_dispatcher: Callable[[], Any], signature: Any, label: str = "", allocates: bool = True
+) -> Any:
     """Functions with different labels never share a file."""
     dispatcher = fresh_dispatcher()
     root = Path(os.environ.get("NWSIM_CACHE_DIR") or user_cache_path("nwsim", appauthor=False))
@@ -76,13 +79,10 @@ def compile_cached(fresh_dispatcher: Callable[[], Any], signature: Any, label: s
     with suppress(UnknownValue):  # it is then compiled every time
         processor = dispatcher.targetctx.codegen().magic_tuple()
         digest = digest_of(dispatcher, signature, label, processor)
-        dispatcher._cache = _CacheFile(root / "compiled" / f"{digest}.nbc", locks)
+        dispatcher._cache = _CacheFile(root / "compiled" / f"{digest}.nbc", locks, allocates)
 
-    def load_or_compile() -> None:
-        with locks:
-            dispatcher.compile(signature)
-
-    compile_interruptibly(load_or_compile)
+    with locks:
+        dispatcher.compile(signature)
     dispatcher.disable_compile()
     return dispatcher
 
@@ -101,11 +101,13 @@ def check_and_never_cache(values: Iterable[object]) -> None:
 class _CacheFile(caching.NullCache):
     """Numba asks this to load, and after a miss it compiles and asks this to save."""
 
-    def __init__(self, path: Path, locks: ExitStack) -> None:
+    def __init__(self, path: Path, locks: ExitStack, allocates: bool) -> None:
+        self._allocates = allocates
         self._path, self._locks, self._listeners = path, locks, _listeners.get()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        if self._allocates:  # this starts Numba's allocator, but imports all of its compiler too
+            context.refresh()
         if compiled := self._read(context):
             return compiled
         for listener in self._listeners:
@@ -114,6 +116,8 @@ class _CacheFile(caching.NullCache):
         with suppress(OSError):
             self._path.parent.mkdir(parents=True, exist_ok=True)
             # A soft lock could outlive a process that is killed.
+            from filelock import FileLock
+
             lock = FileLock(self._path.with_suffix(".lock"), LOCK_SECONDS, fallback_to_soft=False)
             self._locks.enter_context(lock)
         return self._read(context)
@@ -121,15 +125,24 @@ class _CacheFile(caching.NullCache):
     def _read(self, context: Any) -> Any:
         with suppress(OSError):
             os.utime(self._path)  # the files that were used last are kept
-        with suppress(Exception):  # a damaged file can fail in any way that unpickling can
-            return compiler.CompileResult._rebuild(context, *pickle.loads(self._path.read_bytes()))
+        try:
+            symbols, parts = pickle.loads(self._path.read_bytes())
+            needed = [SHARED_CODE[symbol] for symbol in symbols]
+        except Exception:  # a damaged file can fail in any way that unpickling can
+            return None
+        for publish in needed:
+            publish()
+        with suppress(Exception):
+            return compiler.CompileResult._rebuild(context, *parts)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if compiled.lifted or compiled.library.has_dynamic_globals:
             return  # it holds addresses of this process
+        names = (function.name for function in compiled.library._final_module.functions)
+        symbols = [name for name in names if name in SHARED_CODE]
         draft = self._path.with_suffix(f".{uuid.uuid4().hex}")
         with suppress(OSError):  # a read-only folder or a full disk
-            draft.write_bytes(serialize.dumps(compiled._reduce()))
+            draft.write_bytes(serialize.dumps((symbols, compiled._reduce())))
             draft.replace(self._path)
             files = self._path.parent.glob("[0-9a-f]" * len(self._path.stem) + ".*")
             for outdated in sorted(files, key=os.path.getmtime)[:-FILES_KEPT]:

@@ -10,6 +10,7 @@ from numba import config, njit
 
 from nwsim.errors import RunError
 from nwsim.jit import cache
+from nwsim.jit.pipeline import EntryCompiler
 from nwsim.language import tr
 
 _lock = threading.RLock()
@@ -33,8 +34,8 @@ def compiling() -> Iterator[None]:
 class Entry:
     """A function that Python calls. It is compiled at first use, and then kept on disk."""
 
-    def __init__(self, function: Callable[..., Any], signature: Any) -> None:
-        self._function, self._signature = function, signature
+    def __init__(self, function: Callable[..., Any], signature: Any, checked: bool = False) -> None:
+        self._function, self._signature, self._checked = function, signature, checked
         self._dispatcher: Any = None
 
     def __call__(self, *args: object) -> Any:
@@ -42,15 +43,20 @@ class Entry:
 
     def load(self) -> Any:
         if self._dispatcher is None:
-            with compiling():
-                self._dispatcher = self._dispatcher or cache.compile_cached(
-                    self._fresh, self._signature
-                )
+            cache.compile_interruptibly(self._load)
         return self._dispatcher
+
+    def _load(self) -> None:
+        """The thread that compiles holds the lock, since it may have to load shared kernels."""
+        with compiling():
+            self._dispatcher = self._dispatcher or cache.compile_cached(
+                self._fresh, self._signature, allocates=False
+            )
 
     def _fresh(self) -> Any:
         lean = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-        return njit(**lean, nogil=True)(self._function)
+        options = {**lean, "nogil": True, "boundscheck": self._checked}
+        return njit(**options, pipeline_class=EntryCompiler)(self._function)
 
 
 def code_address(dispatcher: Any) -> int:

@@ -13,9 +13,10 @@ from typing import Any, TypeVar, cast
 
 from numba import types
 from numba.core import compiler
-from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, register_jitable, type_callable
+
+from nwsim.jit.pipeline import KernelCompiler, LinkOnlyLibrary
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -29,7 +30,7 @@ _TYPES = {
 
 
 def kernel(function: Function) -> Function:
-    _register(function, _linked_call(function, inline=True))
+    _register(function, linked_call(function, inline=True))
     return function
 
 
@@ -38,7 +39,7 @@ def rare_kernel(function: Function) -> Function:
 
     It may call itself directly. Unlike Numba's own recursion, that is safe to cache.
     """
-    _register(function, _linked_call(function, inline=False))
+    _register(function, linked_call(function, inline=False))
     return function
 
 
@@ -51,7 +52,7 @@ def inferred_kernel(function: Function) -> Function:
 
 def hook(struct: Any, listener: Callable[..., None]) -> Callable[[Function], Function]:
     """Makes a function call `listener` if its first argument is this struct, and else vanish."""
-    call_listener = _linked_call(listener, inline=False)
+    call_listener = linked_call(listener, inline=False)
 
     def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
         if call.args[0].fields == struct.FIELDS:
@@ -121,40 +122,30 @@ def _converts(actual: Any, wanted: Any) -> bool:
     return whole or (isinstance(actual, types.Float) and wanted == types.float64)
 
 
-def _linked_call(function: Callable[..., Any], inline: bool) -> Callable[..., Any]:
+def linked_call(function: Callable[..., Any], inline: bool) -> Callable[..., Any]:
     under_way: list[Any] = []
 
     def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
         if under_way:
-            return _call_itself(context, builder, call, args)
+            return call_function(context, builder, builder.function, call, args)
         checked = bool(context.enable_boundscheck)
         under_way.append(call)
         try:
             compiled = _compile(function, call.args, call.return_type, inline, checked)
         finally:
             under_way.pop()
-        context.add_linking_libs([compiled.library])
+        context.add_linking_libs(compiled.library.with_callees())
         return context.call_internal(builder, compiled.fndesc, call, args)
 
     return lower
 
 
-def _call_itself(context: Any, builder: Any, call: Any, args: Any) -> Any:
+def call_function(context: Any, builder: Any, function: Any, call: Any, args: Any) -> Any:
     convention = context.call_conv
-    status, result = convention.call_function(
-        builder, builder.function, call.return_type, call.args, args
-    )
+    status, result = convention.call_function(builder, function, call.return_type, call.args, args)
     with builder.if_then(status.is_error, likely=False):
         convention.return_status_propagate(builder, status)
     return result
-
-
-class _LinkOnlyLibrary(JITCodeLibrary):
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
 
 
 @cache
@@ -164,5 +155,7 @@ def _compile(function: Any, args: Any, returned: Any, inline: bool, checked: boo
     flags.forceinline, flags.boundscheck, flags.nrt = inline, checked, False
     flags.error_model = "numpy"
     typing, target = cpu_target.typing_context, cpu_target.target_context
-    library = _LinkOnlyLibrary(target.codegen(), function.__qualname__)
-    return compiler.compile_extra(typing, target, function, args, returned, flags, {}, library)
+    library = LinkOnlyLibrary(target.codegen(), function.__qualname__)
+    return KernelCompiler(typing, target, library, args, returned, flags, {}).compile_extra(
+        function
+    )

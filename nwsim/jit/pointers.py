@@ -90,6 +90,29 @@ def copy_words(typingctx: Any, target: StructType, source: StructType, count: An
 
 
 @intrinsic
+def copy_row(typingctx: Any, target: types.Array, source: types.Array) -> Any:
+    """For contiguous rows of one type and length. The compiler does not vectorise loops."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        to, of = (context.make_array(target)(context, builder, row) for row in args)
+        cgutils.raw_memcpy(builder, to.data, of.data, to.nitems, to.itemsize)
+
+    return (types.none(target, source), generate) if target.dtype == source.dtype else None
+
+
+@intrinsic
+def clear_row(typingctx: Any, row: types.Array, first: Any) -> Any:
+    """Sets a contiguous row to 0, from one of its items on."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        items = context.make_array(row)(context, builder, args[0])
+        size = builder.mul(builder.sub(items.nitems, args[1]), items.itemsize)
+        cgutils.memset(builder, builder.gep(items.data, [args[1]]), size, 0)
+
+    return types.none(row, types.int64), generate
+
+
+@intrinsic
 def nth(typingctx: Any, first: StructType, number: Any) -> Any:
     """One of the structs that lie end to end from `first`."""
 

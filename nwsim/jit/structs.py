@@ -50,7 +50,7 @@ class Field:
     @property
     def words(self) -> int:
         if isinstance(self.kind, Inline):
-            return math.prod(self.kind.shape)
+            return -(-math.prod(self.kind.shape) * np.dtype(self.kind.dtype).itemsize // WORD_BYTES)
         return 1 + self.kind.ndim if isinstance(self.kind, Linked) else 1
 
 

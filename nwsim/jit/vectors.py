@@ -1,52 +1,119 @@
-"""The one place where a loop is written as vector instructions, because it is the hottest."""
+"""The few loops that are written as vector instructions, because they are the hottest."""
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
-from numba import types
 from numba.core import cgutils
-from numba.extending import lower_builtin, type_callable
 
 from nwsim.jit.bits import each
+from nwsim.jit.kernels import lowered
 from nwsim.jit.structs import Ints
 
-LANES = 32
+LANES, FIRST_FEW = 32, 8
 
 
+_ITEM = ir.IntType(16)
+_ROW = ir.VectorType(_ITEM, LANES)
+
+
+def _pointer(context: Any, builder: Any, kind: Any, row: Any) -> Any:
+    return builder.bitcast(context.make_array(kind)(context, builder, row).data, _ROW.as_pointer())
+
+
+def _splat(builder: Any, number: Any) -> Any:
+    first = builder.insert_element(_ROW(None), builder.trunc(number, _ITEM), _ITEM(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+
+
+def _call(builder: Any, name: str, result: Any, *rows: Any) -> Any:
+    kind = ir.FunctionType(result, [_ROW] * len(rows))
+    return builder.call(
+        cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{LANES}i16"), rows
+    )
+
+
+def _least(builder: Any, items: Any, members: Any, ceiling: Any) -> Any:
+    lanes = builder.bitcast(
+        builder.trunc(members, ir.IntType(LANES)), ir.VectorType(ir.IntType(1), LANES)
+    )
+    ceiling = _splat(builder, ceiling)
+    picked = _call(builder, "umin", _ROW, builder.select(lanes, items, ceiling), ceiling)
+    return builder.zext(_call(builder, "vector.reduce.umin", _ITEM, picked), ir.IntType(64))
+
+
+def _least_among(context: Any, builder: Any, call: Any, args: Any) -> Any:
+    items = builder.load(_pointer(context, builder, call.args[0], args[0]), align=2)
+    return _least(builder, items, *args[1:])
+
+
+@lowered(_least_among)
 def least_among(row: Ints, members: int, ceiling: int) -> int:
     """The least of `ceiling` and the items that a set picks from a row of int16, none negative.
 
-    Compiled, it reads LANES items whatever the row's length: pad the array that holds the row.
+    Compiled, these read LANES items whatever a row's length: pad the array that holds the row.
     """
     return int(min([ceiling, *(row[member] for member in each(members))]))
 
 
-@type_callable(least_among)
-def _type(context: Any) -> Any:
-    return lambda row, members, ceiling: types.int64 if row.dtype == types.int16 else None
+def _least_sum(context: Any, builder: Any, call: Any, args: Any) -> Any:
+    one, other = (
+        builder.load(_pointer(context, builder, call.args[n], args[n]), align=2) for n in (0, 1)
+    )
+    sums = builder.add(one, builder.mul(other, _splat(builder, args[2])))
+    return _least(builder, sums, *args[3:])
 
 
-@lower_builtin(least_among, types.Array, types.Integer, types.Integer)
-def _lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    item, half = ir.IntType(16), LANES // 2
-    vector = ir.VectorType(item, half)
+@lowered(_least_sum)
+def least_sum(one: Ints, other: Ints, times: int, members: int, ceiling: int) -> int:
+    """The same for `one + other * times`, which must stay below 65,536."""
+    return min([ceiling, *(int(one[n]) + int(other[n]) * times for n in each(members))])
 
-    def splat(number: Any) -> Any:
-        first = builder.insert_element(vector(None), builder.trunc(number, item), item(0))
-        return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), half)(None))
 
-    def call(name: str, result: Any, *operands: Any) -> Any:
-        function_type = ir.FunctionType(result, [vector] * len(operands))
-        function = cgutils.get_or_insert_function(builder.module, function_type, name)
-        return builder.call(function, operands)
+def _lower_to(context: Any, builder: Any, call: Any, args: Any) -> Any:
+    target, source = (_pointer(context, builder, call.args[n], args[n]) for n in (0, 1))
+    floor = _call(builder, "umax", _ROW, builder.load(source, align=2), _splat(builder, args[2]))
+    builder.store(
+        _call(builder, "umin", _ROW, builder.load(target, align=2), floor), target, align=2
+    )
+    return context.get_dummy_value()
 
-    data = context.make_array(signature.args[0])(context, builder, args[0]).data
-    least = ceiling = splat(args[2])
-    lane_bits = vector([item(1 << lane) for lane in range(half)])
-    for start in (0, half):
-        members = splat(builder.lshr(args[1], args[1].type(start)))
-        picked = builder.icmp_unsigned("!=", builder.and_(members, lane_bits), vector(None))
-        pointer = builder.bitcast(builder.gep(data, [item(start)]), vector.as_pointer())
-        items = builder.select(picked, builder.load(pointer, align=2), ceiling)
-        least = call(f"llvm.umin.v{half}i16", vector, least, items)
-    return builder.zext(call(f"llvm.vector.reduce.umin.v{half}i16", item, least), ir.IntType(64))
+
+@lowered(_lower_to)
+def lower_to(target: Ints, source: Ints, floor: int) -> None:
+    """Brings each item down to that of `source`, but not below `floor`."""
+    target[: len(source)] = np.minimum(target[: len(source)], np.maximum(source, floor))
+
+
+def _fill(context: Any, builder: Any, call: Any, args: Any) -> Any:
+    builder.store(
+        _splat(builder, args[1]), _pointer(context, builder, call.args[0], args[0]), align=2
+    )
+    return context.get_dummy_value()
+
+
+@lowered(_fill)
+def fill(row: Ints, value: int) -> None:
+    row[:] = value
+
+
+def _compared(context: Any, builder: Any, call: Any, args: Any) -> Any:
+    vector = ir.VectorType(ir.IntType(64), FIRST_FEW)
+    rows = [
+        context.make_array(kind)(context, builder, row).data
+        for kind, row in zip(call.args, args, strict=True)
+    ]
+    loaded = [builder.load(builder.bitcast(row, vector.as_pointer()), align=8) for row in rows]
+    above = builder.icmp_signed(">", *[*loaded, vector(None)][:2])
+    return builder.zext(builder.bitcast(above, ir.IntType(FIRST_FEW)), ir.IntType(64))
+
+
+@lowered(_compared)
+def above(one: Ints, other: Ints) -> int:
+    """The set of the places, among the FIRST_FEW, at which one row of int64 is above the other."""
+    return sum(1 << place for place in range(FIRST_FEW) if one[place] > other[place])
+
+
+@lowered(_compared)
+def above_zero(row: Ints) -> int:
+    return sum(1 << place for place in range(FIRST_FEW) if row[place] > 0)

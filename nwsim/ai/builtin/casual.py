@@ -63,8 +63,7 @@ def _targets(game: Game, box: Tables) -> int:
     targets = game.face_down | (game.can_hit[hero] if out_of_time else 0)
     for location in each(game.face_up):
         fair = box.hit_chances[hero, game.powers_at[location]] >= FAIR_CHANCE
-        if fair or options.cards_against(game, location):
-            targets |= bit(location)
+        targets |= (fair | (options.cards_against(game, location) != 0)) << location
     return targets
 
 

@@ -17,9 +17,10 @@ from nwsim.ai.policy import FEWEST_GAMES, Policy, Team, plain_function
 from nwsim.ai.teams import PLUGIN_GAMES, builtin_team
 from nwsim.engine.seats import policy_signature
 from nwsim.jit import Entry
-from nwsim.jit.cache import compile_cached
+from nwsim.jit.cache import compile_cached, compile_interruptibly
 from nwsim.jit.entries import code_address, compiling
 from nwsim.jit.kernels import is_known_to_numba
+from nwsim.jit.pipeline import PluginCompiler
 from nwsim.jit.recursion import limit_recursion
 from nwsim.language import tr
 
@@ -45,9 +46,14 @@ def fingerprinted(policy: Policy) -> Policy:
 def machine_code(policy: Policy) -> int:
     if not policy.is_plugin:
         return code_address(_builtin_entry(policy.function, policy_signature(policy.memory)).load())
-    with compiling():
-        if policy.fingerprint not in _plugins:
-            _plugins[policy.fingerprint] = _compile_plugin(policy)
+
+    def load() -> None:
+        with compiling():
+            if policy.fingerprint not in _plugins:
+                _plugins[policy.fingerprint] = _compile_plugin(policy)
+
+    if policy.fingerprint not in _plugins:
+        compile_interruptibly(load)
     return code_address(_plugins[policy.fingerprint])
 
 
@@ -97,7 +103,8 @@ class _Twins:
             copy.__qualname__ = f"{function.__name__}_{number}_{suffix}"
             if reach.is_recursive:
                 limit_recursion(copy)
-            self._twins[function] = njit(boundscheck=True, no_cfunc_wrapper=True)(copy)
+            options = {"boundscheck": True, "no_cfunc_wrapper": True}
+            self._twins[function] = njit(**options, pipeline_class=PluginCompiler)(copy)
         for module in reach.modules:
             self._fill(vars(self._twins[module]), vars(module), reach.names)
         for function, copy in copies.items():

@@ -140,7 +140,7 @@ def _set_up(scratch: int, box: Tables, search: SearchState) -> None:
         if awaits_luck(game):
             _let_luck_fall(scratch, box, search)
         else:
-            shortlist(game, box, search, search._options[0], True)
+            shortlist(game, box, search, 0, True)
             play(scratch, box, search, search._options[0, 0])
 
 

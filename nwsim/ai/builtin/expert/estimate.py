@@ -9,10 +9,8 @@ corrects its log odds from the team's features. `expert` does not use the head t
 
 from numba import types
 
-from nwsim.ai.builtin.expert.features import describe_material
 from nwsim.ai.builtin.expert.layers import TEAM_FEATURES, TEAM_IN
-from nwsim.ai.builtin.expert.network import chance_from, log_odds_of
-from nwsim.ai.builtin.expert.odds import odds_at
+from nwsim.ai.builtin.expert.network import chance_from, describe_team, log_odds_of
 from nwsim.ai.builtin.expert.plans import value_of
 from nwsim.ai.builtin.expert.positions import copy_to_scratch, material_key, play, release
 from nwsim.ai.builtin.expert.search import MOST_TOKENS_TRIED, best_action, look_ahead
@@ -34,7 +32,7 @@ MONSTERS_SAMPLED = 200  # of a monster with too many tokens to try them all
 def describe_for_head(game: Game, box: Tables, search: SearchState) -> float:
     """Returns the network's log odds, and leaves the team's features in `search._activations`."""
     log_odds = log_odds_of(game, box, search, material_key(game))
-    describe_material(game, box, odds_at(search._odds), search._activations)
+    describe_team(game, box, search)
     return log_odds
 
 

@@ -18,6 +18,7 @@ from nwsim.jit.packs import PACK, fused, greater, pack_at, put_numbers, put_pack
 
 ALL_POWERS = bit(POWER_KINDS) - 1
 LONGEST_LEG = 40  # steps; what a location that is cut off counts for
+LIVES_BY_REVIVAL = 12  # what coming back is worth, for each turn that it takes and one more
 CARD_SAVES = 2.2  # lives, roughly
 
 
@@ -39,10 +40,23 @@ def _in_pile(game: Game, box: Tables, card: int) -> int:
 
 
 @kernel
-def _reserve(game: Game) -> int:
+def _is_renewed(game: Game, box: Tables) -> bool:
+    """The network never met `revive_after`. While two heroes stand, it sees the fallen as alive."""
+    return box.revive_after != 0 and count_bits(game.alive) > 1
+
+
+@kernel
+def _lives(game: Game, box: Tables, hero: int) -> int:
+    return max(game.lives[hero], 1) if _is_renewed(game, box) else game.lives[hero]
+
+
+@kernel
+def _reserve(game: Game, box: Tables) -> int:
     lives = game.held[BANDAGE]
+    if box.revive_after:
+        lives += LIVES_BY_REVIVAL // (box.revive_after + 1)
     for hero in range(game.heroes):
-        lives += game.lives[hero]
+        lives += _lives(game, box, hero)
     return lives
 
 
@@ -109,7 +123,7 @@ def _describe_monster(
         odds.best_hit[powers], _soft(cost, 3.0), powers & game.held_kinds != 0,
         beyond_hands == 0, beyond_pile == 0,
         _soft(odds.cost[beyond_hands], 3.0), _soft(odds.cost[beyond_pile], 3.0),
-        nightwatch, has(game.held_kinds, NIGHTWATCH), hurry, _soft(_reserve(game), 6.0),
+        nightwatch, has(game.held_kinds, NIGHTWATCH), hurry, _soft(_reserve(game, box), 6.0),
     ))  # fmt: skip
     put_pack(values, at + PACK, summed)
     put_pack(values, at + 2 * PACK, most)
@@ -120,7 +134,7 @@ def _describe_monster(
             2 * hit, 2 * box.hit_chances[hero, beyond_hands],
             2 * box.hit_chances[hero, beyond_pile], 3 * (odds.best_hit[powers] - hit),
             (1 - hit) * covered, (1 - hit) * (not covered),
-            game.lives[hero] == 0, game.lives[hero] == 1,
+            _lives(game, box, hero) == 0, _lives(game, box, hero) == 1,
         ))  # fmt: skip
     return cost
 
@@ -143,7 +157,7 @@ def _describe_unseen(game: Game, box: Tables, odds: Odds, values: Floats, hurry:
     put_numbers(values, at, (
         1, tokens == 1, tokens == 2, share * tokens / 3, 0, 1 - share, _soft(cost, 3.0),
         1 - uncovered, 0, 0, 0, 0,
-        nightwatch, has(game.held_kinds, NIGHTWATCH), hurry, _soft(_reserve(game), 6.0),
+        nightwatch, has(game.held_kinds, NIGHTWATCH), hurry, _soft(_reserve(game, box), 6.0),
     ))  # fmt: skip
     put_pack(values, at + PACK, mean * splat(share * tokens / 2))
     put_pack(values, at + 2 * PACK, mean * splat(share))
@@ -154,7 +168,7 @@ def _describe_unseen(game: Game, box: Tables, odds: Odds, values: Floats, hurry:
         miss = share * _all_of(1 - token_hit, tokens)
         put_numbers(values, at + layers.MATCHES_IN + hero * MATCH.inputs, (
             2 * (1 - miss), 0, 0, 0, miss * (1 - uncovered), miss * uncovered,
-            game.lives[hero] == 0, game.lives[hero] == 1,
+            _lives(game, box, hero) == 0, _lives(game, box, hero) == 1,
         ))  # fmt: skip
     return cost
 
@@ -170,7 +184,7 @@ def _all_of(chance: float, times: int) -> float:
 @kernel
 def describe_hero(game: Game, box: Tables, hero: int, wanted: int, kept: Floats, at: int) -> None:
     """`wanted` is the set of powers that still have a token."""
-    lives, room = game.lives[hero], box.hand_limit - game.hand_size[hero]
+    lives, room = _lives(game, box, hero), box.hand_limit - game.hand_size[hero]
     useful = useless = 0
     for power in range(POWER_KINDS):
         if has(wanted, power):
@@ -216,7 +230,7 @@ def describe_material(game: Game, box: Tables, odds: Odds, values: Floats) -> in
         one = _describe_unseen(game, box, odds, values, hurry)
         cost, worst = cost + down * one, max(worst, one)
 
-    reserve, vega = _reserve(game), game.held[VEGA]
+    reserve, vega = _reserve(game, box), game.held[VEGA]
     bandages, skulls = _in_pile(game, box, BANDAGE), _in_pile(game, box, SKULL)
     watch_held, watch_to_come = game.held[NIGHTWATCH], _in_pile(game, box, NIGHTWATCH)
     lives_in_all = reserve + bandages - 0.7 * skulls
@@ -228,13 +242,14 @@ def describe_material(game: Game, box: Tables, odds: Odds, values: Floats) -> in
     room = box.hand_limit * game.heroes
     for hero in range(game.heroes):
         room -= game.hand_size[hero]
+    alive = game.heroes if _is_renewed(game, box) else count_bits(game.alive)
     walks_left = max(down + up - vega, 0)
 
     at = put_numbers(values, layers.TEAM_IN, (
         _soft(reserve, 6.0), 1 / max(reserve, 1), _soft(lives_in_all, 8.0),
         min(game.held[BANDAGE], 6) / 3, game.held[BANDAGE] > 0, _soft(bandages, 4.0),
-        _soft(skulls, 3.0), 3 * skulls / (pile + 2), count_bits(game.alive) / 3,
-        count_bits(game.alive) == 1, game.hurt == 0, min(room, 12) / 6,
+        _soft(skulls, 3.0), 3 * skulls / (pile + 2), alive / 3,
+        alive == 1, game.hurt == 0, min(room, 12) / 6,
         _soft(slack, 4.0), _soft(slack / spread, 1.0), _soft(slack_now / spread, 2.0),
         _soft(cost, 15.0),
     ))  # fmt: skip

@@ -11,7 +11,7 @@ import numpy as np
 
 from nwsim.box.components import MAX_LOCATIONS
 from nwsim.engine.state import MAX_HEROES, POWER_KINDS
-from nwsim.jit import Floats, kernel
+from nwsim.jit import Floats, each, kernel
 from nwsim.jit.packs import PACK, fused, greater, pack_at, put_pack, splat
 from nwsim.jit.structs import aligned_zeros
 
@@ -95,6 +95,18 @@ def apply_layer(
         put_pack(target, to + 2 * PACK, c)
     if width > 3 * PACK:
         put_pack(target, to + 3 * PACK, d)
+
+
+@kernel
+def apply_sparse_layer(weights: Floats, layer: Layer, values: Floats, at: int, to: int) -> None:
+    """The same sums for a layer of four packs, if most of its inputs are 0."""
+    biases, used = layer.start + layer.inputs * TRUNK, 0
+    for item in range(layer.inputs):
+        used |= (values[at + item] != 0) << item
+    for part in range(0, TRUNK, PACK):
+        put_pack(values, to + part, pack_at(weights, biases + part))
+    for item in each(used):
+        add_scaled(values, to, weights, layer.start + item * TRUNK, TRUNK, values[at + item])
 
 
 @kernel

@@ -4,6 +4,8 @@ Every power and every monster goes through the same small layer, and the results
 hero sees the monsters' appeals, weighed by how close they are. Two layers then give the output.
 """
 
+from numba import types
+
 from nwsim.ai.builtin.expert import layers
 from nwsim.ai.builtin.expert.features import describe_hero, describe_material
 from nwsim.ai.builtin.expert.layers import (
@@ -16,13 +18,18 @@ from nwsim.ai.builtin.expert.layers import (
 )
 from nwsim.ai.builtin.expert.odds import FARTHEST, odds_at
 from nwsim.ai.builtin.expert.positions import mixed
-from nwsim.ai.builtin.expert.search_state import HERO_VIEWS_KEPT, MATERIALS_KEPT, SearchState
+from nwsim.ai.builtin.expert.search_state import (
+    HERO_VIEWS_KEPT,
+    MATERIALS_KEPT,
+    SEARCH_ARGUMENTS,
+    SearchState,
+)
 from nwsim.engine import state
 from nwsim.engine.roads import UNREACHABLE
 from nwsim.engine.rules import options
 from nwsim.engine.state import MAX_HEROES, POWER_KINDS, Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import bit, count_bits, each, has, kernel, rare_kernel
+from nwsim.jit import bit, count_bits, each, has, kernel, rare_kernel, shared_kernel
 from nwsim.jit.packs import (
     PACK,
     fused,
@@ -57,11 +64,16 @@ def monster_on(game: Game, location: int) -> int:
     return location if has(game.face_up, location) else layers.UNSEEN
 
 
+@shared_kernel(types.int64(*SEARCH_ARGUMENTS))
+def describe_team(game: Game, box: Tables, search: SearchState) -> int:
+    return describe_material(game, box, odds_at(search._odds), search._activations)
+
+
 @rare_kernel
 def weigh_material(game: Game, box: Tables, search: SearchState, kept: int) -> None:
     """Fills `search._materials` from `kept` on."""
     values, weights, materials = search._activations, search._weights, search._materials
-    wanted = describe_material(game, box, odds_at(search._odds), values)
+    wanted = describe_team(game, box, search)
     clear(values, layers.POWER_SUM, 2 * SUMMARY)
     for power in range(POWER_KINDS):
         out = layers.POWERS_OUT + power * SUMMARY
@@ -152,7 +164,7 @@ def _describe_stage(game: Game, box: Tables, search: SearchState) -> None:
     ))  # fmt: skip
 
 
-@rare_kernel
+@shared_kernel(types.float64(*SEARCH_ARGUMENTS, types.int64))
 def log_odds_of(game: Game, box: Tables, search: SearchState, material: int) -> float:
     """For a position at which a plan ends: see `plans`. `material` is its key."""
     values, weights = search._activations, search._weights
@@ -162,7 +174,7 @@ def log_odds_of(game: Game, box: Tables, search: SearchState, material: int) -> 
         search._material_keys[entry] = material
         weigh_material(game, box, search, kept)
     _describe_stage(game, box, search)
-    apply_layer(weights, layers.STAGE, 0, values, layers.STAGE_IN, values, layers.FIRST_OUT)
+    layers.apply_sparse_layer(weights, layers.STAGE, values, layers.STAGE_IN, layers.FIRST_OUT)
     add_scaled(values, layers.FIRST_OUT, search._materials, kept, TRUNK, 1.0)
     for hero in range(game.heroes):
         view = (underfoot_copy(game, hero) + 1) << 4 | seat_of(game, hero) << 2 | hero

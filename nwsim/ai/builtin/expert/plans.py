@@ -1,5 +1,7 @@
 """Plans: all that the team can do before luck, or the next hero, has its say."""
 
+from numba import types
+
 from nwsim.ai.builtin.expert.network import estimate
 from nwsim.ai.builtin.expert.positions import (
     copy_to_scratch,
@@ -9,7 +11,13 @@ from nwsim.ai.builtin.expert.positions import (
     position_key,
     release,
 )
-from nwsim.ai.builtin.expert.search_state import FORKS, PLANS_KEPT, SEEN_KEPT, SearchState
+from nwsim.ai.builtin.expert.search_state import (
+    FORKS,
+    PLANS_KEPT,
+    SEARCH_ARGUMENTS,
+    SEEN_KEPT,
+    SearchState,
+)
 from nwsim.ai.builtin.expert.shortlist import shortlist, weighs_tiles
 from nwsim.ai.hands import worth_a_visit
 from nwsim.ai.helpers import random_fraction
@@ -18,7 +26,7 @@ from nwsim.engine import state
 from nwsim.engine.actions import WAIT
 from nwsim.engine.state import CROSSROAD, Game, game_at
 from nwsim.engine.tables import Tables
-from nwsim.jit import bit, count_bits, has, kernel, rare_kernel
+from nwsim.jit import bit, count_bits, has, kernel, shared_kernel
 
 END, FIRST_ACTION = range(2)  # of `search._plans`
 VALUE, RANK = range(2)  # of `search._plan_values`
@@ -146,7 +154,7 @@ def _begin_listing(search: SearchState) -> None:
         search._seen[SEEN_KEPT] = 1
 
 
-@rare_kernel
+@shared_kernel(types.int64(*SEARCH_ARGUMENTS, types.int64))
 def list_plans(root: Game, box: Tables, search: SearchState, level: int) -> int:
     """Keeps the best plans in a level of `search._plans`, in order, and returns how many.
 
@@ -163,7 +171,7 @@ def list_plans(root: Game, box: Tables, search: SearchState, level: int) -> int:
         game = game_at(scratch)
         ends = game.phase >= state.ROLLING or game.turns != root.turns
         may_turn = game.held[CROSSROAD] == root.held[CROSSROAD]  # once a plan is enough
-        count = 0 if ends else shortlist(game, box, search, listed[depth], may_turn)
+        count = 0 if ends else shortlist(game, box, search, depth, may_turn)
         if count == 1 or (count > 1 and (depth == FORKS - 1 or (tried > MOST_POSITIONS))):
             first = first or listed[depth, 0]
             play(scratch, box, search, listed[depth, 0])

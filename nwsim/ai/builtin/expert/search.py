@@ -1,5 +1,7 @@
 """Looking ahead, as far as effort goes: the best plan at a choice, and the mean over all luck."""
 
+from numba import types
+
 from nwsim.ai.builtin.expert.odds import odds_at
 from nwsim.ai.builtin.expert.plans import (
     END,
@@ -20,13 +22,13 @@ from nwsim.ai.builtin.expert.positions import (
     position_key,
     release,
 )
-from nwsim.ai.builtin.expert.search_state import LEVELS, SearchState
+from nwsim.ai.builtin.expert.search_state import LEVELS, SEARCH_ARGUMENTS, SearchState
 from nwsim.ai.builtin.expert.shortlist import shortlist
 from nwsim.engine import state
 from nwsim.engine.rules.fights import power_on
 from nwsim.engine.state import NO_POWER, POWER_KINDS, THROW_BITS, Game, game_at
 from nwsim.engine.tables import Tables
-from nwsim.jit import kernel, rare_kernel
+from nwsim.jit import kernel, rare_kernel, shared_kernel
 
 MOST_TOKENS_TRIED = 4
 # The budget that it takes to look past each.
@@ -138,7 +140,7 @@ def _contenders(search: SearchState, level: int, count: int, budget: int) -> int
     return count
 
 
-@rare_kernel
+@shared_kernel(types.float64(*SEARCH_ARGUMENTS, types.int64, types.int64))
 def look_ahead(game: Game, box: Tables, search: SearchState, level: int, budget: int) -> float:
     """The chance to win from any position after set-up."""
     may_stop, material = has_estimate(game), material_key(game)
@@ -174,9 +176,9 @@ def look_ahead(game: Game, box: Tables, search: SearchState, level: int, budget:
     return value
 
 
-@kernel
+@shared_kernel(types.int64(*SEARCH_ARGUMENTS))
 def best_action(game: Game, box: Tables, search: SearchState) -> int:
-    if shortlist(game, box, search, search._options[0], True) == 1:
+    if shortlist(game, box, search, 0, True) == 1:
         return search._options[0, 0]
     note_progress(game, search)
     count = list_plans(game, box, search, 0)

@@ -19,8 +19,8 @@ from nwsim.engine.driver import Driver
 from nwsim.engine.legality import MOST_ACTIONS
 from nwsim.engine.seats import Memory
 from nwsim.engine.state import Game
-from nwsim.engine.tables import Tables
-from nwsim.jit import Floats, Ints, Linked
+from nwsim.engine.tables import TABLES, Tables
+from nwsim.jit import Floats, Ints, Linked, StructType
 from nwsim.jit.structs import address_of, aligned_zeros
 
 MOST_EFFORT = 1_000_000
@@ -135,3 +135,7 @@ class SearchState(Memory):
         """For when the box or the weights have changed."""
         for keys in (self._material_keys, self._hero_view_keys, self._value_keys):
             keys[:] = 0
+
+
+# What the shared kernels of the search take first.
+SEARCH_ARGUMENTS = StructType(Game, writable=False), TABLES, StructType(SearchState)

@@ -1,6 +1,8 @@
 """The actions that `expert` weighs. It leaves out those that can as well be played later."""
 
-from nwsim.ai.builtin.expert.search_state import SearchState
+from numba import types
+
+from nwsim.ai.builtin.expert.search_state import SEARCH_ARGUMENTS, SearchState
 from nwsim.ai.hands import cards_finish, fullest_payer, has_spare, is_on_last_life, worth_a_visit
 from nwsim.ai.routes import is_cut_off, lay_shortest
 from nwsim.engine import actions, state
@@ -10,7 +12,7 @@ from nwsim.engine.rules.cards import card_for, layout_with
 from nwsim.engine.rules.walking import may_stop
 from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, VEGA, Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import Ints, bit, count_bits, each, kernel, lowest_bit, rare_kernel
+from nwsim.jit import Ints, bit, count_bits, each, kernel, lowest_bit, shared_kernel
 
 FEW = 4  # face-down cards; with no more left, each is tried as the goal of a jump
 # Rolls left. From here on, the time that a card saves may outweigh keeping it.
@@ -160,10 +162,10 @@ def _cards(game: Game, box: Tables, search: SearchState, listed: Ints) -> int:
     return count
 
 
-@rare_kernel
-def shortlist(game: Game, box: Tables, search: SearchState, listed: Ints, may_turn: bool) -> int:
-    """Fills `listed` with at least one legal action, and returns how many."""
-    question = game.phase
+@shared_kernel(types.int64(*SEARCH_ARGUMENTS, types.int64, types.boolean))
+def shortlist(game: Game, box: Tables, search: SearchState, row: int, may_turn: bool) -> int:
+    """Fills a row of `search._options` with at least one legal action, and returns how many."""
+    question, listed = game.phase, search._options[row]
     if question == state.NEXT_STEP:
         count = _add(listed, 0, STOP) if may_stop(game) else 0
         return _add_each(listed, count, actions.STEP, game.ways)

@@ -55,11 +55,10 @@ def movement(game: Game, box: Tables, memory: Family) -> int:
 @kernel
 def _head_for_the_goal(game: Game, box: Tables, family: Family) -> int:
     """Without a look at where the roll will end."""
-    if family._goals_turn != game.turns:
-        skilled_movement.choose_goals(game, box, family)
+    goal = skilled_movement.goal_of(game, box, family)
     if may_stop(game) and appeal_of(family, game.active, game.position[game.active]) > 0:
         return STOP
-    return step(lowest_bit(ways_toward(game, box, bit(family._goal))))
+    return step(lowest_bit(ways_toward(game, box, bit(goal))))
 
 
 @builtin("family", "crossroads", games=GAMES)

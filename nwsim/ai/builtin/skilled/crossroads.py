@@ -1,18 +1,19 @@
 """How `skilled` lays and turns the tiles."""
 
-from nwsim.ai.builtin.skilled.judgement import hurry_of
+from nwsim.ai.builtin.skilled import movement
+from nwsim.ai.builtin.skilled.judgement import appeal_of, hurry_of
 from nwsim.ai.builtin.skilled.weights import Skill
 from nwsim.ai.catalogue import builtin
 from nwsim.ai.hands import has_spare
 from nwsim.ai.routes import lay_shortest, steps_to_nearest, turn_in, turn_that_shortens
 from nwsim.engine import state
-from nwsim.engine.actions import PASS, lay
+from nwsim.engine.actions import PASS, lay, subject_of, target_of
 from nwsim.engine.roads import UNREACHABLE
 from nwsim.engine.rules.cards import layout_with
 from nwsim.engine.seats import Memory
 from nwsim.engine.state import CROSSROAD, Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import each, kernel
+from nwsim.jit import bit, each, kernel, rare_kernel
 
 
 @builtin("skilled", "crossroads", games=20_000)
@@ -23,13 +24,9 @@ def crossroads(game: Game, box: Tables, memory: Skill) -> int:
         return lay_shortest(game, box)
     space, remaining = game.position[game.active], game.face_down | game.face_up
     if game.moment == state.MID_WALK:
-        hurry = hurry_of(game, box, memory)
-        if hurry <= memory.turn_hurry:
-            return PASS
-        targets = game.face_down | game.can_hit[game.active]
-        least_gain = max(memory.turn_gain * box.mean_roll, 1.0)
-        return turn_that_shortens(game, box, box.crossroads_near[space], targets, least_gain)
-    if has_spare(game, box, CROSSROAD):
+        is_pressed = hurry_of(game, box, memory) > memory.turn_hurry
+        return _short_cut(game, box, memory) if is_pressed else PASS
+    if has_spare(game, box, CROSSROAD) and hurry_of(game, box, memory) > memory.turn_spare_hurry:
         return _best_turn_for_all(game, box, remaining)
     if steps_to_nearest(box, game.layout, space, remaining) == UNREACHABLE:
         return _open_a_way(game, box, space, remaining)
@@ -40,6 +37,34 @@ def crossroads(game: Game, box: Tables, memory: Skill) -> int:
 def once(game: Game, box: Tables, memory: Memory) -> int:
     """Lays the shortest roads at set-up, and never turns a tile after that."""
     return lay_shortest(game, box) if game.phase == state.LAY_TILE else PASS
+
+
+@rare_kernel
+def _short_cut(game: Game, box: Tables, skill: Skill) -> int:
+    """The turn of a tile at hand that saves most steps to where the hero wants to go."""
+    goal = movement.goal_of(game, box, skill)
+    if appeal_of(skill, game.active, goal) < skill.turn_appeal:
+        return PASS
+    wanted = bit(goal)
+    for location in each(game.face_down | game.face_up):
+        wanted |= (
+            appeal_of(skill, game.active, location) >= appeal_of(skill, game.active, goal)
+        ) << location
+    beside = box.crossroads_near[game.position[game.active]]
+    action = turn_that_shortens(
+        game, box, beside, wanted, max(skill.turn_gain * box.mean_roll, 1.0)
+    )
+    return action if action == PASS or not _shuts_out(game, box, action) else PASS
+
+
+@kernel
+def _shuts_out(game: Game, box: Tables, action: int) -> bool:
+    """Whether it would close the way to a location, with no card left to open it again."""
+    layout = layout_with(game, box, subject_of(action), target_of(action))
+    for location in each(game.face_down | game.face_up if game.held[CROSSROAD] == 1 else 0):
+        if box.distances[layout, game.position[game.active], location] == UNREACHABLE:
+            return True
+    return False
 
 
 @kernel

@@ -2,12 +2,17 @@
 
 from nwsim.ai.builtin.skilled.weights import Skill
 from nwsim.ai.hands import cards_after_a_miss, cards_finish
-from nwsim.engine.state import BANDAGE, MAX_TURNS, NIGHTWATCH, NO_POWER, Game
+from nwsim.engine.state import BANDAGE, CROSSROAD, MAX_TURNS, NIGHTWATCH, NO_POWER, VEGA, Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import bit, count_bits, each, has, kernel, rare_kernel
+from nwsim.jit import bit, count_bits, each, either, has, kernel, rare_kernel
+from nwsim.jit.vectors import above_zero, fill
 
 MOST_HURRY = 4.0
-USELESS = -20.0
+USELESS, MOST_APPEAL, UNITS = -20.0, 40.0, 256
+LEAST_TRIP = 2.5  # in rolls, since a short walk still has to end on its goal
+GIVING_UP = 1.0  # the appeal of a useless fight, once it is the only way to end the game
+EAGER = 6.0  # what a fight gains in appeal when lives are plenty
+USUAL_TOKENS = 3  # on a monster; the weights of the work know no more than these
 TURNS_A_LIFE = 6  # being dead for so many costs half of what a life does
 
 
@@ -25,73 +30,125 @@ def hurry_of(game: Game, box: Tables, skill: Skill) -> float:
         game.pile_size + box.win_after_last_card,
         (MAX_TURNS - game.turns) * box.draw_chance * 0.25 + 0.1,
     )
-    face_down = count_bits(game.face_down)
+    face_down, face_up = count_bits(game.face_down), count_bits(game.face_up)
+    tokens = min(
+        game.tokens_showing + face_down * box.tokens_each, USUAL_TOKENS * (face_down + face_up)
+    )
     trips = (
         skill.work_base
         + skill.work_face_down * face_down
-        + skill.work_monster * count_bits(game.face_up)
-        + skill.work_token * (game.tokens_showing + face_down * box.tokens_each)
+        + skill.work_monster * face_up
+        + skill.work_token * tokens
     )
-    draws_needed = trips * rolls_for(box, box.mean_distance) * box.draw_chance
+    draws_needed = trips * max(rolls_for(box, box.mean_distance), LEAST_TRIP) * box.draw_chance
     return min(max(draws_needed / draws_left, 0.0), MOST_HURRY)
 
 
 @kernel
+def _reserve(game: Game) -> int:
+    lives: int = game.held[BANDAGE]
+    for hero in range(game.heroes):
+        lives += game.lives[hero]
+    return lives
+
+
+@kernel
+def plenty_of(game: Game, box: Tables) -> float:
+    """From 0 up to 1, where the lives would pay for every miss that is still to come."""
+    tokens = game.tokens_showing + count_bits(game.face_down) * box.tokens_each
+    misses = 1.5 * tokens + 8
+    return min((_reserve(game) - misses) / misses, 1.0) if _reserve(game) > misses else 0.0
+
+
+@kernel
 def life_price(game: Game, box: Tables, skill: Skill, hero: int) -> float:
-    reserve = game.held[BANDAGE]
-    for other in range(game.heroes):
-        reserve += game.lives[other]
     last = (game.lives[hero] == 1) & (game.held[BANDAGE] == 0)
     surplus = (game.hurt == 0) & (game.held[BANDAGE] > 0)  # a bandage may yet be thrown away
-    price: float = skill.life + skill.life_scarce / reserve
+    price: float = skill.life + skill.life_scarce / _reserve(game)
     if box.revive_after and game.lives[hero] == 1 and game.alive != bit(hero):
         return price * box.revive_after / (box.revive_after + TURNS_A_LIFE)  # it comes back
+    bandages = 0 if has(box.duds, BANDAGE) else min(game.pile[BANDAGE], 8)
+    price += skill.life_bandages * bandages / 8 + skill.life_dying * (game.lives[hero] == 1)
     return price + skill.life_last * last + skill.life_surplus * surplus
 
 
 @kernel
-def crowding(game: Game, box: Tables, card: int) -> float:
-    """1 if a card lies in a full hand, where the next draw may push it out."""
-    crowded = False
-    for hero in range(game.heroes):
-        crowded |= (game.hands[hero, card] > 0) & (game.hand_size[hero] >= box.hand_limit)
-    return 1.0 * crowded
+def cards_to_keep(game: Game, hero: int) -> int:
+    """A crossroad card takes no room, since it is the first to go."""
+    return game.hand_size[hero] - game.hands[hero, CROSSROAD]
 
 
 @kernel
-def _monster_appeal(
-    game: Game,
-    box: Tables,
-    skill: Skill,
-    hero: int,
-    location: int,
-    hurry: float,
-    life: float,
-    rescuers: int,
-) -> float:
-    powers = game.powers_at[location]
-    hit = box.hit_chances[hero, powers]
-    cover, nightwatch = powers & rescuers, has(rescuers, NIGHTWATCH)
-    if hit == 0 and cover == 0 and not nightwatch:
-        return USELESS
-    best_hit = hit
-    for other in each(game.alive):
-        best_hit = max(best_hit, box.hit_chances[other, powers])
-    appeal: float = (
-        skill.fight
-        + skill.fight_hit * hit
-        + skill.fight_hurry * hurry
-        + skill.fight_others_better * (best_hit - hit)
-        + skill.fight_last_token * (game.tokens_left[location] == 1)
-    )
-    if cover:
-        appeal += skill.fight_covered + skill.fight_finish * cards_finish(game, location)
-        for card in each(cover):
-            appeal += skill.fight_crowded * crowding(game, box, card)
-        return appeal
-    no_card_coming = powers & game.pile_kinds & ~box.duds == 0
-    appeal += skill.fight_no_card_coming * no_card_coming + skill.fight_nightwatch * nightwatch
-    return appeal - life * (1.0 - hit)
+def is_spare(game: Game, box: Tables, card: int) -> bool:
+    """Whether playing this card would save the hero in turn from discarding one worth keeping."""
+    return cards_to_keep(game, game.active) > box.hand_limit and game.hands[game.active, card] > 0
+
+
+@kernel
+def crowded_cards(game: Game, box: Tables) -> tuple[int, int]:
+    """Two sets of cards for monsters: those in a full hand, and those that have no Vega beside them
+    there, so that the next draw may push them out."""
+    full = tight = 0
+    for hero in range(game.heroes):
+        cards, over = above_zero(game.hands[hero]), cards_to_keep(game, hero) - box.hand_limit
+        full |= cards * (over >= 0)
+        tight |= cards * (over >= game.hands[hero, VEGA])
+    return full, tight
+
+
+@kernel
+def _is_past_winning(game: Game, box: Tables) -> bool:
+    """With no cards to come, and a token that nothing can take any more."""
+    if (
+        box.draw_chance > 0
+        or box.revive_after
+        or game.held_kinds & (bit(BANDAGE) | bit(NIGHTWATCH))
+    ):
+        return False
+    powers = game.held_kinds
+    for hero in each(game.alive):
+        powers |= box.dice_powers[hero]
+    for location in each(game.face_up):
+        if game.powers_at[location] & ~powers:
+            return True
+    return False
+
+
+@kernel
+def _score_monsters(
+    game: Game, box: Tables, skill: Skill, hero: int, hurry: float, life: float, eager: float
+) -> None:
+    """All cases are worked out for each, since a branch here would often be misjudged."""
+    rescuers, (full, tight) = cards_after_a_miss(game, box, hero), crowded_cards(game, box)
+    nightwatch, coming = has(rescuers, NIGHTWATCH), game.pile_kinds & ~box.duds
+    base = skill.fight + skill.fight_hurry * hurry + eager
+    useless = GIVING_UP if _is_past_winning(game, box) else USELESS
+    for location in each(game.face_up):
+        powers = game.powers_at[location]
+        hit, cover = box.hit_chances[hero, powers], powers & rescuers
+        best_hit = box._best_hits[game.alive, powers]
+        appeal = (
+            base
+            + skill.fight_hit * hit
+            + skill.fight_others_better * (best_hit - hit)
+            + skill.fight_last_token * (game.tokens_left[location] == 1)
+            + skill.fight_powers_coming * count_bits(powers & coming & ~cover)
+        )
+        covered = (
+            skill.fight_covered
+            + skill.fight_finish * cards_finish(game, location)
+            + skill.fight_crowded * count_bits(cover & full)
+            + skill.fight_tight * count_bits(cover & tight)
+            + skill.fight_covered_miss * (1.0 - hit)
+        )
+        bare = (
+            skill.fight_no_card_coming * (powers & coming == 0)
+            + skill.fight_nightwatch * nightwatch
+            - life * (1.0 - hit)
+        )
+        appeal += either(cover != 0, covered, bare)
+        appeal = either((hit > 0) | (cover != 0) | nightwatch, appeal, useless)
+        skill._dislike[hero, location] = _as_dislike(appeal)
 
 
 @kernel
@@ -115,13 +172,24 @@ def _first_miss_chance(box: Tables, hero: int) -> float:
 @kernel
 def appeal_of(skill: Skill, hero: int, location: int) -> float:
     """As `note_appeals` has left it."""
-    appeal: float = skill._appeal[hero, location] + skill._eagerness
+    return as_appeal(skill, skill._dislike[hero, location])
+
+
+@kernel
+def _as_dislike(appeal: float) -> int:
+    """Small whole numbers, so that all locations can be weighed at once."""
+    return int((MOST_APPEAL - min(max(appeal, USELESS), MOST_APPEAL)) * UNITS)
+
+
+@kernel
+def as_appeal(skill: Skill, dislike: int) -> float:
+    appeal: float = MOST_APPEAL + skill._eagerness - dislike * (1 / UNITS)
     return appeal
 
 
 @kernel
 def note_appeals(game: Game, box: Tables, skill: Skill, hero: int) -> None:
-    """Scores every card and monster on the board for one hero, in `skill._appeal`."""
+    """Scores every card and monster on the board for one hero, in `skill._dislike`."""
     # Most turns change nothing but a pawn's place, and the scores then still hold.
     stamp = (game.pile_size << 8 | game.tokens_showing) << 8 | count_bits(game.face_down)
     for other in range(game.heroes):
@@ -133,24 +201,29 @@ def note_appeals(game: Game, box: Tables, skill: Skill, hero: int) -> None:
 
 @rare_kernel
 def _score_locations(game: Game, box: Tables, skill: Skill, hero: int) -> None:
-    hurry, life = hurry_of(game, box, skill), life_price(game, box, skill, hero)
-    rescuers = cards_after_a_miss(game, box, hero)
-    for location in each(game.face_up):
-        skill._appeal[hero, location] = _monster_appeal(
-            game, box, skill, hero, location, hurry, life, rescuers
+    hurry, plenty = hurry_of(game, box, skill), plenty_of(game, box)
+    life = life_price(game, box, skill, hero) * (1 - plenty)
+    if game.face_down:
+        fill(
+            skill._dislike[hero],
+            _as_dislike(_unknown(game, box, skill, hero, hurry, life) + EAGER * plenty),
         )
-    if game.face_down == 0:
-        return
+    _score_monsters(game, box, skill, hero, hurry, life, EAGER * plenty)
+
+
+@kernel
+def _unknown(game: Game, box: Tables, skill: Skill, hero: int, hurry: float, life: float) -> float:
+    """The appeal of a face-down card."""
     if skill._first_miss[hero] == 0:
         skill._first_miss[hero] = _first_miss_chance(box, hero)
     monster_share = game.unseen_monsters / (game.unseen_monsters + game.unseen_blanks)
     powers_held = count_bits(game.held_kinds & (1 << NO_POWER) - 1)
-    unknown = (
+    unknown: float = (
         skill.explore
         + skill.explore_hurry * hurry
         + skill.explore_risk * life * skill._first_miss[hero] * monster_share
         + skill.explore_cards * powers_held / NO_POWER
+        + skill.explore_crowded * (crowded_cards(game, box)[1] != 0)
         + skill.explore_open * count_bits(game.face_up) / NO_POWER
     )
-    for location in each(game.face_down):
-        skill._appeal[hero, location] = unknown
+    return unknown

@@ -1,10 +1,15 @@
 """Where `skilled` goes, and whether it fights."""
 
-from nwsim.ai.builtin.skilled import judgement
-from nwsim.ai.builtin.skilled.judgement import USELESS, appeal_of, hurry_of, rolls_for
-from nwsim.ai.builtin.skilled.weights import FORKS_KEPT, Skill
+from nwsim.ai.builtin.skilled import judgement, walks
+from nwsim.ai.builtin.skilled.judgement import (
+    MOST_APPEAL,
+    UNITS,
+    appeal_of,
+    hurry_of,
+    rolls_for,
+)
+from nwsim.ai.builtin.skilled.weights import Skill
 from nwsim.ai.catalogue import builtin
-from nwsim.ai.hands import has_spare
 from nwsim.box.components import MAX_LOCATIONS
 from nwsim.engine import state
 from nwsim.engine.actions import FIGHT, PASS, ROLL, STOP, WAIT, jump, step
@@ -12,11 +17,14 @@ from nwsim.engine.rules import options
 from nwsim.engine.rules.walking import blocking, may_stop
 from nwsim.engine.state import VEGA, Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import bit, each, has, kernel, lowest_bit
+from nwsim.jit import bit, each, has, kernel
+from nwsim.jit.vectors import fill, least_among, least_sum, lower_to
 
-HOPELESS = -1e9
-MOST_STEPS_TRIED = 64  # for one way; a big die on a dense board has millions of walks
-IDLE_PULL = 0.01  # with nothing worth a fight, it drifts toward the least bad one
+ZERO_APPEAL = int(MOST_APPEAL * UNITS)  # as a dislike
+FAR, MOST_STEP_COST, NOWHERE = 100, 400, 65_000  # so that every dislike fits 16 bits
+ENDS_FREE = MAX_LOCATIONS  # in a set of cards: the walk can also end on no card
+IDLE_PULL_BITS = 6  # with nothing worth a fight, it drifts toward the least bad one
+PATIENT_TURNS, IMPATIENCE = 100, 2 * ZERO_APPEAL  # worse than any fight
 CONSIDER_JUMP_HURRY = 0.6  # below this no jump pays, and scoring them takes time
 
 
@@ -54,88 +62,66 @@ def _wait_or_roll(game: Game, box: Tables, rather_wait: bool) -> int:
 
 
 @kernel
-def choose_goals(game: Game, box: Tables, skill: Skill) -> None:
-    """Notes the two best locations from where the hero stands."""
+def step_cost(box: Tables, skill: Skill) -> int:
+    """As a dislike."""
+    return min(int(abs(skill.walk_roll) * box.rolls_a_step * UNITS + 0.5), MOST_STEP_COST)
+
+
+@kernel
+def goal_of(game: Game, box: Tables, skill: Skill) -> int:
+    """The location that promises most, less the walk there."""
     judgement.note_appeals(game, box, skill, game.active)
-    # The score and the location share one integer, so that min and max sort them without a branch.
-    best = second = -1 << 60
+    least, cost = NOWHERE * MAX_LOCATIONS, step_cost(box, skill)
     for location in each(game.face_down | game.face_up):
-        score = _prospect(game, box, skill, game.position[game.active], location)
-        ranked = int(score * 1024) * MAX_LOCATIONS + location
-        best, second = max(best, ranked), max(second, min(best, ranked))
-    skill._goal = best % MAX_LOCATIONS
-    skill._second_goal = second % MAX_LOCATIONS if second > -1 << 60 else skill._goal
-    skill._goals_turn = game.turns
-
-
-@kernel
-def _prospect(game: Game, box: Tables, skill: Skill, space: int, location: int) -> float:
-    """What a location promises a hero on a space, less the walk there."""
-    rolls = rolls_for(box, box.distances[game.layout, space, location])
-    prospect: float = (
-        appeal_of(skill, game.active, location) + skill.walk_delay - abs(skill.walk_roll) * rolls
-    )
-    return prospect
-
-
-@kernel
-def _end_score(game: Game, box: Tables, skill: Skill, space: int) -> float:
-    """The worth of ending a walk on a space."""
-    if space < box.locations and has(game.face_down | game.face_up, space):
-        return appeal_of(skill, game.active, space)
-    prospect = max(
-        _prospect(game, box, skill, space, skill._goal),
-        _prospect(game, box, skill, space, skill._second_goal),
-    )
-    # A walk toward a goal never scores below standing idle, or a far goal would not draw at all.
-    return max(prospect, skill.walk_idle + IDLE_PULL * max(prospect, USELESS))
+        steps = min(box.distances[game.layout, game.position[game.active], location], FAR)
+        dislike = skill._dislike[game.active, location] + cost * steps
+        least = min(least, dislike * MAX_LOCATIONS + location)
+    return least % MAX_LOCATIONS
 
 
 @kernel
 def _choose_step(game: Game, box: Tables, skill: Skill) -> int:
-    if skill._goals_turn != game.turns:
-        choose_goals(game, box, skill)
-    best, choice = HOPELESS, STOP
-    if may_stop(game):
-        best = appeal_of(skill, game.active, game.position[game.active])
+    judgement.note_appeals(game, box, skill, game.active)
+    _look_along_the_ways(game, box, skill)
+    dislikes, cost = skill._dislike[game.active], step_cost(box, skill)
+    delay = int(-skill.walk_delay * UNITS)
+    idle = int((MOST_APPEAL + skill._eagerness - skill.walk_idle) * UNITS)
+    # With no card to wait for, and its goal behind a monster that blocks, it could pace for ever.
+    pacing = IMPATIENCE * (box.draw_chance == 0) * (game.turns - game.last_fight > PATIENT_TURNS)
+    # A choice and its dislike share one integer, so that min picks it without a branch.
+    least = dislikes[game.position[game.active]] << 8 if may_stop(game) else NOWHERE << 9
     for way in each(game.ways):
-        score = _best_walk(game, box, skill, way)
-        if score > best:
-            best, choice = score, step(way)
-    return choice
+        met, cards = skill._cards_met[way], game.face_down | game.face_up
+        walking = least_sum(dislikes, skill._nearest[way], cost, cards, NOWHERE) + delay
+        # A walk toward a goal is never worse than standing idle, or a far goal would not draw.
+        walking = min(walking, idle + (walking - ZERO_APPEAL >> IDLE_PULL_BITS))
+        walking += pacing + NOWHERE * (not has(met, ENDS_FREE))
+        least = min(least, min(least_among(dislikes, met, NOWHERE), walking) << 8 | way + 1)
+    return step((least & 255) - 1) if least & 255 else STOP
 
 
 @kernel
-def _best_walk(game: Game, box: Tables, skill: Skill, way: int) -> float:
-    """The best end of all walks that start along a way. `_forks` holds the ways still to try."""
-    space, ways, steps = game.position[game.active], bit(way), game.steps_left
-    best, forks, must_stop = HOPELESS, 0, blocking(game, box)
-    for _ in range(MOST_STEPS_TRIED):
-        way, others = lowest_bit(ways), ways & (ways - 1)
-        skill._forks[forks, 0], skill._forks[forks, 1] = space, others
-        skill._forks[forks, 2] = steps
-        forks += (others != 0) & (forks < FORKS_KEPT - 1)  # a branch here would often be misjudged
-        way_back, space = box.way_back[space, way], box.neighbours[space, way]
-        on_card = bit(min(space, box.locations))
-        steps = 0 if on_card & must_stop else steps - 1
-        # Where turning back is allowed, a hero can pace away any even number of steps.
-        if steps == 0 or on_card & game.face_up or (box.turn_back and steps % 2 == 0):
-            best = max(best, _end_score(game, box, skill, space))
-        if steps > 0:
-            ways = box.exits[game.layout, space] & ~way_back or way_back
-        elif forks > 0:
-            forks -= 1
-            space, ways = skill._forks[forks, 0], skill._forks[forks, 1]
-            steps = skill._forks[forks, 2]
-        else:
-            return best
-    return best if best > HOPELESS else _end_score(game, box, skill, space)
+def _look_along_the_ways(game: Game, box: Tables, skill: Skill) -> None:
+    """Notes for each way the cards on which a walk can end, and how near the other ends are to
+    each location. It has no branches, since those would often be misjudged."""
+    for way in each(game.ways):
+        fill(skill._nearest[way], FAR)
+        skill._cards_met[way] = 0
+    first, end = walks.stops_for(game, box, skill)
+    must_stop, cards = blocking(game, box), game.face_down | game.face_up
+    for item in range(first, end):
+        stop = skill._stops[item]
+        space, way = stop >> walks.SPACE_SHIFT & 1023, stop >> walks.WAY_SHIFT & 63
+        is_open, card = stop & must_stop == 0, cards & bit(min(space, ENDS_FREE))
+        is_free = is_open & (card == 0) & has(stop, walks.FINAL_SHIFT)
+        skill._cards_met[way] |= card * is_open | is_free << ENDS_FREE
+        lower_to(skill._nearest[way], box.distances[game.layout, space], FAR * (not is_free))
 
 
 @kernel
 def _jump_worth_making(game: Game, box: Tables, skill: Skill, hurry: float) -> int:
     """A location, or -1."""
-    free = has_spare(game, box, VEGA)
+    free = judgement.is_spare(game, box, VEGA)
     if not free and hurry < CONSIDER_JUMP_HURRY:
         return -1
     judgement.note_appeals(game, box, skill, game.active)

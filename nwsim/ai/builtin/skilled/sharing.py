@@ -7,15 +7,15 @@ from nwsim.ai.catalogue import builtin
 from nwsim.ai.hands import (
     cards_finish,
     comes_back_soon,
-    fullest_payer,
     has_spare,
     is_on_last_life,
     weakest_heroes,
 )
 from nwsim.ai.routes import is_cut_off
 from nwsim.engine import state
-from nwsim.engine.actions import PASS, discard, heal, send, strike
+from nwsim.engine.actions import PASS, discard, heal, pay, send, strike
 from nwsim.engine.rules import options
+from nwsim.engine.rules.cards import card_for
 from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, SKULL, VEGA, Game
 from nwsim.engine.tables import Tables
 from nwsim.jit import bit, count_bits, each, has, kernel, lowest_bit, rare_kernel
@@ -29,7 +29,7 @@ SHORT_WAIT = 3  # turns; it spends no bandage on a hero who comes back after tho
 def sharing(game: Game, box: Tables, memory: Skill) -> int:
     """Holds bandages until they are needed, and keeps the cards that the monsters call for."""
     if game.phase == state.WHO_PAYS:
-        return fullest_payer(game)
+        return _most_crowded_payer(game)
     if game.phase == state.OVER_LIMIT:
         return _discard_cheapest(game, box, memory)
     in_fight = game.phase == state.HELP_FIGHT
@@ -43,7 +43,18 @@ def sharing(game: Game, box: Tables, memory: Skill) -> int:
         action = _heal_if_due(game, box, memory)
         if action != PASS:
             return action
-    return _best_send(game, box, memory) if has_spare(game, box, VEGA) else PASS
+    return _best_send(game, box, memory) if judgement.is_spare(game, box, VEGA) else PASS
+
+
+@kernel
+def _most_crowded_payer(game: Game) -> int:
+    """It goes by the cards that are worth keeping, of which Vega counts for half."""
+    most, payer = -1, 0
+    for hero in each(options.payers(game, card_for(game.unpaid))):
+        load = 2 * judgement.cards_to_keep(game, hero) - game.hands[hero, VEGA]
+        if load > most:
+            most, payer = load, hero
+    return pay(payer)
 
 
 @kernel
@@ -60,7 +71,7 @@ def _facing_defeat(game: Game) -> bool:
 def _heal_if_due(game: Game, box: Tables, skill: Skill) -> int:
     """A bandage in hand can go to whoever needs it, so it waits for a reason."""
     hero = game.active
-    if has_spare(game, box, BANDAGE):
+    if judgement.is_spare(game, box, BANDAGE):
         return heal(lowest_bit(weakest_heroes(game, game.hurt)))
     if game.moment != state.TURN_START or not _can_heal(game, hero):
         return PASS
@@ -73,6 +84,7 @@ def _heal_if_due(game: Game, box: Tables, skill: Skill) -> int:
         skill.revive
         + skill.revive_hurry * hurry_of(game, box, skill)
         + skill.revive_skulls * 10 * skulls / (game.pile_size + 1)  # the dead are immune
+        + judgement.EAGER * judgement.plenty_of(game, box)
         + skill.revive_alone * (count_bits(game.alive) == 1)
     )
     return heal(hero) if score > 0 else PASS
@@ -112,6 +124,7 @@ def _strike_score(game: Game, box: Tables, skill: Skill, card: int, location: in
             + skill.nightwatch_hard * (1 - box.hit_chances[game.active, game.powers_at[location]])
             + skill.nightwatch_hurry * hurry
         )
+    full, tight = judgement.crowded_cards(game, box)
     if missed:
         score += skill.play_on_miss + skill.play_life * judgement.life_price(
             game, box, skill, game.active
@@ -122,7 +135,9 @@ def _strike_score(game: Game, box: Tables, skill: Skill, card: int, location: in
         score
         + skill.play_hurry * hurry
         + skill.play_finish * finishes
-        + skill.play_crowded * judgement.crowding(game, box, card)
+        + skill.play_crowded * has(full, card)
+        + skill.play_tight * has(tight, card)
+        + skill.play_copies_coming * min(game.pile[card], 3)
         + skill.play_worth * _power_worth(game, box, skill, card)
         + skill.play_hard_to_roll * (1 - 2 * box.hit_chances[game.active, bit(card)])
         + skill.play_twin_token * (game.tokens[location, card] > 1)
@@ -131,20 +146,21 @@ def _strike_score(game: Game, box: Tables, skill: Skill, card: int, location: in
 
 @rare_kernel
 def _power_worth(game: Game, box: Tables, skill: Skill, power: int) -> float:
-    showing = 0
+    showing = lone = 0
     for location in each(game.face_up):
         showing += game.tokens[location, power]
+        lone += game.powers_at[location] == bit(power)
     tokens_to_come = count_bits(game.face_down) * box.tokens_each
     unseen = game.unseen_tokens[power] * tokens_to_come / max(game.unseen_token_total, 1)
     if showing == 0 and unseen == 0:
         return -CERTAIN
-    easiest = 0.0
-    for hero in range(game.heroes):
-        easiest = max(easiest, box.hit_chances[hero, bit(power)])
+    easiest = box._best_hits[bit(game.heroes) - 1, bit(power)]
     return (
         skill.keep_power
         + skill.keep_showing * min(showing, 3)
         + skill.keep_unseen * min(unseen, 4.0)
+        + skill.keep_lone * min(lone, 2)
+        + skill.keep_coming * min(game.pile[power], 3)
         + skill.keep_copies * (game.held[power] - 1)
         + skill.keep_easy_to_roll * easiest
     )
@@ -176,6 +192,7 @@ def _best_send(game: Game, box: Tables, skill: Skill) -> int:
         for location in each(
             (game.face_down | game.face_up) & options.jump_targets(game, box, hero)
         ):
-            if skill._appeal[hero, location] + skill.send > best:
-                best, choice = skill._appeal[hero, location] + skill.send, send(hero, location)
+            score = judgement.appeal_of(skill, hero, location) + skill.send
+            if score > best:
+                best, choice = score, send(hero, location)
     return choice
