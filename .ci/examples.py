@@ -3,7 +3,7 @@
     python .ci/examples.py [--shell pwsh] [PAGE ...]
 
 A block that starts with a comment such as `# my_idea.py` is saved under that name. Commands play
-fewer games than they say, and `pip` and `pytest` are left out.
+fewer games than they say, and `pip`, `pytest` and `nwsim app` are left out.
 """
 
 import argparse
@@ -23,7 +23,7 @@ FILE_NAME = re.compile(r"# (\w+\.(?:py|toml))\n")
 PLAYS = re.compile(
     r"nwsim (run|compare|sweep|balance|sensitivity|experiment|tune|fit|diagnose|levels)\b"
 )
-LEFT_OUT = re.compile(r"(pip|pytest|python (benchmarks|scripts|training|\.ci)/)")
+LEFT_OUT = re.compile(r"(pip|pytest|nwsim app|python (benchmarks|scripts|training|\.ci)/)")
 DOCUMENTED_PORT = "8786"
 SECONDS = 900
 

@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 ROOT = Path(__file__).resolve().parents[1]
 UV = (sys.executable, "-m", "uv", "--quiet")
@@ -58,6 +59,16 @@ def try_main_job(python: Path, work: Path) -> None:
         and "<img" not in page
     ):
         raise SystemExit("the report has no chart")
+    line = [*prefix, python.with_name("nwsim"), "app", "--port", "0", "--no-browser"]
+    with subprocess.Popen(
+        line, cwd=work, env=environment, stdout=subprocess.PIPE, text=True
+    ) as app:
+        try:
+            address = app.stdout.readline().strip()
+            for path in ("", "static/main.js", "api/boxes/-"):
+                build_opener(ProxyHandler({})).open(address + path, timeout=60).close()
+        finally:
+            app.terminate()
 
 
 def main() -> None:

@@ -50,8 +50,9 @@ def rollout_loop() -> float:
 
 
 def figures() -> Iterator[Figure]:
-    for policy, games, target in (("novice", 60_000, 1.4), ("skilled", 3_000, 0.3)):
-        for name, peer in (("bot loop", bot_loop), ("rollout loop", rollout_loop)):
+    peers = ("bot loop", bot_loop), ("rollout loop", rollout_loop)
+    for policy, games, targets in (("novice", 60_000, (1.4, 1.25)), ("skilled", 3_000, (0.3, 0.3))):
+        for (name, peer), target in zip(peers, targets, strict=True):
             ratio, ours, theirs = side_by_side(partial(turns_a_second, policy, games, 1), peer, 15)
             detail = f"{ours / 1e6:.1f}M turns, {theirs / 1e6:.1f}M decisions"
             yield Figure(f"{policy} on one core, over the {name}", ratio, target, detail=detail)

@@ -61,6 +61,7 @@ def _kept_words(box: Tables) -> Ints:
     """Those of a game, but for the counters that no rule reads and the room for a larger box."""
     marks = Game()
     words_of(marks)[:] = 1
+    marks.heroes = state.MAX_HEROES
     marks.turns = marks.monsters_found = marks.monsters_defeated = 0
     marks.dead_spell = marks.quiet_spell = marks.last_fight = 0
     marks.dead_turns[:] = box.revive_after > 0

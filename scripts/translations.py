@@ -22,6 +22,7 @@ from nwsim.language import LOCALE_FOLDER
 
 PACKAGE, DUTCH = LOCALE_FOLDER.parent, LOCALE_FOLDER / "nl.po"
 KEYWORDS: Any = {"tr": (1,), "msg": (1,), "nouns": (1, 2), "plural": (2, 3), "counted": (2, 3)}
+IN_STRINGS = {"parse_template_string": True}
 Message = str | tuple[str, str]
 
 
@@ -31,7 +32,7 @@ def messages() -> list[Message]:
         found += _in_python(path)
     for path in sorted([*PACKAGE.rglob("*.html"), *PACKAGE.rglob("*.js")]):
         method = "javascript" if path.suffix == ".js" else "jinja2.ext:babel_extract"
-        found += [each[1] for each in extract_from_file(method, path, KEYWORDS)]
+        found += [each[1] for each in extract_from_file(method, path, KEYWORDS, options=IN_STRINGS)]
     found += _in_help(whole_command())
     found += [each.summary for role in catalogue().policies.values() for each in role.values()]
     found += [change.description for change in builtin_changes().values()]

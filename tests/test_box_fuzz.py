@@ -70,7 +70,7 @@ def test_any_file_gives_a_box_or_an_error_and_check_agrees(path, content):
     passes = False
     with suppress(InputError):
         verdict = check_file(path)
-        findings_sheet(verdict, "mine.toml", "nl")
+        findings_sheet(verdict, "mine.toml")
         passes = not verdict.problems
     assert passes == is_playable(path)
     with suppress(InputError):

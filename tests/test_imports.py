@@ -20,6 +20,7 @@ LAYERS = [
     "views",
     "analyses",
     "api",
+    "app",
     "cli",
 ]
 # The modules at the top are the public faces, or else helpers that know no layer.

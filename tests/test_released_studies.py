@@ -17,8 +17,8 @@ from nwsim.studies.summary import to_json
 ARCHIVE = Path(__file__).with_name("samples") / "studies-format-1.zip"
 EXPECTED = json.loads(zipfile.ZipFile(ARCHIVE).read("expected.json"))
 # A plug-in's stored games are checked, and balance also shows its proposals for family. It plays
-# again only the rows whose minutes it shows.
-EXTRA_GAMES = {"plugin": 221, "plain": 81, "balance": 180}
+# again only the rows whose minutes it shows, and those of the older `skilled`.
+EXTRA_GAMES = {"plugin": 221, "plain": 81, "balance": 200}
 SHOW_EXPERIENCE = {"run", "compare", "sweep", "experiment"}  # which the stored games lack
 OF_OLDER_SKILLED = ["run", "assumed"]
 each_study = pytest.mark.parametrize("name", EXPECTED)
@@ -42,7 +42,9 @@ def expected(name, state):
 
 
 def released_part(now, released):
-    """Without the keys and the team that have been added since."""
+    """Without the keys and the team that have been added since, and with the older `skilled`."""
+    if isinstance(released, dict) and released.get("policy") == now.get("policy") == "skilled":
+        return released  # as one of the other teams that balance shows, it plays anew
     if isinstance(now, dict) and isinstance(released, dict):
         return {key: released_part(now[key], released[key]) for key in released}
     if isinstance(now, list) and any(isinstance(each, dict) for each in now):
@@ -84,7 +86,7 @@ def test_a_finished_one_is_extended_in_two_steps_to_the_files_of_a_new_one(comma
     line = "sweep", "finished/sweep", "--games", 500
     cut, first = meter.of(lambda: go_on(command, *line), 500)  # the old games are played again too
     done, second = meter.of(lambda: go_on(command, *line))
-    assert (cut.returncode, done.returncode, first + second) == (130, 0, 4 * 500)
+    assert (cut.returncode, done.returncode, first + second) == (130, 0, 2 * 500)
     go_on(command, "sweep", "new", "--games", 500)
     assert final_files(Path("finished/sweep")) == final_files(Path("new"))
 

@@ -156,7 +156,7 @@ def test_names_stay_text_in_the_terminal_and_the_csv(odd_study):
     text = repr(nwsim.load(odd_study))
     *short, long = NAMES
     assert all(name in text for name in short)
-    assert re.search(r"(?s).*?".join(long.split()), text)  # folded, within its column
+    assert re.search(".*?".join(long.split()), text, re.DOTALL)  # folded, within its column
     with (odd_study / "summary.csv").open(encoding="utf-8-sig", newline="") as file:
         assert {"'=1+1", "$^$"} <= {row["variant"] for row in csv.DictReader(file)}
 

@@ -51,19 +51,22 @@ def decode(content: bytes) -> str:
 
 
 def read_document(path: Path) -> Document:
-    content = read_bytes(path)
+    return document_in(read_bytes(path), str(path))
+
+
+def document_in(content: bytes, source: str) -> Document:
     try:
         return _parse(decode(content))
     except LineError as error:
         raise InputError(
             tr(
                 "{origin}: not valid TOML: {error}",
-                origin=origin(str(path), error.line),
+                origin=origin(source, error.line),
                 error=error,
             )
         ) from None
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise InputError(f"{source}: {error}") from None
 
 
 def shipped_document(name: str) -> Document:

@@ -15,7 +15,7 @@ from typer.core import TyperCommand, TyperGroup
 from nwsim import __version__
 from nwsim.analyses import requests
 from nwsim.analyses.experiment import ExperimentRequest
-from nwsim.cli import EXIT_BAD_INPUT, EXIT_FAILED, box, playing, policies, replay, studies
+from nwsim.cli import EXIT_BAD_INPUT, EXIT_FAILED, box, playing, policies, replay, site, studies
 from nwsim.cli.languages import (
     language_asked_for,
     translated_help,
@@ -50,6 +50,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
+app.command()(site.app)
 for request in requests():
     dry_run = studies.dry_run if request is ExperimentRequest else None
     app.command(request.COMMAND)(playing.command_for(request, dry_run))
@@ -104,6 +105,7 @@ def _root(
 
     \b
     Examples:
+      nwsim app
       nwsim run
       nwsim run --players 2 --games 100000
       nwsim compare casual skilled

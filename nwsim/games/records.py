@@ -26,8 +26,10 @@ from nwsim.play.setups import Setup
 from nwsim.user_files import GAME_RECORD, read_bytes, save, user_path
 
 Played = TypeVar("Played", bound=PlayedGame)
+Kind = TypeVar("Kind", bound="Record")
 
 FORMAT = 1
+UNFINISHED = "unfinished"  # in place of an outcome
 MOST_BYTES = 20_000_000  # a game of 10,000 turns takes a few megabytes
 _TILE = "board.crossroads."
 
@@ -56,7 +58,7 @@ class StoredBox(msgspec.Struct):
         return replace(box, assumed=tuple(self.assumed), unanswered=tuple(self.unanswered))
 
 
-class _Record(msgspec.Struct):
+class Record(msgspec.Struct):
     nwsim: str
     format: int
     rules_version: int
@@ -77,26 +79,31 @@ def save_record(played: PlayedGame, path: str | os.PathLike[str]) -> None:
     setup = played._setup
     if played.events[-1]["type"] != "end":
         raise InputError(tr("only a game that was played to its end can be saved."))
-    record = _Record(
+    record = Record(
         *("game", FORMAT, RULES_VERSION, setup.players, list(setup.heroes), setup.variant),
         *(dict(setup.settings), setup.team.name, played.seed, played.game, played.outcome),
         StoredBox.of(setup.box),
         (setup.start or Start(dict.fromkeys(setup.heroes, Hero()))).as_table(),
-        [],
+        list(map(str, played._moves)),
     )
+    save(path, record_bytes(record), GAME_RECORD)
+
+
+def record_bytes(record: Record) -> bytes:
     head = msgspec.to_builtins(record)
     lines = [f' "{key}": {json.dumps(value)},' for key, value in head.items() if key != "moves"]
-    moves = json.dumps(list(map(str, played._moves)), indent=2)
-    save(path, "\n".join(["{", *lines, f' "moves": {moves}', "}\n"]).encode(), GAME_RECORD)
+    moves = json.dumps(record.moves, indent=2)
+    return "\n".join(["{", *lines, f' "moves": {moves}', "}\n"]).encode()
 
 
 def open_record(given: str | os.PathLike[str], kind: type[Played]) -> Played:
     path = user_path(given)
     content = read_bytes(path, MOST_BYTES)
     try:
-        record = _parsed(decode(content))
-        start = start_in(Document(record.start, {}), tr("its start"))
-        start = replace(start, heroes=_in_order(start.heroes, record.heroes))
+        record = parsed_record(content, Record)
+        if record.outcome == UNFINISHED:
+            raise InputError(tr("this game is not over yet. Play on in nwsim app."))
+        start = start_of(record.start, record.heroes)
         kit = Kit(record.box.opened(), list(start.heroes))
         if record.players not in ((2,) if len(kit.heroes) == 2 else (1, 3)):
             raise InputError(
@@ -135,7 +142,13 @@ def recorded_game(given: object) -> PlayedGame:
     return given
 
 
-def _parsed(text: str) -> _Record:
+def start_of(table: dict[str, Any], heroes: Sequence[str]) -> Start:
+    start = start_in(Document(table, {}), tr("its start"))
+    return replace(start, heroes=_in_order(start.heroes, heroes))
+
+
+def parsed_record(content: bytes, kind: type[Kind]) -> Kind:
+    text = decode(content)
     how = tr("nwsim replay {save} FILE writes one.", save=Option("save"))
     if not text.lstrip().startswith("{"):
         raise InputError(tr("not a game record. {how}", how=how))
@@ -164,13 +177,13 @@ def _parsed(text: str) -> _Record:
             )
         )
     try:
-        return msgspec.convert(document, _Record)
+        return msgspec.convert(document, kind)
     except msgspec.ValidationError as error:
         reason = str(error).replace("Object missing required field", tr("it lacks"))
         raise InputError(tr("damaged: {reason}.", reason=reason)) from None
 
 
-def _checked_moves(record: _Record, position: GameState) -> list[Move]:
+def _checked_moves(record: Record, position: GameState) -> list[Move]:
     if any(unknowns_in(position)):
         raise InputError(tr("its start must leave nothing unknown."))
     moves = []

@@ -55,6 +55,8 @@ def _unfinished(outline: Json, chunks: ChunkFiles) -> Outcome:
             continue
         if tally.sums is not None:
             tallied.append((len(games), tally, labels["heroes"]))
-        summary.rows.append(tally.figures(labels, row["arguments"]))
+        summary.rows.append(
+            tally.figures(labels, row["arguments"], row.get("shows_experience", False))
+        )
         games.append(RowOfGames(labels, partial(chunks.records, pieces, tally.games), pace))
     return Outcome(summary, Lazy(detail_of, tallied), Games(games))

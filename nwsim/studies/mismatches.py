@@ -130,6 +130,10 @@ def _policies(there: Json, here: Json, title: str) -> Iterator[str]:
         )
         return
     title = f"{title} {quote(here['name'])}"
+    if there.get("version") != here.get("version"):  # its other parameters would only be noise
+        old, new = ({"version": side.get("version")} for side in (there, here))
+        yield from _values(old, new, tr("in {title}, ", title=title))
+        return
     yield from _values(there["parameters"], here["parameters"], tr("in {title}, ", title=title))
     if "defers_to" in there and "defers_to" in here:
         yield from _policies(

@@ -86,6 +86,7 @@ class Recorder:
         rows = [
             {"labels": row.setup.labels(), "arguments": row.setup.arguments, "series": series}
             | {"pace": msgspec.to_builtins(pace_of(row.setup.box))}
+            | {"shows_experience": row.shows_experience}
             for row in self._shown
             if (series := self._series_shown(row))
         ]

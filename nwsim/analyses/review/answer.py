@@ -11,6 +11,7 @@ from nwsim.analyses.diagnose.sentences import SOURCES
 from nwsim.analyses.review import ReviewRequest
 from nwsim.errors import Option
 from nwsim.games.records import recorded_game
+from nwsim.games.replay import PlayedGame
 from nwsim.language import counted, number, plural, tr
 from nwsim.studies.requests import Request
 from nwsim.studies.summary import Data, RowFigures
@@ -105,12 +106,16 @@ class Review(Answer):
         return {"chances": self._chart}
 
     def write_files(self, request: Request, unasked: bool) -> Written:
-        from nwsim.views.replay.page import Mark, Notes, replay_page
-
         assert isinstance(request, ReviewRequest)
         if request.html is None:
             return Written()
-        played, chances = copy(recorded_game(request.game)), iter(self.chances)
+        save(request.html, self.page(recorded_game(request.game)).encode(), REPLAY_PAGE)
+        return Written(notices=[tr("Wrote {html}. Open it in a browser.", html=request.html)])
+
+    def page(self, game: PlayedGame) -> str:
+        from nwsim.views.replay.page import Mark, Notes, replay_page
+
+        played, chances = copy(game), iter(self.chances)
         played.events = [
             e | {"win_chance": next(chances)} if e["type"] == "turn" else e for e in played.events
         ]
@@ -122,12 +127,7 @@ class Review(Answer):
             self._verdict(),
         ]
         marks = [Mark(each.turn, each.sentence(self.local), each.way) for each in self.mistakes]
-        save(
-            request.html,
-            replay_page(played, Notes(findings, marks, self._methods())).encode(),
-            REPLAY_PAGE,
-        )
-        return Written(notices=[tr("Wrote {html}. Open it in a browser.", html=request.html)])
+        return replay_page(played, Notes(findings, marks, self._methods()))
 
     def _summary(self) -> str:
         return tr(

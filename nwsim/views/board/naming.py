@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from nwsim.box.board import Board
 from nwsim.box.contents import Box
 from nwsim.box.spelling import place_word, word
-from nwsim.language import counted, listing, msg, tr
+from nwsim.language import counted, language, listing, msg, tr
 from nwsim.views.wording import printable
 
 SIDE_NAMES = {"n": msg("north"), "e": msg("east"), "s": msg("south"), "w": msg("west")}
@@ -38,8 +39,13 @@ def sides_text(sides: Sequence[str]) -> str:
     return listing(tr(name) for side, name in SIDE_NAMES.items() if side in sides)
 
 
-def space_texts(board: Board) -> list[str]:
+def space_texts(board: Board) -> Sequence[str]:
     """For each space, words that tell it from all others."""
+    return _space_texts(board, language())
+
+
+@lru_cache(maxsize=8)
+def _space_texts(board: Board, spoken: str) -> Sequence[str]:
     texts = [
         tr("crossroad {name}", name=shown(name)) if name in board.crossroads else place_text(name)
         for name in board.places

@@ -14,9 +14,13 @@ def variant_text(description: str, settings: Mapping[str, Any]) -> str:
     note = tr(
         "A variant from nwsim. Play it with {flag} and this file's name.", flag=as_flag("variant")
     )
-    values = {"format": FORMAT, "description": description, **settings}
-    lines = (f"{_toml_key(key)} = {_toml(value)}" for key, value in values.items())
-    return "\n".join([f"# {note}", *lines, ""])
+    return f"# {note}\n" + values_text({"description": description, **settings})
+
+
+def values_text(values: Mapping[str, Any]) -> str:
+    """A box or a variant, with a line for each dotted key."""
+    entries = {"format": FORMAT, **values}.items()
+    return "".join(f"{_toml_key(key)} = {_toml(value)}\n" for key, value in entries)
 
 
 def _toml_key(key: str) -> str:

@@ -26,6 +26,7 @@ class Sentence(NamedTuple):
     text: str
     is_heading: bool = False
     walk: Sequence[int] = ()  # the spaces of a walk, with the one that it left
+    event: Event | None = None  # if it tells just one
 
 
 class Narrator:
@@ -90,7 +91,7 @@ class Narrator:
             else:
                 for frame in run:
                     self._follow(frame)
-                    yield Sentence(self._text(frame.event), is_heading=kind == "turn")
+                    yield Sentence(self._text(frame.event), kind == "turn", event=frame.event)
 
     def _follow(self, frame: Frame) -> None:
         event, self.pieces = frame

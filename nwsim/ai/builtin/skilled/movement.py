@@ -96,7 +96,7 @@ def _choose_step(game: Game, box: Tables, skill: Skill) -> int:
         # A walk toward a goal is never worse than standing idle, or a far goal would not draw.
         walking = min(walking, idle + (walking - ZERO_APPEAL >> IDLE_PULL_BITS))
         walking += pacing + NOWHERE * (not has(met, ENDS_FREE))
-        least = min(least, min(least_among(dislikes, met, NOWHERE), walking) << 8 | way + 1)
+        least = min(least, min(least_among(dislikes, met & cards, NOWHERE), walking) << 8 | way + 1)
     return step((least & 255) - 1) if least & 255 else STOP
 
 

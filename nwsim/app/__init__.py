@@ -1,0 +1,1 @@
+"""The local site of `nwsim app`: a thin front, which holds no rules of its own."""

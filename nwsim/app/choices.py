@@ -1,0 +1,194 @@
+"""What people may choose from.
+
+The engine asks many small questions, most of which can be passed. People get all that those lead to
+as one list, and each choice holds the passes before it.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import msgspec
+
+from nwsim.box.components import CARDS, POWERS
+from nwsim.box.spelling import word
+from nwsim.engine import actions, state
+from nwsim.engine.actions import FIGHT, PASS, ROLL, STOP, WAIT, kind_of, subject_of, target_of
+from nwsim.engine.moves import Move, faces_of
+from nwsim.engine.positions import GameState
+from nwsim.engine.rules.cards import card_for
+from nwsim.language import tr
+from nwsim.views.board.naming import place_text, shown, sides_text, space_texts, things
+
+Moves = tuple[Move, ...]
+
+
+class Choice(msgspec.Struct):
+    kind: str  # main, walk, halt, card, tile or luck
+    text: str
+    moves: Sequence[Move]
+    pictures: Sequence[str | int] = ()  # a number is a face of the step die
+    space: int | None = None  # to click on the board
+    holder: str = ""
+    card: str = ""
+    sides: Sequence[str] = ()  # of a tile, as it would lie
+
+
+def choices_in(position: GameState, real_dice: bool = False) -> list[Choice]:
+    """For a question, or for luck that is entered from a table."""
+    if not position.is_question:
+        return list(_luck(position, ()))
+    found, passes = list[Choice](), Moves()
+    asked, turn = position, position.game.turns
+    while asked.is_question and asked.game.turns == turn:
+        possible = asked.actions()
+        found += _plays(asked, passes, possible)
+        if asked.game.moment == state.MID_WALK:
+            return [*_walks(asked, passes), *found]
+        if PASS not in possible:
+            return [*_openings(asked, passes, possible, real_dice), *found]
+        passes += (asked.named(PASS),)
+        before, asked = asked, asked.played(passes[-1])
+        if before.game.moment == state.AFTER_DRAW and _has_walked(before, asked):
+            return [_walk_to(asked, before, passes), *found]
+    if asked.game.turns == turn and asked.game.phase == state.ROLLING:
+        return [*_rolls(asked, passes, real_dice), *found]
+    return [Choice("main", _going_on(position), passes), *found]
+
+
+def is_idle(position: GameState) -> bool:
+    """Whether only bandages can follow a throw, and those can as well wait for the next turn."""
+    game = position.game
+    if game.phase != state.HELP_FIGHT or (
+        game.tokens_removed == 0 and game.lives[game.active] == 1
+    ):
+        return False
+    return all(kind_of(move) in (PASS, actions.HEAL) for move in position.actions())
+
+
+def _has_walked(before: GameState, after: GameState) -> bool:
+    """Along a road with no choice on it."""
+    hero = before.game.active
+    goes_on = after.is_question and after.game.moment == state.MID_WALK
+    return bool(after.game.position[hero] != before.game.position[hero]) and not goes_on
+
+
+def _going_on(position: GameState) -> str:
+    game = position.game
+    if game.phase == state.LAY_TILE:
+        return tr("Start the game")
+    if game.phase == state.HELP_FIGHT:
+        return tr("Keep the cards") if game.tokens_removed else tr("Lose a life")
+    return tr("Go on")
+
+
+def _openings(
+    asked: GameState, passes: Moves, possible: Sequence[Move], real_dice: bool
+) -> Iterator[Choice]:
+    hero = asked.kit.heroes[asked.game.active]
+    for move in possible:
+        moves = (*passes, move)
+        if move == FIGHT:
+            yield Choice("main", tr("Fight"), moves, ["sword"])
+        elif move == ROLL:
+            yield from _rolls(asked.played(move), moves, real_dice)
+        elif move == WAIT:
+            yield Choice("main", tr("Wait"), moves, ["clock"])
+        elif kind_of(move) == actions.DISCARD:
+            card = CARDS[subject_of(move)]
+            yield Choice("main", tr("Discard the {card}", card=word(card)), moves, [card])
+        elif kind_of(move) == actions.PAY:  # a built-in's turn never stops here, but a file may
+            hero = asked.kit.heroes[subject_of(move)]
+            yield Choice("main", tr("{hero} plays the card", hero=hero.title()), moves)
+
+
+def _rolls(rolling: GameState, moves: Moves, real_dice: bool) -> Iterator[Choice]:
+    if real_dice:
+        yield from _luck(rolling, moves)
+    else:
+        yield Choice("main", tr("Roll"), moves, ["die"])
+
+
+def _walks(start: GameState, passes: Moves) -> Iterator[Choice]:
+    """Each space on which the walk can end, and each on which it can halt to turn a tile."""
+    hero, turn = start.game.active, start.game.turns
+    ends, halts, seen = dict[int, Choice](), dict[int, Choice](), set[tuple[int, ...]]()
+    frontier = [(start, passes)]
+    for position, moves in frontier:
+        for move in position.actions():
+            if move not in (PASS, STOP) and kind_of(move) != actions.STEP:
+                continue
+            after, way = position.played(move), (*moves, move)
+            game, space = after.game, int(after.game.position[hero])
+            if game.turns != turn or game.phase not in (state.NEXT_STEP, state.TURN_TILE):
+                ends[space] = ends.get(space) or _walk_to(after, start, way)
+            elif (key := (space, game.phase, game.way_back, game.steps_left)) not in seen:
+                seen.add(key)
+                frontier.append((after, way))
+                if game.phase == state.TURN_TILE and space not in halts:
+                    text = tr("Walk to {place}, and turn a tile there", place=_name(after, space))
+                    halts[space] = Choice("halt", text, way, space=space, card="crossroad")
+    yield from (*ends.values(), *halts.values())
+
+
+def _walk_to(after: GameState, start: GameState, moves: Moves) -> Choice:
+    space = int(after.game.position[start.game.active])
+    return Choice("walk", tr("Walk to {place}", place=_name(after, space)), moves, space=space)
+
+
+def _name(position: GameState, space: int) -> str:
+    return space_texts(position.kit.board)[space]
+
+
+def _plays(asked: GameState, passes: Moves, possible: Sequence[Move]) -> Iterator[Choice]:
+    """One for each card that can be played, from each hand that has it."""
+    heroes, payments = asked.kit.heroes, dict[int, list[tuple[int, Moves]]]()
+    for move in (move for move in possible if kind_of(move) in actions.PLAYS):
+        text, space, sides = _play(asked, move)
+        if asked.game.phase == state.LAY_TILE:
+            yield Choice("tile", text, (*passes, move), space=space, sides=sides)
+            continue
+        if (card := card_for(move)) not in payments:
+            payments[card] = _payments(asked, move, card)
+        for holder, pay in payments[card]:
+            moves = (*passes, move, *pay)
+            yield Choice("card", text, moves, (), space, heroes[holder], CARDS[card], sides)
+
+
+def _payments(asked: GameState, move: Move, card: int) -> list[tuple[int, Moves]]:
+    after = asked.played(move)
+    if after.game.phase == state.WHO_PAYS:
+        return [(subject_of(pay), (pay,)) for pay in after.actions() if pay != PASS]
+    return [(int((asked.game.hands[:, card] - after.game.hands[:, card]).argmax()), ())]
+
+
+def _play(asked: GameState, move: Move) -> tuple[str, int | None, Sequence[str]]:
+    board, heroes, kind = asked.kit.board, asked.kit.heroes, kind_of(move)
+    subject, target = subject_of(move), target_of(move)
+    if kind == actions.HEAL:
+        return tr("Heal {hero}", hero=heroes[subject].title()), None, ()
+    if kind == actions.LAY:
+        name, sides = board.crossroads[subject], board.tile_turns[subject][target]
+        text = tr("Open {tile} to the {sides}", tile=shown(name), sides=sides_text(sides))
+        return text, board.places.index(name), sides
+    place = place_text(board.places[target])
+    if kind == actions.STRIKE:
+        card = word(CARDS[subject])
+        return tr("Play the {card} at {place}", card=card, place=place), target, ()
+    hero = heroes[subject if kind == actions.SEND else asked.game.active]
+    return tr("Jump with {hero} to {place}", hero=hero.title(), place=place), target, ()
+
+
+def _luck(position: GameState, before: Moves) -> Iterator[Choice]:
+    phase = position.game.phase
+    for move, _ in position.chances():
+        pictures: Sequence[str | int]
+        if phase == state.ROLLING:
+            pips = int(position.kit.tables.step_die[move])
+            text, pictures = tr("Rolled {pips}", pips=pips), [pips]
+        elif phase == state.TURNING_UP:
+            text = tr("A monster") if move else tr("A blank")
+            pictures = ["monster" if move else "blank"]
+        else:
+            names = POWERS if phase == state.SHOWING_TOKEN else CARDS
+            pictures = faces_of(move, position.dice) if phase == state.THROWING else [names[move]]
+            text = things([str(each) for each in pictures])
+        yield Choice("luck", text, (*before, move), pictures)

@@ -1,0 +1,117 @@
+"""The user's folder. Every file that the app reads or writes is named here."""
+
+import hashlib
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from filelock import FileLock
+
+from nwsim.errors import InputError, quote, writing
+from nwsim.language import tr
+from nwsim.user_files import read_bytes, replacing
+
+MOST_FILE_BYTES = 20_000_000
+_NAME = re.compile(r'[^./\\:*?"<>|\x00-\x1f][^/\\:*?"<>|\x00-\x1f]{0,99}')
+
+
+class Kind(NamedTuple):
+    before: str  # the name, in the file's path
+    after: str
+
+
+BOX, PHOTO = Kind("", ".toml"), Kind("photos/", ".jpg")
+GAME, REVIEW = Kind("games/", ".json"), Kind("reviews/", ".json")
+LEVELS, LEVELS_BOX = Kind("levels/", "/levels.json"), Kind("levels/", "/box.toml")
+
+
+class Missing(InputError):
+    """There is no such file or job."""
+
+
+class Outdated(InputError):
+    """The file is no longer the one that the change was made to."""
+
+
+def version_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        with writing(path):
+            path.mkdir(parents=True, exist_ok=True)
+        self.root, self._threads = path.resolve(), threading.RLock()
+        self._servers = FileLock(self.root / ".nwsim-app-lock")
+
+    def path(self, kind: Kind, name: str) -> Path:
+        if not _NAME.fullmatch(name):
+            raise InputError(
+                tr(
+                    "{name} cannot be the name of a file. Use letters, digits and spaces.",
+                    name=quote(name),
+                )
+            )
+        path = self.root / f"{kind.before}{name}{kind.after}"
+        if not path.resolve().is_relative_to(self.root):
+            raise InputError(tr("{name} is a link that leads out of the folder.", name=quote(name)))
+        return path
+
+    def existing(self, kind: Kind, name: str) -> Path:
+        if not (path := self.path(kind, name)).is_file():
+            raise Missing(tr("{name} is not in the folder.", name=quote(name)))
+        return path
+
+    def relative(self, kind: Kind, name: str) -> str:
+        """As a command that is run in the folder names it."""
+        return self.path(kind, name).relative_to(self.root).as_posix()
+
+    def names(self, kind: Kind) -> list[str]:
+        """The newest first."""
+        paths = [
+            path
+            for path in self.root.glob(f"{kind.before}*{kind.after}")
+            if path.is_file() and path.resolve().is_relative_to(self.root)
+        ]
+        paths.sort(key=lambda path: -path.stat().st_mtime_ns)
+        texts = (path.relative_to(self.root).as_posix() for path in paths)
+        names = (text.removeprefix(kind.before).removesuffix(kind.after) for text in texts)
+        return [name for name in names if _NAME.fullmatch(name) and name.isprintable()]
+
+    def free_name(self, kind: Kind, stem: str) -> str:
+        names = (f"{stem}-{number}" for number in count(1))
+        return next(name for name in names if not self.path(kind, name).exists())
+
+    def read(self, kind: Kind, name: str) -> bytes:
+        return read_bytes(self.existing(kind, name), MOST_FILE_BYTES)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Against other tabs, and against another app on the same folder."""
+        with self._threads, writing(self.root), self._servers:
+            yield
+
+    def check_version(self, kind: Kind, name: str, version: str) -> None:
+        """A file that does not exist has the version ""."""
+        exists = self.path(kind, name).exists()
+        if exists and not version:
+            raise Outdated(tr("{name} already exists. Choose another name.", name=quote(name)))
+        if version and (not exists or version_of(self.read(kind, name)) != version):
+            raise Outdated(
+                tr("{name} was changed elsewhere, so this change was not made.", name=quote(name))
+            )
+
+    def write(self, kind: Kind, name: str, content: bytes, version: str | None = None) -> str:
+        """Whole or not at all. With a version, only over that one. Returns the new version."""
+        path = self.path(kind, name)
+        with self.locked():
+            if version is not None:
+                self.check_version(kind, name, version)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with replacing(path) as file:
+                file.write(content)
+        return version_of(content)

@@ -1,0 +1,126 @@
+"""Searching for levels, and the answers so far. Each keeps a copy of the box that it was for."""
+
+import shutil
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+
+from nwsim.ai.builtin.family import with_skill
+from nwsim.analyses.levels import LevelsRequest
+from nwsim.analyses.levels.answer import Levels
+from nwsim.analyses.levels.sheet import Rule, caveat, rules_for, sheet_page
+from nwsim.api.studies import analyse
+from nwsim.app.boxes import box_bytes, playable_box
+from nwsim.app.folder import LEVELS, LEVELS_BOX, Folder, Kind
+from nwsim.app.stored import store_answer, stored_answer
+from nwsim.box.contents import STANDARD, Box, lay_over, open_box
+from nwsim.box.layers import settings_layer
+from nwsim.errors import InputError, options_spelt_by
+from nwsim.language import tr
+from nwsim.play.progress import Progress
+from nwsim.studies.requests import Options
+from nwsim.views.wording import percent
+
+Skill = Annotated[float, msgspec.Meta(ge=0, le=1)]
+
+
+class Wish(msgspec.Struct, forbid_unknown_fields=True, tag="levels", tag_field="kind"):
+    skills: Annotated[
+        dict[Literal["keelin", "vladimir", "wilko"], Skill], msgspec.Meta(min_length=2)
+    ]
+    minutes: Annotated[int, msgspec.Meta(ge=5, le=600)]
+    box: str = ""
+    also_for_two: bool = False
+
+
+class ListedLevel(msgspec.Struct):
+    title: str
+    heroes: list[str]
+    win_rate: str
+    minutes: int
+    rules: list[Rule]
+
+
+class ListedAnswer(msgspec.Struct):
+    name: str
+    title: str
+    command: str
+    notes: list[str]
+    levels: list[ListedLevel]
+
+
+def find_levels(wish: Wish, progress: Progress, cancel: threading.Event) -> str:
+    """A job, which runs in the folder. It returns the answer's name."""
+    folder = Folder(Path.cwd())
+    box = playable_box(folder, wish.box)
+    given = {key: box[key] for key, source in box.sources.items() if source != STANDARD}
+    with folder.locked():
+        name = folder.free_name(Kind(LEVELS.before, ""), "levels")
+        folder.write(LEVELS_BOX, name, box_bytes(box.name, given, list(box.assumed)))
+    try:
+        options = _options(wish) | {"box": folder.relative(LEVELS_BOX, name)}
+        with options_spelt_by(lambda keyword: keyword.replace("_", " ")):
+            request = LevelsRequest(max_minutes=wish.minutes, **options)
+            answer = analyse(request, progress, cancel)._answer
+        assert isinstance(answer, Levels)
+        for level in answer.levels:
+            variant = Kind(LEVELS.before, f"/{level.name}-{level.players}.toml")
+            folder.write(variant, name, level.as_variant().encode())
+        folder.write(Kind(LEVELS.before, "/sheet.html"), name, sheet_page(answer).encode())
+        store_answer(folder, LEVELS, name, answer)  # last, since this file lists the answer
+    except BaseException:
+        shutil.rmtree(folder.path(LEVELS, name).parent)
+        raise
+    return name
+
+
+def _options(wish: Wish) -> Options:
+    teams = {str(hero): with_skill(skill) for hero, skill in wish.skills.items()}
+    first = next(iter(teams.values()))
+    options: Options = {"policy": first}
+    if seats := {hero: team for hero, team in teams.items() if team != first}:
+        options["seat"] = seats
+    if len(teams) == 2:
+        options["heroes"] = ",".join(teams)
+    elif not wish.also_for_two:
+        options["players"] = 3
+    return options
+
+
+def listed_answers(folder: Folder) -> Iterator[ListedAnswer]:
+    for name in folder.names(LEVELS):
+        with suppress(InputError):  # some other file
+            answer = stored_answer(folder, LEVELS, name, Levels)
+            levels = [
+                ListedLevel(
+                    level.title,
+                    list(level.results[0].heroes),
+                    percent(level.results[0].win_rate, 0),
+                    round(level.experience.minutes.median),
+                    rules_for(level.set, level.was),
+                )
+                for level in answer.levels
+            ]
+            title = tr(
+                "{box}, at most {minutes:g} minutes", box=answer.box, minutes=answer.max_minutes
+            )
+            notes = [*answer.failures(), caveat(answer)]
+            yield ListedAnswer(name, title, answer.command or "", notes, levels)
+
+
+def box_of_level(folder: Folder, name: str, number: int) -> Box:
+    levels = stored_answer(folder, LEVELS, name, Levels).levels
+    if not 0 <= number < len(levels):
+        raise InputError(tr("there is no such level."))
+    box, level = open_box(folder.existing(LEVELS_BOX, name)), levels[number]
+    layer = settings_layer(level.set).for_heroes(len(level.results[0].heroes))
+    return replace(lay_over(box, layer), name=f"{box.name}: {level.title}")
+
+
+def sheet_of(folder: Folder, name: str) -> str:
+    return sheet_page(stored_answer(folder, LEVELS, name, Levels))

@@ -1,0 +1,69 @@
+"""What the games that were played here say: the review of one, and the skill that all show."""
+
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from nwsim.analyses.fit import MOST_RECORDS, FitRequest
+from nwsim.analyses.fit.answer import Fit
+from nwsim.analyses.review import ReviewRequest
+from nwsim.analyses.review.answer import Review
+from nwsim.api.studies import analyse
+from nwsim.app.folder import GAME, REVIEW, Folder, version_of
+from nwsim.app.stored import store_answer, stored_answer
+from nwsim.errors import InputError
+from nwsim.games.records import recorded_game
+from nwsim.language import language, tr
+from nwsim.play.progress import Progress
+
+
+class ReviewWish(msgspec.Struct, forbid_unknown_fields=True, tag="review", tag_field="kind"):
+    game: str
+
+
+class FitWish(msgspec.Struct, forbid_unknown_fields=True, tag="fit", tag_field="kind"):
+    pass
+
+
+class Verdict(msgspec.Struct):
+    findings: list[str]
+    mistakes: list[str]
+
+
+class Fitted(msgspec.Struct):
+    skill: float
+    text: str
+
+
+def review_name(folder: Folder, game: str) -> str:
+    """An undo may lead to another end, and the plans are worded in one language."""
+    return f"{game[:60]}-{version_of(folder.read(GAME, game))[:8]}-{language()}"
+
+
+def review(game: str, progress: Progress, cancel: threading.Event) -> Verdict:
+    """A job, which runs in the folder."""
+    folder = Folder(Path.cwd())
+    name = review_name(folder, game)
+    if not folder.path(REVIEW, name).exists():
+        request = ReviewRequest(folder.relative(GAME, game))
+        store_answer(folder, REVIEW, name, analyse(request, progress, cancel)._answer)
+    answer = stored_answer(folder, REVIEW, name, Review)
+    return Verdict(answer.findings(), [each.sentence(answer.local) for each in answer.mistakes])
+
+
+def review_page(folder: Folder, game: str) -> str:
+    answer = stored_answer(folder, REVIEW, review_name(folder, game), Review)
+    return answer.page(recorded_game(folder.existing(GAME, game)))
+
+
+def fit(games: Sequence[str], progress: Progress, cancel: threading.Event) -> Fitted:
+    """A job, which runs in the folder."""
+    if not games:
+        raise InputError(tr("first play a game to its end, with people in all seats."))
+    folder = Folder(Path.cwd())
+    request = FitRequest(*(folder.relative(GAME, game) for game in games[:MOST_RECORDS]))
+    answer = analyse(request, progress, cancel)._answer
+    assert isinstance(answer, Fit)
+    return Fitted(answer.skill, answer.findings()[0])

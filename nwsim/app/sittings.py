@@ -1,0 +1,158 @@
+"""A game under way: who sits where, the moves so far, and the file that holds them."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import msgspec
+
+from nwsim.ai.teams import builtin_team
+from nwsim.app.choices import Choice, choices_in, is_idle
+from nwsim.box.contents import Box
+from nwsim.box.starts import SET_UP, Hero, Start
+from nwsim.engine import RULES_VERSION, state
+from nwsim.engine.actions import PASS
+from nwsim.engine.moves import Move
+from nwsim.engine.positions import GameState, Kit
+from nwsim.engine.starts import state_of
+from nwsim.errors import InputError
+from nwsim.games.asking import AskedTeam
+from nwsim.games.records import FORMAT, UNFINISHED, Record, StoredBox, start_of
+from nwsim.language import tr
+
+PERSON = "person"
+Seat = Literal["person", "novice", "casual", "skilled", "expert"]  # never a file
+
+
+class Seating(msgspec.Struct):
+    """What the app adds to a game record. One from elsewhere has no seats, and stays as it is."""
+
+    seats: dict[str, Seat] = {}
+    real_dice: bool = False
+    seed: int = 0
+    start: dict[str, Any] | None = None  # as it was set up, which may leave things unknown
+    stops: list[int] = []  # how many moves had been made, each time that people chose
+
+
+class SavedGame(Record):
+    app: Seating = msgspec.field(default_factory=Seating)
+
+
+@dataclass(frozen=True)
+class Sitting:
+    record: SavedGame  # its moves, start and outcome are brought up to date by `saved`
+    positions: Sequence[GameState]  # before each move, and now
+    moves: Sequence[Move]
+    stops: Sequence[int]
+    teams: dict[str, AskedTeam]  # by name, once they have been asked
+
+    @classmethod
+    def begin(cls, box: Box, variant: str, seating: Seating) -> "Sitting":
+        heroes = list(seating.seats)
+        if PERSON not in seating.seats.values():
+            raise InputError(tr("at least one hero must be played by a person."))
+        table = seating.start or Start(dict.fromkeys(heroes, Hero())).as_table()
+        policy = "+".join(dict.fromkeys(seating.seats.values()))
+        record = SavedGame(
+            *("game", FORMAT, RULES_VERSION, len(heroes), heroes, variant, {}, policy, None, None),
+            *(UNFINISHED, StoredBox.of(box), table, [], seating),
+        )
+        if (sitting := cls.of(record)).now.outcome:
+            raise InputError(tr("in that position the game is already over."))
+        return sitting.played_on()
+
+    @classmethod
+    def of(cls, record: SavedGame) -> "Sitting":
+        start = start_of(record.app.start or record.start, record.heroes)
+        if record.app.seats and record.app.seats.keys() != start.heroes.keys():
+            raise InputError(tr("the seats and the position must have the same heroes."))
+        if start.moves or start.rolled is not None or start.thrown:
+            raise InputError(tr("its start must be that of a turn. What follows goes under moves."))
+        kit = Kit(record.box.opened(), list(start.heroes))
+        positions, moves = [state_of(replace(start, file=""), kit)], []
+        for text in record.moves:
+            moves.append(positions[-1].move(str(text)))
+            positions.append(positions[-1].played(moves[-1]))
+        stops = [stop for stop in record.app.stops if 0 <= stop < len(moves)]
+        return cls(record, positions, moves, stops, {})
+
+    @property
+    def now(self) -> GameState:
+        return self.positions[-1]
+
+    def saved(self) -> SavedGame:
+        """A record must leave nothing unknown, so its start has what the moves so far allow."""
+        first, seating = self.positions[0], self.record.app
+        start = GameState(first.kit, self.now.game, first.game).settled_start(seating.seed % 2**32)
+        return msgspec.structs.replace(
+            self.record,
+            outcome=self.now.outcome or UNFINISHED,
+            start=self.record.start if start.turn == SET_UP else start.as_table(),
+            moves=list(map(str, self.moves)),
+            app=msgspec.structs.replace(seating, stops=list(self.stops)),
+        )
+
+    def choices(self) -> list[Choice]:
+        is_open = self._is_for_people(self.now)
+        return choices_in(self.now, self.record.app.real_dice) if is_open else []
+
+    def after(self, texts: Sequence[str]) -> "Sitting":
+        positions, moves = list(self.positions), list(self.moves)
+        for text in texts:
+            moves.append(positions[-1].move(text))
+            if not self._is_for_people(positions[-1]):
+                raise InputError(tr("that move is not yours to make."))
+            positions.append(positions[-1].played(moves[-1]))
+        stops = [*self.stops, len(self.moves)]
+        return replace(self, positions=positions, moves=moves, stops=stops).played_on()
+
+    def undone(self) -> "Sitting":
+        if not self.stops:
+            raise InputError(tr("there is nothing to undo."))
+        *stops, last = self.stops
+        kept = {"positions": self.positions[: last + 1], "moves": self.moves[:last]}
+        return replace(self, **kept, stops=stops)  # type: ignore[arg-type]
+
+    def played_on(self) -> "Sitting":
+        """Up to the next time that people have a choice."""
+        positions, moves = list(self.positions), list(self.moves)
+        while due := self._due(positions[-1]):
+            for move in due:
+                moves.append(move)
+                positions.append(positions[-1].played(move))
+        return replace(self, positions=positions, moves=moves)
+
+    def _seat(self, position: GameState) -> str:
+        """People lay the tiles."""
+        if position.game.turns == 0:
+            return PERSON
+        return self.record.app.seats[position.kit.heroes[position.game.active]]
+
+    def _is_for_people(self, position: GameState) -> bool:
+        if position.outcome or not self.record.app.seats:
+            return False
+        return self._seat(position) == PERSON if position.is_question else self.record.app.real_dice
+
+    def _due(self, position: GameState) -> Sequence[Move]:
+        if position.outcome:
+            return ()
+        if self._is_for_people(position):
+            if is_idle(position):
+                return [position.named(PASS)]
+            choices = choices_in(position, self.record.app.real_dice)
+            return choices[0].moves if len(choices) == 1 else ()
+        if not position.is_question:
+            return [self._luck(position)]
+        if (seat := self._seat(position)) not in self.teams:
+            self.teams[seat] = AskedTeam(builtin_team(seat), position.kit)
+        return [self.teams[seat](position)]
+
+    def _luck(self, position: GameState) -> Move:
+        """It is tied to the turn or to the card, so an undo does not bring a second chance."""
+        game = position.game
+        moment = {state.DRAWING: game.pile_size, state.SHOWING_TOKEN: game.unseen_token_total}
+        moment[state.TURNING_UP] = game.unseen_monsters + game.unseen_blanks
+        key = f"{self.record.app.seed} {game.phase} {moment.get(game.phase, game.turns)}"
+        moves, chances = zip(*position.chances(), strict=True)
+        return random.Random(key).choices(moves, chances)[0]

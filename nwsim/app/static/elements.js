@@ -1,0 +1,116 @@
+// Building elements. Text only ever goes in as text, so a name cannot become markup.
+import { tr, word } from "./words.js";
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) value && element.addEventListener(name.slice(2), value);
+    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+  }
+  element.append(...present(children));
+  return element;
+}
+
+const present = (children) => children.flat(Infinity).filter((each) => each || each === 0);
+
+export const html = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
+export const svg = (tag, attributes = {}, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+// An element with the same data-key keeps the focus, and a scroller its place.
+export function redraw(parent, ...children) {
+  const key = parent.contains(document.activeElement) && document.activeElement.dataset.key;
+  const scrolled = [...parent.querySelectorAll(".scroller")].map((each) => [each.scrollLeft, each.scrollTop]);
+  parent.replaceChildren(...present(children));
+  parent.querySelectorAll(".scroller").forEach((each, n) => scrolled[n] && each.scrollTo(...scrolled[n]));
+  if (key) parent.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+}
+
+export const button = (label, onclick, more = {}) =>
+  html("button", { type: "button", onclick, "data-key": typeof label === "string" && label, ...more }, label);
+
+export const panel = (title, ...children) => html("section", { class: "panel" }, html("h2", {}, title), children);
+export const note = (...children) => html("p", { class: "note" }, children);
+export const row = (...children) => html("div", { class: "row" }, children);
+
+// A number is a face of the step die.
+export function picture(name) {
+  if (typeof name === "number") return html("span", { class: "picture die", "aria-hidden": "true" }, name);
+  return svg("svg", { class: "picture", "aria-hidden": "true" }, svg("use", { href: `#p-${name}` }));
+}
+
+export const sprite = (name, x, y, size, more = {}) =>
+  svg("use", { href: `#p-${name}`, x: x - size / 2, y: y - size / 2, width: size, height: size, ...more });
+
+// What makes a part of a drawing act as a button.
+export const pressable = (label, key, press) => ({
+  role: "button",
+  tabindex: 0,
+  "aria-label": label,
+  "data-key": key,
+  onclick: press,
+  onkeydown: (event) => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    event.stopPropagation();
+    press(event);
+  },
+});
+
+export function stepper(label, value, change, { key = label, least = 0, most = 250, by = 1, icon, badge } = {}) {
+  const set = (number) => change(Math.min(Math.max(number, least), most));
+  const step = (sign, size, name) => button(sign, () => set(value + size), { "aria-label": name, "data-key": key + sign });
+  const onchange = ({ target }) => (/^\d+$/.test(target.value.trim()) ? set(Number(target.value)) : (target.value = value));
+  return html(
+    "div",
+    { class: "stepper" },
+    icon && picture(icon),
+    html("span", { class: "label" }, label, badge),
+    step("−", -by, tr("{what}: less", { what: label })),
+    html("input", { value, inputmode: "numeric", "aria-label": label, "data-key": key, onchange: (e) => setTimeout(onchange, 0, e) }),
+    step("+", by, tr("{what}: more", { what: label })),
+  );
+}
+
+// `options` are pairs of a value and its text.
+export function select(label, options, value, change, { key = label, bare = false } = {}) {
+  const onchange = ({ target }) => change(options[target.selectedIndex][0]);
+  const items = options.map(([each, text]) => html("option", { selected: each === value }, text));
+  const list = html("select", { onchange, "data-key": key, "aria-label": label }, items);
+  return bare ? list : html("label", { class: "field" }, label, list);
+}
+
+export const tick = (label, checked, change, key = label) =>
+  html("label", { class: "tick" }, html("input", { type: "checkbox", checked, "data-key": key, onchange: (e) => change(e.target.checked) }), label);
+
+export function filePicker(label, accept, take) {
+  const input = html("input", { type: "file", accept, hidden: true, onchange: () => input.files[0] && take(input.files[0]) });
+  return [button(label, () => input.click()), input];
+}
+
+// A few pieces out of `kinds`, with a list to add one. Pressing a piece takes it away.
+export function pieces(label, names, kinds, change) {
+  const remove = (name, n) =>
+    button([picture(name), "×"], () => change(names.toSpliced(n, 1)), { "aria-label": tr("Take away: {what}", { what: word(name) }) });
+  const options = [["", tr("add…")], ...kinds.map((kind) => [kind, word(kind)])];
+  return row(select(label, options, "", (kind) => change([...names, kind])), names.map(remove));
+}
+
+// Resolves to the value of the answer, or to undefined if it is closed.
+export function ask(question, answers, field) {
+  return new Promise((resolve) => {
+    const buttons = answers.map(([value, text], n) => html("button", { value, class: !n && "main" }, text));
+    const form = html("form", { method: "dialog" }, html("p", {}, question), field, row(buttons));
+    const dialog = html("dialog", { "aria-label": question }, form);
+    dialog.addEventListener("close", () => {
+      dialog.remove();
+      resolve(dialog.returnValue || undefined);
+    });
+    document.body.append(dialog);
+    dialog.showModal();
+  });
+}
+
+export function showFailure(text) {
+  const place = document.getElementById("failure");
+  redraw(place, text && [html("p", {}, text), button(tr("Close"), () => showFailure(""))]);
+}

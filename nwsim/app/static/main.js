@@ -1,0 +1,27 @@
+// The address after # says which screen is shown, so that a reload comes back to it.
+import { boxScreen } from "./box.js";
+import { html, showFailure } from "./elements.js";
+import { gameScreen } from "./game.js";
+import { newGameScreen } from "./new_game.js";
+import { rulesScreen } from "./rules.js";
+import { Refusal } from "./server.js";
+import { capital } from "./words.js";
+
+async function showScreen() {
+  const [tab, name] = (location.hash.slice(1) || "box").split("/").map(decodeURIComponent);
+  const screen = { play: name ? gameScreen : newGameScreen, rules: rulesScreen }[tab] ?? boxScreen;
+  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${tab}` ? "page" : null;
+  const place = html("div");
+  document.querySelector("main").replaceChildren(place);
+  showFailure("");
+  await screen(place, name);
+}
+
+window.addEventListener("unhandledrejection", (event) => {
+  if (!(event.reason instanceof Refusal)) return;
+  event.preventDefault();
+  showFailure(capital(event.reason.message));
+});
+window.addEventListener("hashchange", showScreen);
+document.getElementById("language").addEventListener("click", ({ target }) => (target.hash = location.hash));
+showScreen();

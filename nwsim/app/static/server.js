@@ -1,0 +1,59 @@
+// Talking to the server, and following its jobs.
+import { button, html, row } from "./elements.js";
+import { facts, tr } from "./words.js";
+
+const language = document.documentElement.lang;
+
+export const address = (...parts) => `/${parts.map(encodeURIComponent).join("/")}?lang=${language}`;
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+export class Refusal extends Error {
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export async function call(method, path, body) {
+  const isFile = body instanceof Blob;
+  const most = path.at(-1) === "photo" ? facts.mostPhotoBytes : facts.mostBytes;
+  if (isFile && body.size > most) {
+    throw new Refusal(tr("that is over {most} MB, which is more than the app takes.", { most: most / 1e6 }), 413);
+  }
+  const headers = { "Content-Type": isFile ? "application/octet-stream" : "application/json" };
+  const sent = { method, headers, body: isFile ? body : JSON.stringify(body) };
+  const response = await fetch(address("api", ...path), sent).catch(() => {
+    throw new Refusal(tr("The app does not answer. Start nwsim app again, and then try once more."), 0);
+  });
+  const answer = await response.json().catch(() => ({ error: tr("Something went wrong. The terminal may say why.") }));
+  if (!response.ok) throw new Refusal(answer.error, response.status);
+  return answer;
+}
+
+// Tells `show` how the job is doing, and resolves to it once it has ended.
+export async function follow(job, show) {
+  while (job.state === "running") {
+    show(job);
+    await pause(300);
+    job = (await call("GET", ["jobs"])).find((each) => each.number === job.number) ?? { state: "cancelled" };
+  }
+  if (job.state === "failed") throw new Refusal(job.result, 400);
+  return job;
+}
+
+// A search cannot tell how many games it will need.
+export function progress(job, what) {
+  const games = tr("{count} games played", { count: job.games.toLocaleString(language) });
+  return row(
+    html("progress", { "aria-label": what, max: job.expected || 1, value: job.games && job.kind !== "levels" ? job.games : null }),
+    html("span", {}, `${what} `, job.compiling ? tr("Compiling, only this once.") : job.games > 0 && games),
+    button(tr("Cancel"), () => call("DELETE", ["jobs", job.number])),
+  );
+}
+
+export const warmedUp = (async () => {
+  const banner = document.getElementById("warming");
+  const job = (await call("GET", ["jobs"])).find((each) => each.kind === "warm_up");
+  await follow(job, ({ compiling }) => (banner.hidden &&= !compiling)).catch(() => {});
+  banner.hidden = true;
+})();

@@ -1,0 +1,9 @@
+export const facts = JSON.parse(document.getElementById("facts").textContent);
+
+export function tr(message, values = {}) {
+  return (facts.messages[message] ?? message).replace(/\{(\w+)\}/g, (_, name) => values[name]);
+}
+
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const word = (name) => facts.words[name] ?? name;
+export const placeWord = (name) => (Object.hasOwn(facts.places, name) ? facts.places[name] : name);

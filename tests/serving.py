@@ -1,0 +1,57 @@
+"""The real `nwsim app`, in a process of its own."""
+
+import subprocess
+import sys
+import time
+
+import httpx
+
+
+class App:
+    def __init__(self, folder, *more):
+        line = [sys.executable, "-m", "nwsim", "app", folder, "--port", "0", "--no-browser", *more]
+        self.folder, self.process = (
+            folder,
+            subprocess.Popen(line, stdout=subprocess.PIPE, text=True),
+        )
+        self.address = self.process.stdout.readline().strip()
+        self.http = httpx.Client(base_url=self.address, timeout=180, trust_env=False)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.http.close()
+        self.process.kill()
+        self.process.wait()
+        self.process.stdout.close()
+
+    def call(self, method, path, body=None, status=200):
+        response = self.http.request(method, f"/api/{path}", json=body)
+        assert response.status_code == status, response.text
+        return response.json()
+
+    def finished(self, job):
+        while job["state"] == "running":
+            time.sleep(0.1)
+            (job,) = (each for each in self.call("GET", "jobs") if each["number"] == job["number"])
+        return job
+
+    def wait_until_warm(self):
+        assert self.finished(self.call("GET", "jobs")[0])["state"] == "done"
+
+    def begin(self, seats, **more):
+        return self.call("POST", "games", {"seats": seats, "seed": 1, **more})
+
+    def move(self, game, moves=None, status=200):
+        body = {"version": game["version"], "moves": moves}
+        return self.call("POST", f"games/{game['name']}", body, status)
+
+    def play_out(self, game, rng):
+        """Every view on the way. It mostly leaves its cards alone, so that games have fights."""
+        views = [game]
+        while not game["outcome"]:
+            plain = [each for each in game["choices"] if each["kind"] != "card"]
+            choice = rng.choice(plain if plain and rng.random() < 0.7 else game["choices"])
+            views.append(game := self.move(game, choice["moves"]))
+        return views

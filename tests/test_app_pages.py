@@ -1,0 +1,220 @@
+"""The app in Chromium, against the real server."""
+
+import io
+import random
+import shlex
+
+import pytest
+from browsing import browser  # noqa: F401
+from PIL import Image
+from referee import judge
+from serving import App
+
+import nwsim
+
+pytestmark = pytest.mark.slow
+ODD_NAME = "<img src=x onerror=alert(1)>"
+
+
+@pytest.fixture(scope="module")
+def app(tmp_path_factory):
+    with App(tmp_path_factory.mktemp("app")) as served:
+        served.wait_until_warm()
+        yield served
+
+
+@pytest.fixture
+def visit(browser, app):  # noqa: F811
+    """The test fails if a page has an error, or asks another site for anything."""
+    context, faults = browser.new_context(reduced_motion="reduce", has_touch=True), []
+    context.set_default_timeout(15_000)
+    context.on("weberror", lambda error: faults.append(error.error))
+    context.on("request", lambda r: r.url.startswith(app.address) or faults.append(r.url))
+
+    def open_page(screen, width=1280, lang="en"):
+        page = context.new_page()
+        page.set_viewport_size({"width": width, "height": 900})
+        page.goto(f"{app.address}?lang={lang}#{screen}")
+        page.locator("main h1").wait_for()
+        return page
+
+    yield open_page
+    context.close()
+    assert not faults
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def new_box(app, name):
+    app.http.put(f"/api/boxes/{name}", json={"version": "", "given": {}, "assumed": []})
+    return f"box/{name}"
+
+
+def saved_box(app, page, name):
+    page.get_by_text(f"Saved as {name}.toml").wait_for()
+    return nwsim.open_box(app.folder / f"{name}.toml")
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def settle(page):
+    page.locator(".asking:not([aria-busy=true]) h2").wait_for()
+
+
+def test_counts_dice_and_answers_are_saved_and_no_longer_assumed(app, visit):
+    page = visit(new_box(app, "counted"))
+    press(page, "Skull: less")
+    press(page, "This is how ours is. Next")
+    page.get_by_label("Wilko, die 2, face 1").select_option("blank")
+    press(page, "How do you play this?")
+    page.get_by_role("group", name="turn round").get_by_role("button", name="Yes").click()
+    box = saved_box(app, page, "counted")
+    assert (box["cards.skull"], box["heroes.wilko.dice"][1][0]) == (3, "blank")
+    assert box["readings.turn_back"]
+    assert "readings.turn_back" not in box.open_readings
+    assert [key for key in box.assumed if key.startswith("cards")] == []
+    assert "heroes.keelin.dice" in box.assumed
+    page.get_by_role("row", name="Casual play 2 players").wait_for()
+
+
+def test_a_board_is_drawn_by_pointer_and_keys_with_undo(app, visit):
+    page = visit(new_box(app, "drawn"))
+    press(page, "The board")
+    press(page, "Empty board")
+    canvas = page.locator("svg.canvas")
+    for tool, x, y in [("Start", 200, 200), ("Location", 600, 200), ("Crossroad", 400, 200)]:
+        press(page, tool)
+        canvas.click(position={"x": x, "y": y})
+    press(page, "Turn the tile")
+    press(page, "Location")
+    canvas.focus()
+    page.keyboard.press("Enter")
+    page.get_by_label("Name", exact=True).fill(ODD_NAME)
+    page.keyboard.press("Tab")
+    press(page, "Road")
+    for place in ("Start: start", "Crossroad: tile 1", "Crossroad: tile 1", "Location: place 1"):
+        press(page, place)
+    page.keyboard.press("4")
+    page.locator(".remarks .error", has_text=ODD_NAME).wait_for()
+    assert page.locator("[data-place^='<img'] .warning").count() == 1
+    for place in ("Start: start", f"Location: {ODD_NAME}"):
+        page.get_by_role("button", name=place).focus()
+        page.keyboard.press("Enter")
+    page.keyboard.press("Delete")
+    press(page, "Undo")
+    press(page, "Move")
+    page.get_by_role("button", name="Start: start").drag_to(
+        canvas, target_position={"x": 300, "y": 400}
+    )
+    box = saved_box(app, page, "drawn")
+    roads = ("start", "tile 1.w", 2), ("tile 1.e", "place 1", 4), ("start", ODD_NAME, 4)
+    assert box["board.roads"] == roads
+    assert box["board.crossroads.tile 1"] == ("e", "w")
+    assert box["board.positions.start"][1] < box["board.positions.tile 1"][1]
+    assert "board" not in box.assumed
+    Image.new("RGB", (90, 60)).save(photo := io.BytesIO(), "PNG")
+    file = {"name": "board.png", "mimeType": "image/png", "buffer": photo.getvalue()}
+    page.locator("input[accept^=image]").set_input_files(file)
+    page.locator("svg image").wait_for()
+    page.reload()
+    page.get_by_role("button", name=f"Location: {ODD_NAME}").wait_for()
+    assert page.locator("img").count() == 0
+
+
+def test_a_hand_written_box_and_a_second_tab_both_ask_first(app, visit):
+    (path := app.folder / "typed.toml").write_text(text := "[cards]\nvega = 1 # counted\n")
+    page = visit("box/typed")
+    press(page, "Skull: more")
+    press(page, "Save mine as a copy")
+    assert saved_box(app, page, "typed 2")["cards.vega"] == 1
+    assert path.read_text() == text
+    other = visit("box/typed 2")
+    press(other, "Skull: more")
+    assert saved_box(app, other, "typed 2")["cards.skull"] == 6
+    press(page, "Vega: more")
+    press(page, "Open the newer one")
+    page.locator("input[data-key='cards.skull'][value='6']").wait_for()
+    assert nwsim.open_box(app.folder / "typed 2.toml")["cards.vega"] == 1
+
+
+def test_a_whole_game_by_clicking_passes_the_referee_and_is_reviewed(app, visit):
+    game = app.begin({"keelin": "person", "vladimir": "casual", "wilko": "person"})
+    page, rng = visit(f"play/{game['name']}"), random.Random(0)
+    press(page, "Turn ne")
+    press(page, "Hint")
+    assert "%" in page.locator(".hints li").first.inner_text()
+    press(page, "Start the game")
+    settle(page)
+    while not page.locator(".ending").count():
+        wanted = "button.card" if rng.random() < 0.1 else ".target .ring"
+        found = page.locator(wanted).all() or page.locator(".choice").all()
+        rng.choice(found).dispatch_event("click")
+        settle(page)
+    played = nwsim.open_game(app.folder / "games" / f"{game['name']}.json")
+    judge(nwsim.open_box(None).values, list(game["seats"]), played.events)
+    assert next(each for each in played.events if each["type"] == "lay")["crossroad"] == "ne"
+    assert any(each["type"] == "play" and each["holder"] == "wilko" for each in played.events)
+    with page.context.expect_page(timeout=180_000) as review:
+        page.get_by_role("link", name="Watch the game again").click(timeout=180_000)
+    assert "Luck came to" in review.value.locator("#review").inner_text()
+
+
+def test_a_position_is_set_up_and_played_with_real_dice_by_keys(app, visit):
+    page = visit("play", width=390)
+    page.get_by_label("Box or level").select_option(label="our guess at the box")
+    page.get_by_label("Vladimir", exact=True).select_option(label="does not play")
+    page.get_by_label("We use the real dice").check()
+    page.get_by_label("Go on from the game").check()
+    page.get_by_role("button", name="inn", exact=True).tap()
+    page.get_by_label("Inn", exact=True).select_option(label="turned up")
+    page.get_by_label("Tokens at inn").select_option(label="book")
+    assert fits(page)
+    press(page, "Begin")
+    page.get_by_text("It is Keelin's turn.").wait_for()
+    page.get_by_role("button", name="Fight").press("Enter")
+    page.get_by_text("What did Keelin throw?").wait_for()
+    page.get_by_role("button", name="book and book").press("Enter")
+    page.get_by_text("The monster at inn is defeated.").wait_for()
+    page.reload()
+    press(page, "Undo")
+    page.get_by_text("What did Keelin throw?").wait_for()
+    assert fits(page)
+
+
+def test_levels_are_found_printed_played_and_given_by_their_command(
+    app, visit, command, monkeypatch
+):
+    page = visit("rules")
+    page.get_by_label("Box", exact=True).select_option(label="our guess at the box")
+    page.get_by_label("Vladimir", exact=True).uncheck()
+    page.get_by_label("How well Wilko plays").fill("0.3")
+    press(page, "Find our levels")
+    page.get_by_role("button", name="Cancel").wait_for()
+    page.reload()
+    page.locator(".level").first.wait_for(timeout=240_000)
+    assert page.locator(".level").count() == 3
+    with page.context.expect_page() as sheet:
+        page.get_by_role("link", name="Open the sheet").click()
+    assert "Easy" in sheet.value.locator("body").inner_text()
+    monkeypatch.chdir(app.folder)
+    done = command(*shlex.split(page.locator("code").inner_text())[1:], "--sheet", "again.html")
+    assert done.returncode == 0, done.stderr
+    assert (app.folder / "again.html").read_text() == (
+        app.folder / "levels/levels-1/sheet.html"
+    ).read_text()
+    page.get_by_role("button", name="Play this level: easy").click()
+    page.get_by_role("heading", name="easy, 2 players").wait_for()
+
+
+@pytest.mark.parametrize("screen", ["box/-", "play", "rules"])
+def test_each_screen_fits_a_phone_in_dutch(visit, screen):
+    page = visit(screen, width=390, lang="nl")
+    assert page.get_by_role("link", name="Onze doos").is_visible()
+    assert fits(page)
+    for step in ("dice", "questions", "board") if screen == "box/-" else ():
+        page.locator(f"[data-key={step}]").click()
+        assert fits(page)
