@@ -83,7 +83,7 @@ def _total_distance(game: Game, box: Tables, layout: int, remaining: int) -> int
     total = 0
     for location in each(remaining):
         for hero in range(game.heroes):
-            total += box.distances[layout, game.position[hero], location]
+            total += int(box.distances[layout, game.position[hero], location])
     return total
 
 

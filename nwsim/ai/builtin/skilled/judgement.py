@@ -172,7 +172,7 @@ def _first_miss_chance(box: Tables, hero: int) -> float:
 @kernel
 def appeal_of(skill: Skill, hero: int, location: int) -> float:
     """As `note_appeals` has left it."""
-    return as_appeal(skill, skill._dislike[hero, location])
+    return as_appeal(skill, int(skill._dislike[hero, location]))
 
 
 @kernel

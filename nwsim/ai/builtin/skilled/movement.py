@@ -73,8 +73,8 @@ def goal_of(game: Game, box: Tables, skill: Skill) -> int:
     judgement.note_appeals(game, box, skill, game.active)
     least, cost = NOWHERE * MAX_LOCATIONS, step_cost(box, skill)
     for location in each(game.face_down | game.face_up):
-        steps = min(box.distances[game.layout, game.position[game.active], location], FAR)
-        dislike = skill._dislike[game.active, location] + cost * steps
+        steps = min(int(box.distances[game.layout, game.position[game.active], location]), FAR)
+        dislike = int(skill._dislike[game.active, location]) + cost * steps
         least = min(least, dislike * MAX_LOCATIONS + location)
     return least % MAX_LOCATIONS
 
@@ -89,7 +89,7 @@ def _choose_step(game: Game, box: Tables, skill: Skill) -> int:
     # With no card to wait for, and its goal behind a monster that blocks, it could pace for ever.
     pacing = IMPATIENCE * (box.draw_chance == 0) * (game.turns - game.last_fight > PATIENT_TURNS)
     # A choice and its dislike share one integer, so that min picks it without a branch.
-    least = dislikes[game.position[game.active]] << 8 if may_stop(game) else NOWHERE << 9
+    least = int(dislikes[game.position[game.active]]) << 8 if may_stop(game) else NOWHERE << 9
     for way in each(game.ways):
         met, cards = skill._cards_met[way], game.face_down | game.face_up
         walking = least_sum(dislikes, skill._nearest[way], cost, cards, NOWHERE) + delay
