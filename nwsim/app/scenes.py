@@ -135,6 +135,6 @@ def hints_for(position: GameState) -> list[Hint]:
         alike = [h for h in hints if choice.card and h.choice.card == choice.card]
         card = tr("{holder}'s {card}", holder=choice.holder.title(), card=word(choice.card))
         text = f"{choice.text} ({card})" if choice.holder else choice.text
-        if len(alike) < 2:
+        if len(alike) < 2 and all(each.choice.text != choice.text for each in alike):
             hints.append(Hint(choice, text, percent(chance)))
     return hints[:MOST_HINTS]

@@ -94,7 +94,7 @@ export async function gameScreen(place, name) {
 
   function choiceButton(choice) {
     const label = [choice.pictures.map(picture), choice.sides.length > 0 && tilePicture(choice.sides), choice.text];
-    return button(label, () => send(choice.moves), { class: `choice ${choice.kind}`, "data-key": choice.text });
+    return button(label, () => send(choice.moves), { class: choice.kind === "main" ? "choice main" : "choice", "data-key": choice.text });
   }
 
   // The tiles are turned on the page, and sent together.
@@ -112,10 +112,15 @@ export async function gameScreen(place, name) {
 
   function offered() {
     if (game.choices.some(({ kind }) => kind === "tile")) return setUp();
-    const choices = game.choices.filter(card ? isOf(card) : ({ kind }) => kind !== "card" && kind !== "halt");
+    const choices = game.choices
+      .filter(card ? isOf(card) : ({ kind }) => kind !== "card" && kind !== "halt")
+      .filter(({ space }) => card?.space === undefined || space === card.space);
     const isOnlyOneThere = (choice) => choice.space !== null && choices.filter(({ space }) => space === choice.space).length === 1;
     const rank = (text) => (hints ?? []).findIndex(({ choice }) => choice.text === text) + 1;
-    board.offer(choices.filter(isOnlyOneThere).map(({ space, text, moves }) => ({ space, text, rank: rank(text), press: () => send(moves) })));
+    const direct = choices.filter(isOnlyOneThere).map(({ space, text, moves }) => ({ space, text, rank: rank(text), press: () => send(moves) }));
+    // A tile that can lie in several ways narrows the list down to those.
+    const shared = new Set(choices.filter((choice) => choice.space !== null && !isOnlyOneThere(choice)).map(({ space }) => space));
+    board.offer([...direct, ...[...shared].map((space) => ({ space, text: scenery.spaces[space].text, press: () => ((card.space = space), draw()) }))]);
     const isOnBoard = (choice) => choice.kind === "walk" || (card?.card === "vega" && isOnlyOneThere(choice));
     const [onBoard, others] = [choices.filter(isOnBoard), choices.filter((choice) => !isOnBoard(choice))];
     const list = html("details", {}, html("summary", {}, tr("Press a ring on the board, or choose from this list")), row(onBoard.map(choiceButton)));

@@ -81,7 +81,7 @@ export async function rulesScreen(place) {
         { class: "panel", open: n === 0 },
         html("summary", {}, `${name}: ${title}`),
         row(html("a", { class: "main", href: address("sheets", name), target: "_blank" }, tr("Open the sheet to print"))),
-        html("div", { class: "levels" }, levels.map(level(name))),
+        html("div", { class: "levels" }, [2, 3].map((count) => levels.map(level(name)).filter((_, at) => levels[at].heroes.length === count))),
         notes.map((text) => note(text)),
         note(tr("In the folder {folder}, this command gives the same:", { folder })),
         html("code", {}, command),
