@@ -104,18 +104,21 @@ def _choose_step(game: Game, box: Tables, skill: Skill) -> int:
 def _look_along_the_ways(game: Game, box: Tables, skill: Skill) -> None:
     """Notes for each way the cards on which a walk can end, and how near the other ends are to
     each location. It has no branches, since those would often be misjudged."""
-    for way in each(game.ways):
-        fill(skill._nearest[way], FAR)
-        skill._cards_met[way] = 0
     first, end = walks.stops_for(game, box, skill)
+    # In locals, or each store would make the compiler fetch their addresses again.
+    nearest, cards_met, stops = skill._nearest, skill._cards_met, skill._stops
     must_stop, cards = blocking(game, box), game.face_down | game.face_up
+    distances = box.distances[game.layout]
+    for way in each(game.ways):
+        fill(nearest[way], FAR)
+        cards_met[way] = 0
     for item in range(first, end):
-        stop = skill._stops[item]
+        stop = stops[item]
         space, way = stop >> walks.SPACE_SHIFT & 1023, stop >> walks.WAY_SHIFT & 63
         is_open, card = stop & must_stop == 0, cards & bit(min(space, ENDS_FREE))
         is_free = is_open & (card == 0) & has(stop, walks.FINAL_SHIFT)
-        skill._cards_met[way] |= card * is_open | is_free << ENDS_FREE
-        lower_to(skill._nearest[way], box.distances[game.layout, space], FAR * (not is_free))
+        cards_met[way] |= card * is_open | is_free << ENDS_FREE
+        lower_to(nearest[way], distances[space], FAR * (not is_free))
 
 
 @kernel

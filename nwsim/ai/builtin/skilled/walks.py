@@ -6,10 +6,9 @@ it passes, at which it ends if a card lies there. A row of `Skill._walks` says w
 
 from nwsim.ai.builtin.skilled.weights import FORKS_KEPT, STOPS_KEPT, WALKS_KEPT_BITS, Skill
 from nwsim.box.components import MAX_LOCATIONS, MAX_WAYS
-from nwsim.engine.luck import GOLDEN
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import bit, each, kernel, lowest_bit, rare_kernel, signed, unsigned
+from nwsim.jit import bit, each, kernel, lowest_bit, rare_kernel
 
 KEY, SPAN = range(2)
 USED = 0  # the item of `_stops` that counts the others
@@ -22,8 +21,10 @@ SPACE_SHIFT, WAY_SHIFT, FINAL_SHIFT = MAX_LOCATIONS, MAX_LOCATIONS + 10, MAX_LOC
 def stops_for(game: Game, box: Tables, skill: Skill) -> tuple[int, int]:
     """Where those of the choice at hand begin and end."""
     back = lowest_bit(game.way_back | bit(MAX_WAYS))  # which, with the rest, decides the ways
-    key = ((game.layout << 10 | game.position[game.active]) << 8 | game.steps_left) << 6 | back
-    row = signed(unsigned(unsigned(key) * unsigned(GOLDEN)) >> unsigned(64 - WALKS_KEPT_BITS))
+    space, steps = game.position[game.active], game.steps_left
+    key = ((game.layout << 10 | space) << 8 | steps) << 6 | back
+    # No hash: on a usual board the choices of one layout then never push each other out.
+    row = (space * 8 + min(back, 7)) * 7 + steps + game.layout * 997 & bit(WALKS_KEPT_BITS) - 1
     if skill._walks[row, KEY] != key:
         _list_stops(game, box, skill, row)
         skill._walks[row, KEY] = key
