@@ -161,7 +161,7 @@ def check_content(content: bytes) -> None:
     read_layer(document_in(content, tr("the file")), tr("the file"), "")
 
 
-def bring_in(folder: Folder, name: str, content: bytes) -> OpenBox:
+def copy_in(folder: Folder, name: str, content: bytes) -> OpenBox:
     """A file from elsewhere is copied as it is, and never over another."""
     check_content(content)
     with folder.locked():

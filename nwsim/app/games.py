@@ -12,9 +12,9 @@ import msgspec
 
 from nwsim.app.boxes import playable_box
 from nwsim.app.folder import GAME, MOST_FILE_BYTES, Folder, version_of
+from nwsim.app.game_views import GameView, Hint, hints_for, view_of
 from nwsim.app.levels import box_of_level
-from nwsim.app.scenes import GameView, Hint, hints_for, view_of
-from nwsim.app.sittings import PERSON, SavedGame, Seat, Seating, Sitting
+from nwsim.app.open_games import PERSON, AppState, OpenGame, SavedGame, Seat
 from nwsim.box.contents import check_playable
 from nwsim.errors import InputError
 from nwsim.games.records import UNFINISHED, parsed_record, record_bytes
@@ -51,7 +51,7 @@ class ListedGame(msgspec.Struct):
 class Games:
     def __init__(self, folder: Folder) -> None:
         self._folder, self._lock = folder, threading.Lock()  # a built-in answers one at a time
-        self._open: dict[str, Sitting] = {}  # by version
+        self._open: dict[str, OpenGame] = {}  # by version
 
     def begin(self, asked: NewGame) -> GameView:
         folder = self._folder
@@ -59,29 +59,29 @@ class Games:
         check_playable(box, list(asked.seats))
         seed = secrets.randbits(32) if asked.seed is None else asked.seed
         seats = {str(hero): seat for hero, seat in asked.seats.items()}
-        sitting = Sitting.begin(box, box.name, Seating(seats, asked.real_dice, seed, asked.start))
+        opened = OpenGame.begin(box, box.name, AppState(seats, asked.real_dice, seed, asked.start))
         with self._lock, folder.locked():
             name = folder.free_name(GAME, "game")
-            version = self._save(name, sitting, "")
-        return view_of(sitting, name, version, with_scenery=True)
+            version = self._save(name, opened, "")
+        return view_of(opened, name, version, with_scenery=True)
 
     def view(self, name: str) -> GameView:
         with self._lock:
-            sitting, version = self._sitting(name)
-        return view_of(sitting, name, version, with_scenery=True)
+            opened, version = self._opened(name)
+        return view_of(opened, name, version, with_scenery=True)
 
     def change(self, name: str, asked: Change) -> GameView:
         with self._lock:
             self._folder.check_version(GAME, name, asked.version)
-            sitting, _ = self._sitting(name)
-            sitting = sitting.after(asked.moves) if asked.moves else sitting.undone()
-            version = self._save(name, sitting, asked.version)
-        return view_of(sitting, name, version, with_scenery=False)
+            opened, _ = self._opened(name)
+            opened = opened.after(asked.moves) if asked.moves else opened.undone()
+            version = self._save(name, opened, asked.version)
+        return view_of(opened, name, version, with_scenery=False)
 
     def hints(self, name: str) -> list[Hint]:
         with self._lock:
-            sitting, _ = self._sitting(name)
-        return hints_for(sitting.now)
+            opened, _ = self._opened(name)
+        return hints_for(opened.now)
 
     def listed(self) -> Iterator[ListedGame]:
         for name in self._folder.names(GAME):
@@ -89,23 +89,23 @@ class Games:
             with suppress(InputError):  # some other file
                 yield _listed(path, path.stat().st_mtime_ns, path.stat().st_size)
 
-    def _sitting(self, name: str) -> tuple[Sitting, str]:
+    def _opened(self, name: str) -> tuple[OpenGame, str]:
         content = self._folder.read(GAME, name)
         if (version := version_of(content)) not in self._open:
             try:
-                self._keep(version, Sitting.of(parsed_record(content, SavedGame)))
+                self._keep(version, OpenGame.of(parsed_record(content, SavedGame)))
             except InputError as error:
                 raise InputError(f"{self._folder.relative(GAME, name)}: {error}") from None
         return self._open[version], version
 
-    def _save(self, name: str, sitting: Sitting, over: str) -> str:
-        version = self._folder.write(GAME, name, record_bytes(sitting.saved()), over)
+    def _save(self, name: str, opened: OpenGame, over: str) -> str:
+        version = self._folder.write(GAME, name, record_bytes(opened.saved()), over)
         self._open.pop(over, None)
-        self._keep(version, sitting)
+        self._keep(version, opened)
         return version
 
-    def _keep(self, version: str, sitting: Sitting) -> None:
-        self._open = dict([*self._open.items(), (version, sitting)][-MOST_KEPT_OPEN:])
+    def _keep(self, version: str, opened: OpenGame) -> None:
+        self._open = dict([*self._open.items(), (version, opened)][-MOST_KEPT_OPEN:])
 
 
 @lru_cache(maxsize=1000)

@@ -38,7 +38,7 @@ class Failure(msgspec.Struct):
     error: str
 
 
-class Asked(NamedTuple):
+class HttpRequest(NamedTuple):
     name: str  # from the path
     body: bytes
     is_json: bool
@@ -91,7 +91,7 @@ def _plain(value: Any) -> object:
 
 
 def endpoint(
-    work: Callable[[Asked], object], most_bytes: int = MOST_BYTES
+    work: Callable[[HttpRequest], object], most_bytes: int = MOST_BYTES
 ) -> Callable[[Request], Awaitable[Response]]:
     """`work` runs in a thread, in the language of ?lang=, and returns a response or its data."""
 
@@ -100,7 +100,7 @@ def endpoint(
             try:
                 body = await _body(request, most_bytes)
                 is_json = request.headers.get("content-type", "").startswith("application/json")
-                asked = Asked(request.path_params.get("name", ""), body, is_json)
+                asked = HttpRequest(request.path_params.get("name", ""), body, is_json)
                 result = await run_in_threadpool(work, asked)
             except (InputError, RunError) as error:
                 text = str(error).encode(errors="replace").decode()

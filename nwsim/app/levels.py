@@ -29,7 +29,7 @@ from nwsim.views.wording import percent
 Skill = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
 
-class Wish(msgspec.Struct, forbid_unknown_fields=True, tag="levels", tag_field="kind"):
+class LevelsJob(msgspec.Struct, forbid_unknown_fields=True, tag="levels", tag_field="kind"):
     skills: Annotated[
         dict[Literal["keelin", "vladimir", "wilko"], Skill], msgspec.Meta(min_length=2)
     ]
@@ -54,18 +54,18 @@ class ListedAnswer(msgspec.Struct):
     levels: list[ListedLevel]
 
 
-def find_levels(wish: Wish, progress: Progress, cancel: threading.Event) -> str:
+def find_levels(job: LevelsJob, progress: Progress, cancel: threading.Event) -> str:
     """A job, which runs in the folder. It returns the answer's name."""
     folder = Folder(Path.cwd())
-    box = playable_box(folder, wish.box)
+    box = playable_box(folder, job.box)
     given = {key: box[key] for key, source in box.sources.items() if source != STANDARD}
     with folder.locked():
         name = folder.free_name(Kind(LEVELS.before, ""), "levels")
         folder.write(LEVELS_BOX, name, box_bytes(box.name, given, list(box.assumed)))
     try:
-        options = _options(wish) | {"box": folder.relative(LEVELS_BOX, name)}
+        options = _options(job) | {"box": folder.relative(LEVELS_BOX, name)}
         with options_spelt_by(lambda keyword: keyword.replace("_", " ")):
-            request = LevelsRequest(max_minutes=wish.minutes, **options)
+            request = LevelsRequest(max_minutes=job.minutes, **options)
             answer = analyse(request, progress, cancel)._answer
         assert isinstance(answer, Levels)
         for level in answer.levels:
@@ -79,15 +79,15 @@ def find_levels(wish: Wish, progress: Progress, cancel: threading.Event) -> str:
     return name
 
 
-def _options(wish: Wish) -> Options:
-    teams = {str(hero): with_skill(skill) for hero, skill in wish.skills.items()}
+def _options(job: LevelsJob) -> Options:
+    teams = {str(hero): with_skill(skill) for hero, skill in job.skills.items()}
     first = next(iter(teams.values()))
     options: Options = {"policy": first}
     if seats := {hero: team for hero, team in teams.items() if team != first}:
         options["seat"] = seats
     if len(teams) == 2:
         options["heroes"] = ",".join(teams)
-    elif not wish.also_for_two:
+    elif not job.also_for_two:
         options["players"] = 3
     return options
 

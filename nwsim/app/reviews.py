@@ -19,11 +19,11 @@ from nwsim.language import language, tr
 from nwsim.play.progress import Progress
 
 
-class ReviewWish(msgspec.Struct, forbid_unknown_fields=True, tag="review", tag_field="kind"):
+class ReviewJob(msgspec.Struct, forbid_unknown_fields=True, tag="review", tag_field="kind"):
     game: str
 
 
-class FitWish(msgspec.Struct, forbid_unknown_fields=True, tag="fit", tag_field="kind"):
+class FitJob(msgspec.Struct, forbid_unknown_fields=True, tag="fit", tag_field="kind"):
     pass
 
 

@@ -15,12 +15,12 @@ from nwsim.ai.seating import compile_team
 from nwsim.ai.teams import builtin_team
 from nwsim.app import boxes, levels, reviews
 from nwsim.app.folder import BOX, PHOTO, Folder, Missing
+from nwsim.app.game_views import hints_for, view_of
 from nwsim.app.games import Change, Games, ListedGame, NewGame
-from nwsim.app.guard import MOST_PHOTO_BYTES, Asked, endpoint, own_site_only
+from nwsim.app.guard import MOST_PHOTO_BYTES, HttpRequest, endpoint, own_site_only
 from nwsim.app.jobs import Job, Jobs
+from nwsim.app.open_games import AppState, OpenGame
 from nwsim.app.page import STATIC, app_page
-from nwsim.app.scenes import hints_for, view_of
-from nwsim.app.sittings import Seating, Sitting
 from nwsim.box.contents import standard_box
 from nwsim.engine.stepping import answer_afresh
 from nwsim.errors import writing
@@ -39,16 +39,16 @@ class Contents(msgspec.Struct):
     answers: list[levels.ListedAnswer]
 
 
-def rehearse(*_: Progress | threading.Event) -> None:
+def compile_all(*_: Progress | threading.Event) -> None:
     """Does all that must later be quick, so that its code is compiled and loaded."""
-    sitting = Sitting.begin(standard_box(), "", Seating({"keelin": "person", "wilko": "person"}))
-    view_of(sitting, "", "", with_scenery=True)
-    sitting.saved()
+    opened = OpenGame.begin(standard_box(), "", AppState({"keelin": "person", "wilko": "person"}))
+    view_of(opened, "", "", with_scenery=True)
+    opened.saved()
     boxes.figures_for(standard_box())
     answer_afresh.load()
     for name in ("novice", "expert"):
         compile_team(builtin_team(name))
-    hints_for(sitting.now)
+    hints_for(opened.now)
 
 
 class Site:
@@ -57,7 +57,7 @@ class Site:
 
     def warm_up(self) -> None:
         """Another process compiles, since the compiler would hold up this one's answers."""
-        self._jobs.start("warm_up", "", rehearse, then=rehearse)
+        self._jobs.start("warm_up", "", compile_all, then=compile_all)
 
     def application(self, port: int) -> ASGIApp:
         mimetypes.add_type("text/javascript", ".js")  # Windows may have been told otherwise
@@ -95,39 +95,39 @@ class Site:
         ]
         return own_site_only(Starlette(routes=listed), port)
 
-    def _contents(self, _: Asked) -> Contents:
+    def _contents(self, _: HttpRequest) -> Contents:
         folder = self._folder
         shown = str(folder.root).encode(errors="replace").decode()
         answers = list(levels.listed_answers(folder))
         return Contents(shown, folder.names(BOX), list(self._games.listed()), answers)
 
-    def _save_box(self, asked: Asked) -> boxes.OpenBox:
+    def _save_box(self, asked: HttpRequest) -> boxes.OpenBox:
         if asked.is_json:
             return boxes.save_draft(self._folder, _box(asked), asked.parsed(boxes.Draft))
-        return boxes.bring_in(self._folder, _box(asked), asked.body)
+        return boxes.copy_in(self._folder, _box(asked), asked.body)
 
-    def _remove_photo(self, asked: Asked) -> None:
+    def _remove_photo(self, asked: HttpRequest) -> None:
         with writing(path := self._folder.existing(PHOTO, asked.name)):
             path.unlink()
 
-    def _start_job(self, asked: Asked) -> Job:
-        wish = asked.parsed(levels.Wish | reviews.ReviewWish | reviews.FitWish)
-        if isinstance(wish, levels.Wish):
-            boxes.playable_box(self._folder, wish.box)
-            return self._jobs.start("levels", repr(wish), partial(levels.find_levels, wish))
-        if isinstance(wish, reviews.ReviewWish):
-            name = reviews.review_name(self._folder, wish.game)
-            return self._jobs.start("review", name, partial(reviews.review, wish.game))
+    def _start_job(self, asked: HttpRequest) -> Job:
+        job = asked.parsed(levels.LevelsJob | reviews.ReviewJob | reviews.FitJob)
+        if isinstance(job, levels.LevelsJob):
+            boxes.playable_box(self._folder, job.box)
+            return self._jobs.start("levels", repr(job), partial(levels.find_levels, job))
+        if isinstance(job, reviews.ReviewJob):
+            name = reviews.review_name(self._folder, job.game)
+            return self._jobs.start("review", name, partial(reviews.review, job.game))
         games = [game.name for game in self._games.listed() if game.shows_skill]
         return self._jobs.start("fit", "", partial(reviews.fit, games))
 
-    def _cancel_job(self, asked: Asked) -> Job:
+    def _cancel_job(self, asked: HttpRequest) -> Job:
         if not (asked.name.isdecimal() and len(asked.name) < 10):
             raise Missing(tr("there is no such job."))
         return self._jobs.cancel(int(asked.name))
 
 
-def _box(asked: Asked) -> str:
+def _box(asked: HttpRequest) -> str:
     return "" if asked.name == _STANDARD else asked.name
 
 

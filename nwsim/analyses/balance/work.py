@@ -11,7 +11,6 @@ from nwsim.analyses.axes import note_overruled, read_axes
 from nwsim.analyses.balance import BalanceRequest
 from nwsim.analyses.balance.answer import Balance, Proposal, Tried
 from nwsim.analyses.balance.changes import along, as_one_variant, one_party_groups
-from nwsim.analyses.balance.family_search import FamilySearch
 from nwsim.analyses.balance.goals import (
     DEFAULT_TOLERANCE,
     SEARCH_SEED_BIT,
@@ -19,6 +18,7 @@ from nwsim.analyses.balance.goals import (
     mean_rate,
     read_limits,
 )
+from nwsim.analyses.balance.mix_search import MixSearch
 from nwsim.analyses.balance.search import Candidate, Search
 from nwsim.errors import InputError, Option
 from nwsim.language import tr
@@ -101,9 +101,7 @@ class BalanceAnalysis(Analysis[BalanceRequest]):
         return Found(best, [mean_rate(each.rows) for each in search.tried], search.impossible)
 
     def _search_family(self, study: Study, goal: Goal, games: int) -> Found:
-        search = FamilySearch(
-            study, self.setups, [goal], games, self.request.seed ^ SEARCH_SEED_BIT
-        )
+        search = MixSearch(study, self.setups, [goal], games, self.request.seed ^ SEARCH_SEED_BIT)
         confirmed: dict[Hashable, Candidate] = {}
         for plans in search.run(PROPOSALS):
             for cost, mixes in plans:

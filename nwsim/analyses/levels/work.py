@@ -9,8 +9,8 @@ import numpy as np
 from nwsim.ai.policy import Team
 from nwsim.ai.teams import team_for
 from nwsim.analyses.balance.changes import differences
-from nwsim.analyses.balance.family_search import FamilySearch
 from nwsim.analyses.balance.goals import SEARCH_SEED_BIT, Goal, read_limits
+from nwsim.analyses.balance.mix_search import MixSearch
 from nwsim.analyses.balance.work import OTHER_TEAM_GAMES, SEARCH_GAMES, bases_of
 from nwsim.analyses.levels import LevelsRequest
 from nwsim.analyses.levels.answer import NAMES, Level, Levels
@@ -69,7 +69,7 @@ class LevelsAnalysis(Analysis[LevelsRequest]):
     def _search(self, study: Study, goals: Sequence[Goal], games: int) -> tuple[list[Row], int]:
         """The search picks its plan partly for its luck, so that then plays games it never saw."""
         most, seed = max(int(SHARE_IN_SEARCH * games), 1), self.request.seed ^ SEARCH_SEED_BIT
-        search = FamilySearch(study, self.setups, self._goals, most, seed)
+        search = MixSearch(study, self.setups, self._goals, most, seed)
         fresh: dict[tuple[int, int, int], Row] = {}
         confirmed = []
         for (plan,) in search.run(1):

@@ -84,7 +84,7 @@ def _smallest(values: Floats, most: int) -> Ints:
     return found[np.argsort(values[found], kind="stable")][:most]
 
 
-class FamilySearch:
+class MixSearch:
     def __init__(
         self, study: Study, bases: Sequence[Setup], goals: Sequence[Goal], games: int, seed: int
     ) -> None:

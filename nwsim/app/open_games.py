@@ -25,7 +25,7 @@ PERSON = "person"
 Seat = Literal["person", "novice", "casual", "skilled", "expert"]  # never a file
 
 
-class Seating(msgspec.Struct):
+class AppState(msgspec.Struct):
     """What the app adds to a game record. One from elsewhere has no seats, and stays as it is."""
 
     seats: dict[str, Seat] = {}
@@ -36,11 +36,11 @@ class Seating(msgspec.Struct):
 
 
 class SavedGame(Record):
-    app: Seating = msgspec.field(default_factory=Seating)
+    app: AppState = msgspec.field(default_factory=AppState)
 
 
 @dataclass(frozen=True)
-class Sitting:
+class OpenGame:
     record: SavedGame  # its moves, start and outcome are brought up to date by `saved`
     positions: Sequence[GameState]  # before each move, and now
     moves: Sequence[Move]
@@ -48,22 +48,22 @@ class Sitting:
     teams: dict[str, AskedTeam]  # by name, once they have been asked
 
     @classmethod
-    def begin(cls, box: Box, variant: str, seating: Seating) -> "Sitting":
-        heroes = list(seating.seats)
-        if PERSON not in seating.seats.values():
+    def begin(cls, box: Box, variant: str, app: AppState) -> "OpenGame":
+        heroes = list(app.seats)
+        if PERSON not in app.seats.values():
             raise InputError(tr("at least one hero must be played by a person."))
-        table = seating.start or Start(dict.fromkeys(heroes, Hero())).as_table()
-        policy = "+".join(dict.fromkeys(seating.seats.values()))
+        table = app.start or Start(dict.fromkeys(heroes, Hero())).as_table()
+        policy = "+".join(dict.fromkeys(app.seats.values()))
         record = SavedGame(
             *("game", FORMAT, RULES_VERSION, len(heroes), heroes, variant, {}, policy, None, None),
-            *(UNFINISHED, StoredBox.of(box), table, [], seating),
+            *(UNFINISHED, StoredBox.of(box), table, [], app),
         )
-        if (sitting := cls.of(record)).now.outcome:
+        if (opened := cls.of(record)).now.outcome:
             raise InputError(tr("in that position the game is already over."))
-        return sitting.played_on()
+        return opened.played_on()
 
     @classmethod
-    def of(cls, record: SavedGame) -> "Sitting":
+    def of(cls, record: SavedGame) -> "OpenGame":
         start = start_of(record.app.start or record.start, record.heroes)
         if record.app.seats and record.app.seats.keys() != start.heroes.keys():
             raise InputError(tr("the seats and the position must have the same heroes."))
@@ -83,21 +83,21 @@ class Sitting:
 
     def saved(self) -> SavedGame:
         """A record must leave nothing unknown, so its start has what the moves so far allow."""
-        first, seating = self.positions[0], self.record.app
-        start = GameState(first.kit, self.now.game, first.game).settled_start(seating.seed % 2**32)
+        first, app = self.positions[0], self.record.app
+        start = GameState(first.kit, self.now.game, first.game).settled_start(app.seed % 2**32)
         return msgspec.structs.replace(
             self.record,
             outcome=self.now.outcome or UNFINISHED,
             start=self.record.start if start.turn == SET_UP else start.as_table(),
             moves=list(map(str, self.moves)),
-            app=msgspec.structs.replace(seating, stops=list(self.stops)),
+            app=msgspec.structs.replace(app, stops=list(self.stops)),
         )
 
     def choices(self) -> list[Choice]:
         is_open = self._is_for_people(self.now)
         return choices_in(self.now, self.record.app.real_dice) if is_open else []
 
-    def after(self, texts: Sequence[str]) -> "Sitting":
+    def after(self, texts: Sequence[str]) -> "OpenGame":
         positions, moves = list(self.positions), list(self.moves)
         for text in texts:
             moves.append(positions[-1].move(text))
@@ -107,14 +107,14 @@ class Sitting:
         stops = [*self.stops, len(self.moves)]
         return replace(self, positions=positions, moves=moves, stops=stops).played_on()
 
-    def undone(self) -> "Sitting":
+    def undone(self) -> "OpenGame":
         if not self.stops:
             raise InputError(tr("there is nothing to undo."))
         *stops, last = self.stops
         kept = {"positions": self.positions[: last + 1], "moves": self.moves[:last]}
         return replace(self, **kept, stops=stops)  # type: ignore[arg-type]
 
-    def played_on(self) -> "Sitting":
+    def played_on(self) -> "OpenGame":
         """Up to the next time that people have a choice."""
         positions, moves = list(self.positions), list(self.moves)
         while due := self._due(positions[-1]):

@@ -6,8 +6,8 @@ from functools import reduce
 import msgspec
 
 from nwsim.app.choices import Choice, choices_in
+from nwsim.app.open_games import OpenGame
 from nwsim.app.scenery import Scenery, Table, scenery_of
-from nwsim.app.sittings import Sitting
 from nwsim.box.spelling import word
 from nwsim.engine import state
 from nwsim.engine.positions import GameState
@@ -61,19 +61,19 @@ class Hint(msgspec.Struct):
     chance: str
 
 
-def view_of(sitting: Sitting, name: str, version: str, with_scenery: bool) -> GameView:
-    now, choices, box = sitting.now, sitting.choices(), sitting.now.kit.box
+def view_of(opened: OpenGame, name: str, version: str, with_scenery: bool) -> GameView:
+    now, choices, box = opened.now, opened.choices(), opened.now.kit.box
     return GameView(
         name,
         version,
-        sitting.record.variant,
-        sitting.record.app.seats,
+        opened.record.variant,
+        opened.record.app.seats,
         now.outcome,
         Table.of(Pieces(now.kit, now.game)),
-        list(_story(sitting)),
+        list(_story(opened)),
         _question(now, choices),
         choices,
-        bool(sitting.stops),
+        bool(opened.stops),
         bool(choices) and now.is_question,
         bool(box.assumed or box.open_readings),
         scenery_of(box) if with_scenery else None,
@@ -94,15 +94,15 @@ def _question(now: GameState, choices: Sequence[Choice]) -> str:
     return tr("It is {hero}'s turn.", hero=hero) if choices else ""
 
 
-def _story(sitting: Sitting) -> Iterator[Scene]:
+def _story(opened: OpenGame) -> Iterator[Scene]:
     """From the start of the turn in which people last chose."""
-    now, positions = sitting.now, sitting.positions
-    since = positions[sitting.stops[-1] if sitting.stops else 0].game.turns
+    now, positions = opened.now, opened.positions
+    since = positions[opened.stops[-1] if opened.stops else 0].game.turns
     turn = max(since, now.game.turns - MOST_TURNS_TOLD)
     first = next(n for n, position in enumerate(positions) if position.game.turns >= turn)
     narrator = Narrator(Pieces(now.kit, positions[first].game))
     yield _heading(narrator.pieces)
-    told = frames(now.kit, positions[first].game, sitting.moves[first:])
+    told = frames(now.kit, positions[first].game, opened.moves[first:])
     if now.game.phase == state.SHOWING_TOKEN:  # the monster is told with all its tokens
         told = told[:-1]
     for sentence in narrator.tell(told):
