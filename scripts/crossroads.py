@@ -1,8 +1,9 @@
 """On which boards does turning a crossroad matter? The measurement, its chart and its section."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 from pages import Record, table
@@ -18,6 +19,8 @@ from nwsim.views.figure import Chart, drawing
 
 BOXES, GAMES = 120, 3000
 TEAMS = {"never": "skilled/never/skilled", "once": "skilled/once/skilled", "skilled": "skilled"}
+MADE_FOR_TILES = ("maze", "locks")
+UNLIKE = Path(__file__).parents[1] / "experiments" / "unlike"
 DETOURS = (0, 0.1, 0.2, 0.3, np.inf)
 
 
@@ -31,12 +34,16 @@ def crossroads() -> list[Record]:
     """The standard box comes first."""
     rng = random.Random(2026)
     boxes = [standard_box(), *(plausible_box(rng, HEROES) for _ in range(BOXES))]
-    measured = []
-    for seed, box in enumerate(boxes):
-        played = nwsim.simulate(box=box, players=3, policy=TEAMS.values(), games=GAMES, seed=seed)
-        rates = dict(zip(TEAMS, played.summary.win_rate, strict=True))
-        measured.append({"detour": detour(box), **rates})
-    return measured
+    return [_measure(box, seed) for seed, box in enumerate(boxes)]
+
+
+def made_for_tiles() -> dict[str, Record]:
+    return {name: _measure(nwsim.open_box(UNLIKE / f"{name}.toml"), 0) for name in MADE_FOR_TILES}
+
+
+def _measure(box: Box, seed: int) -> Record:
+    played = nwsim.simulate(box=box, players=3, policy=TEAMS.values(), games=GAMES, seed=seed)
+    return {"detour": detour(box), **dict(zip(TEAMS, played.summary.win_rate, strict=True))}
 
 
 def _gain(boxes: Sequence[Record], better: str, worse: str) -> str:
@@ -44,7 +51,7 @@ def _gain(boxes: Sequence[Record], better: str, worse: str) -> str:
     return f"{gains.mean():+.1f} ± {1.96 * gains.std(ddof=1) / np.sqrt(len(gains)):.1f}"
 
 
-def crossroads_section(measured: Sequence[Record]) -> str:
+def crossroads_section(measured: Sequence[Record], extremes: Mapping[str, Record]) -> str:
     standard, *boxes = measured
     rows = [
         (
@@ -60,7 +67,8 @@ def crossroads_section(measured: Sequence[Record]) -> str:
     return "\n".join(
         [
             "## On which boards does turning a crossroad matter?\n",
-            "It matters where few roads lead round the crossroads. A board's *detour* says how much "
+            "On plausible boards it hardly does. Laying the tiles well at the start is worth a point or two, "
+            "and turning them later next to nothing. A board's *detour* says how much "
             "longer the walks between its locations are with the tiles as listed than with the best "
             f"tiles for each walk. Our guessed board has a detour of {standard['detour']:.0%}. The "
             "table gives the points of win rate that `skilled` gains, as a mean over the boxes.\n",
@@ -68,6 +76,17 @@ def crossroads_section(measured: Sequence[Record]) -> str:
             "![What the crossroads are worth, by detour](crossroads.png)\n",
             f"Three heroes played {GAMES:,} games on each of {len(boxes)} plausible boxes, with "
             "`never`, `once` and `skilled` at the crossroads.\n",
+            "The tiles do matter on a board where no road leads round them. These two boards were made to be so, and are not plausible.\n",
+            table(
+                ("board", "tiles left alone", "laid well", "also turned during play"),
+                [
+                    (
+                        f"[{name}](../experiments/unlike/{name}.toml)",
+                        *(f"{box[team]:.0%}" for team in TEAMS),
+                    )
+                    for name, box in extremes.items()
+                ],
+            ),
         ]
     )
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from crossroads import crossroads_section
-from pages import Record, answer_in, caveat
+from pages import Record, answer_in, caveat, rate
 
 SECTIONS = (
     *("ladder", "effort", "rollouts", "players", "presets", "house_rules"),
@@ -20,9 +20,8 @@ def findings_page(data: Mapping[str, Record]) -> str:
         "[advice for the table](advice.md).\n"
     )
     sections = (section(name, data[name]) for name in SECTIONS)
-    return "\n".join(
-        [opening, caveat(data["ladder"]), *sections, crossroads_section(data["crossroads"])]
-    )
+    crossroads = crossroads_section(data["crossroads"], data["made_for_tiles"])
+    return "\n".join([opening, caveat(data["ladder"]), *sections, crossroads])
 
 
 def chief_findings(document: Record) -> list[str]:
@@ -37,14 +36,19 @@ def chief_findings(document: Record) -> list[str]:
                 largest.setdefault(pair["policy" if by == "players" else by], text)
         sentences = list(largest.values()) if len(pairs) > 2 else sentences[-len(pairs) :]
     elif document["analysis"] == "run":
-        rates = [row["win_rate"] for row in document["results"]]
-        ranked = [text for _, text in sorted(zip(rates, sentences, strict=True))]
-        sentences = [f"Lowest: {ranked[0]}", f"Highest: {ranked[-1]}"]
+        named = list(zip(answer.row_names(), document["results"], strict=True))
+        ends = {"Lowest": min, "Highest": max}
+        sentences = [
+            f"{end}: {name}, at {rate(row)}."
+            for end, pick in ends.items()
+            for name, row in [pick(named, key=lambda pair: pair[1]["win_rate"])]
+        ]
     elif conclusions := document.get("conclusions"):
         holding = sum(each["holds"] for each in conclusions)
         doubtful = [text for text in sentences if text.startswith("Depends")]
         count = f"{holding} of {len(conclusions)} conclusions hold on 9 in 10 plausible boxes."
         sentences = [*sentences[:2], count, *reversed(doubtful)]
+    sentences = [text.removesuffix(" Allow more --games.") for text in sentences]
     return sentences[:MOST_FINDINGS] + answer.equal_rows_notes()[:2]
 
 

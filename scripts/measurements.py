@@ -24,7 +24,7 @@ EXPERIMENTS = ROOT / "experiments"
 sys.path.insert(0, str(ROOT / "training"))
 
 from calibrating import calibration  # noqa: E402
-from crossroads import crossroads  # noqa: E402
+from crossroads import crossroads, made_for_tiles  # noqa: E402
 from judging_advice import loss_of_advice, open_positions  # noqa: E402
 from random_boxes import random_box  # noqa: E402
 from rollouts import plausible_box  # noqa: E402
@@ -130,6 +130,7 @@ MEASUREMENTS: dict[str, Callable[[], Any]] = {
     "forecasts": forecasts,
     "tendencies": tendencies,
     "crossroads": crossroads,
+    "made_for_tiles": made_for_tiles,
     "dial": dial,
     "diagnosis": diagnosis,
 }

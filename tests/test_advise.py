@@ -95,6 +95,12 @@ def test_the_best_plan_is_drawn_and_a_stored_advice_reports(advice, tmp_path):
     assert "Wilko plays the book" in nwsim.report(tmp_path / "study").read_text()
 
 
+def test_a_game_record_is_sent_on_to_review(tmp_path):
+    nwsim.replay(players=2).save(tmp_path / "game.json")
+    with pytest.raises(nwsim.InputError, match="use review"):
+        nwsim.advise(tmp_path / "game.json")
+
+
 def test_it_asks_for_the_card_that_is_due(advice):
     done = advice("rolled = 1\n" + LAST_FIGHT)
     assert (done.returncode, 'moves = ["drew skull"]' in done.stderr) == (2, True)

@@ -151,6 +151,18 @@ def test_a_box_that_anyone_has_typed_in_is_replaced_only_when_asked(app):
     assert not save(app, "typed", {}, version, overwrite=True)["by_hand"]
 
 
+def test_saving_keeps_the_name_that_a_box_gives_itself(app):
+    (app.folder / "named.toml").write_text('name = "Grandma\'s"\n')
+    version = app.call("GET", "boxes/named")["version"]
+    save(app, "named", {"cards.skull": 1}, version, overwrite=True)
+    assert nwsim.open_box(app.folder / "named.toml").name == "Grandma's"
+
+
+def test_a_box_is_listed_under_any_name_that_it_can_be_saved_under(app):
+    save(app, "no\u00a0break", {})
+    assert "no\u00a0break" in app.call("GET", "folder")["boxes"]
+
+
 def test_a_file_from_elsewhere_is_copied_whole_and_never_over_another(app):
     content = "[cards]\r\ndoodshoofd = 2  # één kwijt\r\n".encode("utf-16")
     first, second = (app.http.put("/api/boxes/gift", content=content).json() for _ in range(2))

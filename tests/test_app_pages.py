@@ -81,6 +81,33 @@ def test_counts_dice_and_answers_are_saved_and_no_longer_assumed(app, visit):
     page.get_by_role("row", name="Casual play 2 players").wait_for()
 
 
+def test_a_press_straight_after_typing_counts_and_so_does_the_typing(app, visit):
+    page = visit(new_box(app, "typing"))
+    page.get_by_label("Skull", exact=True).fill("7")
+    page.get_by_role("button", name="Vega: more").click(delay=100)
+    page.get_by_label("Bandage", exact=True).fill("9")
+    page.get_by_role("button", name="Bandage: more").click(delay=100)
+    press(page, "The board")
+    press(page, "Crossroad: ne")
+    page.get_by_label("Name", exact=True).fill("bend")
+    page.get_by_role("button", name="Turn the tile").click(delay=100)
+    box, usual = saved_box(app, page, "typing"), nwsim.open_box()
+    assert (box["cards.skull"], box["cards.bandage"]) == (7, 10)
+    assert box["cards.vega"] == usual["cards.vega"] + 1
+    assert box["board.crossroads.bend"] != usual["board.crossroads.ne"]
+
+
+def test_undo_outlives_a_visit_to_another_screen(app, visit):
+    page = visit(new_box(app, "visiting"))
+    press(page, "Skull: more")
+    assert saved_box(app, page, "visiting")["cards.skull"] == 5
+    page.get_by_role("link", name="Play a game").click()
+    page.get_by_role("heading", name="A new game").wait_for()
+    page.go_back()
+    press(page, "Undo")
+    assert saved_box(app, page, "visiting")["cards.skull"] == 4
+
+
 def test_a_board_is_drawn_by_pointer_and_keys_with_undo(app, visit):
     page = visit(new_box(app, "drawn"))
     press(page, "The board")
@@ -120,6 +147,8 @@ def test_a_board_is_drawn_by_pointer_and_keys_with_undo(app, visit):
     file = {"name": "board.png", "mimeType": "image/png", "buffer": photo.getvalue()}
     page.locator("input[accept^=image]").set_input_files(file)
     page.locator("svg image").wait_for()
+    press(page, "Empty board")
+    press(page, "Cancel")
     page.reload()
     page.get_by_role("button", name=f"Location: {ODD_NAME}").wait_for()
     assert page.locator("img").count() == 0

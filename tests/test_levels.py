@@ -38,6 +38,16 @@ def test_all_six_hold_on_games_of_their_own(found):
 
 
 @pytest.mark.slow
+def test_no_count_goes_up_and_then_down_from_easy_to_hard(found):
+    for players in (2, 3):
+        levels = [level for level in found._answer.levels if level.players == players]
+        was = {key: value for level in levels for key, value in level.was.items()}
+        for key in (key for key in was if type(was[key]) is int):
+            counts = [level.set.get(key, was[key]) for level in levels]
+            assert counts in (sorted(counts), sorted(counts, reverse=True)), key
+
+
+@pytest.mark.slow
 def test_the_levels_differ_by_at_most_two_counts(found):
     answer = found._answer
     keys = {key for level in answer.levels for key in answer.own(level)}
@@ -88,12 +98,18 @@ def test_targets_as_people_type_them(typed):
     assert analysis.choices["targets"] == [0.8, 0.605, 0.3]
 
 
+def test_a_target_may_begin_with_its_decimal_point():
+    assert LevelsAnalysis(LevelsRequest(targets="85%,65%,.5%")).choices["targets"][2] == 0.005
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
         ("--targets 80%,60%", "give three win rates"),
         ("--targets 40%,65%,85%", "easy comes first"),
         ("--targets 85,65,40", "Did you mean 85%?"),
+        ("--targets 90,85%,65%,40%,20", "give three win rates"),
+        ("--targets=-85%,65%,40%", "not '-85%'"),
         ("--heroes all", "one party for each player count"),
         ("--sheet pyproject.toml", "is not a sheet from nwsim"),
     ],

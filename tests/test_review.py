@@ -61,6 +61,7 @@ def test_a_card_left_unplayed_costs_the_whole_game(tmp_path):
         1,
     )
     assert (review["luck"], review["decisions"]) == pytest.approx((0, -review["start"]))
+    assert nwsim.review(played, games=100)._answer.in_short().startswith("Your moves cost you more")
 
 
 def test_the_chart_names_the_team_that_played_and_not_that_of_the_rollouts(lost):

@@ -1,14 +1,11 @@
 """Opening and saving a box for the editor. A box that cannot be played yet is saved too."""
 
-import io
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 import msgspec
 
-from nwsim.analyses.run import RunRequest
-from nwsim.api.studies import analyse
 from nwsim.app.folder import BOX, PHOTO, Folder, version_of
 from nwsim.app.scenery import Scenery, scenery_of
 from nwsim.box import schema
@@ -20,14 +17,11 @@ from nwsim.box.problems import BoxError, Problem
 from nwsim.box.spelling import place_word
 from nwsim.errors import InputError, quote
 from nwsim.language import tr
-from nwsim.play.progress import Progress
 from nwsim.views.box.check import warning_for
 from nwsim.views.box.variant_files import values_text
 from nwsim.views.glossary import key_in_words
-from nwsim.views.wording import percent, sentence, span
+from nwsim.views.wording import sentence
 
-FIGURE_GAMES, FIGURE_POLICIES = 2_000, ("casual", "skilled")
-PHOTO_PIXELS, MOST_PHOTO_PIXELS = 2_000, 80_000_000
 _MARK = "# A box of Nachtwacht, saved by nwsim app: "
 
 
@@ -58,14 +52,6 @@ class OpenBox(msgspec.Struct):
     scenery: Scenery | None  # if it can be played
 
 
-class Figure(msgspec.Struct):
-    policy: str
-    players: int
-    win_rate: str
-    interval: str
-    minutes: int
-
-
 class HandWritten(InputError):
     """Saving would lose the owner's comments and layout."""
 
@@ -79,6 +65,7 @@ def open_in_editor(folder: Folder, name: str, with_scenery: bool = True) -> Open
     warnings = [(each.key, warning_for(each, box)) for each in checked.contradictions]
     remarks = [_remark(box, each, True, is_ours) for each in checked.problems]
     remarks += [_remark(box, replace(each, key=key), False, is_ours) for key, each in warnings]
+    remarks = list({(each.text, each.road): each for each in remarks}.values())
     return OpenBox(
         name,
         version_of(content) if name else "",
@@ -152,6 +139,8 @@ def save_draft(folder: Folder, name: str, draft: Draft) -> OpenBox:
         folder.check_version(BOX, name, draft.version)
         if draft.version and not draft.overwrite and not _is_ours(folder.read(BOX, name)):
             raise HandWritten(tr("{name} was written by hand.", name=quote(name)))
+        if draft.version:  # a box may have a name other than its file's
+            content = box_bytes(_checked(folder, name).box.name, draft.given, draft.assumed)
         folder.write(BOX, name, content, draft.version)
         return open_in_editor(folder, name, with_scenery=False)
 
@@ -168,40 +157,3 @@ def copy_in(folder: Folder, name: str, content: bytes) -> OpenBox:
         name = folder.free_name(BOX, name) if folder.path(BOX, name).exists() else name
         folder.write(BOX, name, content, "")
     return open_in_editor(folder, name)
-
-
-def save_photo(folder: Folder, name: str, content: bytes) -> None:
-    """It is made anew, so that nothing but its pixels is kept."""
-    from PIL import Image, ImageOps
-
-    try:
-        with Image.open(io.BytesIO(content), formats=("JPEG", "PNG", "WEBP")) as photo:
-            if photo.width * photo.height > MOST_PHOTO_PIXELS:
-                raise ValueError
-            photo.thumbnail((PHOTO_PIXELS, PHOTO_PIXELS))
-            ImageOps.exif_transpose(photo).convert("RGB").save(small := io.BytesIO(), "JPEG")
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
-        raise InputError(
-            tr(
-                "that is not a JPEG, PNG or WebP photo of at most {most} megapixels.",
-                most=MOST_PHOTO_PIXELS // 10**6,
-            )
-        ) from None
-    folder.write(PHOTO, name, small.getvalue())
-
-
-def figures_for(box: Box) -> list[Figure]:
-    request = RunRequest(
-        box=box, policy=FIGURE_POLICIES, games=FIGURE_GAMES, details=True, keep_games=False, jobs=1
-    )
-    return [
-        Figure(
-            row.policy,
-            row.players,
-            percent(row.win_rate, 0),
-            span(row.ci_low, row.ci_high, 0),
-            round(row.experience.minutes.median),
-        )
-        for row in analyse(request, Progress())._answer.rows
-        if row.experience
-    ]

@@ -16,7 +16,7 @@ from nwsim.language import tr
 from nwsim.user_files import read_bytes, replacing
 
 MOST_FILE_BYTES = 20_000_000
-_NAME = re.compile(r'[^./\\:*?"<>|\x00-\x1f][^/\\:*?"<>|\x00-\x1f]{0,99}')
+_NAME = re.compile(r'(?!\.)[^/\\:*?"<>|\x00-\x1f\x7f-\x9f\ud800-\udfff]{1,100}')
 
 
 class Kind(NamedTuple):
@@ -80,7 +80,7 @@ class Folder:
         paths.sort(key=lambda path: -path.stat().st_mtime_ns)
         texts = (path.relative_to(self.root).as_posix() for path in paths)
         names = (text.removeprefix(kind.before).removesuffix(kind.after) for text in texts)
-        return [name for name in names if _NAME.fullmatch(name) and name.isprintable()]
+        return [name for name in names if _NAME.fullmatch(name)]
 
     def free_name(self, kind: Kind, stem: str) -> str:
         names = (f"{stem}-{number}" for number in count(1))

@@ -55,7 +55,10 @@ class Games:
 
     def begin(self, asked: NewGame) -> GameView:
         folder = self._folder
-        box = box_of_level(folder, *asked.level) if asked.level else playable_box(folder, asked.box)
+        if asked.level:
+            box = box_of_level(folder, *asked.level, len(asked.seats))
+        else:
+            box = playable_box(folder, asked.box)
         check_playable(box, list(asked.seats))
         seed = secrets.randbits(32) if asked.seed is None else asked.seed
         seats = {str(hero): seat for hero, seat in asked.seats.items()}

@@ -74,7 +74,7 @@ def find_levels(job: LevelsJob, progress: Progress, cancel: threading.Event) -> 
         folder.write(Kind(LEVELS.before, "/sheet.html"), name, sheet_page(answer).encode())
         store_answer(folder, LEVELS, name, answer)  # last, since this file lists the answer
     except BaseException:
-        shutil.rmtree(folder.path(LEVELS, name).parent)
+        shutil.rmtree(folder.path(LEVELS, name).parent, ignore_errors=True)
         raise
     return name
 
@@ -113,12 +113,14 @@ def listed_answers(folder: Folder) -> Iterator[ListedAnswer]:
             yield ListedAnswer(name, title, answer.command or "", notes, levels)
 
 
-def box_of_level(folder: Folder, name: str, number: int) -> Box:
+def box_of_level(folder: Folder, name: str, number: int, heroes: int) -> Box:
     levels = stored_answer(folder, LEVELS, name, Levels).levels
     if not 0 <= number < len(levels):
         raise InputError(tr("there is no such level."))
     box, level = open_box(folder.existing(LEVELS_BOX, name)), levels[number]
-    layer = settings_layer(level.set).for_heroes(len(level.results[0].heroes))
+    if heroes != (meant := len(level.results[0].heroes)):
+        raise InputError(tr("this level is for {count} heroes.", count=meant))
+    layer = settings_layer(level.set).for_heroes(heroes)
     return replace(lay_over(box, layer), name=f"{box.name}: {level.title}")
 
 

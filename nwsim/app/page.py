@@ -37,5 +37,6 @@ def app_page() -> str:
         **{"cards": parts.CARDS, "powers": parts.POWERS, "faces": parts.FACES},
         **{"heroes": parts.HEROES, "held": parts.HELD_CARDS},
         **{"mostBytes": MOST_BYTES, "mostPhotoBytes": MOST_PHOTO_BYTES},
+        "mostLocations": parts.MAX_LOCATIONS,
     }
     return render("app.html", facts=facts)

@@ -28,6 +28,7 @@ class FitJob(msgspec.Struct, forbid_unknown_fields=True, tag="fit", tag_field="k
 
 
 class Verdict(msgspec.Struct):
+    in_short: str
     findings: list[str]
     mistakes: list[str]
 
@@ -50,7 +51,8 @@ def review(game: str, progress: Progress, cancel: threading.Event) -> Verdict:
         request = ReviewRequest(folder.relative(GAME, game))
         store_answer(folder, REVIEW, name, analyse(request, progress, cancel)._answer)
     answer = stored_answer(folder, REVIEW, name, Review)
-    return Verdict(answer.findings(), [each.sentence(answer.local) for each in answer.mistakes])
+    mistakes = [each.sentence(answer.local) for each in answer.mistakes]
+    return Verdict(answer.in_short(), answer.findings(), mistakes)
 
 
 def review_page(folder: Folder, game: str) -> str:

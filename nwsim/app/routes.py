@@ -14,6 +14,7 @@ from starlette.types import ASGIApp
 from nwsim.ai.seating import compile_team
 from nwsim.ai.teams import builtin_team
 from nwsim.app import boxes, levels, reviews
+from nwsim.app.figures import figures_for
 from nwsim.app.folder import BOX, PHOTO, Folder, Missing
 from nwsim.app.game_views import hints_for, view_of
 from nwsim.app.games import Change, Games, ListedGame, NewGame
@@ -21,6 +22,7 @@ from nwsim.app.guard import MOST_PHOTO_BYTES, HttpRequest, endpoint, own_site_on
 from nwsim.app.jobs import Job, Jobs
 from nwsim.app.open_games import AppState, OpenGame
 from nwsim.app.page import STATIC, app_page
+from nwsim.app.photos import save_photo
 from nwsim.box.contents import standard_box
 from nwsim.engine.stepping import answer_afresh
 from nwsim.errors import writing
@@ -44,7 +46,7 @@ def compile_all(*_: Progress | threading.Event) -> None:
     opened = OpenGame.begin(standard_box(), "", AppState({"keelin": "person", "wilko": "person"}))
     view_of(opened, "", "", with_scenery=True)
     opened.saved()
-    boxes.figures_for(standard_box())
+    figures_for(standard_box())
     answer_afresh.load()
     for name in ("novice", "expert"):
         compile_team(builtin_team(name))
@@ -68,7 +70,7 @@ class Site:
             "GET /api/boxes/{name}": lambda a: boxes.open_in_editor(folder, _box(a)),
             "PUT /api/boxes/{name}": self._save_box,
             "GET /api/boxes/{name}/figures": (
-                lambda a: boxes.figures_for(boxes.playable_box(folder, _box(a)))
+                lambda a: figures_for(boxes.playable_box(folder, _box(a)))
             ),
             "GET /api/boxes/{name}/photo": (
                 lambda a: Response(folder.read(PHOTO, a.name), media_type="image/jpeg")
@@ -84,7 +86,7 @@ class Site:
             "GET /sheets/{name}": lambda a: _own_page(levels.sheet_of(folder, a.name)),
             "GET /reviews/{name}": lambda a: _own_page(reviews.review_page(folder, a.name)),
         }
-        photo = endpoint(lambda a: boxes.save_photo(folder, a.name, a.body), MOST_PHOTO_BYTES)
+        photo = endpoint(lambda a: save_photo(folder, a.name, a.body), MOST_PHOTO_BYTES)
         listed = [
             *(
                 Route(k.split()[1], endpoint(work), methods=k.split()[:1])

@@ -34,7 +34,14 @@ _CARD, _POWER = one_of(msg("card"), parts.CARDS), one_of(msg("token"), parts.POW
 
 def read_start(given: str | os.PathLike[str]) -> Start:
     path = user_path(given)
-    return replace(start_in(read_document(path), str(path)), file=os.fspath(given))
+    try:
+        document = read_document(path)
+    except InputError:
+        if path.suffix.lower() != ".json" or not path.is_file():
+            raise
+        text = tr("{path} is not a position. To look back on a game record, use review.", path=path)
+        raise InputError(text) from None
+    return replace(start_in(document, str(path)), file=os.fspath(given))
 
 
 def start_in(document: Document, source: str) -> Start:

@@ -163,4 +163,8 @@ def _phrase(key: str, new: Any, old: Any) -> str:
 
 
 def spelt(count: int, names: Nouns) -> str:
-    return f"{tr(_NUMBERS[count]) if count < len(_NUMBERS) else count} {plural(count, *names)}"
+    return f"{in_words(count)} {plural(count, *names)}"
+
+
+def in_words(count: int) -> str:
+    return tr(_NUMBERS[count]) if count < len(_NUMBERS) else str(count)

@@ -28,6 +28,7 @@ GROWTH = 4
 # Costs, where a change to the set-up costs 1.
 MISSING, PER_POINT_MISSED, PER_POINT_OFF = 10.0, 1.0, 0.06
 BY_NUMBER_OF_DIALS, NOTHING_SHARED = (0.0, 1.3, 2.6, 5.5), 12.0
+ZIGZAG = 1.5  # for a count that goes up and then down from easy to hard
 OWN_SHARE = 0.3  # of the burden of a dial's change
 # Where no limit is set, games beyond these are still disliked: by so much for a logarithm. They
 # may always take as long as the unchanged game.
@@ -93,6 +94,7 @@ class MixSearch:
         sizes = [len(base.heroes) for base in bases]
         parties = [[n for n, own in enumerate(sizes) if own == size] for size in sorted(set(sizes))]
         self.aims = [Aim(goal, party) for goal in goals for party in parties]
+        self._parties = len(parties)
         self.rows: list[dict[int, Row]] = [{} for _ in bases]  # by mix
         self._measured: list[dict[int, Measured]] = [{} for _ in bases]
         self._impossible: set[int] = set()
@@ -123,9 +125,8 @@ class MixSearch:
 
     def by_base(self, mixes: Sequence[int]) -> list[tuple[int, int]]:
         """A plan's set-ups with their mixes, goal by goal."""
-        parties = len({aim.bases[0] for aim in self.aims})
         places = sorted(
-            (number // parties, base, mixes[number])
+            (number // self._parties, base, mixes[number])
             for number, aim in enumerate(self.aims)
             for base in aim.bases
         )
@@ -159,12 +160,19 @@ class MixSearch:
             (own, each[own].astype(np.float32)) for own, each in zip(picks, costs, strict=True)
         ]
         found = sorted(
-            each for sharing in self._sharings for each in sharing.best(shortlists, most)
+            (cost + ZIGZAG * self._zigzags([own[0] for own in mixes]), mixes)
+            for sharing in self._sharings
+            for cost, mixes in sharing.best(shortlists, most)
         )
         distinct: dict[tuple[int, ...], Ranked] = {}
         for cost, mixes in found:
             distinct.setdefault(tuple(own[0] for own in mixes), (cost, mixes))
         return list(distinct.values())[:most]
+
+    def _zigzags(self, mixes: Sequence[int]) -> int:
+        sizes = self.mixes.sizes[mixes].reshape(-1, self._parties, len(self.mixes.groups))
+        steps = np.diff(sizes, axis=0)
+        return int(((steps > 0).any(axis=0) & (steps < 0).any(axis=0)).sum())
 
     def _view(self, base: int, hope: float, only_played: bool) -> tuple[Floats, Floats, Floats]:
         """The estimates, the benefit of the doubt that each gets, and what may not be chosen."""

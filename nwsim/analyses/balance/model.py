@@ -49,7 +49,7 @@ class Mixes:
             options = np.column_stack([options[earlier], option.astype(np.int8)])
             burdens = added[kept]
         self.options, self.burdens = options, burdens
-        self._sizes = np.column_stack(
+        self.sizes = np.column_stack(
             [_sizes(group)[options[:, n]] for n, group in enumerate(groups)]
         ).astype(np.float32)
         self._columns = options + np.cumsum([0, *(len(g.changes) + 1 for g in groups[:-1])])
@@ -70,7 +70,7 @@ class Mixes:
         """For each measure and mix. What a mix has played counts for more as its games grow."""
         mixes, singles = list(played), int(self._columns.max()) + 1
         seen, noise = (np.array(each).T for each in zip(*played.values(), strict=True))
-        sizes, (first, second) = self._sizes[mixes], self._pairs
+        sizes, (first, second) = self.sizes[mixes], self._pairs
         terms = np.zeros((len(mixes), singles))
         np.put_along_axis(terms, self._columns[mixes], 1, axis=1)
         terms = np.hstack([terms, sizes[:, first] * sizes[:, second]])
@@ -82,7 +82,7 @@ class Mixes:
             together = np.zeros((len(self.groups),) * 2, np.float32)
             together[self._pairs] = fitted[singles:]
             means[measure] = fitted[self._columns].sum(axis=1)
-            means[measure] += np.einsum("mg,mg->m", self._sizes @ together, self._sizes)
+            means[measure] += np.einsum("mg,mg->m", self.sizes @ together, self.sizes)
         errors = np.repeat(MISFIT[:, None], len(self), axis=1).astype(np.float32)
         trust = errors[:, mixes] ** 2 / (errors[:, mixes] ** 2 + noise**2)
         means[:, mixes] += trust * (seen - means[:, mixes])

@@ -17,7 +17,7 @@ from nwsim.user_files import DIAGNOSIS_PAGE, save
 from nwsim.views.assumptions import assumed_in_full
 from nwsim.views.experience import experience_notes, experience_table
 from nwsim.views.glossary import key_in_words, value_in_words
-from nwsim.views.rows import shared_text
+from nwsim.views.rows import shared_text, short_names
 from nwsim.views.sheet import Footnote, Part, Sheet, Table
 from nwsim.views.wording import percent, points_with_interval, span
 
@@ -136,6 +136,11 @@ class Diagnoses(Answer):
         def each(say: Callable[[Diagnosis], str]) -> list[str]:
             return [f"{name}: {say(one)}" for name, one in zip(names, found, strict=True)]
 
+        def each_box(say: Callable[[Diagnosis], str]) -> list[str]:
+            """For what is measured with other policies, and so is the same for every team."""
+            by_name = dict(zip(short_names(self.rows, without=["policy"]), found, strict=True))
+            return [f"{name}: {say(one)}" for name, one in by_name.items()]
+
         def worths(kind: str, row: int | None = None) -> list[Worth]:
             return [w for w in self.worths if w.kind == kind and row in (None, w.row)]
 
@@ -192,7 +197,7 @@ class Diagnoses(Answer):
             chart(drawing.decided, has_chances),
         )
         yield Topic(
-            "skill", tr("Luck against skill"), each(sentences.on_skill), chart(drawing.skill)
+            "skill", tr("Luck against skill"), each_box(sentences.on_skill), chart(drawing.skill)
         )
         yield Topic(
             "luck",
@@ -201,7 +206,7 @@ class Diagnoses(Answer):
             chart(drawing.luck, has_chances),
         )
         yield Topic(
-            "stalling", tr("Stalling"), each(sentences.on_stalling), chart(drawing.stalling)
+            "stalling", tr("Stalling"), each_box(sentences.on_stalling), chart(drawing.stalling)
         )
 
     def _methods(self) -> list[str]:

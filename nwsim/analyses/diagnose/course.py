@@ -141,18 +141,14 @@ def _tension(seen: _Seen) -> Tension:
 
 
 def _luck(seen: _Seen) -> Luck:
-    """The chance's changes add up to the result, so their covariances split its variance."""
+    """The changes of a fair chance are uncorrelated, so their squares add up to the variance."""
     numbers, chances = seen.rows[:, GAME].astype(int), seen.rows[:, CHANCE].astype(np.float64)
     is_first = np.diff(numbers, prepend=-1) != 0
-    won = seen.won[numbers].astype(float)
-    changes = np.where(np.roll(is_first, -1), won, np.roll(chances, -1)) - chances
-    surprise = won - won[is_first].mean()
-    by_phase = np.bincount(seen.rows[:, PHASE].astype(int), changes * surprise, OVER)
+    changes = np.where(np.roll(is_first, -1), seen.won[numbers], np.roll(chances, -1)) - chances
+    by_phase = np.bincount(seen.rows[:, PHASE].astype(int), changes**2, OVER)
     shares = dict.fromkeys(SOURCES.values(), 0.0)
-    shares["cards"] = (chances * surprise)[is_first].sum()  # the deal
+    shares["cards"] = chances[is_first].var() * is_first.sum()  # the deal
     for phase, source in SOURCES.items():
         shares[source] += by_phase[phase]
-    # Only the noise of the games can take a share below nothing.
-    shares = {source: max(share, 0.0) for source, share in shares.items()}
     total = sum(shares.values()) or 1.0
     return Luck(**{source: float(share / total) for source, share in shares.items()})

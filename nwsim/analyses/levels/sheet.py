@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from nwsim.analyses.levels.answer import NAMES, Level, Levels
 from nwsim.box.components import HEROES, PACE
 from nwsim.language import alternatives, listing, msg, nouns, plural, tr
-from nwsim.views.house_rules import phrases, spelt
+from nwsim.views.house_rules import in_words, phrases, spelt
 from nwsim.views.pages import render
 from nwsim.views.wording import sentence
 
@@ -22,7 +22,7 @@ _PICTURES = {
     "rules.lives": "life",
     "rules.max_lives": "life",
 }
-_TURN = nouns("turn", "turns")
+Heroes = tuple[str, ...]
 
 
 class Rule(NamedTuple):
@@ -54,20 +54,25 @@ def sheet_page(answer: Levels) -> str:
 
 def parties_of(answer: Levels) -> dict[str, list[Cell]]:
     """One player plays all three heroes, so those levels are the ones for three."""
-    by_heroes: dict[int, dict[str, Level]] = {}
-    counts: dict[int, set[int]] = {}
+    has_seats = any(f"{hero}=" in row.policy for row in answer.rows for hero in HEROES)
+    by_heroes: dict[Heroes, dict[str, Level]] = {}
+    counts: dict[Heroes, set[int]] = {}
     for level in answer.levels:
-        heroes = len(level.results[0].heroes)
+        heroes = tuple(level.results[0].heroes)
         by_heroes.setdefault(heroes, {})[level.name] = level
         counts.setdefault(heroes, set()).add(level.players)
     return {
-        _party(sorted(counts[heroes])): [_cell(answer, level) for level in levels.values()]
-        for heroes, levels in sorted(by_heroes.items())
+        _party(sorted(counts[heroes]), heroes if has_seats else ()): [
+            _cell(answer, level) for level in levels.values()
+        ]
+        for heroes, levels in sorted(by_heroes.items(), key=lambda each: len(each[0]))
     }
 
 
-def _party(counts: list[int]) -> str:
-    return f"{alternatives(map(str, counts))} {plural(counts[-1], 'player', 'players')}"
+def _party(counts: list[int], seated: Heroes) -> str:
+    """Where the seats play differently, it matters which two of them play."""
+    players = f"{alternatives(map(str, counts))} {plural(counts[-1], 'player', 'players')}"
+    return f"{players}: {listing(map(str.title, seated))}" if len(seated) == 2 else players
 
 
 def _cell(answer: Levels, level: Level) -> Cell:
@@ -107,10 +112,11 @@ def _rule(key: str, phrase: str, new: Mapping[str, Any], old: Mapping[str, Any])
         "monsters.blanks", 0
     ):
         fewer = old[key] - value
-        text = tr(
-            "Pick {monsters} before you start. Turn one up, and it runs away: no fight!",
-            monsters=spelt(fewer, nouns("monster", "monsters")),
-        )
+        text = plural(
+            fewer,
+            "Pick {monsters} before you start. When it turns up, it runs away: no fight!",
+            "Pick {monsters} before you start. When they turn up, they run away: no fight!",
+        ).format(monsters=spelt(fewer, nouns("monster", "monsters")))
         return Rule(text, picture, fewer, True)
     if key == "monsters.blanks" and value > old[key]:
         blanks = spelt(value - old[key], nouns("blank monster card", "blank monster cards"))
@@ -118,13 +124,14 @@ def _rule(key: str, phrase: str, new: Mapping[str, Any], old: Mapping[str, Any])
         return Rule(text, picture, value - old[key])
     if key == "monsters.blanks_per_absent_hero":
         blanks = spelt(value, nouns("blank monster card", "blank monster cards"))
-        text = tr("Shuffle in {blanks}, in place of {usual}.", blanks=blanks, usual=old[key])
+        text = tr("Shuffle in {blanks}, not {usual}.", blanks=blanks, usual=in_words(old[key]))
+        text = text if value else tr("Shuffle in no blank monster cards.")
         return Rule(text, picture, value or old[key], not value)
     if key == "rules.revive_after" and value:
-        text = tr(
-            "No lives left? Wait {turns}, and you get one life back.", turns=spelt(value, _TURN)
+        turns = spelt(value, nouns("turn of your own", "turns of your own"))
+        return Rule(
+            tr("No lives left? After {turns}, you get one life back.", turns=turns), picture
         )
-        return Rule(text, picture)
     if key == "rules.duds" and value:
         return Rule(sentence(phrase), value[0], 1, True)
     if key in (

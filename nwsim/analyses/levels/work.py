@@ -126,8 +126,8 @@ def _read_goals(request: LevelsRequest) -> list[Goal]:
     option, given = Option("targets"), request.targets or DEFAULT_TARGETS
     # Only beside a semicolon, a space or a percent sign can a comma be a decimal one.
     between = r"[;\s]+" if re.search(r";|\d,\d\S*\s", given) else r"[,\s]+"
-    parts = re.findall(r"\d[\d.,]*\s*%", given) if given.count("%") == len(NAMES) else []
-    parts = parts or [part.strip(",") for part in re.split(between, given.strip()) if part]
+    pieces = re.split("(?<=%)" if given.count("%") == len(NAMES) else between, given)
+    parts = [part for piece in pieces if (part := piece.strip(",; \t"))]
     if len(parts) != len(NAMES):
         raise InputError(
             tr("give three win rates, as in 85%,65%,40%, not {given}.", given=quote(given)), option

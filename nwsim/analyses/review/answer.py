@@ -24,6 +24,9 @@ if TYPE_CHECKING:
     from nwsim.views.figure import Chart
 
 
+CLEARLY = 0.1  # of the chance to win, since the estimate has an error of its own
+
+
 class Share(Data):
     source: str
     share: float
@@ -128,6 +131,16 @@ class Review(Answer):
         ]
         marks = [Mark(each.turn, each.sentence(self.local), each.way) for each in self.mistakes]
         return replay_page(played, Notes(findings, marks, self._methods()))
+
+    def in_short(self) -> str:
+        """Whichever did more to bring the result about."""
+        if self.outcome == "win":
+            if self.decisions < -CLEARLY:
+                return tr("You won with luck on your side, in spite of some costly moves.")
+            return tr("You won, and you played well.")
+        if self.decisions < min(self.luck, -CLEARLY):
+            return tr("Your moves cost you more than bad luck did.")
+        return tr("Bad luck cost you more than your moves did.")
 
     def _summary(self) -> str:
         return tr(

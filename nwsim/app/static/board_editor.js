@@ -1,6 +1,6 @@
 // Drawing the board with mouse, finger or keys.
 import { tileShape } from "./board.js";
-import { button, filePicker, html, note, picture, pressable, redraw, row, select, showFailure, sprite, stepper, svg, tick } from "./elements.js";
+import { ask, button, filePicker, html, note, onceLeft, picture, pressable, redraw, row, select, showFailure, sprite, stepper, svg, tick } from "./elements.js";
 import { address, call } from "./server.js";
 import { DIRECTIONS, HEIGHT, Sketch, WIDTH, turned, within } from "./sketch.js";
 import { capital, facts, placeWord, tr } from "./words.js";
@@ -34,6 +34,9 @@ export function boardEditor(draft) {
   function addPlace(at) {
     from = chosen = null;
     if (tool === "move" || tool === "road") return draw();
+    if (tool === "location" && draft.values["board.locations"]?.length >= facts.mostLocations) {
+      return showFailure(tr("A board can have at most {most} locations.", { most: facts.mostLocations }));
+    }
     chosen = sketch.add(tool, at).name;
     commit();
   }
@@ -127,21 +130,24 @@ export function boardEditor(draft) {
     );
   }
 
+  // A field's change may come just before a press, so both look their place up in the newest sketch.
   function placeDetails(place) {
     const rename = ({ target }) => {
       const name = target.value.trim().normalize();
-      if (name && name !== place.name && sketch.isTaken(name)) showFailure(tr("Another place is already called {name}.", { name }));
-      else if (name) chosen = place.name = name;
-      setTimeout(commit); // after the focus has moved on
+      if (!name || name === placeWord(place.name)) return draw();
+      if (sketch.isTaken(name, sketch.named(place.name))) return draw(), showFailure(tr("Another place is already called {name}.", { name }));
+      if (chosen === place.name) chosen = name;
+      sketch.named(place.name).name = name;
+      commit();
     };
     const toggle = (side) => edit((isOpen) => {
       const sides = Object.keys(DIRECTIONS).filter((each) => (each === side ? isOpen : place.sides.includes(each)));
-      if (sides.length) place.sides = sides;
+      if (sides.length) sketch.named(chosen).sides = sides;
     });
     return row(
-      html("label", { class: "field" }, tr("Name"), html("input", { value: placeWord(place.name), maxlength: 40, "data-key": "name", onchange: rename })),
+      html("label", { class: "field" }, tr("Name"), html("input", { value: placeWord(place.name), maxlength: 40, "data-key": "name", onchange: onceLeft(rename) })),
       place.kind === "crossroad" && [
-        button(tr("Turn the tile"), edit(() => (place.sides = turned(place.sides)))),
+        button(tr("Turn the tile"), edit(() => (sketch.named(chosen).sides = turned(place.sides)))),
         tr("Open to:"),
         facts.sides.map(([side, text]) => tick(text, place.sides.includes(side), toggle(side))),
       ],
@@ -150,8 +156,9 @@ export function boardEditor(draft) {
   }
 
   function roadDetails(road) {
+    const n = chosen;
     const side = (end) => end.side && select(tr("Side of {tile}", { tile: end.place.name }), facts.sides, end.side, edit((to) => (end.side = to)));
-    return row(stepper(tr("Spaces in between"), road.spaces, edit((to) => (road.spaces = to)), { most: 99 }), road.ends.map(side), button(tr("Remove"), edit(remove)));
+    return row(stepper(tr("Spaces in between"), road.spaces, edit((to) => (sketch.roads[n].spaces = to)), { most: 99 }), road.ends.map(side), button(tr("Remove"), edit(remove)));
   }
 
   async function takePhoto(file) {
@@ -167,7 +174,9 @@ export function boardEditor(draft) {
     draw();
   }
 
-  function clear() {
+  async function clear() {
+    const answers = [["", tr("Cancel")], ["yes", tr("Empty board")]];
+    if (!draft.isOpen("board") && sketch.places.length && !(await ask(tr("Take all places and roads off your board?"), answers))) return;
     [sketch, tool, chosen] = [new Sketch(), "start", null];
     commit(false);
   }

@@ -1,8 +1,8 @@
 // Our box: the screen, with the figures and the guesses beside it.
 import { boardEditor } from "./board_editor.js";
-import { Draft, STANDARD, askName } from "./draft.js";
+import { STANDARD, askName, draftOf } from "./draft.js";
 import { button, filePicker, html, note, panel, picture, redraw, row, select, stepper } from "./elements.js";
-import { call, warmedUp } from "./server.js";
+import { Refusal, call, warmedUp } from "./server.js";
 import { capital, facts, tr, word } from "./words.js";
 
 const diceOf = (hero) => `heroes.${hero}.dice`;
@@ -25,7 +25,7 @@ export async function boxScreen(place, name) {
     redraw(place, chooser(boxes, name ?? boxes[0]));
     throw error;
   });
-  const draft = new Draft(opened, boxes, draw, () => (drawAside(), drawBar(), board.showRemarks(), refreshFigures()));
+  const draft = draftOf(opened, boxes, draw, () => (drawAside(), drawBar(), board.showRemarks(), refreshFigures()));
   const board = boardEditor(draft);
   const remarks = html("ul", { class: "remarks", "aria-live": "polite" });
   let topic = TOPICS.find(([id]) => id === sessionStorage.topic) ?? TOPICS[0];
@@ -51,7 +51,10 @@ export async function boxScreen(place, name) {
     const agree = () => {
       if (id === "board") board.confirm();
       else draft.confirm(keys);
-      if (next) go(next);
+      if (!next) return;
+      go(next);
+      Object.assign(content.querySelector("h2"), { tabIndex: -1 }).focus({ preventScroll: true });
+      steps.scrollIntoView({ block: "nearest" });
     };
     drawBar();
     redraw(steps, row(TOPICS.map(stepFor)));
@@ -93,7 +96,6 @@ export async function boxScreen(place, name) {
   place.addEventListener("keydown", (event) => {
     if ((event.ctrlKey || event.metaKey) && event.key === "z" && !event.target.matches("input")) draft.undo();
   });
-  window.onbeforeunload = (event) => void (place.isConnected && !draft.isSaved && event.preventDefault());
   redraw(place, html("h1", {}, tr("Our box")), bar, html("div", { class: "beside" }, html("div", {}, steps, content), html("aside", {}, figures, guesses)));
   draw();
   refreshFigures();
@@ -103,6 +105,9 @@ function chooser(boxes, current, ...more) {
   const options = [[STANDARD, tr("our guess at the box")], ...boxes.map((name) => [name, name])];
   const begin = async () => {
     const name = await askName(tr("What is the new box called?"), "");
+    if (name === STANDARD || /^\.|[/\\]/.test(name)) {
+      throw new Refusal(tr("{name} cannot be the name of a file. Use letters, digits and spaces.", { name: `'${name}'` })); // no address can hold it
+    }
     const { assumed } = await call("GET", ["boxes", STANDARD]);
     if (name) open((await call("PUT", ["boxes", name], { version: "", given: {}, assumed })).name);
   };
@@ -160,7 +165,7 @@ function dice(draft) {
   };
   const pips = draft.values["rules.step_die"];
   const setPips = (value) => draft.set({ "rules.step_die": value });
-  const pip = (value, n) => stepper(tr("Face {number}", { number: n + 1 }), value, (to) => setPips(pips.with(n, to)), { most: 100 });
+  const pip = (value, n) => stepper(tr("Face {number}", { number: n + 1 }), value, (to) => setPips(draft.values["rules.step_die"].with(n, to)), { most: 100 });
   const sides = stepper(tr("Number of faces"), pips.length, (to) => setPips(Array.from({ length: to }, (_, n) => pips[n] ?? 1)), { least: 2, most: 20 });
   return [
     note(tr("Turn each die in your hand, and choose what is on each face. Their order does not matter.")),

@@ -12,14 +12,27 @@ export async function askName(question, value) {
   return answer && field.value.trim();
 }
 
-export class Draft {
+// A visit to another screen loses neither the undos nor a change that could not be saved.
+const drafts = new Set();
+addEventListener("beforeunload", (event) => [...drafts].some((each) => !each.isSaved) && event.preventDefault());
+
+export function draftOf(opened, taken, onChange, onSaved) {
+  const earlier = [...drafts].find(({ name }) => name === opened.name);
+  drafts.delete(earlier);
+  const isCurrent = earlier && (!earlier.isSaved || earlier.version === opened.version);
+  const draft = Object.assign(isCurrent ? earlier : new Draft(opened), { taken, onChange, onSaved });
+  drafts.add(draft);
+  return draft;
+}
+
+class Draft {
   #history = [];
   #saving = null;
   #isDirty = false;
   #overwrite = false;
 
-  constructor(opened, taken, onChange, onSaved) {
-    Object.assign(this, opened, { taken, onChange, onSaved, state: "" });
+  constructor(opened) {
+    Object.assign(this, opened, { state: "" });
   }
 
   get canUndo() {
@@ -118,7 +131,7 @@ export class Draft {
     const other = byHand ? ["over", tr("Save over it")] : ["load", tr("Open the newer one")];
     const answer = await ask(question, [["copy", tr("Save mine as a copy")], other, ["", tr("Cancel")]]);
     if (answer === "copy") this.#rename(this.#freeName(this.name));
-    if (answer === "load") window.dispatchEvent(new Event("hashchange"));
+    if (answer === "load" && drafts.delete(this)) window.dispatchEvent(new Event("hashchange"));
     this.#overwrite = answer === "over";
     return answer === "copy" || answer === "over";
   }

@@ -56,8 +56,21 @@ export const pressable = (label, key, press) => ({
   },
 });
 
+// Leaving a field changes it. If the page were drawn anew while the mouse is still down, the click
+// that left the field would be lost, so the change waits for the click, and goes just before it.
+let [isPressing, waiting] = [false, null];
+const release = () => {
+  const change = waiting;
+  [isPressing, waiting] = [false, null];
+  change?.();
+};
+addEventListener("mousedown", ({ target }) => (isPressing = !target.closest("select")), true);
+addEventListener("click", release, true);
+addEventListener("mouseup", () => setTimeout(release), true);
+export const onceLeft = (change) => (event) => (isPressing ? (waiting = () => change(event)) : setTimeout(change, 0, event));
+
 export function stepper(label, value, change, { key = label, least = 0, most = 250, by = 1, icon, badge } = {}) {
-  const set = (number) => change(Math.min(Math.max(number, least), most));
+  const set = (number) => change((value = Math.min(Math.max(number, least), most)));
   const step = (sign, size, name) => button(sign, () => set(value + size), { "aria-label": name, "data-key": key + sign });
   const onchange = ({ target }) => (/^\d+$/.test(target.value.trim()) ? set(Number(target.value)) : (target.value = value));
   return html(
@@ -66,7 +79,7 @@ export function stepper(label, value, change, { key = label, least = 0, most = 2
     icon && picture(icon),
     html("span", { class: "label" }, label, badge),
     step("−", -by, tr("{what}: less", { what: label })),
-    html("input", { value, inputmode: "numeric", "aria-label": label, "data-key": key, onchange: (e) => setTimeout(onchange, 0, e) }),
+    html("input", { value, inputmode: "numeric", "aria-label": label, "data-key": key, onchange: onceLeft(onchange) }),
     step("+", by, tr("{what}: more", { what: label })),
   );
 }

@@ -150,12 +150,13 @@ export async function gameScreen(place, name) {
   }
 
   function draw() {
-    const lastDice = game.story.findLast((scene) => scene.table.turn === game.table.turn && scene.pictures.length);
+    const isWalk = game.choices.some(({ kind }) => kind === "walk");
+    const about = isWalk ? game.story.findLast(({ pictures }) => typeof pictures[0] === "number") : game.story.at(-1);
     const canPlay = !card && game.choices.some(({ kind }) => kind === "card" || kind === "halt");
     board.show(game.table);
     board.offer([]);
     drawHands(game.table, game.choices);
-    const question = html("h2", { "aria-live": "polite" }, lastDice?.pictures.map(picture), card ? tr("How do you play the {card}?", { card: word(card.card) }) : game.question);
+    const question = html("h2", { "aria-live": "polite" }, !card && about?.pictures.map(picture), card ? tr("How do you play the {card}?", { card: word(card.card) }) : game.question);
     redraw(
       asking,
       game.outcome ? ending() : [question, html("div", { class: "row choices" }, offered()), canPlay && note(tr("Or press a card that has a thick border."))],
@@ -179,6 +180,7 @@ export async function gameScreen(place, name) {
       if (state !== "done") return show(again);
       show(
         html("h3", {}, tr("Luck or play?")),
+        html("p", {}, html("strong", {}, result.in_short)),
         result.findings.map((text) => html("p", {}, text)),
         html("ol", {}, result.mistakes.map((text) => html("li", {}, text))),
         html("p", {}, html("a", { href: address("reviews", name), target: "_blank" }, tr("Watch the game again, with the review"))),

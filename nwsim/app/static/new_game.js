@@ -65,7 +65,7 @@ export async function newGameScreen(place) {
       html("div", { class: "seats" }, facts.heroes.map(seat)),
       row(select(tr("Box or level"), sources, source, choose)),
       tick(tr("We use the real dice and cards, and enter what they show"), realDice, (to) => (realDice = to)),
-      !source.level && tick(tr("Go on from the game on our table"), Boolean(position), setUpPosition),
+      !source.level && tick(tr("Go on from the game on our table"), Boolean(position), (to) => ((realDice ||= to), setUpPosition(to))),
       table,
       !isEnough && note(tr("Two or three heroes must play, and a person at least one of them.")),
       row(button(tr("Begin"), begin, { class: "main", disabled: !isEnough })),

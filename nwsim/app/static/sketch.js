@@ -60,8 +60,8 @@ export class Sketch {
     return this.places.find((place) => place.name === name);
   }
 
-  isTaken(name) {
-    return this.places.some((place) => [place.name, placeWord(place.name)].some((each) => each.toLowerCase() === name.toLowerCase()));
+  isTaken(name, own) {
+    return this.places.some((place) => place !== own && [place.name, placeWord(place.name)].some((each) => each.toLowerCase() === name.toLowerCase()));
   }
 
   // There is one start, so a second try moves it.

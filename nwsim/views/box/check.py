@@ -7,7 +7,7 @@ from nwsim.box.contents import Box, located
 from nwsim.box.problems import Problem
 from nwsim.box.rulebook import Contradiction
 from nwsim.box.spelling import word
-from nwsim.language import msg, tr
+from nwsim.language import counted, msg, tr
 from nwsim.views.box.listing import toml_value
 from nwsim.views.sheet import Sheet
 
@@ -42,12 +42,11 @@ def summary_sheet(box: Box, file: str) -> Sheet:
     lines = [
         tr("{file} can be played, with two heroes and with three.", file=file),
         tr(
-            "It has {cards} cards, {tokens} tokens, {locations} locations, "
-            "{crossroads} crossroads and {spaces} spaces.",
+            "It has {cards} cards, {tokens} tokens, {locations}, {crossroads} and {spaces} spaces.",
             cards=sum(box[f"cards.{card}"] for card in CARDS),
             tokens=sum(box[f"tokens.{power}"] for power in POWERS),
-            locations=len(board.locations),
-            crossroads=len(board.crossroads),
+            locations=counted(len(board.locations), "location", "locations"),
+            crossroads=counted(len(board.crossroads), "crossroad", "crossroads"),
             spaces=board.spaces,
         ),
         tr("Still assumed: {keys}.", keys=keys) if keys else tr("No values are assumed."),
