@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from nwsim import cli
+from nwsim.analyses.balance import mix_search, model
 from nwsim.play import workers
 from nwsim.play.workers import Workers
 from nwsim.studies import journal
@@ -18,6 +19,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # for xdist's workers, as for the command
 os.environ.pop("NWSIM_LANG", None)  # the tests read English, whatever their user does
 
 
@@ -49,6 +51,14 @@ def python():
         )
 
     return run
+
+
+@pytest.fixture
+def brief_search(monkeypatch):
+    """For tests of what a search for house rules says, and not of how well it finds them."""
+    monkeypatch.setattr(model, "MOST_MIXES", 2000)
+    monkeypatch.setattr(mix_search, "SAMPLE", 40)
+    monkeypatch.setattr(mix_search, "HOPEFUL_ROUNDS", 3)
 
 
 class Meter:

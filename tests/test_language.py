@@ -73,6 +73,7 @@ def test_no_error_or_notice_is_worded_outside_the_catalogue():
     assert bare == []
 
 
+@pytest.mark.usefixtures("brief_search")
 @pytest.mark.parametrize("line", LINES, ids=lambda line: line[:24])
 def test_a_command_speaks_dutch_in_80_columns_with_the_same_json(
     command, line, tmp_path, monkeypatch
@@ -137,7 +138,7 @@ def all_commands(command=None, words=()):
         yield from all_commands(inner, (*words, name))
 
 
-@pytest.mark.parametrize("words", all_commands(), ids=" ".join)
+@pytest.mark.parametrize("words", list(all_commands()), ids=" ".join)
 def test_help_is_dutch(command, words):
     shown = command(*words, "--help", "--lang", "nl").stdout
     assert shown.startswith("Gebruik:")

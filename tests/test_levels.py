@@ -78,6 +78,7 @@ def test_the_sheet_prints_as_one_page_without_keys(found, open_page, tmp_path, c
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("brief_search")
 def test_a_limit_that_cannot_be_met_is_named_and_the_study_is_stored(command, tmp_path):
     line = "levels --players 1,3 --max-minutes 3 --games 500 --out", tmp_path / "s"
     done = command(*line[0].split(), line[1], "--sheet", tmp_path / "s.html")

@@ -86,8 +86,9 @@ def _saved(results: Results, name: str, folder: Path) -> tuple[str, str]:
     chart = results._answer.draw(results._details, name)
     with writing(folder):
         folder.mkdir(exist_ok=True)
-    for suffix in ("png", "svg"):
-        save_chart(chart, folder / f"{name}.{suffix}")
+    save_chart(chart, folder / f"{name}.png")
+    chart.keep_layout()
+    save_chart(chart, folder / f"{name}.svg")
     encoded = base64.b64encode((folder / f"{name}.svg").read_bytes()).decode()
     return chart.get_suptitle().replace("\n", " "), encoded
 

@@ -45,6 +45,11 @@ class Chart(Figure):
         with drawing(own):  # how a user wants files saved is theirs to say
             super().savefig(*args, **keywords)
 
+    def keep_layout(self) -> None:
+        """Once it has been drawn. Laying it out again would take longer than drawing it."""
+        with drawing():
+            self.set_layout_engine(None)
+
     def _repr_png_(self) -> bytes:
         return as_image(self, "png", dpi=90)
 
