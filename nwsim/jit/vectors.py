@@ -117,3 +117,16 @@ def above(one: Ints, other: Ints) -> int:
 @lowered(_compared)
 def above_zero(row: Ints) -> int:
     return sum(1 << place for place in range(FIRST_FEW) if row[place] > 0)
+
+
+def _low_bytes(context: Any, builder: Any, call: Any, args: Any) -> Any:
+    first = builder.gep(context.make_array(call.args[0])(context, builder, args[0]).data, args[1:])
+    words, octets = (ir.VectorType(ir.IntType(bits), FIRST_FEW) for bits in (64, 8))
+    loaded = builder.load(builder.bitcast(first, words.as_pointer()), align=8)
+    return builder.bitcast(builder.trunc(loaded, octets), ir.IntType(64))
+
+
+@lowered(_low_bytes)
+def low_bytes(row: Ints, start: int) -> int:
+    """Those of FIRST_FEW items of int64, in one word."""
+    return int(row[start : start + FIRST_FEW].astype(np.uint8).view(np.int64)[0])

@@ -11,7 +11,7 @@ import numpy as np
 
 from nwsim.box.components import MAX_LOCATIONS
 from nwsim.engine.state import MAX_HEROES, POWER_KINDS
-from nwsim.jit import Floats, each, kernel
+from nwsim.jit import Floats, kernel
 from nwsim.jit.packs import PACK, fused, greater, pack_at, put_pack, splat
 from nwsim.jit.structs import aligned_zeros
 
@@ -63,64 +63,84 @@ def apply_layer(
 ) -> None:
     row, width = first_row(layer, copy), layer.outputs
     biases = row + layer.inputs * width
+    if width > 2 * PACK:
+        add_rows(weights, row, layer.inputs, width, source, at, weights, biases, target, to)
+        return
     # The width is a constant, so the packs that it lacks compile away.
     a = pack_at(weights, biases)
     b = pack_at(weights, biases + PACK) if width > PACK else a
-    c = pack_at(weights, biases + 2 * PACK) if width > 2 * PACK else a
-    d = pack_at(weights, biases + 3 * PACK) if width > 3 * PACK else a
-    if width <= 2 * PACK:  # two rows at a time, or each sum would wait for the one before
-        c = d = splat(0.0)
-        for item in range(at, at + layer.inputs, 2):
-            value, other = splat(source[item]), splat(source[item + 1])
-            a = fused(value, pack_at(weights, row), a)
-            c = fused(other, pack_at(weights, row + width), c)
-            if width > PACK:
-                b = fused(value, pack_at(weights, row + PACK), b)
-                d = fused(other, pack_at(weights, row + width + PACK), d)
-            row += 2 * width
-        a, b = a + c, b + d
-    else:
-        for item in range(layer.inputs):
-            value = splat(source[at + item])
-            a = fused(value, pack_at(weights, row), a)
+    c = d = splat(0.0)
+    # Two rows at a time, or each sum would wait for the one before.
+    for item in range(at, at + layer.inputs, 2):
+        value, other = splat(source[item]), splat(source[item + 1])
+        a = fused(value, pack_at(weights, row), a)
+        c = fused(other, pack_at(weights, row + width), c)
+        if width > PACK:
             b = fused(value, pack_at(weights, row + PACK), b)
-            c = fused(value, pack_at(weights, row + 2 * PACK), c)
-            if width > 3 * PACK:
-                d = fused(value, pack_at(weights, row + 3 * PACK), d)
-            row += width
-    put_pack(target, to, a)
+            d = fused(other, pack_at(weights, row + width + PACK), d)
+        row += 2 * width
+    put_pack(target, to, a + c)
     if width > PACK:
-        put_pack(target, to + PACK, b)
-    if width > 2 * PACK:
-        put_pack(target, to + 2 * PACK, c)
+        put_pack(target, to + PACK, b + d)
+
+
+@kernel
+def add_rows(
+    weights: Floats, row: int, rows: int, width: int, source: Floats, at: int,
+    sums: Floats, so_far: int, target: Floats, to: int,
+) -> None:  # fmt: skip
+    """Goes on with the sums of a layer of three or four packs."""
+    a, b = pack_at(sums, so_far), pack_at(sums, so_far + PACK)
+    c = pack_at(sums, so_far + 2 * PACK)
+    d = pack_at(sums, so_far + 3 * PACK) if width > 3 * PACK else a
+    for item in range(at, at + rows):
+        value = splat(source[item])
+        a = fused(value, pack_at(weights, row), a)
+        b = fused(value, pack_at(weights, row + PACK), b)
+        c = fused(value, pack_at(weights, row + 2 * PACK), c)
+        if width > 3 * PACK:
+            d = fused(value, pack_at(weights, row + 3 * PACK), d)
+        row += width
+    put_pack(target, to, a)
+    put_pack(target, to + PACK, b)
+    put_pack(target, to + 2 * PACK, c)
     if width > 3 * PACK:
         put_pack(target, to + 3 * PACK, d)
 
 
 @kernel
-def apply_sparse_layer(weights: Floats, layer: Layer, values: Floats, at: int, to: int) -> None:
-    """The same sums for a layer of four packs, if most of its inputs are 0."""
-    biases, used = layer.start + layer.inputs * TRUNK, 0
-    for item in range(layer.inputs):
-        used |= (values[at + item] != 0) << item
-    for part in range(0, TRUNK, PACK):
-        put_pack(values, to + part, pack_at(weights, biases + part))
-    for item in each(used):
-        add_scaled(values, to, weights, layer.start + item * TRUNK, TRUNK, values[at + item])
+def activate(values: Floats, at: int, count: int) -> None:
+    """One to four packs. Here and below the count is a constant, and a loop would be slower."""
+    _activate_pack(values, at)
+    if count > PACK:
+        _activate_pack(values, at + PACK)
+    if count > 2 * PACK:
+        _activate_pack(values, at + 2 * PACK)
+    if count > 3 * PACK:
+        _activate_pack(values, at + 3 * PACK)
 
 
 @kernel
-def activate(values: Floats, at: int, count: int) -> None:
-    for start in range(at, at + count, PACK):
-        pack = pack_at(values, start)
-        put_pack(values, start, greater(pack, pack * splat(LEAK)))
+def _activate_pack(values: Floats, at: int) -> None:
+    pack = pack_at(values, at)
+    # Without the nought, LLVM makes this a masked store, which is very slow on AMD.
+    put_pack(values, at, greater(pack, pack * splat(LEAK)) + splat(0.0))
 
 
 @kernel
 def add_scaled(target: Floats, to: int, source: Floats, at: int, count: int, scale: float) -> None:
-    for item in range(0, count, PACK):
-        added = fused(splat(scale), pack_at(source, at + item), pack_at(target, to + item))
-        put_pack(target, to + item, added)
+    _add_pack(target, to, source, at, scale)
+    if count > PACK:
+        _add_pack(target, to + PACK, source, at + PACK, scale)
+    if count > 2 * PACK:
+        _add_pack(target, to + 2 * PACK, source, at + 2 * PACK, scale)
+    if count > 3 * PACK:
+        _add_pack(target, to + 3 * PACK, source, at + 3 * PACK, scale)
+
+
+@kernel
+def _add_pack(target: Floats, to: int, source: Floats, at: int, scale: float) -> None:
+    put_pack(target, to, fused(splat(scale), pack_at(source, at), pack_at(target, to)))
 
 
 @kernel

@@ -12,6 +12,7 @@ from nwsim.ai.builtin.expert.layers import (
     SUMMARY,
     TRUNK,
     activate,
+    add_rows,
     add_scaled,
     apply_layer,
     clear,
@@ -127,11 +128,12 @@ def underfoot_copy(game: Game, hero: int) -> int:
 
 @rare_kernel
 def weigh_hero_view(
-    game: Game, box: Tables, search: SearchState, kept: int, hero: int, out: int
+    game: Game, box: Tables, search: SearchState, material: int, hero: int, out: int
 ) -> None:
     """Puts one hero's part of the trunk in `search._hero_views`."""
     values, weights, materials = search._activations, search._weights, search._materials
-    closeness = odds_at(search._odds).closeness
+    closeness, views = odds_at(search._odds).closeness, search._hero_views
+    kept = (material & MATERIALS_KEPT - 1) * layers.KEPT_SIZE
     summed = most = splat(0.0)
     for location in each(game.face_up | game.face_down):
         appeal = pack_at(materials, kept + layers.appeal_at(monster_on(game, location), hero))
@@ -144,24 +146,36 @@ def weigh_hero_view(
     put_pack(values, at + 2 * PACK, most)
     exits = count_bits(box.exits[game.layout, game.position[hero]])
     put_numbers(values, at + 3 * PACK, (exits <= 1, exits > 2))
-    apply_layer(weights, layers.HERO, seat, values, at, search._hero_views, out)
+    # The first pack is the same wherever the hero stands.
+    row, begun = layers.first_row(layers.HERO, seat), HERO_VIEWS_KEPT + seat
+    if search._hero_view_keys[begun] != material + hero:
+        search._hero_view_keys[begun], biases = material + hero, row + layers.HERO.inputs * TRUNK
+        add_rows(weights, row, PACK, TRUNK, values, at, weights, biases, views, begun * TRUNK)
+    row, rest = row + PACK * TRUNK, layers.HERO.inputs - PACK
+    add_rows(weights, row, rest, TRUNK, values, at + PACK, views, begun * TRUNK, views, out)
     copy = underfoot_copy(game, hero)
     if copy != NOTHING:
         below = kept + layers.appeal_at(monster_on(game, game.position[hero]), hero)
         apply_layer(weights, layers.UNDERFOOT, copy, materials, below, values, layers.SCRATCH)
-        add_scaled(search._hero_views, out, values, layers.SCRATCH, TRUNK, 1.0)
+        add_scaled(views, out, values, layers.SCRATCH, TRUNK, 1.0)
 
 
 @kernel
-def _describe_stage(game: Game, box: Tables, search: SearchState) -> None:
+def _weigh_stage(game: Game, box: Tables, search: SearchState) -> None:
     """How far the turn has come. A roll with no alternative is the same as the turn's start."""
+    values, weights, stage = search._activations, search._weights, layers.STAGE
     rolling, drew = game.phase == state.ROLLING, game.moment == state.AFTER_DRAW
-    put_numbers(search._activations, layers.STAGE_IN, (
+    put_numbers(values, layers.STAGE_IN, (
         rolling & options.can_fight(game), rolling & options.can_jump(game, box),
         rolling & options.can_wait(game, box), game.phase == state.THROWING,
         game.phase == state.TURNING_UP, game.phase == state.DRAWING, drew,
         drew * min(game.steps_left * box.rolls_a_step, 2.0),
     ))  # fmt: skip
+    # Most walks end at the start of a turn, where all of these are nought.
+    is_under_way = drew | (game.phase >= state.ROLLING) & (game.phase <= state.THROWING)
+    rows, biases = stage.inputs * is_under_way, stage.start + stage.inputs * TRUNK
+    at, to = layers.STAGE_IN, layers.FIRST_OUT
+    add_rows(weights, stage.start, rows, TRUNK, values, at, weights, biases, values, to)
 
 
 @shared_kernel(types.float64(*SEARCH_ARGUMENTS, types.int64))
@@ -173,8 +187,7 @@ def log_odds_of(game: Game, box: Tables, search: SearchState, material: int) -> 
     if search._material_keys[entry] != material:
         search._material_keys[entry] = material
         weigh_material(game, box, search, kept)
-    _describe_stage(game, box, search)
-    layers.apply_sparse_layer(weights, layers.STAGE, values, layers.STAGE_IN, layers.FIRST_OUT)
+    _weigh_stage(game, box, search)
     add_scaled(values, layers.FIRST_OUT, search._materials, kept, TRUNK, 1.0)
     for hero in range(game.heroes):
         view = (underfoot_copy(game, hero) + 1) << 4 | seat_of(game, hero) << 2 | hero
@@ -182,7 +195,7 @@ def log_odds_of(game: Game, box: Tables, search: SearchState, material: int) -> 
         entry = key >> 32 & HERO_VIEWS_KEPT - 1
         if search._hero_view_keys[entry] != key:
             search._hero_view_keys[entry] = key
-            weigh_hero_view(game, box, search, kept, hero, entry * TRUNK)
+            weigh_hero_view(game, box, search, material, hero, entry * TRUNK)
         add_scaled(values, layers.FIRST_OUT, search._hero_views, entry * TRUNK, TRUNK, 1.0)
     activate(values, layers.FIRST_OUT, TRUNK)
     apply_layer(weights, layers.SECOND, 0, values, layers.FIRST_OUT, values, layers.SECOND_OUT)

@@ -2,6 +2,7 @@
 
 from numba import types
 
+from nwsim.ai.builtin.expert import walks
 from nwsim.ai.builtin.expert.network import estimate
 from nwsim.ai.builtin.expert.positions import (
     copy_to_scratch,
@@ -30,7 +31,7 @@ from nwsim.jit import bit, count_bits, has, kernel, shared_kernel
 
 END, FIRST_ACTION = range(2)  # of `search._plans`
 VALUE, RANK = range(2)  # of `search._plan_values`
-_GAME, _LEFT, _FIRST, _MATERIAL, _COUNTS = range(5)  # of `search._forks`
+_GAME, _LEFT, _FIRST, _MATERIAL, _COUNTS, _MADE, _KEY = range(7)  # of `search._forks`
 
 MOST_POSITIONS = 1500  # a big die on a dense board has millions of walks
 PATIENCE = 30  # turns in which nothing happens
@@ -112,7 +113,7 @@ def _keep(
         place -= 1
     plans[level, place, END], plans[level, place, FIRST_ACTION] = end, first
     values[level, place, VALUE], values[level, place, RANK] = value, rank
-    if kept < PLANS_KEPT:
+    if kept < (PLANS_KEPT if search._budget else 1):  # only a deeper look needs the others
         return kept + 1
     release(search, plans[level, kept, END])
     return kept
@@ -164,7 +165,8 @@ def list_plans(root: Game, box: Tables, search: SearchState, level: int) -> int:
     forks, listed = search._forks, search._options
     scratch, first, depth, kept, tried = copy_to_scratch(root, box, search), 0, 0, 0, 0
     material = counts = -1
-    if not weighs_tiles(root, box, search):  # the rules then skip those questions
+    made, only_walks = 0, not weighs_tiles(root, box, search)
+    if only_walks:  # the rules then skip the questions on tiles
         game_at(scratch).forgone |= bit(state.TURNING_TILES)
         game_at(scratch).refused |= bit(state.TURNING_TILES)
     while True:
@@ -184,11 +186,16 @@ def list_plans(root: Game, box: Tables, search: SearchState, level: int) -> int:
         elif ends:
             value = value_of(game, box, search, material)
             kept = _keep(root, box, search, level, kept, scratch, first, value)
+            if search._plans[level, 0, END] == scratch:
+                walks.keep_as_best(search, made * only_walks)
         else:
             forks[depth, _GAME], forks[depth, _LEFT], forks[depth, _FIRST] = scratch, count, first
             forks[depth, _MATERIAL], forks[depth, _COUNTS] = material, counts
+            forks[depth, _MADE], forks[depth, _KEY] = made, walks.fork_key(game, material)
             depth += 1
         if depth == 0:
+            if tried > MOST_POSITIONS:  # from further on, it may see more
+                walks.keep_as_best(search, 0)
             return kept
         # The last option takes over the fork's own game.
         fork = depth - 1
@@ -200,6 +207,7 @@ def list_plans(root: Game, box: Tables, search: SearchState, level: int) -> int:
             depth -= 1
         first = forks[fork, _FIRST] or action
         material, counts = forks[fork, _MATERIAL], forks[fork, _COUNTS]
+        made = walks.note_choice(search, forks[fork, _MADE], forks[fork, _KEY], action)
         play(scratch, box, search, action)
 
 

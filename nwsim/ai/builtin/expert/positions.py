@@ -10,8 +10,9 @@ from nwsim.engine.luck import GOLDEN, scramble
 from nwsim.engine.machine import advance
 from nwsim.engine.state import CARD_KINDS, POWER_KINDS, Game, game_at
 from nwsim.engine.tables import Tables
-from nwsim.jit import each, kernel, words_of
+from nwsim.jit import Ints, each, kernel, words_of
 from nwsim.jit.pointers import copy_words
+from nwsim.jit.vectors import FIRST_FEW, low_bytes
 
 _ODD = GOLDEN - 2**64  # as a signed number
 _HANDS, _PILE, _UNSEEN, _TOKENS, _LIVES, _POSITION = (
@@ -58,35 +59,39 @@ def mixed(key: int, number: int) -> int:
 
 
 @kernel
-def _packed(game: Game, start: int, count: int) -> int:
-    """Up to eight counts in one word. The limits of a box keep each below 256."""
-    words, packed = words_of(game), 0
-    for item in range(count):
-        packed |= words[start + item] << 8 * item
-    return packed
-
-
-@kernel
 def material_key(game: Game) -> int:
-    """Equal for positions that differ only in the pawns' places and the turn under way."""
+    """Equal for positions that differ only in the pawns' places and the turn under way.
+
+    The limits of a box keep each count below 256.
+    """
+    words = words_of(game)
     key = mixed(game.face_down, game.layout << 32 | game.unseen_monsters << 48)
-    key = mixed(key, _packed(game, _LIVES, 3) | game.unseen_blanks << 32)
-    for start in range(0, 3 * CARD_KINDS, 6):
-        key = mixed(key, _packed(game, _HANDS + start, min(6, 3 * CARD_KINDS - start)))
-    for start in range(0, CARD_KINDS, 6):
-        key = mixed(key, _packed(game, _PILE + start, min(6, CARD_KINDS - start)))
-    key = mixed(key, _packed(game, _UNSEEN, POWER_KINDS))
+    key = mixed(key, low_bytes(words, _LIVES) & 0xFFFFFF | game.unseen_blanks << 32)
+    key = _with_counts(key, words, _HANDS, state.MAX_HEROES * CARD_KINDS)
+    key = _with_counts(key, words, _PILE, CARD_KINDS)
+    key = mixed(key, low_bytes(words, _UNSEEN))
     for location in each(game.face_up):
-        tokens = _packed(game, _TOKENS + location * (POWER_KINDS + 1), POWER_KINDS)
-        key = mixed(key, tokens | location << 56)
+        key = mixed(key, low_bytes(words, _TOKENS + location * (POWER_KINDS + 1)) | location << 56)
     return scramble(key)
 
 
 @kernel
-def position_key(game: Game, material: int) -> int:
+def _with_counts(key: int, words: Ints, start: int, count: int) -> int:
+    for item in range(0, count, FIRST_FEW):
+        key = mixed(key, low_bytes(words, start + min(item, count - FIRST_FEW)))
+    return key
+
+
+@kernel
+def turn_key(game: Game, material: int) -> int:
     words = words_of(game)
     pawns = words[_POSITION] | words[_POSITION + 1] << 10 | words[_POSITION + 2] << 20
     turn = game.active | game.phase << 2 | game.moment << 7 | game.steps_left << 10
     turn |= (game.may_move != 0) << 17 | (game.tokens_removed > 0) << 18
     turn |= (game.own_cards_barred != 0) << 19
-    return mixed(mixed(material, pawns | turn << 30), game.refused)
+    return mixed(material, pawns | turn << 30)
+
+
+@kernel
+def position_key(game: Game, material: int) -> int:
+    return mixed(turn_key(game, material), game.refused)

@@ -23,7 +23,8 @@ from nwsim.ai.builtin.expert.positions import (
     release,
 )
 from nwsim.ai.builtin.expert.search_state import LEVELS, SEARCH_ARGUMENTS, SearchState
-from nwsim.ai.builtin.expert.shortlist import shortlist
+from nwsim.ai.builtin.expert.shortlist import shortlist, weighs_tiles
+from nwsim.ai.builtin.expert.walks import UNKNOWN, planned_step
 from nwsim.engine import state
 from nwsim.engine.rules.fights import power_on
 from nwsim.engine.state import NO_POWER, POWER_KINDS, THROW_BITS, Game, game_at
@@ -181,6 +182,10 @@ def best_action(game: Game, box: Tables, search: SearchState) -> int:
     if shortlist(game, box, search, 0, True) == 1:
         return search._options[0, 0]
     note_progress(game, search)
+    if game.phase == state.NEXT_STEP and search._budget == 0 and search._impatience == 0:
+        step = planned_step(game, search)
+        if step != UNKNOWN and not weighs_tiles(game, box, search):
+            return step
     count = list_plans(game, box, search, 0)
     choice = search._plans[0, 0, FIRST_ACTION]
     if search._budget >= THROW_COST and search._impatience == 0:

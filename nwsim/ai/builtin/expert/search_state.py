@@ -18,7 +18,7 @@ from nwsim.box.contents import Box, supply_for
 from nwsim.engine.driver import Driver
 from nwsim.engine.legality import MOST_ACTIONS
 from nwsim.engine.seats import Memory
-from nwsim.engine.state import Game
+from nwsim.engine.state import MAX_HEROES, Game
 from nwsim.engine.tables import TABLES, Tables
 from nwsim.jit import Floats, Ints, Linked, StructType
 from nwsim.jit.structs import address_of, aligned_zeros
@@ -32,7 +32,7 @@ POSITIONS_THAT_RECUR = 4096
 MATERIALS_KEPT, HERO_VIEWS_KEPT, SEEN_KEPT = 64, 256, 1 << 11
 FEWEST_VALUES_KEPT, MOST_VALUES_KEPT = 1 << 12, 1 << 21
 LEVELS = 96  # a search goes at most two levels down for each step of budget
-PLANS_KEPT, FORKS = 6, 48
+PLANS_KEPT, FORKS, CHOICES_KEPT = 6, 48, 16
 SCRATCH_GAMES = LEVELS * (PLANS_KEPT + 1) + FORKS + 8
 SCRATCH_WORDS = math.ceil(Game.WORDS / 8) * 8  # whole cache lines
 
@@ -76,7 +76,7 @@ class SearchState(Memory):
     _material_keys: Annotated[Ints, Linked(1)]
     _materials: Annotated[Floats, Linked(1, np.float32)]
     _hero_view_keys: Annotated[Ints, Linked(1)]
-    _hero_views: Annotated[Floats, Linked(1, np.float32)]
+    _hero_views: Annotated[Floats, Linked(1, np.float32)]  # and then a start on one for each seat
     _value_keys: Annotated[Ints, Linked(1)]
     _values: Annotated[Floats, Linked(1, np.float64)]
 
@@ -86,6 +86,8 @@ class SearchState(Memory):
     _seen: Annotated[Ints, Linked(1)]  # its last item counts the listings of plans
     _forks: Annotated[Ints, Linked(2)]
     _options: Annotated[Ints, Linked(2)]
+    _choices: Annotated[Ints, Linked(3)]
+    _best_choices: int
     # These have a row for each level of the search.
     _plans: Annotated[Ints, Linked(3)]
     _plan_values: Annotated[Floats, Linked(3, np.float64)]
@@ -112,15 +114,16 @@ class SearchState(Memory):
         self._activations = aligned_zeros(layers.ACTIVATIONS)
         self._material_keys = np.zeros(MATERIALS_KEPT, np.int64)
         self._materials = aligned_zeros(MATERIALS_KEPT * layers.KEPT_SIZE)
-        self._hero_view_keys = np.zeros(HERO_VIEWS_KEPT, np.int64)
-        self._hero_views = aligned_zeros(HERO_VIEWS_KEPT * TRUNK)
+        self._hero_view_keys = np.zeros(HERO_VIEWS_KEPT + MAX_HEROES, np.int64)
+        self._hero_views = aligned_zeros((HERO_VIEWS_KEPT + MAX_HEROES) * TRUNK)
         self._value_keys = np.zeros(values, np.int64)
         self._values = np.zeros(values)
         self._scratch_words = aligned_zeros(SCRATCH_GAMES * SCRATCH_WORDS, np.int64)
         apart = SCRATCH_WORDS * self._scratch_words.itemsize
         self._free = self._scratch_words.ctypes.data + apart * np.arange(SCRATCH_GAMES)
         self._seen = np.zeros(SEEN_KEPT + 1, np.int64)
-        self._forks = np.zeros((FORKS, 5), np.int64)
+        self._forks = np.zeros((FORKS, 7), np.int64)
+        self._choices = np.zeros((2, CHOICES_KEPT, 2), np.int64)
         self._options = np.zeros((FORKS, MOST_ACTIONS), np.int64)
         self._plans = np.zeros((LEVELS, PLANS_KEPT + 1, 2), np.int64)
         self._plan_values = np.zeros((LEVELS, PLANS_KEPT + 1, 2))
@@ -135,6 +138,7 @@ class SearchState(Memory):
         """For when the box or the weights have changed."""
         for keys in (self._material_keys, self._hero_view_keys, self._value_keys):
             keys[:] = 0
+        self._best_choices = 0
 
 
 # What the shared kernels of the search take first.
