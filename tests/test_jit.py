@@ -1,5 +1,7 @@
 """The extensions of Numba: compiled code and plain Python must agree."""
 
+import subprocess
+import sys
 from copy import copy, deepcopy
 
 import numpy as np
@@ -96,3 +98,21 @@ def test_the_vector_minimum_ignores_what_the_set_leaves_out():
     for size in range(LANES + 1):
         row, members = rng.integers(0, 400, LANES, np.int16), int(rng.integers(2**size))
         assert compiled(row, members, 999) == least_among(row, members, 999)
+
+
+CALLS_A_SHARED_KERNEL = """
+from numba import njit, types
+from nwsim.jit.shared import shared_kernel
+
+@shared_kernel(types.int64(types.int64))
+def double(number: int) -> int:
+    return 2 * number
+
+print(njit(lambda number: double(number) + 1)(20))
+"""
+
+
+def test_code_that_numba_compiles_on_the_main_thread_can_be_first_to_call_a_shared_kernel(tmp_path):
+    """In a process of its own, because a failure is a deadlock."""
+    (script := tmp_path / "caller.py").write_text(CALLS_A_SHARED_KERNEL)
+    assert subprocess.check_output([sys.executable, script], text=True, timeout=120) == "41\n"

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from numba.core import caching, compiler, event, serialize
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.dispatcher import Dispatcher
 from platformdirs import user_cache_path
 
@@ -53,6 +54,8 @@ class _OnStart(event.Listener):
 
 def compile_interruptibly(compile_it: Callable[[], T]) -> T:
     """Ctrl-C raises at once, and the compiler stops at its next pass."""
+    if global_compiler_lock.is_locked():  # by this thread, so another would wait for ever
+        return compile_it()
     given_up = threading.Event()
 
     def watched() -> T:

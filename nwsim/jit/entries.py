@@ -1,19 +1,17 @@
 """The compiled functions that Python calls, or that other compiled code calls by address."""
 
 import gc
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from numba import config, njit
+from numba.core.compiler_lock import global_compiler_lock
 
 from nwsim.errors import RunError
 from nwsim.jit import cache
 from nwsim.jit.pipeline import EntryCompiler
 from nwsim.language import tr
-
-_lock = threading.RLock()
 
 
 @contextmanager
@@ -21,7 +19,7 @@ def compiling() -> Iterator[None]:
     """One at a time, and without the garbage collector, which would add a sixth."""
     if config.DISABLE_JIT:
         raise RunError(tr("nwsim cannot play without Numba's compiler. Unset NUMBA_DISABLE_JIT."))
-    with _lock:
+    with global_compiler_lock:  # a lock of our own could be taken in either order with this one
         was_collecting = gc.isenabled()
         gc.disable()
         try:
