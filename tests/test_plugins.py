@@ -56,6 +56,15 @@ def test_a_built_ins_code_plays_the_same_games_as_a_plug_in():
     assert games_of(nwsim.team("novice", sharing=generous)).equals(games_of("novice"))
 
 
+@pytest.mark.slow
+def test_skilleds_own_functions_compile_as_a_plug_in():
+    functions = (policy.function for policy in nwsim.team("skilled").policies)
+    roles = dict(zip(("movement", "crossroads", "sharing"), functions, strict=True))
+    team = nwsim.team("skilled", **roles)
+    assert compiled(team).is_compiled
+    assert games_of(team).equals(games_of("skilled"))
+
+
 def test_forgoing_an_option_changes_no_game():
     def crossroads(game, box, memory):
         return PASS

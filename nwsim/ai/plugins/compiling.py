@@ -72,12 +72,14 @@ def _tried(policy: Policy) -> Policy:
 
 
 def _compile_plugin(policy: Policy) -> Any:
+    signature = policy_signature(policy.memory)
+    if is_known_to_numba(policy.function):  # a built-in that is a kernel, which gets no twin
+        return Entry(policy.function, signature, checked=True).load()
     reach = Reach(policy.function, policy.memory)
 
     def fresh() -> Any:
         return _Twins(reach, policy.fingerprint.replace("-", "_")).of(policy.function)
 
-    signature = policy_signature(policy.memory)
     # Without a real file, Numba would choose a cache folder of its own.
     has_file = Path(policy.function.__code__.co_filename).is_file()
     with warnings.catch_warnings():
