@@ -31,6 +31,7 @@ Kind = TypeVar("Kind", bound="Record")
 FORMAT = 1
 UNFINISHED = "unfinished"  # in place of an outcome
 MOST_BYTES = 20_000_000  # a game of 10,000 turns takes a few megabytes
+PERSON = "person"  # in place of a policy, in a seat of the app
 _TILE = "board.crossroads."
 
 
@@ -75,16 +76,31 @@ class Record(msgspec.Struct):
     moves: list[Any]
 
 
+class _AppNotes(msgspec.Struct):
+    seats: dict[str, str] = {}
+    start: dict[str, Any] | None = None
+
+
+class _FullRecord(Record, omit_defaults=True):
+    """With what the table did not know, and who made the moves. The app has both under `app`."""
+
+    open_start: dict[str, Any] | None = None
+    computer_heroes: tuple[str, ...] = ()
+    app: _AppNotes | None = None
+
+
 def save_record(played: PlayedGame, path: str | os.PathLike[str]) -> None:
     setup = played._setup
     if played.events[-1]["type"] != "end":
         raise InputError(tr("only a game that was played to its end can be saved."))
-    record = Record(
+    record = _FullRecord(
         *("game", FORMAT, RULES_VERSION, setup.players, list(setup.heroes), setup.variant),
         *(dict(setup.settings), setup.team.name, played.seed, played.game, played.outcome),
         StoredBox.of(setup.box),
         (setup.start or Start(dict.fromkeys(setup.heroes, Hero()))).as_table(),
         list(map(str, played._moves)),
+        played._open_start.as_table() if played._open_start else None,
+        played._computer_heroes,
     )
     save(path, record_bytes(record), GAME_RECORD)
 
@@ -100,7 +116,7 @@ def open_record(given: str | os.PathLike[str], kind: type[Played]) -> Played:
     path = user_path(given)
     content = read_bytes(path, MOST_BYTES)
     try:
-        record = parsed_record(content, Record)
+        record = parsed_record(content, _FullRecord)
         if record.outcome == UNFINISHED:
             raise InputError(tr("this game is not over yet. Play on in nwsim app."))
         start = start_of(record.start, record.heroes)
@@ -115,7 +131,11 @@ def open_record(given: str | os.PathLike[str], kind: type[Played]) -> Played:
             )
         if start.moves or start.rolled is not None or start.thrown:
             raise InputError(tr("its start must be that of a turn. What follows goes under moves."))
-        moves = _checked_moves(record, GameState.settling(kit, first_game(start, kit)))
+        position = GameState.settling(kit, first_game(start, kit))
+        if any(unknowns_in(position)):
+            raise InputError(tr("its start must leave nothing unknown."))
+        moves = _checked_moves(record, position)
+        open_start = _open_start(record, kit)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     if record.rules_version != RULES_VERSION:
@@ -126,7 +146,26 @@ def open_record(given: str | os.PathLike[str], kind: type[Played]) -> Played:
     setup = Setup(
         record.players, kit.heroes, record.variant, record.set, team, kit.box, start=first
     )
-    return kind(setup, record.seed, record.game, log_of(shots(kit, first_game(start, kit), moves)))
+    log = log_of(shots(kit, first_game(start, kit), moves))
+    played, seats = (
+        kind(setup, record.seed, record.game, log),
+        record.app.seats if record.app else {},
+    )
+    played._open_start = open_start
+    played._computer_heroes = record.computer_heroes or tuple(
+        hero for hero, seat in seats.items() if seat != PERSON
+    )
+    return played
+
+
+def _open_start(record: _FullRecord, kit: Kit) -> Start | None:
+    if not (table := record.app.start if record.app else record.open_start):
+        return None
+    start = replace(start_of(table, kit.heroes), file="")
+    if tuple(start.heroes) != kit.heroes:
+        raise InputError(tr("the seats and the position must have the same heroes."))
+    _checked_moves(record, GameState.settling(kit, first_game(start, kit)))
+    return start
 
 
 def recorded_game(given: object) -> PlayedGame:
@@ -184,8 +223,6 @@ def parsed_record(content: bytes, kind: type[Kind]) -> Kind:
 
 
 def _checked_moves(record: Record, position: GameState) -> list[Move]:
-    if any(unknowns_in(position)):
-        raise InputError(tr("its start must leave nothing unknown."))
     moves = []
     other_rules = (
         tr(" It was played by other rules.") if record.rules_version != RULES_VERSION else ""

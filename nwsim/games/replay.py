@@ -9,13 +9,13 @@ import numpy as np
 
 from nwsim.ai.policy import Team
 from nwsim.box.spelling import plain_key
-from nwsim.box.starts import SET_UP
+from nwsim.box.starts import SET_UP, Start
 from nwsim.engine import events, state
 from nwsim.engine.luck import game_key
 from nwsim.engine.moves import Move
 from nwsim.engine.positions import GameState, Kit
 from nwsim.engine.rules.options import idle_answer
-from nwsim.engine.starts import first_game, state_of
+from nwsim.engine.starts import first_game, state_of, unknowns_in
 from nwsim.engine.state import OUTCOMES, Game
 from nwsim.errors import InputError, Option, PolicyError, unknown
 from nwsim.games.events import Event, named_events
@@ -85,6 +85,9 @@ def find_game(setup: Setup, workers: Workers, seed: int, outcome: str, games: ra
 class PlayedGame:
     """It holds no code: of its team it keeps only the name."""
 
+    _open_start: Start | None = None  # as it was given, before what it leaves unknown was drawn
+    _computer_heroes: tuple[str, ...] = ()  # at a table with people, those that the computer played
+
     def __init__(
         self, setup: Setup, seed: int | None, game: int | None, log: Ints, asked: int = state.OVER
     ) -> None:
@@ -109,8 +112,11 @@ class PlayedGame:
             error.replay = cls(setup, seed, game, log, asked)
             raise
         assert log is not None
-        setup, log = _from_turns_start(setup, seed, game, log)
-        return cls(setup, seed, game, log)
+        settled, log = _from_turns_start(setup, seed, game, log)
+        played = cls(settled, seed, game, log)
+        if setup.start and any(unknowns_in(position := state_of(setup.start, played._kit))):
+            played._open_start = replace(position.start(), moves=())
+        return played
 
     @cached_property
     def _kit(self) -> Kit:
@@ -119,9 +125,9 @@ class PlayedGame:
     def _first_game(self) -> Game:
         return first_game(self._setup.start, self._kit)
 
-    def _steps(self) -> Iterator[tuple[GameState, Move | None]]:
+    def _steps(self, start: Start | None = None) -> Iterator[tuple[GameState, Move | None]]:
         """Each position with its move, and then the last. It passes where nobody was asked."""
-        position = GameState.settling(self._kit, self._first_game())
+        position = GameState.settling(self._kit, first_game(start or self._setup.start, self._kit))
         logged = self._log[self._log[:, 0] == events.MOVED, 2:].tolist()
         for phase, number in [*logged, (self._last_phase, None)]:
             while position.game.phase != phase:
@@ -131,6 +137,11 @@ class PlayedGame:
                 yield position, (move := position.move(number))
                 position = position.played(move)
         yield position, None
+
+    def _is_computers_turn(self, position: GameState) -> bool:
+        """People lay the tiles, and make every choice in the turns of their own heroes."""
+        game = position.game
+        return game.turns > 0 and self._kit.heroes[game.active] in self._computer_heroes
 
     @cached_property
     def _moves(self) -> list[Move]:
