@@ -10,8 +10,6 @@ from typing import Any
 from nwsim.errors import as_flag
 from nwsim.quantities import listed
 
-_CHANGE_NO_FIGURE = ("jobs", "scheduler", "out", "keep_games", "details", "lang")
-
 # PowerShell takes curly quotes for straight ones.
 _SINGLE_QUOTE = "['‘’‚‛]"
 _SPECIAL_IN_DOUBLE_QUOTES = r'["“”„$`!]|\\\\|\\$'
@@ -20,24 +18,10 @@ _ITEM = r"([1-9]?\d|[^\W\d][\w%+=:./-]*)"
 _BARE = rf"(--)?[\w%+=:./][\w%+=:./-]*|{_ITEM}(,{_ITEM})+"
 
 
-def command_line(command: str, options: Mapping[str, Any]) -> str | None:
-    """None if a policy or a position was made in Python, since no command gives that."""
-    if not isinstance(options.get("start"), str | os.PathLike | None):
-        return None
-    seats = options.get("seat")
-    policies = [
-        *listed(options.get("policy")),
-        *(seats.values() if isinstance(seats, Mapping) else ()),
-    ]
-    if any(callable(each) or getattr(each, "argument", None) == "" for each in policies):
-        return None
-    return " ".join(["nwsim", command, *map(shell_word, flags_for(options))])
-
-
 def flags_for(options: Mapping[str, Any]) -> list[str]:
     words = []
     for name, value in options.items():
-        if name in _CHANGE_NO_FIGURE or value is None or value is False:
+        if value is None or value is False:
             continue
         if value is True:
             words.append(as_flag(name))

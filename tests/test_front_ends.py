@@ -3,6 +3,7 @@
 import copy
 import inspect
 import io
+import json
 import pickle
 import sys
 import threading
@@ -13,10 +14,9 @@ import matplotlib
 import pytest
 
 import nwsim
-from nwsim import analyses
-from nwsim.analyses.run import RunRequest
-from nwsim.analyses.sweep import SweepRequest
+from nwsim.analyses.requests import RunRequest, SweepRequest, requests
 from nwsim.api.studies import analyse
+from nwsim.cli.app import whole_command
 from nwsim.engine.measures import WATCHED_RECORD
 from nwsim.errors import Cancelled, options_spelt_by
 from nwsim.play.progress import Progress
@@ -27,17 +27,7 @@ from nwsim.views.figure import as_image
 from nwsim.views.wording import MEASURE_HEADINGS
 
 QUICK = {"policy": "novice", "players": 3, "games": 50}
-REQUEST = '''
-from nwsim.studies.requests import Field, Request
-class REQUEST(Request):
-    """Find the longest game."""
-    COMMAND = FUNCTION = "longest"
-    FIELDS = {"plus": Field("N", "Added to it, whatever {games} is.")}
-    def __init__(self, *, plus=0, **options):
-        super().__init__(options, plus=plus)
-        self.plus = int(plus)
-'''
-WORK = """
+LONGEST = """
 from nwsim.analyses.answers import Answer
 from nwsim.studies.running import Analysis
 from nwsim.views import charts
@@ -62,8 +52,13 @@ class ANALYSIS(Analysis):
 """
 REGISTERED = """
 from nwsim import analyses
+from nwsim.analyses.requests import Request, option, read_count
 analyses.__path__.append(".")
-analyses.FOLDERS += ("longest",)
+class LongestRequest(Request):
+    'Find the longest game.'
+    COMMAND = FUNCTION = "longest"
+    RETURNS = "See turns."
+    plus: int = option("N", "Added to it.", default=0, read=lambda *a: read_count(*a, 0, 9999))
 import nwsim
 print(nwsim.longest(policy="novice", players=3, games=50).as_json()["turns"])
 from nwsim.cli.app import app
@@ -73,25 +68,27 @@ for line in ("longest --plus 1000 --policy novice --players 3 --games 50 --out s
 
 
 @pytest.mark.slow
-def test_a_folder_and_one_line_give_a_function_a_command_and_a_report(python, tmp_path):
-    (tmp_path / "longest").mkdir()
-    (tmp_path / "longest/__init__.py").write_text(REQUEST)
-    (tmp_path / "longest/work.py").write_text(WORK)
+def test_a_file_and_a_request_give_a_function_a_command_and_a_report(python, tmp_path):
+    (tmp_path / "longest.py").write_text(LONGEST)
     done = python("-c", REGISTERED, cwd=tmp_path)
     turns = nwsim.simulate(**QUICK).games.turns.max()
     sentence = f"The longest takes {turns + 1000} turns."
     assert done.stdout.splitlines()[:2] == [str(turns), sentence], done.stderr
     assert sentence in (tmp_path / "s/report.html").read_text(encoding="utf-8")
     assert (tmp_path / "s/charts/longest.png").exists()
+    manifest = json.loads((tmp_path / "s/manifest.json").read_text(encoding="utf-8"))
+    assert manifest["study"]["request"] == {"plus": 1000}
+    assert manifest["command"] == "nwsim longest --plus 1000 --players 3 --games 50 --policy novice"
 
 
-@pytest.mark.parametrize("request_class", analyses.requests(), ids=lambda each: each.COMMAND)
+@pytest.mark.parametrize("request_class", requests(), ids=lambda each: each.COMMAND)
 def test_a_command_and_its_function_take_the_same_options(request_class):
     function = getattr(nwsim, request_class.FUNCTION)
-    assert {*inspect.signature(function).parameters} - {"lang"} == {
-        *request_class.FIELDS,
-        "options",
-    }
+    keywords = {*inspect.signature(function).parameters}
+    flags = {each.name for each in whole_command().commands[request_class.COMMAND].params}
+    assert keywords - {"keep_games"} == flags - {"chart", "as_json", "dry_run"}
+    assert all(f"    {name}: " in function.__doc__ for name in keywords)
+    assert "--" not in function.__doc__
     assert request_class.FUNCTION in nwsim.__all__
     assert pickle.loads(pickle.dumps(function)) is function
 

@@ -8,9 +8,9 @@ import pytest
 from browsing import browser, open_page  # noqa: F401
 
 import nwsim
-from nwsim.analyses.levels import LevelsRequest
 from nwsim.analyses.levels.sheet import sheet_page
 from nwsim.analyses.levels.work import LevelsAnalysis
+from nwsim.analyses.requests import LevelsRequest
 from nwsim.box.schema import READERS
 from nwsim.language import speaking
 

@@ -1,40 +1,37 @@
 """Running an analysis, and opening one that was stored."""
 
-import inspect
 import threading
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, ParamSpec, Unpack
+from typing import Any
 
 from nwsim.analyses import analysis_named
-from nwsim.analyses.experiment import ExperimentRequest
+from nwsim.analyses.requests import ExperimentRequest
 from nwsim.api.results import Results
 from nwsim.language import msg, speaking, tr
 from nwsim.play.progress import Progress
 from nwsim.play.workers import Workers
 from nwsim.quantities import read_language
 from nwsim.studies.files import SUMMARY, UNFINISHED
-from nwsim.studies.requests import Options, PathLike, Request
+from nwsim.studies.requests import PathLike, Request
 from nwsim.studies.running import run_study
 from nwsim.studies.summary import to_json
 from nwsim.user_files import REPORT_PAGE, user_path
 from nwsim.views.progress import shown_progress
-
-P = ParamSpec("P")
 
 UNFINISHED_NOTICE = msg("{folder}: this study is unfinished. These are its figures so far.")
 
 
 def analyse(request: Request, progress: Progress, cancel: threading.Event | None = None) -> Results:
     """What every front end calls. It prints nothing itself, and any thread may call it."""
-    with speaking(request.language):
+    with speaking(request.lang):
         return _analyse(request, progress, cancel)
 
 
 def _analyse(request: Request, progress: Progress, cancel: threading.Event | None) -> Results:
-    out = request.options.get("out")
+    out = request.out
     before = _reported_figures(out)
     results = Results(*run_study(analysis_named(request.analysis), request, progress, cancel))
     if out is not None and before not in (None, _reported_figures(out)):
@@ -53,10 +50,10 @@ def _reported_figures(out: PathLike | None) -> bytes | None:
     return None
 
 
-def function_for(kind: Callable[P, Request]) -> Callable[P, Results]:
+def function_for(kind: type[Request]) -> Callable[..., Results]:
     """The Python twin of a command, with the signature and docstring of its request."""
 
-    def function(*args: P.args, **keywords: P.kwargs) -> Results:
+    def function(*args: Any, **keywords: Any) -> Results:
         with speaking(read_language(keywords.get("lang"))):
             request = kind(*args, **keywords)
             with shown_progress() as progress:
@@ -64,20 +61,21 @@ def function_for(kind: Callable[P, Request]) -> Callable[P, Results]:
             results._answer.write_files(request, unasked=False)
         return results
 
-    described: Any = kind
-    function.__module__, function.__doc__ = "nwsim", described.__init__.__doc__
-    function.__name__ = function.__qualname__ = described.FUNCTION
-    vars(function)["__signature__"] = inspect.signature(kind).replace(return_annotation=Results)
+    function.__module__, function.__doc__ = "nwsim", kind.docstring()
+    function.__name__ = function.__qualname__ = kind.FUNCTION
+    vars(function)["__signature__"] = kind.signature().replace(return_annotation=Results)
     return function
 
 
-def estimate_experiment(file: PathLike, **options: Unpack[Options]) -> dict[str, Any]:
+def estimate_experiment(file: PathLike, **options: Any) -> dict[str, Any]:
     """Checks an experiment file, and returns its `rows`, `games` and estimated `seconds`."""
     from nwsim.analyses.experiment.work import analysis_in_file, estimate
 
     request = ExperimentRequest(file, **options)
-    jobs, scheduler = options.get("jobs"), options.get("scheduler")
-    with shown_progress() as progress, Workers(jobs, progress, scheduler) as workers:
+    with (
+        shown_progress() as progress,
+        Workers(request.jobs, progress, request.scheduler) as workers,
+    ):
         return {"results": [], **to_json(estimate(analysis_in_file(request), workers.jobs))}
 
 

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from nwsim.analyses.run import RunRequest
+from nwsim.analyses.requests import RunRequest
 from nwsim.api.studies import analyse
 from nwsim.box.contents import Box
 from nwsim.play.progress import Progress

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 
 from nwsim.ai.builtin.family import with_skill
-from nwsim.analyses.levels import LevelsRequest
 from nwsim.analyses.levels.answer import Levels
 from nwsim.analyses.levels.sheet import Rule, caveat, rules_for, sheet_page
+from nwsim.analyses.requests import LevelsRequest
 from nwsim.api.studies import analyse
 from nwsim.app.boxes import box_bytes, playable_box
 from nwsim.app.folder import LEVELS, LEVELS_BOX, Folder, Kind
@@ -23,7 +23,6 @@ from nwsim.box.layers import settings_layer
 from nwsim.errors import InputError, options_spelt_by
 from nwsim.language import tr
 from nwsim.play.progress import Progress
-from nwsim.studies.requests import Options
 from nwsim.views.wording import percent
 
 Skill = Annotated[float, msgspec.Meta(ge=0, le=1)]
@@ -79,10 +78,10 @@ def find_levels(job: LevelsJob, progress: Progress, cancel: threading.Event) -> 
     return name
 
 
-def _options(job: LevelsJob) -> Options:
+def _options(job: LevelsJob) -> dict[str, Any]:
     teams = {str(hero): with_skill(skill) for hero, skill in job.skills.items()}
     first = next(iter(teams.values()))
-    options: Options = {"policy": first}
+    options: dict[str, Any] = {"policy": first}
     if seats := {hero: team for hero, team in teams.items() if team != first}:
         options["seat"] = seats
     if len(teams) == 2:

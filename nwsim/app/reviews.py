@@ -6,9 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from nwsim.analyses.fit import MOST_RECORDS, FitRequest
 from nwsim.analyses.fit.answer import Fit
-from nwsim.analyses.review import ReviewRequest
+from nwsim.analyses.requests import MOST_RECORDS, FitRequest, ReviewRequest
 from nwsim.analyses.review.answer import Review
 from nwsim.api.studies import analyse
 from nwsim.app.folder import GAME, REVIEW, Folder, version_of

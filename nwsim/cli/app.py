@@ -13,8 +13,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from nwsim import __version__
-from nwsim.analyses import requests
-from nwsim.analyses.experiment import ExperimentRequest
+from nwsim.analyses.requests import ExperimentRequest, requests
 from nwsim.cli import EXIT_BAD_INPUT, EXIT_FAILED, box, playing, policies, replay, site, studies
 from nwsim.cli.languages import (
     language_asked_for,

@@ -17,6 +17,9 @@ File = Annotated[str, typer.Argument(metavar="FILE", help="A box file.", show_de
 OptionalFile = Annotated[
     str | None, typer.Argument(metavar="[FILE]", help="The same as --box.", show_default=False)
 ]
+BoxFile = Annotated[
+    str | None, options.option("--box", "FILE", "Your own box, laid over the standard one.")
+]
 Variants = Annotated[
     list[str] | None,
     options.option("--variant", "V", "A built-in name or a file, laid over the box; or A+B."),
@@ -77,13 +80,14 @@ def check(file: File) -> None:
 
 
 @app.command()
+@options.taking(options.shared("set"))
 def show(
     file: OptionalFile = None,
-    box: options.BoxFile = None,
+    box: BoxFile = None,
     variants: Variants = None,
-    settings: options.Settings = None,
     players: Players = "3",
     as_json: options.Json = False,
+    **given: list[str] | None,
 ) -> None:
     """Print the box in effect, and where each value came from.
 
@@ -103,7 +107,7 @@ def show(
     heroes = HEROES[:2] if read_count("--players", players, 1, len(HEROES)) == 2 else HEROES
     variant = _one_variant(variants or [])
     varied = variant.applied(open_box(box if file is None else file), heroes)
-    shown = lay_over(varied, settings_layer(settings or []).for_heroes(len(heroes)))
+    shown = lay_over(varied, settings_layer(given["set"] or []).for_heroes(len(heroes)))
     check_playable(shown, heroes)
     idle = [change.layer.name for change in variant.changes if not change.applies_to(heroes)]
     notices = [

@@ -1,92 +1,58 @@
-"""The options that all commands that play games share.
+"""Flags, from the fields that declare them.
 
-Numbers come in as text, so that the command and its Python twin read and refuse them alike.
+Values come in as text, so that a command and its Python twin read and refuse them alike.
 """
 
+import inspect
+from collections.abc import Callable, Mapping
+from inspect import Parameter
 from typing import Annotated, Any
 
 import typer
+
+from nwsim.errors import as_flag
+from nwsim.studies.requests import Field, Request
+
+Command = Callable[..., None]
 
 
 def option(flag: str, metavar: str, help: str) -> Any:
     return typer.Option(flag, metavar=metavar, help=help, show_default=False)
 
 
-Players = Annotated[
-    list[str] | None, option("--players", "N[,N]", "Player counts, from 1 to 3. By default 2,3.")
-]
-Heroes = Annotated[
-    list[str] | None,
-    option(
-        "--heroes",
-        "NAMES",
-        "Who plays, in turn order, as in keelin,wilko; or 'all' for every pair. "
-        "The heroes are keelin, vladimir and wilko. Repeatable.",
-    ),
-]
-Games = Annotated[
-    str | None, option("--games", "N", "Games for each row. By default a few seconds' worth.")
-]
-Seed = Annotated[str | None, option("--seed", "S", "Fixes every game. By default 0.")]
-Jobs = Annotated[str | None, option("--jobs", "J", "Cores to use. By default all.")]
-Scheduler = Annotated[
-    str | None,
-    option("--scheduler", "ADDRESS", "Play on this Dask cluster, as in tcp://host:8786."),
-]
-Policies = Annotated[
-    list[str] | None,
-    option(
-        "--policy",
-        "P",
-        "How the team plays: expert, skilled (the default), family, casual, novice, random, three "
-        "names as movement/crossroads/sharing, a .py file, or a .json file from nwsim tune. "
-        "Parameters follow a colon, as in family:skill=0.3 or expert:effort=high. Repeatable.",
-    ),
-]
-Seats = Annotated[
-    list[str] | None,
-    option(
-        "--seat",
-        "HERO=P",
-        "A policy of its own for one hero's turns, as in keelin=skilled. Repeatable.",
-    ),
-]
-BoxFile = Annotated[
-    str | None, option("--box", "FILE", "Your own box, laid over the standard one.")
-]
-BoxFiles = Annotated[
-    list[str] | None,
-    option("--box", "FILE", "Your own box, laid over the standard one. Repeatable."),
-]
-Start = Annotated[
-    str | None, option("--from", "FILE", "Begin every game at the position in this file.")
-]
-Settings = Annotated[
-    list[str] | None,
-    option(
-        "--set",
-        "KEY=VALUE",
-        "One box value, as in cards.skull=2. KEY+=N and KEY-=N are relative. Repeatable.",
-    ),
-]
-Variants = Annotated[
-    list[str] | None,
-    option(
-        "--variant",
-        "V",
-        "A built-in variant (see nwsim variants) or a file; a+b combines them. Repeatable, "
-        "each with its own rows after those of the plain box.",
-    ),
-]
-Out = Annotated[
-    str | None,
-    option("--out", "DIR", "Store the study here. The same command goes on from what is stored."),
-]
-ChartFile = Annotated[
-    str | None, option("--chart", "FILE", "Save the main chart as .png, .svg or .pdf.")
-]
-Details = Annotated[
-    bool,
-    typer.Option("--details", help="Also show what games are like, and what heroes and cards do."),
-]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
+
+
+def taking(fields: Mapping[str, Field]) -> Callable[[Command], Command]:
+    """Gives a command a flag for each field, ahead of its own. It gets them as `**keywords`."""
+
+    def extend(command: Command) -> Command:
+        own = inspect.signature(command).parameters.values()
+        parameters = [
+            *(_parameter(name, field) for name, field in fields.items() if field.in_shell),
+            *(p.replace(kind=p.KEYWORD_ONLY) for p in own if p.kind != p.VAR_KEYWORD),
+        ]
+        vars(command)["__signature__"] = inspect.Signature(parameters)
+        command.__annotations__ = {each.name: each.annotation for each in parameters}
+        return command
+
+    return extend
+
+
+def shared(*names: str) -> dict[str, Field]:
+    return {name: Request.FIELDS[name] for name in names}
+
+
+def _parameter(name: str, field: Field) -> Parameter:
+    help = field.help_with(as_flag)
+    value: Any = list[str] | None if field.many else str | None
+    default: object = None
+    if field.is_argument:
+        how = typer.Argument(metavar=field.metavar, help=help, show_default=False)
+        default = None if field.many else Parameter.empty
+    elif field.metavar:
+        how = option(as_flag(name), field.metavar, help)
+    else:
+        how, value, default = typer.Option(as_flag(name), help=help), bool, False
+    annotation = Annotated[value, how]
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)

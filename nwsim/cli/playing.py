@@ -1,102 +1,49 @@
 """Making a command from the request of an analysis."""
 
 import inspect
-import re
 import sys
 from collections.abc import Callable
-from inspect import Parameter
 from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
-import typer
 from rich.console import Console
 
 from nwsim.cli import options
 from nwsim.cli.interrupts import end_interrupted, is_interruption
 from nwsim.cli.output import print_json, print_notice, prints_aside
 from nwsim.command_lines import shell_word
-from nwsim.errors import as_flag
 from nwsim.language import tr
-from nwsim.quantities import listed
-from nwsim.studies.requests import Field, Request
+from nwsim.studies.requests import Request, switch
 from nwsim.user_files import user_path
 from nwsim.views.terminal import print_sheet
 
 if TYPE_CHECKING:
     from nwsim.api.results import Results
 
-_SHARED = {
-    "players": (options.Players, None),
-    "heroes": (options.Heroes, None),
-    "games": (options.Games, None),
-    "seed": (options.Seed, None),
-    "jobs": (options.Jobs, None),
-    "scheduler": (options.Scheduler, None),
-    "policy": (options.Policies, None),
-    "seat": (options.Seats, None),
-    "box": (options.BoxFiles, None),
-    "variant": (options.Variants, None),
-    "set": (options.Settings, None),
-    "start": (options.Start, None),
-    "out": (options.Out, None),
-    "details": (options.Details, False),
-    "chart": (options.ChartFile, None),
-    "as_json": (options.Json, False),
-}
+ChartFile = Annotated[
+    str | None, options.option("--chart", "FILE", "Save the main chart as .png, .svg or .pdf.")
+]
 
 
 def command_for(
     kind: type[Request], dry_run: Callable[[Request, bool], None] | None = None
-) -> Callable[..., None]:
+) -> options.Command:
     """`dry_run` is what --dry-run does in place of playing, if the command has that flag."""
     fields = dict(kind.FIELDS)
     if dry_run:
-        fields["dry_run"] = Field("", dry_run.__doc__ or "")
+        fields["dry_run"] = switch(dry_run.__doc__ or "")
 
-    def command(chart: str | None, as_json: bool, **given: Any) -> None:
+    @options.taking(fields)
+    def command(chart: ChartFile = None, as_json: options.Json = False, **given: Any) -> None:
         is_dry = given.pop("dry_run", False)
-        positional = [name for name, field in fields.items() if field.positional]
-        args = [each for name in positional for each in listed(given.pop(name))]
-        keywords = {k: v for k, v in given.items() if v is not None or _is_required(kind, k)}
-        make: Any = kind
-        request = make(*args, **keywords, keep_games=False)
+        arguments = [given.pop(name) for name, field in fields.items() if field.is_argument]
+        request = kind(*arguments, **given | {"keep_games": False})
         if dry_run and is_dry:
             dry_run(request, as_json)
         else:
             _show(_play(request, chart, as_json), request, chart, as_json)
 
-    parameters = [
-        *(_parameter(name, field, _is_required(kind, name)) for name, field in fields.items()),
-        *(
-            Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
-            for name, (annotation, default) in _SHARED.items()
-            if name not in kind.WITHOUT
-        ),
-    ]
-    vars(command)["__signature__"] = inspect.Signature(parameters)
-    command.__annotations__ = {each.name: each.annotation for each in parameters}
     command.__doc__ = (inspect.getdoc(kind) or "").replace("Examples:", "\b\nExamples:")
     return command
-
-
-def _is_required(kind: type[Request], name: str) -> bool:
-    found = inspect.signature(kind).parameters.get(name)
-    return bool(found and found.default is found.empty and found.kind != found.VAR_POSITIONAL)
-
-
-def _parameter(name: str, field: Field, is_required: bool) -> Parameter:
-    """Values come in as text, so that the command and its Python twin read them alike."""
-    help = re.sub(r"\{(\w+)\}", lambda option: as_flag(option[1]), field.help)
-    value: Any = list[str] | None if field.many else str | None
-    default: object = None
-    if field.positional:
-        how = typer.Argument(metavar=field.metavar, help=help, show_default=False)
-        default = Parameter.empty if is_required else None
-    elif field.metavar:
-        how = options.option(as_flag(name), field.metavar, help)
-    else:
-        how, value, default = typer.Option(as_flag(name), help=help), bool, False
-    annotation = Annotated[value, how]
-    return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 
 def _play(request: Request, chart: str | None, as_json: bool) -> "Results":
@@ -127,7 +74,7 @@ def _show_unfinished(summary: Any, request: Request, as_json: bool, output: Text
         print_sheet(Results(summary)._answer.sheet(), Console(file=output))
     if summary is None:
         print_notice(tr("Interrupted before any game was played."))
-    elif (out := request.options.get("out")) is None:
+    elif (out := request.out) is None:
         print_notice(tr("Interrupted. With --out DIR, a run can go on from where it stopped."))
     else:
         print_notice(tr("Interrupted. The same command goes on from what {out} holds.", out=out))
@@ -149,7 +96,7 @@ def _show(results: "Results", request: Request, chart: str | None, as_json: bool
             print_sheet(answer.sheet())
     if as_json:
         return
-    if (out := request.options.get("out")) is not None:
+    if (out := request.out) is not None:
         report = f"nwsim report {shell_word(str(out))}"
         print_notice(
             tr("Stored in {out}. For findings and charts: {report}", out=out, report=report)

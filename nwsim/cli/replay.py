@@ -11,6 +11,8 @@ from nwsim.language import tr
 from nwsim.user_files import GAME_RECORD, REPLAY_PAGE, check_output, user_path
 from nwsim.views.terminal import print_sheet
 
+_OF_THE_RUN = ("seed", "players", "heroes", "policy", "seat", "box", "set", "start")
+
 Game = Annotated[
     str, options.option("--game", "K", "Which game of the run, counted from 0. By default 0.")
 ]
@@ -55,6 +57,7 @@ Save = Annotated[
 ]
 
 
+@options.taking(options.shared(*_OF_THE_RUN, "jobs", "scheduler"))
 def replay(
     record: Record = None,
     game: Game = "0",
@@ -62,19 +65,10 @@ def replay(
     html: Html = None,
     save: Save = None,
     estimate: Estimate = False,
-    seed: options.Seed = None,
-    players: options.Players = None,
-    heroes: options.Heroes = None,
-    policy: options.Policies = None,
-    seat: options.Seats = None,
-    box: options.BoxFiles = None,
     variant: Variants = None,
-    settings: options.Settings = None,
-    start: options.Start = None,
     games: Games = None,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
+    **run: Any,
 ) -> None:
     """Tell one game of a run, turn by turn.
 
@@ -101,16 +95,9 @@ def replay(
         and user_path(html).resolve() == user_path(save).resolve()
     ):
         raise InputError(tr("--html and --save name the same file."))
-    run: dict[str, Any] = {
-        "find": find,
-        "seed": seed,
-        "players": players,
-        "heroes": heroes,
-        "policy": policy,
-        "seat": seat,
-    }
-    run |= {"box": box, "variant": variant, "set": settings, "start": start, "games": games}
-    if record is not None and (any(run.values()) or game != "0"):
+    run |= {"find": find, "variant": variant, "games": games}
+    chooses_a_game = any(run[name] for name in (*_OF_THE_RUN, "find", "variant", "games"))
+    if record is not None and (chooses_a_game or game != "0"):
         raise InputError(
             tr("{record} holds its own game. Leave out the options that choose one.", record=record)
         )
@@ -118,9 +105,7 @@ def replay(
     try:
         with prints_aside():
             if record is None:
-                played = replays.replay(
-                    game, estimate=estimate, jobs=jobs, scheduler=scheduler, **run
-                )
+                played = replays.replay(game, estimate=estimate, **run)
             else:
                 played = replays.open_game(record, estimate=estimate)
     except NoSuchGame as error:

@@ -58,7 +58,7 @@ class Analysis(ABC, Generic[R]):
         boxes = open_boxes(request.options.get("box"), request.options.get("start"))
         self.boxes = [last_box(boxes)] if self.TAKES_ONE_BOX else boxes
         self.plain_box = self.boxes[0]
-        self.choices: Mapping[str, object] = {}  # what else decides the figures, but the games
+        self.choices: Mapping[str, object] = request.stored  # what else decides the figures
 
     @abstractmethod
     def play(self, study: "Study") -> tuple[Sequence[Row], Summary]:

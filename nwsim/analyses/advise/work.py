@@ -6,10 +6,10 @@ from itertools import combinations
 
 from nwsim.ai.builtin.expert.search_state import slowdown_if_small
 from nwsim.ai.teams import team_for
-from nwsim.analyses.advise import AdviseRequest
 from nwsim.analyses.advise.answer import Advice, Choice
 from nwsim.analyses.advise.plans import Plan, Planner
 from nwsim.analyses.differences import Difference, play_paired
+from nwsim.analyses.requests import AdviseRequest
 from nwsim.engine import state
 from nwsim.engine.positions import Kit
 from nwsim.engine.starts import state_of

@@ -15,7 +15,7 @@ from nwsim.analyses.assumed.answer import (
 )
 from nwsim.analyses.assumed.plausible import VERSION, Guess, guesses
 from nwsim.analyses.differences import TRAITS, comparable_groups, label_by
-from nwsim.analyses.sensitivity import SensitivityRequest
+from nwsim.analyses.requests import SensitivityRequest
 from nwsim.box.contents import lay_over
 from nwsim.box.layers import settings_layer
 from nwsim.errors import InputError, Option

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from nwsim.analyses.answers import Answer, Charts, Impossible, Written, impossible_lines
-from nwsim.analyses.balance import USUAL_FILE, BalanceRequest
-from nwsim.command_lines import command_line
+from nwsim.analyses.requests import BalanceRequest, RunRequest
 from nwsim.errors import Option, writing
 from nwsim.language import listing, number, tr
 from nwsim.quantities import listed
@@ -138,7 +137,7 @@ class Balance(Answer):
         assert isinstance(request, BalanceRequest)
         if request.save is None and not unasked:
             return Written()
-        path = user_path(request.save or Path(request.options.get("out") or "", USUAL_FILE))
+        path = user_path(request.save or Path(request.options.get("out") or "", "balanced.toml"))
         text = self._variant_text()
         with writing(path):
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -146,7 +145,7 @@ class Balance(Answer):
         write_once(path, text)
         variant = "+".join(map(str, [*listed(request.options.get("variant")), path]))
         policy = request.options.get("policy") or request.usual_policy
-        line = command_line("run", {**request.options, "policy": policy, "variant": variant})
+        line = RunRequest(**request.options | {"policy": policy, "variant": variant}).command_line
         notices = [tr("The first proposal is in {path}. To play it:", path=path), f"  {line}"]
         return Written({"variant_file": str(path)}, notices if self.candidates[0].set else [])
 

@@ -8,7 +8,6 @@ from nwsim.ai.catalogue import catalogue
 from nwsim.ai.teams import team_for
 from nwsim.analyses.answers import Impossible
 from nwsim.analyses.axes import note_overruled, read_axes
-from nwsim.analyses.balance import BalanceRequest
 from nwsim.analyses.balance.answer import Balance, Proposal, Tried
 from nwsim.analyses.balance.changes import along, as_one_variant, one_party_groups
 from nwsim.analyses.balance.goals import (
@@ -20,6 +19,7 @@ from nwsim.analyses.balance.goals import (
 )
 from nwsim.analyses.balance.mix_search import MixSearch
 from nwsim.analyses.balance.search import Candidate, Search
+from nwsim.analyses.requests import BalanceRequest
 from nwsim.errors import InputError, Option
 from nwsim.language import tr
 from nwsim.play.setups import Setup, without_plain_box

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import count
 
-from nwsim.analyses.compare import CompareRequest
 from nwsim.analyses.compare.answer import Comparison, Pair
 from nwsim.analyses.differences import (
     TRAITS,
@@ -13,15 +12,14 @@ from nwsim.analyses.differences import (
     label_by,
     play_paired,
 )
+from nwsim.analyses.requests import CompareRequest
 from nwsim.errors import InputError, Option, unknown
 from nwsim.language import msg, tr
-from nwsim.quantities import MAX_GAMES, read_points
+from nwsim.quantities import MAX_GAMES
 from nwsim.stats import ALPHA, share_of_look
 from nwsim.studies.rows import Row
 from nwsim.studies.running import Analysis, Study
 
-DEFAULT_MARGIN = 0.005
-FINEST_MARGIN = 1e-4
 FIRST_LOOK_GAMES = 500
 
 
@@ -33,14 +31,9 @@ class CompareAnalysis(Analysis[CompareRequest]):
         super().__init__(request)
         if request.by not in TRAITS:
             raise InputError(unknown(msg("choice"), request.by, TRAITS), Option("by"))
-        self._margin = DEFAULT_MARGIN
-        if request.margin is not None:
-            self._margin = read_points(Option("margin"), request.margin, FINEST_MARGIN)
         self.setups = self.plan()
         if not comparable_groups(self.setups, request.by):
             raise InputError(_too_few(request.by))
-        by, until_decided = request.by, request.until_decided
-        self.choices = {"by": by, "until_decided": until_decided, "margin": self._margin}
 
     def play(self, study: Study) -> tuple[Sequence[Row], Comparison]:
         by, until_decided = self.request.by, self.request.until_decided
@@ -54,9 +47,9 @@ class CompareAnalysis(Analysis[CompareRequest]):
             play_paired(study, differences, self.games_for(self.setups))
         return rows, Comparison(
             **study.summary(rows),
-            differences=[pair_of(each, rows, by, self._margin) for each in differences],
+            differences=[pair_of(each, rows, by, self.request.margin) for each in differences],
             by=by,
-            margin=self._margin,
+            margin=self.request.margin,
             until_decided=until_decided,
         )
 
@@ -68,7 +61,9 @@ class CompareAnalysis(Analysis[CompareRequest]):
             play_paired(study, group, goal)
             for pair in group:
                 pair.alpha = alpha * share_of_look(look)
-            if goal == most or all(pair.verdict(self._margin) != UNDECIDED for pair in group):
+            if goal == most or all(
+                pair.verdict(self.request.margin) != UNDECIDED for pair in group
+            ):
                 return
 
 

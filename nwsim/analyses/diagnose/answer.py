@@ -7,8 +7,9 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from nwsim.analyses.answers import Answer, Charts, Written
-from nwsim.analyses.diagnose import DiagnoseRequest, drawing, sentences
+from nwsim.analyses.diagnose import drawing, sentences
 from nwsim.analyses.diagnose.figures import Change, Diagnosis, Worth
+from nwsim.analyses.requests import DiagnoseRequest
 from nwsim.box.board import board_of
 from nwsim.games.records import StoredBox
 from nwsim.language import counted, tr

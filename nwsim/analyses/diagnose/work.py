@@ -9,11 +9,11 @@ import numpy as np
 
 from nwsim.ai.builtin.family import with_skill
 from nwsim.ai.teams import team_for
-from nwsim.analyses.diagnose import DiagnoseRequest
 from nwsim.analyses.diagnose.answer import Diagnoses
 from nwsim.analyses.diagnose.course import course_of
 from nwsim.analyses.diagnose.figures import Change, Diagnosis, Stalling, Worth
 from nwsim.analyses.differences import Difference, comparable_groups, play_paired
+from nwsim.analyses.requests import DiagnoseRequest
 from nwsim.box.components import CARDS, HEROES
 from nwsim.box.contents import supply_for
 from nwsim.errors import InputError, Option

@@ -22,7 +22,6 @@ from nwsim.errors import InputError, notice, quote, unknown
 from nwsim.language import msg, tr
 from nwsim.play.setups import Party, parties_for
 from nwsim.quantities import listed, read_games, read_seed
-from nwsim.studies.requests import Options
 from nwsim.user_files import user_path
 
 ANALYSES = ("run", "by_policy", "by_players", "by_variant", "sensitivity", "assumed")
@@ -32,11 +31,11 @@ class Experiment(NamedTuple):
     name: str
     question: str
     analysis: str
-    options: Options  # the file's, and over them the caller's
+    options: dict[str, Any]  # the file's, and over them the caller's
     parties: list[Party]
 
 
-def read_experiment(path: Path, overrides: Options) -> Experiment:
+def read_experiment(path: Path, overrides: dict[str, Any]) -> Experiment:
     own = _read_keys(path)
     given: Any = {key: value for key, value in overrides.items() if value not in (None, [])}
     extra = given.get("set", [])
@@ -47,7 +46,7 @@ def read_experiment(path: Path, overrides: Options) -> Experiment:
         parties = parties_for(given.get("players"), given.get("heroes"))
     else:
         parties = own["parties"]
-    options: Options = {
+    options: dict[str, Any] = {
         "games": own.get("games"),
         "seed": own.get("seed"),
         "policy": own.get("policies"),

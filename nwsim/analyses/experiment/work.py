@@ -4,11 +4,13 @@ import time
 from typing import Any
 
 from nwsim.analyses import analysis_named
-from nwsim.analyses.compare import CompareRequest
-from nwsim.analyses.experiment import ExperimentRequest
 from nwsim.analyses.experiment.files import read_experiment
-from nwsim.analyses.run import RunRequest
-from nwsim.analyses.sensitivity import SensitivityRequest
+from nwsim.analyses.requests import (
+    CompareRequest,
+    ExperimentRequest,
+    RunRequest,
+    SensitivityRequest,
+)
 from nwsim.play.chunks import chunk_of, play_chunk
 from nwsim.play.setups import Setup
 from nwsim.studies.requests import Request

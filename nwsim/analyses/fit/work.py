@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from nwsim.ai.builtin.family import with_skill
-from nwsim.analyses.fit import FitRequest
 from nwsim.analyses.fit.answer import Fit
 from nwsim.analyses.fit.moves import Choices, choices_in, compile_fitting, log_likelihoods
+from nwsim.analyses.requests import FitRequest
 from nwsim.box.components import HEROES
 from nwsim.errors import InputError, notice
 from nwsim.games.records import recorded_game

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from nwsim.analyses.answers import Answer, Charts, Written
 from nwsim.analyses.balance.answer import binding
 from nwsim.analyses.balance.changes import in_common
-from nwsim.analyses.levels import LevelsRequest
+from nwsim.analyses.requests import LevelsRequest
 from nwsim.errors import Option
 from nwsim.language import msg, number, tr
 from nwsim.studies.requests import Request

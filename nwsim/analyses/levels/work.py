@@ -12,8 +12,8 @@ from nwsim.analyses.balance.changes import differences
 from nwsim.analyses.balance.goals import SEARCH_SEED_BIT, Goal, read_limits
 from nwsim.analyses.balance.mix_search import MixSearch
 from nwsim.analyses.balance.work import OTHER_TEAM_GAMES, SEARCH_GAMES, bases_of
-from nwsim.analyses.levels import LevelsRequest
 from nwsim.analyses.levels.answer import NAMES, Level, Levels
+from nwsim.analyses.requests import LevelsRequest
 from nwsim.errors import InputError, Option, quote
 from nwsim.language import tr
 from nwsim.quantities import read_points, read_rate

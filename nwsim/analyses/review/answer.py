@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from nwsim.analyses.answers import Answer, Charts, Written
 from nwsim.analyses.diagnose.sentences import SOURCES
-from nwsim.analyses.review import ReviewRequest
+from nwsim.analyses.requests import ReviewRequest
 from nwsim.errors import Option
 from nwsim.games.records import recorded_game
 from nwsim.games.replay import PlayedGame

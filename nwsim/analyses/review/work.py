@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from nwsim.ai.teams import team_for
 from nwsim.analyses.differences import Difference, play_paired
-from nwsim.analyses.review import ReviewRequest
+from nwsim.analyses.requests import ReviewRequest
 from nwsim.analyses.review.account import Decision, account_of
 from nwsim.analyses.review.answer import Mistake, Review, Share
 from nwsim.box.starts import Branch

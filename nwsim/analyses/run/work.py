@@ -3,16 +3,12 @@
 from collections.abc import Sequence
 
 from nwsim.analyses.answers import Answer
-from nwsim.analyses.run import RunRequest
-from nwsim.errors import InputError, Option
-from nwsim.language import tr
+from nwsim.analyses.requests import RunRequest
 from nwsim.play.setups import Setup
-from nwsim.quantities import read_points
 from nwsim.stats import games_for_width
 from nwsim.studies.rows import Row
 from nwsim.studies.running import Analysis, Study
 
-FINEST_PRECISION = 2e-5  # what the most games allowed reach at any win rate
 FIRST_ROUND_GAMES = 200
 MOST_GROWTH = 8  # a rate from few games is a poor guide to how many are needed
 
@@ -22,18 +18,6 @@ class RunAnalysis(Analysis[RunRequest]):
 
     def __init__(self, request: RunRequest) -> None:
         super().__init__(request)
-        self._width = None
-        if request.precision is not None:
-            games, precision = Option("games"), Option("precision")
-            if request.games is not None:
-                raise InputError(
-                    tr(
-                        "give {games} or {precision}, not both: each says when to stop.",
-                        games=games,
-                        precision=precision,
-                    )
-                )
-            self._width = read_points(precision, request.precision, FINEST_PRECISION)
         self.setups = self.plan()
 
     def size(self, setup: Setup) -> tuple[int, int]:
@@ -41,11 +25,11 @@ class RunAnalysis(Analysis[RunRequest]):
 
     def play(self, study: Study) -> tuple[Sequence[Row], Answer]:
         rows = [study.row(setup) for setup in self.setups]
-        if self._width is None:
+        if (width := self.request.precision) is None:
             study.play(rows, [self.games_for([setup]) for setup in self.setups])
         else:
-            while any(_next_goal(row, self._width) > row.tally.games for row in rows):
-                study.play(rows, [_next_goal(row, self._width) for row in rows])
+            while any(_next_goal(row, width) > row.tally.games for row in rows):
+                study.play(rows, [_next_goal(row, width) for row in rows])
         return rows, Answer(**study.summary(rows))
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from nwsim.analyses.answers import Impossible
 from nwsim.analyses.differences import Difference, play_paired
-from nwsim.analyses.sensitivity import SensitivityRequest
+from nwsim.analyses.requests import SensitivityRequest
 from nwsim.analyses.sensitivity.answer import Sensitivity, Worth
 from nwsim.box.components import CARDS, HEROES, POWERS, READINGS
 from nwsim.errors import InputError

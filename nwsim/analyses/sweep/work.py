@@ -10,7 +10,7 @@ from nwsim.ai.parameters import with_varied
 from nwsim.ai.teams import team_for
 from nwsim.analyses.answers import Impossible
 from nwsim.analyses.axes import note_overruled, parameters_in, read_axes
-from nwsim.analyses.sweep import SweepRequest
+from nwsim.analyses.requests import SweepRequest
 from nwsim.analyses.sweep.answer import Sweep
 from nwsim.errors import InputError, Option
 from nwsim.language import tr

@@ -9,9 +9,10 @@ from nwsim.ai.policy import Team
 from nwsim.ai.teams import learns, with_learned
 from nwsim.ai.tuned_files import SUFFIX, TunedFile, is_tuned_file
 from nwsim.analyses.compare.answer import Comparison
-from nwsim.analyses.compare.work import DEFAULT_MARGIN, pair_of, paired
+from nwsim.analyses.compare.work import pair_of, paired
 from nwsim.analyses.differences import BETTER, WORSE, play_paired
-from nwsim.analyses.tune import TuneRequest, fitting
+from nwsim.analyses.requests import CompareRequest, TuneRequest
+from nwsim.analyses.tune import fitting
 from nwsim.command_lines import shell_word
 from nwsim.errors import InputError, Option, quote
 from nwsim.language import tr
@@ -115,9 +116,11 @@ class TuneAnalysis(Analysis[TuneRequest]):
         play_paired(study, differences, self.games_for(self.setups, CONFIRMING_SHARE))
         return rows, Tuning(
             **study.summary(rows),
-            differences=[pair_of(each, rows, "policy", DEFAULT_MARGIN) for each in differences],
+            differences=[
+                pair_of(each, rows, "policy", CompareRequest.margin) for each in differences
+            ],
             by="policy",
-            margin=DEFAULT_MARGIN,
+            margin=CompareRequest.margin,
             until_decided=False,
             budget=played,
             parameters=fitted,
