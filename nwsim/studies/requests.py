@@ -226,7 +226,7 @@ class Request(Declared):
 
     def _command_line(self) -> str | None:
         """None if a policy, a position or a game was made in Python, since no command gives it."""
-        words, flags = [], {}
+        words, flags = list[object](), dict[str, object]()
         for name, field in self.FIELDS.items():
             if (value := self.given.get(name)) is None or not field.changes_figures:
                 continue
