@@ -8,8 +8,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
-from distributed import Client
-
 PRIVATE = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 PATIENCE_SECONDS = 240
 
@@ -28,6 +26,8 @@ class LoopbackCluster:
         self._started: list[subprocess.Popen[bytes]] = []
 
     def __enter__(self) -> Self:
+        from distributed import Client  # here, since importing it takes a second
+
         file = self._folder / "scheduler.json"
         self.scheduler = self._start("scheduler", "--port", "0", "--scheduler-file", str(file))
         try:

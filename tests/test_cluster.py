@@ -25,7 +25,7 @@ from nwsim.play.setups import plan_setups
 from nwsim.play.workers import Workers
 from nwsim.policy import DEFER, HELP_FIGHT, PASS
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.long
 
 QUICK = {"players": 3, "games": 60}
 OTHER_RULES = ("--preload", "import nwsim.engine; nwsim.engine.RULES_VERSION = 99")

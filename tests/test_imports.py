@@ -2,8 +2,10 @@
 
 import ast
 import re
+from functools import cache
 from pathlib import Path
 
+import joblib
 import pytest
 
 import nwsim
@@ -27,6 +29,13 @@ LAYERS = [
 FACES = {"__init__", "__main__", "policy", "rl"}
 
 
+@cache
+def trees():
+    """The syntax of each module, by its path in the package."""
+    files = PACKAGE.rglob("*.py")
+    return {path.relative_to(PACKAGE): ast.parse(path.read_bytes()) for path in files}
+
+
 def imported(node):
     """What a syntax tree imports from nwsim, also inside its functions."""
     if isinstance(node, ast.Import | ast.ImportFrom):
@@ -39,18 +48,17 @@ def imported(node):
         yield from imported(child)
 
 
-def upward_imports(source, layer):
+def upward_imports(tree, layer):
     above = {*LAYERS[LAYERS.index(layer) + 1 if layer in LAYERS else 0 :], *FACES}
-    found = imported(ast.parse(source))
-    return [n for n in found if n in above]
+    return [n for n in imported(tree) if n in above]
 
 
 def test_no_module_imports_a_layer_above_its_own():
     assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(LAYERS)
-    for path in PACKAGE.rglob("*.py"):
-        layer = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+    for path, tree in trees().items():
+        layer = path.parts[0].removesuffix(".py")
         if layer not in FACES:
-            assert upward_imports(path.read_text(encoding="utf-8"), layer) == [], path
+            assert upward_imports(tree, layer) == [], path
 
 
 @pytest.mark.parametrize(
@@ -63,23 +71,34 @@ def test_no_module_imports_a_layer_above_its_own():
     ],
 )
 def test_an_upward_import_is_caught(source):
-    assert upward_imports(source, "play")
+    assert upward_imports(ast.parse(source), "play")
 
 
-def flags_spelt(source):
+def test_only_joblibs_public_names_are_imported():
+    used = {
+        f"{node.module}.{alias.name}" if isinstance(node, ast.ImportFrom) else alias.name
+        for tree in trees().values()
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        for alias in node.names
+    }
+    ours = {name.removeprefix("joblib.") for name in used if name.startswith("joblib")}
+    assert {"Parallel"} <= ours <= set(joblib.__all__)
+
+
+def flags_spelt(tree):
     """In text that a user can get to see. Docstrings are help, or for programmers."""
-    tree = ast.parse(source)
     docstrings = {id(node.value) for node in ast.walk(tree) if isinstance(node, ast.Expr)}
     texts = (n for n in ast.walk(tree) if isinstance(n, ast.Constant) and id(n) not in docstrings)
     return [flag for text in texts for flag in re.findall(r"--[a-z][\w-]+", str(text.value))]
 
 
 def test_only_the_command_line_spells_flags():
-    assert flags_spelt('"""--help"""\nraise InputError(f"--games: {x}")') == ["--games"]
+    assert flags_spelt(ast.parse('"""--help"""\nraise InputError(f"--games: {x}")')) == ["--games"]
     spelt = {
-        path.relative_to(PACKAGE).as_posix(): flags
-        for path in PACKAGE.rglob("*.py")
-        if path.parent.name != "cli" and (flags := flags_spelt(path.read_text(encoding="utf-8")))
+        path.as_posix(): flags
+        for path, tree in trees().items()
+        if path.parent.name != "cli" and (flags := flags_spelt(tree))
     }
     # The box's template quotes a whole command.
     assert {flag for flags in spelt.values() for flag in flags} <= {"--lang"}, spelt

@@ -4,7 +4,7 @@ import contextvars
 import os
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 
 import numpy as np
 import psutil
@@ -16,7 +16,7 @@ from loopback import wait_until
 import nwsim
 from nwsim.background import is_busy
 from nwsim.errors import Cancelled
-from nwsim.play import local, workers
+from nwsim.play import backends, local, workers
 from nwsim.play.chunks import chunk_of, play_chunk
 from nwsim.play.setups import plan_setups
 from nwsim.play.workers import Workers, read_jobs
@@ -98,7 +98,15 @@ def test_the_configured_backend_gets_the_work():
     assert backend.tasks == chunks > 1
 
 
-@pytest.mark.parametrize("config", [{"backend": "threading"}, {"require": "sharedmem"}])
+@pytest.mark.parametrize(
+    "config",
+    [
+        {"backend": "threading"},
+        {"require": "sharedmem"},
+        {"backend": "loky", "require": "sharedmem"},
+        {"prefer": "threads"},
+    ],
+)
 def test_plain_python_never_shares_threads(config):
     threads = set()
     with parallel_config(**config):
@@ -173,7 +181,19 @@ def test_cancelling_does_not_wait_for_the_compiler(monkeypatch):
             compiled.set()
 
 
-@pytest.mark.slow
+def test_a_worker_process_survives_prints_and_errors_and_ends_with_its_run():
+    with Parallel(2, backends.OwnProcesses(2), batch_size=1) as parallel:
+        with pytest.raises(ZeroDivisionError):
+            parallel([delayed(divmod)(1, 0)])
+        assert parallel(delayed(os.write)(1, b"noise") for _ in range(3)) == [5, 5, 5]
+        processes = set(parallel(delayed(os.getpid)() for _ in range(9)))
+        with pytest.raises(BrokenExecutor):
+            parallel([delayed(os._exit)(1)])
+    assert os.getpid() not in processes
+    wait_until(lambda: not any(map(psutil.pid_exists, processes)) and not is_busy())
+
+
+@pytest.mark.long
 def test_cancelling_a_hung_run_ends_its_processes_and_harms_no_other(tmp_path):
     def hang():
         (tmp_path / str(os.getpid())).touch()

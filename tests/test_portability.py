@@ -36,7 +36,7 @@ def test_the_spawn_start_method_and_a_run_inside_one_of_its_workers(python, tmp_
     (tmp_path / "script.py").write_text(SPAWNS)
     done = python(tmp_path / "script.py")
     assert done.stdout.splitlines() == [str(expected["outcomes"])] * 2
-    assert done.stderr.count("stays on one core") == 1
+    assert "stays on one core" not in done.stderr
 
 
 @pytest.mark.slow

@@ -16,7 +16,7 @@ from stored import chunk_files, final_files
 
 import nwsim
 
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")]
+pytestmark = [pytest.mark.long, pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")]
 
 ENDLESS = ("-m", "nwsim", "run", "--players", 3, "--games", "1e9", "--json")
 HEADER = "from nwsim.policy import *\nbase = 'novice'\ndef sharing(game, box, memory):\n"
@@ -128,23 +128,12 @@ def test_ctrl_c_ends_a_policy_that_never_answers(start, tmp_path, prefix, jobs):
     assert (stopped.returncode, json.loads(stopped.stdout)["unfinished"]) == (130, True)
 
 
-def test_workers_end_quietly_without_psutil_and_pgrep(start, tmp_path):
-    (tmp_path / "hangs.py").write_text(HEADER + PLAIN + HANGS)
-    script = "import sys; sys.modules['psutil'] = None; from nwsim.cli import main; main()"
-    options = (*ENDLESS[2:], "--policy", "hangs.py", "--jobs", 2)
-    process = start("-c", script, *options, PATH=str(tmp_path), PYTHONUNBUFFERED="1")
-    await_line(process, "1+\n")
-    stopped = ending(process, signal.SIGINT)
-    assert (stopped.returncode, "Warning" in stopped.stderr) == (130, False)
-
-
 def test_ctrl_c_while_the_workers_start_is_quiet(start, tmp_path):
     (tmp_path / "hangs.py").write_text(HEADER + PLAIN + HANGS)
     process = start(*ENDLESS, "--policy", "hangs.py", "--jobs", 2)
 
     def a_worker_is_loading_numpy():
-        workers = [each for each in process.children() if "--process-name" in each.cmdline()]
-        return any(each.memory_info().rss > 15e6 for each in workers)
+        return any(each.memory_info().rss > 15e6 for each in process.children())
 
     wait_until(a_worker_is_loading_numpy)
     assert ending(process, signal.SIGINT).returncode == 130

@@ -13,33 +13,18 @@ from itertools import chain
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from joblib import Parallel, delayed
-from joblib.parallel import ThreadingBackend
+from joblib import Parallel, ParallelBackendBase, delayed
 
 from nwsim.background import POLL_SECONDS, busy, started
 from nwsim.engine.loop import Batch
 from nwsim.errors import PolicyError, RunError
 from nwsim.language import tr
+from nwsim.play.backends import shares_memory
 from nwsim.play.chunks import Chunk, TeamCache, Timed, play_timed
 from nwsim.play.pickling import Pickler, play_pickled
 
 MOST_UNREAD_CHUNKS_A_JOB = 20
 CLOSE_SECONDS = 0.3  # for the games that are under way
-
-
-class PromptThreads(ThreadingBackend):  # type: ignore[misc]
-    """joblib's threads, but it waits for each answer and does not look for one every 10 ms.
-
-    A search asks for a few milliseconds of games at a time, and would mostly wait.
-    """
-
-    supports_retrieve_callback = False
-    supports_return_generator = True
-
-    def retrieve_result(self, task: Any, timeout: float | None = None) -> Any:
-        while self._pool and not task.ready():  # a closed pool drops its tasks
-            task.wait(POLL_SECONDS)
-        return self.retrieve_result_callback(task.get(timeout=0))
 
 
 class _Round:
@@ -85,7 +70,7 @@ class _Round:
 class LocalPool:
     """The threads or processes of one joblib backend, kept from one request to the next."""
 
-    def __init__(self, backend: Any, jobs: int, pickler: Pickler) -> None:
+    def __init__(self, backend: ParallelBackendBase, jobs: int, pickler: Pickler) -> None:
         self._jobs, self._pickler = jobs, pickler
         self._uses_threads = shares_memory(backend)
         self._context = contextvars.copy_context()
@@ -151,10 +136,6 @@ class LocalPool:
                 return play_timed(chunk, batch, self._teams)
         finally:
             del self._batches[id(batch)]
-
-
-def shares_memory(backend: Any) -> bool:
-    return getattr(backend, "supports_sharedmem", False)
 
 
 def _answer(play: Callable[..., Timed], *arguments: object) -> Timed | PolicyError:

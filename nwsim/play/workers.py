@@ -1,7 +1,6 @@
 """Cutting requests for games into chunks, and spreading those over the cores or a cluster."""
 
 import math
-import multiprocessing
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
@@ -11,8 +10,7 @@ from itertools import groupby
 from typing import Self
 from weakref import WeakKeyDictionary
 
-from joblib import cpu_count
-from joblib.parallel import LokyBackend, SequentialBackend, ThreadingBackend, get_active_backend
+from joblib import ParallelBackendBase, cpu_count
 
 from nwsim.ai.policy import Team
 from nwsim.background import cancelled_by
@@ -20,11 +18,18 @@ from nwsim.engine.state import ROLES
 from nwsim.errors import Cancelled, InputError, Option, quote
 from nwsim.jit.cache import compile_interruptibly
 from nwsim.language import tr
+from nwsim.play.backends import (
+    OwnProcesses,
+    OwnThreads,
+    active_backend,
+    backend_named,
+    configured_jobs,
+    shares_memory,
+)
 from nwsim.play.chunks import Chunk, Played, compile_for
 from nwsim.play.cluster import Cluster
-from nwsim.play.local import LocalPool, PromptThreads, shares_memory
+from nwsim.play.local import LocalPool
 from nwsim.play.pickling import Pickler
-from nwsim.play.processes import OwnProcesses
 from nwsim.play.progress import Progress
 from nwsim.quantities import whole_number
 
@@ -40,9 +45,7 @@ Pool = LocalPool | Cluster
 def read_jobs(jobs: object) -> int:
     """How many cores to use. As in joblib, -1 is all of them and -2 is all but one."""
     if jobs is None:
-        backend, jobs = get_active_backend(prefer=None, require=None)
-        if jobs is None:
-            jobs = 1 if backend.nesting_level else -1  # in a joblib worker, the cores are taken
+        jobs = configured_jobs()
     try:
         count = whole_number(jobs, -MAX_JOBS, MAX_JOBS)
     except InputError:
@@ -56,8 +59,7 @@ def read_jobs(jobs: object) -> int:
             ),
             Option("jobs"),
         )
-    backend, _ = get_active_backend(prefer="threads")
-    return backend.effective_n_jobs(count)
+    return active_backend("threading").effective_n_jobs(count)
 
 
 class Workers:
@@ -73,8 +75,8 @@ class Workers:
         self._local_jobs, self._scheduler = read_jobs(jobs), scheduler
         self.progress = progress or Progress()
         self._cancel = cancel or threading.Event()
-        self._compiled_backend, _ = get_active_backend(prefer="threads")
-        self._plain_backend, _ = get_active_backend()  # processes, unless it is set otherwise
+        self._compiled_backend = active_backend("threading")
+        self._plain_backend = active_backend("loky")
         self._cluster: Cluster | None = None
         self._open_pools, self._pickler = ExitStack(), Pickler()
         self._compiled_loops: set[object] = set()
@@ -167,8 +169,6 @@ class Workers:
             return self._threads
         if shares_memory(self._plain_backend):
             reason = tr("joblib is set to threads, and plain Python need not be safe for them")
-        elif multiprocessing.current_process().daemon:
-            reason = tr("a worker of multiprocessing may not start processes")
         else:
             reason = self._pickler.why_it_fails(request)
         if not reason:
@@ -180,22 +180,22 @@ class Workers:
 
     @cached_property
     def _one_thread(self) -> Pool:
-        return self._open(SequentialBackend(), 1)
+        return self._open(backend_named("sequential"), 1)
 
     @cached_property
     def _threads(self) -> Pool:
-        if type(self._compiled_backend) is not ThreadingBackend:
+        if type(self._compiled_backend) is not type(backend_named("threading")):
             return self._open(self._compiled_backend, self.jobs)
-        return self._open(PromptThreads(), self.jobs)
+        return self._open(OwnThreads(self.jobs), self.jobs)
 
     @cached_property
     def _processes(self) -> Pool:
-        if type(self._plain_backend) is not LokyBackend:
+        if type(self._plain_backend) is not type(backend_named("loky")):
             return self._open(self._plain_backend, self.jobs)
         count = min(self.jobs, max(cpu_count(), 2))  # with one, joblib would start no process
         return self._open(OwnProcesses(count), count)
 
-    def _open(self, backend: object, jobs: int) -> Pool:
+    def _open(self, backend: ParallelBackendBase, jobs: int) -> Pool:
         pool = LocalPool(backend, jobs, self._pickler)
         self._open_pools.callback(pool.close)
         return pool
