@@ -1,59 +1,47 @@
 """Reading and writing the files that a user names.
 
-An output either needs a free name (`write_new`), or replaces only an earlier file of its own kind
-(`save`). A command checks it before it plays, with `check_free` or `check_output`.
+There is one rule for replacing a file: nwsim wrote it, can make it again, and finds it unchanged.
+Such a file carries a *seal*, a digest of all the rest of it, which `save` adds and checks. What is
+meant to be edited, or cannot be made again, gets no seal, and so is never replaced. Files that have
+no room for a seal are entered in a `Ledger`. A command checks its outputs before it plays.
 """
 
 import errno
+import hashlib
 import os
+import re
 import time
-from collections.abc import Callable, Iterator
+import zlib
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from nwsim.errors import InputError, reason_for, suggestion, writing
+from nwsim.errors import InputError, notice, reason_for, suggestion, writing
 from nwsim.language import msg, tr
 
 MAX_FILE_BYTES = 1_000_000
-MOST_BYTES_RECOGNISED = 20_000_000
-DRAFT = ".nwsim-draft"
+MOST_BYTES_SEALED = 200_000_000
+DRAFT, LEDGER = ".nwsim-draft", ".nwsim-written"
 RENAME_PAUSES = (0.05, 0.1, 0.2, 0.4)
+_SEAL = re.compile(rb"nwsim-([a-z]+)-[0-9a-f]{32}")
 
 
 class FileKind(NamedTuple):
-    """A kind of output. `recognises` may fail to parse a file or to find a key: that means no."""
+    """A kind of output. It replaces only its own kind, since another is likely a slip."""
 
-    name: str  # as in "it is not a replay page"
-    recognises: Callable[[bytes], bool]
-
-
-def page_kind(name: str, title: str, *older_marks: bytes) -> FileKind:
-    """A page names its kind as its generator. Those of the first release have only older marks."""
-    marks = (f'<meta name="generator" content="nwsim {name}">'.encode(), *older_marks)
-    return FileKind(title, lambda page: any(m in page[:1000] for m in marks))
+    mark: bytes  # in its seal
+    name: str  # as in "it is not a replay from nwsim"
 
 
-REPLAY_PAGE = page_kind(
-    "replay",
-    msg("a replay from nwsim"),
-    b"'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'",
-)
-REPORT_PAGE = page_kind(
-    "report", msg("a report from nwsim"), b"'none'; img-src data:; style-src 'unsafe-inline'"
-)
-DIAGNOSIS_PAGE = page_kind("diagnosis", msg("a diagnosis from nwsim"))
-SHEET_PAGE = page_kind("sheet", msg("a sheet from nwsim"))
-# A photo of the board may well be called board.png, but no camera signs as Matplotlib.
-PICTURE = FileKind(
-    msg("a picture from nwsim"), lambda picture: b"https://matplotlib.org" in picture
-)
-POSITION_MARK = "# A position of Nachtwacht, saved by nwsim."
-POSITION = FileKind(
-    msg("a position from nwsim"), lambda text: text.startswith(POSITION_MARK.encode())
-)
-GAME_RECORD = FileKind(msg("a game record"), lambda text: b'"nwsim": "game"' in text[:100])
+REPLAY_PAGE = FileKind(b"replay", msg("a replay from nwsim"))
+REPORT_PAGE = FileKind(b"report", msg("a report from nwsim"))
+DIAGNOSIS_PAGE = FileKind(b"diagnosis", msg("a diagnosis from nwsim"))
+SHEET_PAGE = FileKind(b"sheet", msg("a sheet from nwsim"))
+PICTURE = FileKind(b"picture", msg("a picture from nwsim"))
+POSITION = FileKind(b"position", msg("a position from nwsim"))
+GAME_RECORD = FileKind(b"game", msg("a simulated game from nwsim"))
 
 
 def user_path(given: str | os.PathLike[str]) -> Path:
@@ -93,8 +81,59 @@ def _files_like(path: Path) -> list[str]:
     return []
 
 
-def check_output(given: str | os.PathLike[str], kind: FileKind) -> None:
-    """Raises unless `save` may write there. It changes nothing."""
+def _sealed(content: bytes, kind: FileKind) -> bytes:
+    digest = hashlib.sha256(content).hexdigest()[:32].encode()
+    place, stamp = _stamp(content, b"nwsim-%s-%s" % (kind.mark, digest))
+    return content[:place] + stamp + content[place:]
+
+
+def _stamp(content: bytes, seal: bytes) -> tuple[int, bytes]:
+    """Where and how a seal goes in this format, so that no reader minds it."""
+    if content.startswith(b"\x89PNG"):
+        text = b"Comment\0" + seal
+        chunk = len(text).to_bytes(4) + b"tEXt" + text + zlib.crc32(b"tEXt" + text).to_bytes(4)
+        return content.rfind(b"IEND") - 4, chunk
+    if content.startswith(b"%PDF"):
+        return content.rfind(b"startxref"), b"%% %s\n" % seal
+    if content.lstrip().startswith(b"<"):
+        return content.rfind(b"</"), b"<!-- %s -->\n" % seal
+    if content.startswith(b"{"):
+        return len(content[: content.rfind(b"}")].rstrip()), b',\n "seal": "%s"' % seal
+    return len(content), b"\n# %s\n" % seal
+
+
+def seal_in(content: bytes) -> re.Match[bytes] | None:
+    """It stands near the end, after any text of the user's."""
+    return max(_SEAL.finditer(content), key=re.Match.start, default=None)
+
+
+def _check_replaceable(path: Path, content: bytes, kind: FileKind) -> None:
+    seal = seal_in(content)
+    if not seal or seal[1] != kind.mark:
+        raise InputError(
+            tr(
+                "{path} is not {kind} that can be made again, and is left as it is. Choose "
+                "another name, or move that file.",
+                path=path,
+                kind=tr(kind.name),
+            )
+        )
+    if _sealed(content.replace(_stamp(content, seal[0])[1], b""), kind) != content:
+        raise _changed(path)
+
+
+def _changed(path: Path) -> InputError:
+    return InputError(
+        tr(
+            "{path} was changed after nwsim wrote it, and is left as it is. Choose another "
+            "name, or move that file.",
+            path=path,
+        )
+    )
+
+
+def check_output(given: str | os.PathLike[str], kind: FileKind, new: bytes = b"") -> None:
+    """Raises unless `save` may write there. A file that is empty, or just `new`, loses nothing."""
     path = user_path(given)
     with writing(path):
         if _is_stream(path):
@@ -103,22 +142,10 @@ def check_output(given: str | os.PathLike[str], kind: FileKind) -> None:
             raise IsADirectoryError(errno.EISDIR, tr("it is a folder"))
         if path.exists():
             with path.open("r+b") as file:  # which fails if it is read-only
-                content = file.read(MOST_BYTES_RECOGNISED)
-            if content and not _is_of(kind, content):
-                raise InputError(
-                    tr(
-                        "{path} is not {kind}, and is left as it is. Choose another name.",
-                        path=path,
-                        kind=tr(kind.name),
-                    )
-                )
+                content = file.read(MOST_BYTES_SEALED)
+            if content not in (b"", new):
+                _check_replaceable(path, content, kind)
     check_writable(path)
-
-
-def _is_of(kind: FileKind, content: bytes) -> bool:
-    with suppress(ValueError, LookupError, TypeError, RecursionError):
-        return kind.recognises(content)
-    return False
 
 
 def _is_stream(path: Path) -> bool:
@@ -141,9 +168,11 @@ def _own_draft(path: Path) -> Path:
     return path.parent / f"{DRAFT}-{os.urandom(4).hex()}"
 
 
-def save(given: str | os.PathLike[str], content: bytes, kind: FileKind) -> None:
-    """It replaces only an empty file, or one of the same kind."""
-    check_output(given, kind)
+def save(
+    given: str | os.PathLike[str], content: bytes, kind: FileKind, can_make_again: bool = True
+) -> None:
+    check_output(given, kind, content)
+    content = _sealed(content, kind) if can_make_again else content
     path = user_path(given)
     with writing(path):
         if _is_stream(path):
@@ -195,6 +224,53 @@ def _rename(draft: Path, path: Path) -> None:
         raise PermissionError(
             error.errno, tr("{strerror}; close it if it is open", strerror=error.strerror)
         ) from None
+
+
+class Ledger:
+    """The digests of what nwsim has written in a folder that it holds the lock of."""
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / LEDGER
+
+    def is_changed(self, path: Path) -> bool:
+        with writing(path):
+            is_judged = self.path.exists() and path.is_file() and path.stat().st_size
+            return bool(is_judged) and _digest_line(path) not in self.path.read_bytes()
+
+    def check(self, path: Path) -> None:
+        if self.is_changed(path):
+            raise _changed(path)
+
+    def enter(self, *paths: Path) -> None:
+        with writing(self.path), self.path.open("a+b") as file:
+            file.seek(0)
+            known = file.read()
+            file.write(b"".join(line for line in map(_digest_line, paths) if line not in known))
+            file.flush()
+            os.fsync(file.fileno())
+
+    @contextmanager
+    def replacing(self, path: Path) -> Iterator[BinaryIO]:
+        """The entry comes first, so that a killed run leaves nothing that looks changed."""
+        if self.is_changed(path):
+            set_aside(path)
+        with replacing(path) as file:
+            yield file
+            file.flush()
+            self.enter(Path(file.name))
+
+
+def _digest_line(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest().encode() + b"\n"
+
+
+def set_aside(path: Path) -> None:
+    """For what is in the way of a study's own files, and may hold someone's work."""
+    kept = free_name(path.with_stem(f"{path.stem}-earlier"))
+    with writing(path):
+        path.rename(kept)
+    notice(tr("{path} may hold changes of yours, so it is kept as {kept}.", path=path, kept=kept))
 
 
 def check_free(path: Path) -> None:

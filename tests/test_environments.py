@@ -4,6 +4,7 @@ import copy
 import pickle
 import threading
 import warnings
+from functools import partial
 
 import gymnasium
 import numpy as np
@@ -129,13 +130,13 @@ def test_a_render_mode_is_a_type_error_too_since_stable_baselines_then_tries_wit
         gymnasium.make(NAME, render_mode="rgb_array")
 
 
-def test_the_copies_in_gymnasiums_own_vector_play_different_games():
-    def first_hands():
-        return gymnasium.make_vec(NAME, 3, vectorization_mode="sync", seed=1).reset()[0]
-
-    assert len(np.unique(first_hands(), axis=0)) == 3
-    assert (first_hands() == first_hands()).all()
-    assert (gymnasium.make(NAME, seed=1).reset()[0] == first_hands()[0]).all()
+def test_gymnasiums_own_vector_plays_the_seeds_as_given():
+    alone = [NachtwachtEnv(seed=seed).reset()[0] for seed in (2, 1, 0)]
+    together = SyncVectorEnv([partial(NachtwachtEnv, seed=seed) for seed in (2, 1, 0)])
+    assert np.array_equal(together.reset()[0], alone)
+    assert len(np.unique(alone, axis=0)) == 3
+    copies = gymnasium.make_vec(NAME, 3, vectorization_mode="sync")
+    assert np.array_equal(copies.reset(seed=0)[0], alone[::-1])
 
 
 def test_closing_ends_the_threads():

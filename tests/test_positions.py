@@ -175,20 +175,77 @@ def test_any_position_survives_its_file(tmp_path_factory, box_and_heroes, seed):
         ::3
     ]:
         position.save(path)
-        assert Position.load(path, box=box) == position
+        assert Position.load(path) == position
 
 
 def test_what_is_unknown_and_odd_names_survive_the_file_too(load, tmp_path):
-    hostile = {"box": hostile_file(tmp_path)}
-    for first, options in ((load(TYPED), {}), (Position.start(**hostile), hostile)):
+    for first in (load(TYPED), Position.start(box=hostile_file(tmp_path))):
         for position in list(walked(first, random.Random(1), 120))[::5]:
             position.save(tmp_path / "saved.toml")
-            assert Position.load(tmp_path / "saved.toml", **options) == position
+            assert Position.load(tmp_path / "saved.toml") == position
 
 
-def test_saving_leaves_a_typed_file_alone(load, tmp_path):
+def test_saving_leaves_a_typed_or_edited_file_alone(load, tmp_path):
     with pytest.raises(InputError, match="not a position from nwsim"):
         load(TYPED).save(tmp_path / "table.toml")
+    load(TYPED).save(saved := tmp_path / "saved.toml")
+    saved.write_text(edited := saved.read_text().replace("lives = 2", "lives = 1"))
+    with pytest.raises(InputError, match="was changed after nwsim wrote it"):
+        load(TYPED).save(saved)
+    assert (saved.read_text(), Position.load(saved).game.lives[0]) == (edited, 1)
+
+
+MORE_BOOKS = {"set": "cards.book+=9"}
+
+
+@pytest.fixture
+def saved(load, tmp_path):
+    load(TYPED, **MORE_BOOKS).save(tmp_path / "saved.toml")
+    return tmp_path / "saved.toml"
+
+
+def test_a_saved_position_is_played_on_its_own_box(load, saved, tmp_path):
+    def turns(start, **options):
+        return nwsim.simulate(
+            start=start, policy="casual", games=50, **options
+        ).games.turns.tolist()
+
+    typed = tmp_path / "table.toml"
+    assert turns(saved) == turns(typed, **MORE_BOOKS) != turns(typed)
+    assert Position.load(saved) == load(TYPED, **MORE_BOOKS)
+    assert nwsim.replay(start=saved).events == nwsim.replay(start=typed, **MORE_BOOKS).events
+    assert nwsim.VectorGames(1, start=saved)._setup.box["cards.book"] == 12
+    assert nwsim.advise(saved, games=5)._answer.stored_box.values["cards.book"] == 12
+    with pytest.raises(InputError, match="another box"):
+        nwsim.VectorGames(1, heroes="keelin,wilko").reset(start=saved)
+
+
+def test_options_change_a_saved_box_unless_they_spell_it_out(load, saved, tmp_path):
+    assert Position.load(saved, set="cards.book+=1") == load(TYPED, set="cards.book=13")
+    assert Position.load(saved, **MORE_BOOKS) == Position.load(saved)
+    assert Position.load(saved, variant="easy") == load(TYPED, variant="easy", **MORE_BOOKS)
+    (box := tmp_path / "ours.toml").write_text("cards.skull = 1")
+    with pytest.warns(UserWarning, match="saved for the box 'standard with cards.book=12', but"):
+        assert Position.load(saved, box=box) == load(TYPED, box=box)
+
+
+def test_a_position_from_a_replay_is_named_for_what_was_played(tmp_path):
+    nwsim.replay(players=2, variant="easy").position(3).save(saved := tmp_path / "saved.toml")
+    assert nwsim.simulate(start=saved, games=1).summary.variant.tolist() == ["easy"]
+
+
+def test_a_saved_box_that_lacks_a_key_is_refused(load, saved):
+    with pytest.raises(InputError, match=r"table.toml: damaged: its box lacks cards.book"):
+        load(saved.read_text().replace('"cards.book" = 12', ""))
+
+
+@pytest.mark.parametrize("words", ["It is for the box", "Ze hoort bij de doos"])
+def test_an_older_saved_position_is_refused_without_the_box_that_it_names(load, words):
+    text = f"# {words} 'easy with cards.book=12'. Give that box when you load it.\n{TYPED}"
+    for options in ({}, {"variant": "easy"}, MORE_BOOKS, {"variant": "hard", **MORE_BOOKS}):
+        with pytest.raises(InputError, match=r"saved for the box 'easy with cards.book=12'"):
+            load(text, **options)
+    assert load(text, variant="easy", **MORE_BOOKS) == load(TYPED, variant="easy", **MORE_BOOKS)
 
 
 def test_a_file_gets_the_slack_and_the_dutch_of_a_box(load):

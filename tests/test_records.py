@@ -3,12 +3,15 @@
 import json
 import re
 
+import msgspec
 import pytest
 from boards import hostile_file
 from test_positions import TYPED
 
 import nwsim
 from nwsim import InputError
+from nwsim.box.contents import standard_box
+from nwsim.box.stored import NEW_KEYS, StoredBox
 
 
 def without_counts(replay):
@@ -95,7 +98,31 @@ def test_a_record_that_is_cut_off_says_after_which_move(record):
         nwsim.open_game(record)
 
 
-def test_a_record_replaces_only_a_record(record, command):
-    assert command("replay", "--players", 3, "--save", record).returncode == 0
-    record.write_text('{"format": 1, "policy": "skilled"}')
-    assert "is not a game record" in command("replay", "--players", 3, "--save", record).stderr
+@pytest.mark.parametrize(
+    "key",
+    ["cards.bandage", "rules.duds", "board.start", "board.crossroads.nw", *NEW_KEYS[max(NEW_KEYS)]],
+)
+def test_a_record_that_lacks_a_key_is_refused(record, key):
+    game = json.loads(record.read_text())
+    del game["box"]["values"][key]
+    record.write_text(json.dumps(game))
+    with pytest.raises(InputError, match=f"its box lacks {key}"):
+        nwsim.open_game(record)
+
+
+@pytest.mark.parametrize("edition", [1, 2])
+def test_only_a_key_that_is_newer_than_a_stored_box_takes_its_default(edition):
+    stored = msgspec.structs.replace(StoredBox.of(standard_box()), edition=None)
+    newer = {key for number, keys in NEW_KEYS.items() if number > edition for key in keys}
+    stored.values = {key: value for key, value in stored.values.items() if key not in newer}
+    assert stored.opened().values == standard_box().values
+    del stored.values[key := "rules.revive_after" if edition == 2 else "cards.skull"]
+    with pytest.raises(InputError, match=f"lacks {key}"):
+        stored.opened()
+
+
+def test_damage_is_told_in_dutch(record, command):
+    record.write_text(json.dumps(json.loads(record.read_text()) | {"players": "twee"}))
+    assert (
+        "beschadigd: `players` heeft een waarde" in command("replay", record, "--lang", "nl").stderr
+    )

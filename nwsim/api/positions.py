@@ -10,7 +10,6 @@ from nwsim.ai.policy import Team
 from nwsim.ai.seating import fresh_memory
 from nwsim.ai.teams import TeamSource, team_for
 from nwsim.ai.tuned_files import split_file
-from nwsim.box.contents import standard_box
 from nwsim.box.layers import Settings
 from nwsim.box.variants import VariantSource
 from nwsim.engine.luck import game_key
@@ -26,8 +25,8 @@ from nwsim.games.film import Frame, frames
 from nwsim.games.pieces import Pieces
 from nwsim.jit import read_only
 from nwsim.language import tr
-from nwsim.play.setups import BoxSource, Heroes, Setup, open_start, single_setup
-from nwsim.user_files import POSITION, POSITION_MARK, save
+from nwsim.play.setups import BoxSource, Heroes, Setup, StartSource, single_setup
+from nwsim.user_files import POSITION, save
 from nwsim.views.replay.story import plan_text, position_text
 from nwsim.views.wording import settings_text
 
@@ -71,24 +70,21 @@ class Position:
     @classmethod
     def start(cls, **options: Unpack[TableOptions]) -> "Position":
         """The set-up, before the first card is dealt. By default three heroes play."""
-        kit = _kit_for(_setup(options, None))
+        kit = kit_for(_setup(options, None))
         return cls(GameState.settling(kit, first_game(None, kit)))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], **options: Unpack[TableOptions]) -> "Position":
-        """Reads a position file. Give the box that it was played with, unless that is standard."""
-        start = open_start(path)
-        assert start is not None
-        return cls(state_of(start, _kit_for(_setup(options, start))))
+        """Reads a position file. A saved one brings its own box, unless `box` gives another."""
+        setup = _setup(options, path)
+        assert setup.start is not None
+        return cls(state_of(setup.start, kit_for(setup)))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes a position file. It replaces only an earlier one that nwsim has written."""
-        box, lines = self._state.kit.box, [POSITION_MARK]
-        if box.values != standard_box().values:
-            lines.append(
-                tr("# It is for the box {box!a}. Give that box when you load it.", box=box.name)
-            )
-        save(path, "\n".join([*lines, self._state.start().as_text()]).encode(), POSITION)
+        """Writes a position file, with its box. It replaces only an unchanged one of nwsim's."""
+        text = replace(self._state.start(), box=self._state.kit.box).as_text()
+        heading = tr("# A position of Nachtwacht, saved by nwsim.")
+        save(path, f"{heading}\n{text}".encode(errors="replace"), POSITION)
 
     @property
     def outcome(self) -> str | None:
@@ -178,13 +174,13 @@ class Position:
         return as_image(self.draw(), "png")
 
 
-def _setup(options: TableOptions, start: Any) -> Setup:
+def _setup(options: TableOptions, start: StartSource) -> Setup:
     for name in options.keys() - TableOptions.__annotations__.keys():
         raise TypeError(f"unknown option {name!r}.{suggestion(name, TableOptions.__annotations__)}")
     return single_setup(tr("a position"), **options, start=start, checked=False)
 
 
-def _kit_for(setup: Setup) -> Kit:
+def kit_for(setup: Setup) -> Kit:
     """The box goes by the name of its variant, and no file gives it any more."""
     name = (
         f"{setup.variant} with {settings_text(setup.settings)}" if setup.settings else setup.variant

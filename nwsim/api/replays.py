@@ -2,15 +2,17 @@
 
 import os
 from dataclasses import fields
+from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from nwsim.ai.seats import Seats
-from nwsim.api.positions import Moment, Position
+from nwsim.api.positions import Moment, Position, kit_for
 from nwsim.box import contents
 from nwsim.box.components import HEROES
 from nwsim.box.layers import Settings
 from nwsim.box.starts import SET_UP
+from nwsim.engine.positions import Kit
 from nwsim.errors import InputError, PolicyError
 from nwsim.games.film import Frame
 from nwsim.games.pieces import Pieces
@@ -26,7 +28,7 @@ from nwsim.play.setups import (
     StartSource,
     Variants,
     last_box,
-    open_boxes,
+    open_table,
     plan_setups,
     without_plain_box,
 )
@@ -61,6 +63,10 @@ class Replay(PlayedGame):
         if not self._setup.start or self._setup.start.turn == SET_UP:
             starts[0] = 0
         return self._after(starts[read_count("turn", turn, min(starts), max(starts))])
+
+    @cached_property
+    def _kit(self) -> Kit:
+        return kit_for(self._setup)
 
     def _after(self, events_done: int) -> Position:
         pieces, made, coming = Pieces(self._kit, self._first_game()), 0, []
@@ -159,9 +165,9 @@ def replay(
     number, outcome = read_game(game, count), None if find is None else read_outcome(find)
     with shown_progress() as progress:
         with Workers(jobs, progress, scheduler) as workers:
-            plain = last_box(open_boxes(box, start))
+            first, boxes = open_table(start, box, variant, set)
             setups = plan_setups(
-                players, heroes, policy, plain, set, variant, seat=seat, start=start
+                players, heroes, policy, last_box(boxes), set, variant, seat=seat, start=first
             )
             setup, *others = without_plain_box(setups)
             if others:

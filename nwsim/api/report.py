@@ -9,9 +9,9 @@ from nwsim.api.studies import UNFINISHED_NOTICE, open_results
 from nwsim.errors import writing
 from nwsim.language import chosen_language, counted, speaking, tr
 from nwsim.quantities import read_language
-from nwsim.studies.files import read_manifest
+from nwsim.studies.files import CHARTS, REPORT, holds_report, read_manifest
 from nwsim.studies.requests import PathLike
-from nwsim.user_files import REPORT_PAGE, check_output, save, user_path
+from nwsim.user_files import PICTURE, REPORT_PAGE, check_output, save, seal_in, set_aside, user_path
 from nwsim.views.assumptions import assumed_in_full
 from nwsim.views.charts import save_chart
 from nwsim.views.course_charts import Featured
@@ -39,10 +39,11 @@ def report(folder: PathLike, lang: str | None = None) -> Path:
 def _report(results: Results, folder: PathLike) -> Path:
     path = user_path(folder)
     manifest = read_manifest(path)
-    check_output(path / "report.html", REPORT_PAGE)
+    answer, details = results._answer, results._details
+    charts = answer.charts(details)
+    _make_way(path, [f"{name}.{suffix}" for name in charts for suffix in ("png", "svg")])
     if results.unfinished:
         Notices().notice(tr(UNFINISHED_NOTICE, folder=folder))
-    answer, details = results._answer, results._details
     shown, sentences = answer.featured(details), answer.findings()
     in_all, named = manifest.get("games_played"), {name for name, _, _ in shown}
     left_out = [name for name in answer.row_names() if name not in named] if shown else []
@@ -62,15 +63,30 @@ def _report(results: Results, folder: PathLike) -> Path:
         more_left_out=len(left_out) - MOST_NAMED,
         glossary=glossary(answer.rows, manifest),
         close_win=CLOSE_WIN,
-        charts=[_saved(results, name, path / "charts") for name in answer.charts(details)],
+        charts=[_saved(results, name, path / CHARTS) for name in charts],
         tables=tables_html([*answer.tables(), *answer.experience_notes()]),
         assumed_line=assumed_in_full(answer.assumed, answer.open_readings),
         assumed=assumed_values(manifest),
         replays=_replays(answer, shown) | answer.games_to_watch(),
         manifest=manifest,
     )
-    save(path / "report.html", page.encode(errors="backslashreplace"), REPORT_PAGE)
-    return path / "report.html"
+    save(path / REPORT, page.encode(errors="backslashreplace"), REPORT_PAGE)
+    return path / REPORT
+
+
+def _make_way(folder: Path, charts: list[str]) -> None:
+    """Raises before anything is written. An older report has no seals that could clear it."""
+    page, pictures = folder / REPORT, folder / CHARTS
+    with writing(folder):
+        if not page.exists() or (holds_report(folder) and not seal_in(page.read_bytes())):
+            drawn = [path for name in charts if (path := pictures / name).is_file()]
+            if not all(seal_in(path.read_bytes()) for path in drawn):
+                set_aside(pictures)
+            if page.exists():
+                set_aside(page)
+    check_output(page, REPORT_PAGE)
+    for name in charts if pictures.exists() else ():
+        check_output(pictures / name, PICTURE)
 
 
 def _courses(shown: list[Featured]) -> list[str]:

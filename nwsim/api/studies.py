@@ -10,15 +10,16 @@ from typing import Any
 from nwsim.analyses import analysis_named
 from nwsim.analyses.requests import ExperimentRequest
 from nwsim.api.results import Results
+from nwsim.errors import InputError, notices_to
 from nwsim.language import msg, speaking, tr
 from nwsim.play.progress import Progress
 from nwsim.play.workers import Workers
 from nwsim.quantities import read_language
-from nwsim.studies.files import SUMMARY, UNFINISHED
+from nwsim.studies.files import SUMMARY, UNFINISHED, holds_report
 from nwsim.studies.requests import PathLike, Request
 from nwsim.studies.running import run_study
 from nwsim.studies.summary import to_json
-from nwsim.user_files import REPORT_PAGE, user_path
+from nwsim.user_files import user_path
 from nwsim.views.progress import shown_progress
 
 UNFINISHED_NOTICE = msg("{folder}: this study is unfinished. These are its figures so far.")
@@ -37,7 +38,12 @@ def _analyse(request: Request, progress: Progress, cancel: threading.Event | Non
     if out is not None and before not in (None, _reported_figures(out)):
         from nwsim.api.report import report
 
-        progress.notice(tr("{report} was out of date, and is written anew.", report=report(out)))
+        try:
+            with notices_to(progress.notice):
+                notice = tr("{report} was out of date, and is written anew.", report=report(out))
+        except InputError as error:  # the study itself is stored, and its figures are still due
+            notice = tr("The report is out of date: {error}", error=error)
+        progress.notice(notice)
     return results
 
 
@@ -45,7 +51,7 @@ def _reported_figures(out: PathLike | None) -> bytes | None:
     """What the folder's report rests on, if it has one."""
     folder = user_path(out or "")
     with suppress(OSError):
-        if out is not None and REPORT_PAGE.recognises((folder / "report.html").read_bytes()):
+        if out is not None and holds_report(folder):
             return b"" if (folder / UNFINISHED).exists() else (folder / SUMMARY).read_bytes()
     return None
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -16,8 +16,9 @@ from nwsim.app.game_views import GameView, Hint, hints_for, view_of
 from nwsim.app.levels import box_of_level
 from nwsim.app.open_games import PERSON, AppState, OpenGame, SavedGame, Seat
 from nwsim.box.contents import check_playable
+from nwsim.box.starts import StartTable
 from nwsim.errors import InputError
-from nwsim.games.records import UNFINISHED, parsed_record, record_bytes
+from nwsim.games.records import UNFINISHED, parsed_record, record_bytes, start_of
 from nwsim.user_files import read_bytes
 
 HeroName = Literal["keelin", "vladimir", "wilko"]
@@ -29,7 +30,7 @@ class NewGame(msgspec.Struct, forbid_unknown_fields=True):
     box: str = ""
     level: tuple[str, int] | None = None  # in place of a box: an answer, and one of its levels
     real_dice: bool = False
-    start: dict[str, Any] | None = None  # as a position file
+    start: StartTable | None = None
     seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)] | None = None
 
 
@@ -55,14 +56,16 @@ class Games:
 
     def begin(self, asked: NewGame) -> GameView:
         folder = self._folder
-        if asked.level:
+        if asked.start and (own := start_of(asked.start, []).box):
+            box = own
+        elif asked.level:
             box = box_of_level(folder, *asked.level, len(asked.seats))
         else:
             box = playable_box(folder, asked.box)
         check_playable(box, list(asked.seats))
         seed = secrets.randbits(32) if asked.seed is None else asked.seed
         seats = {str(hero): seat for hero, seat in asked.seats.items()}
-        opened = OpenGame.begin(box, box.name, AppState(seats, asked.real_dice, seed, asked.start))
+        opened = OpenGame.begin(box, AppState(seats, asked.real_dice, seed, asked.start))
         with self._lock, folder.locked():
             name = folder.free_name(GAME, "game")
             version = self._save(name, opened, "")

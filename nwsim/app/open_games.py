@@ -3,14 +3,15 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 
 from nwsim.ai.teams import builtin_team
 from nwsim.app.choices import Choice, choices_in, is_idle
 from nwsim.box.contents import Box
-from nwsim.box.starts import SET_UP, Hero, Start
+from nwsim.box.starts import SET_UP, Hero, Start, StartTable
+from nwsim.box.stored import StoredBox
 from nwsim.engine import RULES_VERSION, state
 from nwsim.engine.actions import PASS
 from nwsim.engine.moves import Move
@@ -18,7 +19,7 @@ from nwsim.engine.positions import GameState, Kit
 from nwsim.engine.starts import state_of
 from nwsim.errors import InputError
 from nwsim.games.asking import AskedTeam
-from nwsim.games.records import FORMAT, UNFINISHED, Record, StoredBox, start_of
+from nwsim.games.records import FORMAT, UNFINISHED, Record, start_of
 from nwsim.language import tr
 
 PERSON = "person"
@@ -31,7 +32,7 @@ class AppState(msgspec.Struct):
     seats: dict[str, Seat] = {}
     real_dice: bool = False
     seed: int = 0
-    start: dict[str, Any] | None = None  # as it was set up, which may leave things unknown
+    start: StartTable | None = None  # as it was set up, which may leave things unknown
     stops: list[int] = []  # how many moves had been made, each time that people chose
 
 
@@ -48,14 +49,14 @@ class OpenGame:
     teams: dict[str, AskedTeam]  # by name, once they have been asked
 
     @classmethod
-    def begin(cls, box: Box, variant: str, app: AppState) -> "OpenGame":
+    def begin(cls, box: Box, app: AppState) -> "OpenGame":
         heroes = list(app.seats)
         if PERSON not in app.seats.values():
             raise InputError(tr("at least one hero must be played by a person."))
         table = app.start or Start(dict.fromkeys(heroes, Hero())).as_table()
         policy = "+".join(dict.fromkeys(app.seats.values()))
         record = SavedGame(
-            *("game", FORMAT, RULES_VERSION, len(heroes), heroes, variant, {}, policy, None, None),
+            *("game", FORMAT, RULES_VERSION, len(heroes), heroes, box.name, {}, policy, None, None),
             *(UNFINISHED, StoredBox.of(box), table, [], app),
         )
         if (opened := cls.of(record)).now.outcome:

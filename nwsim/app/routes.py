@@ -43,7 +43,7 @@ class Contents(msgspec.Struct):
 
 def compile_all(*_: Progress | threading.Event) -> None:
     """Does all that must later be quick, so that its code is compiled and loaded."""
-    opened = OpenGame.begin(standard_box(), "", AppState({"keelin": "person", "wilko": "person"}))
+    opened = OpenGame.begin(standard_box(), AppState({"keelin": "person", "wilko": "person"}))
     view_of(opened, "", "", with_scenery=True)
     opened.saved()
     figures_for(standard_box())

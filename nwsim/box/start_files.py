@@ -1,17 +1,22 @@
 """Reading a position file, with the same slack and the same Dutch words as a box file."""
 
 import os
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
+import msgspec
+
 from nwsim.box import components as parts
 from nwsim.box import values
+from nwsim.box.contents import Box
 from nwsim.box.files import Document, read_document
 from nwsim.box.layers import line_at
 from nwsim.box.problems import Problem, Problems, twice
 from nwsim.box.spelling import plain_key, plain_word
 from nwsim.box.starts import FORMAT, SET_UP, Hero, Start, Used, Where
+from nwsim.box.stored import StoredBox, damage
 from nwsim.box.values import Count, Reader, list_of, one_of
 from nwsim.errors import InputError, Option, quote, suggestion, unknown
 from nwsim.language import msg, tr
@@ -29,6 +34,8 @@ _KEYS_IN_DUTCH = {
 _BOX_TABLES = {"rules", "readings", "board", "tokens", "cards"}
 _SINGLE_VALUES = ("format", "turn", "turn_number", "pile", "rolled", "thrown", "moves")
 _MISPLACED = msg("belongs at the top of the file, above the first [heading].")
+# Files that were saved before positions held their box name it, unless it was the standard one.
+_BOX_NAMED = re.compile(r"""^# (?:It is for the box|Ze hoort bij de doos) ['"](.*)['"]\. """, re.M)
 _CARD, _POWER = one_of(msg("card"), parts.CARDS), one_of(msg("token"), parts.POWERS)
 
 
@@ -41,7 +48,9 @@ def read_start(given: str | os.PathLike[str]) -> Start:
             raise
         text = tr("{path} is not a position. To look back on a game record, use review.", path=path)
         raise InputError(text) from None
-    return replace(start_in(document, str(path)), file=os.fspath(given))
+    named = _BOX_NAMED.search(document.text)
+    name = named[1].encode("ascii", "replace").decode("unicode_escape", "replace") if named else ""
+    return replace(start_in(document, str(path)), file=os.fspath(given), box_name=name)
 
 
 def start_in(document: Document, source: str) -> Start:
@@ -54,7 +63,8 @@ def start_in(document: Document, source: str) -> Start:
             )
         )
     reader = _Reader(document, source)
-    top = reader.table(document.table, ("", ""), _TOP)
+    table = {key: value for key, value in document.table.items() if key != "box"}
+    top = reader.table(table, ("", ""), _TOP)
     # The keys of another format would only add noise.
     Problems(each for each in reader.problems if plain_key(each.key) == "format").raise_any()
     top.pop("format", None)
@@ -75,7 +85,22 @@ def start_in(document: Document, source: str) -> Start:
     if not reader.problems:
         reader.check_whole(top)
     reader.problems.raise_any()
-    return Start(**top | {"used": Used(**used)}, file=source, lines=reader.lines)
+    box = _box_in(document.table["box"], source) if "box" in document.table else None
+    return Start(**top | {"used": Used(**used)}, box=box, file=source, lines=reader.lines)
+
+
+def _box_in(table: object, source: str) -> Box:
+    if not isinstance(table, Mapping):
+        text = tr(
+            "only nwsim writes a box into a position. Give yours with {box}.", box=Option("box")
+        )
+        raise InputError(text, source)
+    try:
+        return msgspec.convert(table, StoredBox).opened()
+    except msgspec.ValidationError as error:
+        raise InputError(damage(error), f"{source}: [box]") from None
+    except InputError as error:
+        raise InputError(error, source) from None
 
 
 def _has_turn(table: Mapping[str, Any]) -> bool:

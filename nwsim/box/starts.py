@@ -1,4 +1,4 @@
-"""A position as a file gives it: by name, and not yet held against any box."""
+"""A position as a file gives it: by name, and not yet held against a box."""
 
 import json
 import re
@@ -6,6 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+import msgspec
+
+from nwsim.box.contents import Box
+from nwsim.box.stored import StoredBox
 from nwsim.box.tidying import Lines
 
 FORMAT = 1
@@ -14,6 +18,7 @@ SET_UP = "set_up"  # in place of the hero in turn
 # A place, or (from, toward, which plain space) and perhaps the number of the road.
 Where = str | tuple[Any, ...]
 Counts = Mapping[str, int]
+StartTable = dict[str, object]  # a position as TOML or JSON holds it, for `start_in` to check
 
 
 class Hero(NamedTuple):
@@ -54,11 +59,13 @@ class Start:
     moves: tuple[str, ...] = ()
 
     branches: tuple[Branch, ...] = ()  # no file has these: each game goes on by one of them
+    box: Box | None = field(default=None, compare=False)  # that it was saved with
+    box_name: str = field(default="", compare=False)  # all that an older saved file says of it
     file: str = field(default="", compare=False)
     lines: Lines = field(default_factory=dict, compare=False)  # by a key's proper spelling
 
-    def as_table(self) -> dict[str, Any]:
-        """What its file holds."""
+    def as_table(self) -> StartTable:
+        """What its file holds, but for the box."""
         table = {
             "format": FORMAT,
             "turn": self.turn,
@@ -82,22 +89,25 @@ class Start:
         return json.dumps([self.as_table(), self.branches])
 
     def as_text(self) -> str:
-        table = self.as_table()
+        table: Any = self.as_table()
         sections = {f"heroes.{name}": hero for name, hero in table.pop("heroes").items()}
         sections |= {
             key: table.pop(key) for key in ("monsters", "crossroads", "used") if key in table
         }
+        if self.box:
+            sections["box"] = msgspec.to_builtins(StoredBox.of(self.box))
+            sections["box.values"] = sections["box"].pop("values")
         lines = _entries(table)
         for heading, section in sections.items():
             lines += ["", f"[{heading}]", *_entries(section)]
         return "\n".join(lines) + "\n"
 
 
-def _given(table: Mapping[str, Any]) -> dict[str, Any]:
+def _given(table: Mapping[str, object]) -> dict[str, object]:
     return {key: value for key, value in table.items() if value is not None}
 
 
-def _entries(table: Mapping[str, Any]) -> list[str]:
+def _entries(table: Mapping[str, object]) -> list[str]:
     return [f"{_key(key)} = {_value(value)}" for key, value in table.items()]
 
 

@@ -86,7 +86,7 @@ def replay(
     from nwsim.games.replay import NoSuchGame
     from nwsim.views.replay.story import closing_lines
 
-    for file, kind in ((html, REPLAY_PAGE), (save, GAME_RECORD)):
+    for file, kind in ((html, REPLAY_PAGE), (None if record else save, GAME_RECORD)):
         if file is not None:
             check_output(file, kind)
     if (

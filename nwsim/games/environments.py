@@ -1,7 +1,5 @@
 """`VectorGames` as Gymnasium environments."""
 
-import itertools
-import traceback
 from typing import Any, ClassVar
 
 import numpy as np
@@ -12,11 +10,10 @@ from nwsim.engine.state import OUTCOMES
 from nwsim.errors import InputError, quote
 from nwsim.games.vector import Step, VectorGames
 from nwsim.language import tr
-from nwsim.quantities import MAX_SEED, read_seed
 
 try:
     from gymnasium import Env, spaces
-    from gymnasium.vector import AsyncVectorEnv, AutoresetMode, SyncVectorEnv, VectorEnv
+    from gymnasium.vector import AutoresetMode, VectorEnv
     from gymnasium.vector.utils import batch_space
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
@@ -92,8 +89,6 @@ class NachtwachtEnv(Env[Observations, np.int64]):
     def __init__(
         self, *, strict: bool = False, render_mode: str | None = None, **options: Any
     ) -> None:
-        if options.get("seed") is not None:
-            options["seed"] = (read_seed(options["seed"]) + _place_among_copies()) % (MAX_SEED + 1)
         self._lanes = lanes = _lanes_for(1, strict, render_mode, options)
         self.observation_space, self.action_space = lanes.observation_space, lanes.action_space
         self.observation_names, self.action_names = lanes.observation_names, lanes.action_names
@@ -173,19 +168,6 @@ def _lanes_for(count: int, strict: bool, render_mode: str | None, options: Info)
             )
         )
     return _Lanes(count, strict, options)
-
-
-def _place_among_copies() -> int:
-    """0, unless one of Gymnasium's own vector environments is making this one.
-
-    Those give every copy the same keywords and tell none its place, so that is read off the stack.
-    """
-    for frame, _ in traceback.walk_stack(None):
-        if frame.f_globals.get("__name__") == AsyncVectorEnv.__module__:
-            return int(frame.f_locals.get("index", 0))
-        if isinstance(maker := frame.f_locals.get("self"), SyncVectorEnv):
-            return next(vars(maker).setdefault("_nwsim_places", itertools.count()))
-    return 0
 
 
 def _first_of(info: Info) -> Info:

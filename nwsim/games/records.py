@@ -2,18 +2,17 @@
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 
 from nwsim.ai.policy import Team
-from nwsim.box.contents import ASKED_OF_OWNERS, Box, lay_over, standard_box
 from nwsim.box.files import Document, decode
-from nwsim.box.layers import settings_layer
 from nwsim.box.start_files import start_in
-from nwsim.box.starts import SET_UP, Hero, Start
+from nwsim.box.starts import SET_UP, Hero, Start, StartTable
+from nwsim.box.stored import StoredBox, damage, in_order
 from nwsim.engine import RULES_VERSION
 from nwsim.engine.moves import Move
 from nwsim.engine.positions import GameState, Kit
@@ -32,31 +31,6 @@ FORMAT = 1
 UNFINISHED = "unfinished"  # in place of an outcome
 MOST_BYTES = 20_000_000  # a game of 10,000 turns takes a few megabytes
 PERSON = "person"  # in place of a policy, in a seat of the app
-_TILE = "board.crossroads."
-
-
-def _in_order(table: Mapping[str, Any], keys: Sequence[str]) -> dict[str, Any]:
-    return {**{key: table[key] for key in keys if key in table}, **table}
-
-
-class StoredBox(msgspec.Struct):
-    name: str
-    assumed: list[str]
-    crossroads: list[str]  # in order, since the keys of JSON need not keep theirs
-    values: dict[str, Any]
-    unanswered: list[str] = msgspec.field(default_factory=lambda: list(ASKED_OF_OWNERS))
-
-    @classmethod
-    def of(cls, box: Box) -> "StoredBox":
-        crossroads = [key.removeprefix(_TILE) for key in box.values if key.startswith(_TILE)]
-        return cls(box.name, list(box.assumed), crossroads, dict(box.values), list(box.unanswered))
-
-    def opened(self) -> Box:
-        """A key that boxes have gained since it was stored has its default."""
-        values = _in_order(self.values, [_TILE + name for name in self.crossroads])
-        layer = replace(settings_layer(values, "its box"), replaces_board=True)
-        box = replace(lay_over(standard_box(), layer), name=self.name)
-        return replace(box, assumed=tuple(self.assumed), unanswered=tuple(self.unanswered))
 
 
 class Record(msgspec.Struct):
@@ -66,25 +40,25 @@ class Record(msgspec.Struct):
     players: int
     heroes: list[str]  # in turn order
     variant: str
-    set: dict[str, Any]
+    set: dict[str, object]
     policy: str
     seed: int | None
     game: int | None
     outcome: str
     box: StoredBox
-    start: dict[str, Any]  # as a position file
-    moves: list[Any]
+    start: StartTable
+    moves: list[object]
 
 
 class _AppNotes(msgspec.Struct):
     seats: dict[str, str] = {}
-    start: dict[str, Any] | None = None
+    start: StartTable | None = None
 
 
 class _FullRecord(Record, omit_defaults=True):
     """With what the table did not know, and who made the moves. The app has both under `app`."""
 
-    open_start: dict[str, Any] | None = None
+    open_start: StartTable | None = None
     computer_heroes: tuple[str, ...] = ()
     app: _AppNotes | None = None
 
@@ -102,7 +76,8 @@ def save_record(played: PlayedGame, path: str | os.PathLike[str]) -> None:
         played._open_start.as_table() if played._open_start else None,
         played._computer_heroes,
     )
-    save(path, record_bytes(record), GAME_RECORD)
+    # Only a simulated game has a seed to play it from.
+    save(path, record_bytes(record), GAME_RECORD, can_make_again=played.seed is not None)
 
 
 def record_bytes(record: Record) -> bytes:
@@ -181,9 +156,9 @@ def recorded_game(given: object) -> PlayedGame:
     return given
 
 
-def start_of(table: dict[str, Any], heroes: Sequence[str]) -> Start:
+def start_of(table: StartTable, heroes: Sequence[str]) -> Start:
     start = start_in(Document(table, {}), tr("its start"))
-    return replace(start, heroes=_in_order(start.heroes, heroes))
+    return replace(start, heroes=in_order(start.heroes, heroes))
 
 
 def parsed_record(content: bytes, kind: type[Kind]) -> Kind:
@@ -218,8 +193,7 @@ def parsed_record(content: bytes, kind: type[Kind]) -> Kind:
     try:
         return msgspec.convert(document, kind)
     except msgspec.ValidationError as error:
-        reason = str(error).replace("Object missing required field", tr("it lacks"))
-        raise InputError(tr("damaged: {reason}.", reason=reason)) from None
+        raise InputError(damage(error)) from None
 
 
 def _checked_moves(record: Record, position: GameState) -> list[Move]:

@@ -13,6 +13,7 @@ from nwsim.ai.catalogue import DEFAULT_TEAM
 from nwsim.ai.plugins.compiling import compiled
 from nwsim.ai.teams import TeamSource, team_for
 from nwsim.box.board import board_of
+from nwsim.box.contents import standard_box
 from nwsim.box.layers import Settings
 from nwsim.box.variants import VariantSource
 from nwsim.engine import lockstep
@@ -28,7 +29,6 @@ from nwsim.jit import read_only
 from nwsim.language import msg, tr
 from nwsim.play.setups import (
     BoxSource,
-    HasState,
     Heroes,
     Setup,
     StartSource,
@@ -173,7 +173,9 @@ class VectorGames:
                     other=other,
                 )
             )
-        if isinstance(start, HasState) and start._state.kit.box.values != self._setup.box.values:
+        box, values = first.box, self._setup.box.values
+        # An older saved file only names its box, and only if that is not the standard one.
+        if (box and box.values != values) or (first.box_name and values == standard_box().values):
             raise InputError(
                 tr(
                     "start: that position has another box than these games, and a reset "

@@ -24,6 +24,7 @@ from nwsim.engine.starts import state_of
 from nwsim.errors import InputError, Option, as_flag, notice, quote, unknown
 from nwsim.jit.cache import compile_interruptibly
 from nwsim.language import msg, tr
+from nwsim.play.start_boxes import boxes_for
 from nwsim.quantities import listed, read_count
 
 DEFAULT_PLAYERS = (2, 3)
@@ -127,7 +128,7 @@ def plan_setups(
     checked: bool = True,
 ) -> list[Setup]:
     """Everything is checked here, so that no run fails halfway on bad input."""
-    first = open_start(start)
+    first, boxes = open_table(start, box, variant, settings)
     parties = _parties_in(first, players, heroes) if first else parties
     parties = parties or parties_for(players, heroes)
     teams = [team_for(each) for each in listed(policy) or listed(usual_policy)]
@@ -143,7 +144,7 @@ def plan_setups(
         )
         teams = teams[:1]
     teams = [with_seats(team, seats, playing) for team in teams]
-    layer, boxes = settings_layer(settings or {}), open_boxes(box, start)
+    layer = settings_layer(settings or {})
     variants = [each for plain in boxes for each in _variants_of(plain, variant, len(boxes) > 1)]
     setups = []
     names = _told_apart([(name, sources) for name, _, _, sources in variants])
@@ -178,7 +179,7 @@ def single_setup(
 
 def open_start(start: StartSource) -> Start | None:
     if isinstance(start, HasState):
-        return start._state.start()
+        return replace(start._state.start(), box=start._state.kit.box)
     if not isinstance(start, str | os.PathLike | Start | None):
         raise InputError(
             tr("{start} is neither a Position nor a file.", start=quote(start)), Option("start")
@@ -186,10 +187,16 @@ def open_start(start: StartSource) -> Start | None:
     return start if isinstance(start, Start | None) else read_start(start)
 
 
-def open_boxes(box: Boxes, start: StartSource = None) -> list[Box]:
-    """A `Position` brings its own box, unless one is given."""
-    given = listed(box) or [start._state.kit.box if isinstance(start, HasState) else None]
-    return [open_box(each) for each in given]
+def open_table(
+    start: StartSource, box: Boxes, variant: Variants, settings: Settings | None
+) -> tuple[Start | None, list[Box]]:
+    """The position, parted from the box that it brings, and the boxes to play it on."""
+    first, given = open_start(start), [open_box(each) for each in listed(box)]
+    if not first or not (first.box or first.box_name):
+        return first, given or [open_box(None)]
+    named = _variant_sources(first.box or open_box(None), variant)
+    variants, layer = [*map(variant_for, named)], settings_layer(settings or {})
+    return replace(first, box=None, box_name=""), boxes_for(first, given, variants, layer)
 
 
 def last_box(boxes: Sequence[Box]) -> Box:
@@ -213,11 +220,19 @@ def _variants_of(
     """The plain box and each variant of it, with its name and its arguments."""
     box_source = (as_flag("box"), plain.file) if plain.file else ()
     yield plain.name, plain, Variant(()), box_source
-    for source in listed(variant):
-        if source != STANDARD and (source != plain.name or source in builtin_changes()):
-            found = variant_for(source)
-            name = f"{plain.name}+{found.name}" if names_box else found.name
-            yield name, plain, found, (*box_source, as_flag("variant"), os.fspath(source))
+    for source in _variant_sources(plain, variant):
+        found = variant_for(source)
+        name = f"{plain.name}+{found.name}" if names_box else found.name
+        yield name, plain, found, (*box_source, as_flag("variant"), os.fspath(source))
+
+
+def _variant_sources(plain: Box, variant: Variants) -> list[VariantSource]:
+    """Without those that only name the plain box."""
+    return [
+        source
+        for source in listed(variant)
+        if source != STANDARD and (source != plain.name or source in builtin_changes())
+    ]
 
 
 def _told_apart(named: Sequence[tuple[str, object]]) -> list[str]:

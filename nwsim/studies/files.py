@@ -4,17 +4,17 @@ import io
 import json
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import BinaryIO, TypeVar
 
 import msgspec
 
+from nwsim.box.stored import damage
 from nwsim.errors import InputError, Option, quote
 from nwsim.language import tr
 from nwsim.studies.summary import Json, Lazy, from_json, to_json
-from nwsim.user_files import replacing
 
 T = TypeVar("T")
 
@@ -23,36 +23,36 @@ MANIFEST, SUMMARY, DETAILS = "manifest.json", "summary.json", "details.json"
 SPREADSHEET, GAMES = "summary.csv", "games.parquet"
 UNFINISHED, CHUNKS = "unfinished.json", "chunks"
 FIRST_MANIFEST = "chunks/manifest-1.json"  # of a study that began in format 1
+REPORT, CHARTS = "report.html", "charts"
 LOCK = ".nwsim-lock"
+# The reports of format 1 did not name their generator, and only they had this policy.
+_REPORT_MARKS = (b'content="nwsim report"', b"'none'; img-src data:; style-src 'unsafe-inline'")
 
 
-def write_json(path: Path, content: object, indent: int | None = None) -> None:
-    with replacing(path) as file:
-        text = io.TextIOWrapper(file, "utf-8", newline="\n")
-        json.dump(content, text, indent=indent, default=to_json)
-        text.detach()
+def write_json(file: BinaryIO, content: object, indent: int | None = None) -> None:
+    text = io.TextIOWrapper(file, "utf-8", newline="\n")
+    json.dump(content, text, indent=indent, default=to_json)
+    text.detach()
 
 
-def write_json_list(path: Path, items: Iterable[object]) -> None:
+def write_json_list(file: BinaryIO, items: Iterable[object]) -> None:
     """One item at a time, so that they need not all be in memory."""
-    with replacing(path) as file:
-        file.write(b"[")
-        for number, item in enumerate(items):
-            file.write((b"," if number else b"") + msgspec.json.encode(item))
-        file.write(b"]")
+    file.write(b"[")
+    for number, item in enumerate(items):
+        file.write((b"," if number else b"") + msgspec.json.encode(item))
+    file.write(b"]")
 
 
-def write_manifest(path: Path, manifest: Json) -> None:
+def write_manifest(file: BinaryIO, manifest: Json) -> None:
     """The boxes come last, one to a line, as there may be thousands."""
     rest = {key: value for key, value in manifest.items() if key != "boxes"}
-    with replacing(path) as file:
-        file.writelines(map(str.encode, json.JSONEncoder(indent=1).iterencode(rest)))
-        file.seek(-len("\n}"), io.SEEK_CUR)
-        file.write(b',\n "boxes": [')
-        for number, box in enumerate(manifest["boxes"]):
-            text = json.dumps(box, separators=(",", ":"))
-            file.write(f"{',' if number else ''}\n  {text}".encode())
-        file.write(b"\n ]\n}")
+    file.writelines(map(str.encode, json.JSONEncoder(indent=1).iterencode(rest)))
+    file.seek(-len("\n}"), io.SEEK_CUR)
+    file.write(b',\n "boxes": [')
+    for number, box in enumerate(manifest["boxes"]):
+        text = json.dumps(box, separators=(",", ":"))
+        file.write(f"{',' if number else ''}\n  {text}".encode())
+    file.write(b"\n ]\n}")
 
 
 def read_json(path: Path, kind: type[T], hook: Callable[[Json], Json] | None = None) -> T:
@@ -65,8 +65,7 @@ def _reading(path: Path) -> Iterator[None]:
     try:
         yield
     except msgspec.ValidationError as error:
-        reason = str(error).replace("Object missing required field", tr("it lacks"))
-        raise InputError(tr("{path}: damaged: {reason}.", path=path, reason=reason)) from None
+        raise InputError(damage(error), str(path)) from None
     except (OSError, ValueError, msgspec.DecodeError, RecursionError) as error:
         raise InputError(
             tr("{path}: missing or damaged: {error}.", path=path, error=error)
@@ -92,6 +91,13 @@ def damaged(path: Path) -> InputError:
 
 def holds_study(folder: Path) -> bool:
     return (folder / MANIFEST).is_file()
+
+
+def holds_report(folder: Path) -> bool:
+    with suppress(OSError), (folder / REPORT).open("rb") as file:
+        head = file.read(1000)
+        return any(mark in head for mark in _REPORT_MARKS)
+    return False
 
 
 def read_manifest(folder: Path) -> Json:

@@ -19,7 +19,7 @@ from nwsim.studies.chunk_files import ChunkFiles
 from nwsim.studies.game_tables import Games
 from nwsim.studies.mismatches import mismatches
 from nwsim.studies.summary import Detail, Json, Lazy, RowFigures, Summary, flat_row, to_json
-from nwsim.user_files import DRAFT, replacing
+from nwsim.user_files import DRAFT, LEDGER, Ledger, replacing, set_aside
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 MOST_MISMATCHES_NAMED = 8
@@ -37,13 +37,14 @@ class Folder:
         """Before any game: the folder must be new, empty, or hold this very study."""
         self.path, self._progress = path, progress
         self._marked: Json | None = None
-        self._manifest = manifest
+        self._manifest, self._ledger = manifest, Ledger(path)
         self.format_1: Json | None = None  # the manifest that it began with, if of that format
         self.is_upgraded = True
         # The system drops this lock when the process ends, however it ends.
         self._lock = FileLock(path / files.LOCK, timeout=LOCK_SECONDS, thread_local=False)
         try:
             if self._claim(manifest, outline):
+                self._ledger.check(path / files.SPREADSHEET)
                 self._read_format_1()
             self.chunks = self._sound_chunks()
         except BaseException:
@@ -58,7 +59,8 @@ class Folder:
         if not self.is_upgraded:
             self._upgrade()
         if outline != self._marked:
-            files.write_json(self.path / files.UNFINISHED, outline)
+            with replacing(self.path / files.UNFINISHED) as file:
+                files.write_json(file, outline)
             self._marked = outline
 
     def holds_more_than(self, answer: Summary) -> bool:
@@ -80,14 +82,29 @@ class Folder:
     def save(
         self, manifest: Json, answer: Summary, details: Sequence[Detail], games: Games
     ) -> None:
-        with replacing(self.path / files.SPREADSHEET) as file:
-            file.write(summary_csv(answer).encode("utf-8-sig", "backslashreplace"))
-        files.write_json_list(self.path / files.DETAILS, details)
-        files.write_json(self.path / files.SUMMARY, answer.as_json(), indent=1)
-        with replacing(self.path / files.GAMES) as file:  # late, as PyArrow keeps its memory
+        path, ledger = self.path, self._ledger
+        spreadsheet = summary_csv(answer).encode("utf-8-sig", "backslashreplace")
+        if not ledger.path.exists():
+            self._begin_ledger(spreadsheet)
+        with ledger.replacing(path / files.SPREADSHEET) as file:
+            file.write(spreadsheet)
+        with ledger.replacing(path / files.DETAILS) as file:
+            files.write_json_list(file, details)
+        with ledger.replacing(path / files.SUMMARY) as file:
+            files.write_json(file, answer.as_json(), indent=1)
+        with ledger.replacing(path / files.GAMES) as file:  # late, as PyArrow keeps its memory
             games.write(file)
-        files.write_manifest(self.path / files.MANIFEST, manifest)
+        with ledger.replacing(path / files.MANIFEST) as file:
+            files.write_manifest(file, manifest)
         self._unmark()
+
+    def _begin_ledger(self, spreadsheet: bytes) -> None:
+        """An older study has none. Of its files, it is the spreadsheet that people work in."""
+        with writing(sheet := self.path / files.SPREADSHEET):
+            if sheet.is_file() and sheet.read_bytes() != spreadsheet:
+                set_aside(sheet)
+        names = files.SPREADSHEET, files.DETAILS, files.SUMMARY, files.GAMES, files.MANIFEST
+        self._ledger.enter(*(path for name in names if (path := self.path / name).is_file()))
 
     def _read_format_1(self) -> None:
         stored = files.read_manifest(self.path)
@@ -100,8 +117,10 @@ class Folder:
         """Before anything of format 2 is written. The old manifest still names the series."""
         with writing(self.path):
             (self.path / files.CHUNKS).mkdir(exist_ok=True)
-        files.write_json(self.path / files.FIRST_MANIFEST, self.format_1)
-        files.write_manifest(self.path / files.MANIFEST, self._manifest)
+        with replacing(self.path / files.FIRST_MANIFEST) as file:
+            files.write_json(file, self.format_1)
+        with replacing(self.path / files.MANIFEST) as file:
+            files.write_manifest(file, self._manifest)
         self.is_upgraded = True
 
     def _unmark(self) -> None:
@@ -139,7 +158,8 @@ class Folder:
                 ) from None
             if is_ours or self._is_ours(manifest):
                 return True
-            files.write_manifest(path / files.MANIFEST, manifest)
+            with replacing(path / files.MANIFEST) as file:
+                files.write_manifest(file, manifest)
             self.mark_unfinished(outline)
         return False
 
@@ -149,7 +169,7 @@ class Folder:
         if not path.exists():
             return False
         names = {each.name for each in path.iterdir()} if path.is_dir() else {path.name}
-        if path.is_dir() and all(map(_UNSEEN.fullmatch, names - {files.LOCK, DRAFT})):
+        if path.is_dir() and all(map(_UNSEEN.fullmatch, names - {files.LOCK, DRAFT, LEDGER})):
             return False
         if files.MANIFEST not in names:
             raise InputError(

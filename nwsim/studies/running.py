@@ -20,7 +20,7 @@ from nwsim.jit.cache import on_compile
 from nwsim.language import Translations, language, tr
 from nwsim.play.chunks import Chunk, Played, chunk_of
 from nwsim.play.progress import Progress
-from nwsim.play.setups import Setup, last_box, open_boxes, open_start, plan_setups
+from nwsim.play.setups import Setup, last_box, open_table, plan_setups
 from nwsim.play.workers import Workers
 from nwsim.studies.details import detail_of
 from nwsim.studies.game_tables import Games, RowOfGames
@@ -54,8 +54,8 @@ class Analysis(ABC, Generic[R]):
     def __init__(self, request: R) -> None:
         self.request, self.translations = request, Translations()
         # The files are read once, in case they are edited.
-        self.start = open_start(request.options.get("start"))
-        boxes = open_boxes(request.options.get("box"), request.options.get("start"))
+        get = request.options.get
+        self.start, boxes = open_table(get("start"), get("box"), get("variant"), get("set"))
         self.boxes = [last_box(boxes)] if self.TAKES_ONE_BOX else boxes
         self.plain_box = self.boxes[0]
         self.choices: Mapping[str, object] = request.stored  # what else decides the figures

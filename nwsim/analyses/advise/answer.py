@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from nwsim.analyses.answers import Answer, Charts
 from nwsim.box.files import Document
 from nwsim.box.start_files import start_in
+from nwsim.box.stored import StoredBox
 from nwsim.engine.positions import Kit
 from nwsim.engine.starts import state_of
 from nwsim.errors import Option
 from nwsim.games.pieces import Pieces
-from nwsim.games.records import StoredBox
 from nwsim.language import counted, listing, tr
 from nwsim.studies.summary import Data
 from nwsim.views import charts

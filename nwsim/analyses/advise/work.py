@@ -10,13 +10,13 @@ from nwsim.analyses.advise.answer import Advice, Choice
 from nwsim.analyses.advise.plans import Plan, Planner
 from nwsim.analyses.differences import Difference, play_paired
 from nwsim.analyses.requests import AdviseRequest
+from nwsim.box.stored import StoredBox
 from nwsim.engine import state
 from nwsim.engine.positions import Kit
 from nwsim.engine.starts import state_of
 from nwsim.errors import InputError, Option
 from nwsim.games.asking import AskedTeam
 from nwsim.games.forecasts import Estimator
-from nwsim.games.records import StoredBox
 from nwsim.language import ENGLISH, Translations, speaking, tr
 from nwsim.play.setups import without_plain_box
 from nwsim.stats import ALPHA

@@ -11,7 +11,7 @@ from nwsim.analyses.diagnose import drawing, sentences
 from nwsim.analyses.diagnose.figures import Change, Diagnosis, Worth
 from nwsim.analyses.requests import DiagnoseRequest
 from nwsim.box.board import board_of
-from nwsim.games.records import StoredBox
+from nwsim.box.stored import StoredBox
 from nwsim.language import counted, tr
 from nwsim.studies.requests import Request
 from nwsim.user_files import DIAGNOSIS_PAGE, save

@@ -16,8 +16,8 @@ from nwsim.analyses.differences import Difference, comparable_groups, play_paire
 from nwsim.analyses.requests import DiagnoseRequest
 from nwsim.box.components import CARDS, HEROES
 from nwsim.box.contents import supply_for
+from nwsim.box.stored import StoredBox
 from nwsim.errors import InputError, Option
-from nwsim.games.records import StoredBox
 from nwsim.language import tr
 from nwsim.play.setups import Setup
 from nwsim.studies.rows import Row
