@@ -71,10 +71,8 @@ def test_a_dry_run_gives_the_size_and_writes_nothing(grid, command, tmp_path):
 def test_a_dry_run_times_fewer_games_of_a_slow_policy(tmp_path, monkeypatch, seconds_a_game, timed):
     played = []
     clock = SimpleNamespace(perf_counter=lambda: sum(played) * seconds_a_game)
-    monkeypatch.setattr("nwsim.analyses.experiment.work.time", clock)
-    monkeypatch.setattr(
-        "nwsim.analyses.experiment.work.play_chunk", lambda c: played.append(c.count)
-    )
+    monkeypatch.setattr("nwsim.analyses.experiment.time", clock)
+    monkeypatch.setattr("nwsim.analyses.experiment.play_chunk", lambda c: played.append(c.count))
     (tmp_path / "one.toml").write_text("players = 3\npolicies = 'novice'\ngames = 1000")
     size = nwsim.estimate_experiment(tmp_path / "one.toml", jobs=1)
     assert (sum(played), size["seconds"]) == (timed, pytest.approx(1000 * seconds_a_game))

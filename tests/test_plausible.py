@@ -4,7 +4,7 @@ import random
 
 from rollouts import plausible_box
 
-from nwsim.analyses.assumed.plausible import guesses
+from nwsim.analyses.plausible import guesses
 from nwsim.box.board import board_of
 from nwsim.box.components import HEROES, READINGS
 from nwsim.box.contents import open_box

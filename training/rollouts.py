@@ -13,7 +13,7 @@ from nwsim.ai.builtin.expert.search_state import SearchState
 from nwsim.ai.policy import Team
 from nwsim.ai.seating import Seating
 from nwsim.ai.training.self_play import mean_over_luck
-from nwsim.analyses.assumed.plausible import guesses
+from nwsim.analyses.plausible import guesses
 from nwsim.box.contents import Box, check_playable, lay_over, standard_box
 from nwsim.box.layers import settings_layer
 from nwsim.engine import state

@@ -75,7 +75,7 @@ def function_for(kind: type[Request]) -> Callable[..., Results]:
 
 def estimate_experiment(file: PathLike, **options: Any) -> dict[str, Any]:
     """Checks an experiment file, and returns its `rows`, `games` and estimated `seconds`."""
-    from nwsim.analyses.experiment.work import analysis_in_file, estimate
+    from nwsim.analyses.experiment import analysis_in_file, estimate
 
     request = ExperimentRequest(file, **options)
     with (

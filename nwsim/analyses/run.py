@@ -1,4 +1,4 @@
-"""Win rates: from a number of games, or from as many as a precision needs."""
+"""How often does a team win? From a number of games, or from as many as a precision needs."""
 
 from collections.abc import Sequence
 

@@ -1,6 +1,7 @@
-"""Reading an experiment file."""
+"""An experiment file: reading it, the analysis that it asks for, and an estimate of its size."""
 
 import os
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,6 +10,13 @@ from nwsim.ai.policy import Team
 from nwsim.ai.seats import read_seats
 from nwsim.ai.teams import team_for
 from nwsim.ai.tuned_files import split_file
+from nwsim.analyses import analysis_named
+from nwsim.analyses.requests import (
+    CompareRequest,
+    ExperimentRequest,
+    RunRequest,
+    SensitivityRequest,
+)
 from nwsim.box import values
 from nwsim.box.contents import STANDARD, open_box
 from nwsim.box.files import line_of, read_toml
@@ -20,11 +28,16 @@ from nwsim.box.variants import variant_for
 from nwsim.command_lines import assignments
 from nwsim.errors import InputError, notice, quote, unknown
 from nwsim.language import msg, tr
-from nwsim.play.setups import Party, parties_for
+from nwsim.play.chunks import chunk_of, play_chunk
+from nwsim.play.setups import Party, Setup, parties_for
 from nwsim.quantities import listed, read_games, read_seed
+from nwsim.studies.requests import Request
+from nwsim.studies.running import Analysis
+from nwsim.studies.summary import Data
 from nwsim.user_files import user_path
 
 ANALYSES = ("run", "by_policy", "by_players", "by_variant", "sensitivity", "assumed")
+TIMED_SECONDS, FEWEST_TIMED_GAMES, MOST_TIMED_GAMES = 0.2, 3, 100  # for each row
 
 
 class Experiment(NamedTuple):
@@ -167,3 +180,56 @@ def _parties(players: list[int] | None, named: list[Party]) -> list[Party]:
                 tr("{party} fits none of the counts under players.", party=", ".join(party))
             )
     return list(dict.fromkeys(parties))
+
+
+class Estimate(Data):
+    name: str | None
+    question: str | None
+    rows: int
+    games: int
+    seconds: float
+    jobs: int
+
+
+def analysis_in_file(request: ExperimentRequest) -> Analysis[Any]:
+    file = read_experiment(user_path(request.file), request.options)
+    asked: Request
+    if file.analysis == "run":
+        asked = RunRequest(**file.options)
+    elif file.analysis.startswith("by_"):
+        asked = CompareRequest(by=file.analysis.removeprefix("by_"), **file.options)
+    else:
+        asked = SensitivityRequest(**file.options)
+        asked.analysis = file.analysis  # an experiment keeps the usual policy, also for `assumed`
+    asked.name, asked.question, asked.parties = file.name, file.question, file.parties
+    asked.command_line = request.command_line
+    return analysis_named(asked.analysis)(asked)
+
+
+def estimate(analysis: Analysis[Any], jobs: int) -> Estimate:
+    """Times a few games of each set-up, and plays nothing else."""
+    sizes = [(setup, *analysis.size(setup)) for setup in analysis.setups]
+    return Estimate(
+        name=analysis.request.name,
+        question=analysis.request.question,
+        rows=sum(rows for _, rows, _ in sizes),
+        games=sum(rows * games for _, rows, games in sizes),
+        seconds=sum(rows * games * _seconds_a_game(setup) for setup, rows, games in sizes) / jobs,
+        jobs=jobs,
+    )
+
+
+def _seconds_a_game(setup: Setup) -> float:
+    def seconds_for(games: int) -> float:
+        start = time.perf_counter()
+        play_chunk(chunk_of(setup, 0, 0, games))
+        return time.perf_counter() - start
+
+    seconds_for(1)  # compiles
+    first = seconds_for(1)  # has the overhead of any chunk
+    more = min(max(int(TIMED_SECONDS / first), FEWEST_TIMED_GAMES), MOST_TIMED_GAMES)
+    together = seconds_for(1 + more)
+    return max(together - first, together / 10) / more
+
+
+ANALYSIS = analysis_in_file

@@ -1,22 +1,30 @@
 """Fitting a policy to a box, and confirming the gain on games that the fit never saw."""
 
+import math
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
 
+import numpy as np
+
+from nwsim.ai.builtin.expert.layers import as_bytes, weights_from
 from nwsim.ai.parameters import with_parameters
 from nwsim.ai.policy import Team
 from nwsim.ai.teams import learns, with_learned
+from nwsim.ai.training.trainer import BATCHES_A_ROUND, Trainer, training_box
 from nwsim.ai.tuned_files import SUFFIX, TunedFile, is_tuned_file
-from nwsim.analyses.compare.answer import Comparison
-from nwsim.analyses.compare.work import pair_of, paired
+from nwsim.analyses.compare import Comparison, pair_of, paired
 from nwsim.analyses.differences import BETTER, WORSE, play_paired
 from nwsim.analyses.requests import CompareRequest, TuneRequest
-from nwsim.analyses.tune import fitting
 from nwsim.command_lines import shell_word
+from nwsim.engine.starts import tables_from
 from nwsim.errors import InputError, Option, quote
 from nwsim.language import tr
-from nwsim.play.setups import without_plain_box
+from nwsim.play.setups import Setup, without_plain_box
+from nwsim.play.workers import read_jobs
 from nwsim.quantities import MAX_GAMES, MAX_SEED, read_count
 from nwsim.studies.files import holds_study
 from nwsim.studies.rows import Row
@@ -29,6 +37,14 @@ FIRST_TRAINING_SEED = 2**62  # far from any that a user would confirm on
 LEAST_BUDGET = 100
 SMALL_SHARE = 0.1  # of the usual budget
 CONFIRMING_SHARE = 2.5  # of the policy's usual number of games, since gains are small
+USUAL_BUDGETS = 100  # times the policy's usual number of games
+POPULATION = 24
+GAMES_A_TRIAL, FEWEST_GENERATIONS, MOST_GENERATIONS = 1000, 15, 300
+FIRST_STEP = 0.2  # of a parameter's range, or else of its size
+
+USUAL_TRAINING_BUDGET = 30_000
+RATES = (3e-4, 2e-5)  # at the start and at the end
+TRACE = 0.7
 
 
 class Tuning(Comparison):
@@ -87,12 +103,12 @@ class TuneAnalysis(Analysis[TuneRequest]):
         self.setups = without_plain_box(self.plan())
         self._team = team = self._only_team()
         self._source = TunedFile.of(team.argument, self._path)
-        self._parameters = fitting.parameters_of(team)
+        self._parameters = parameters_of(team)
         if self._parameters:
-            fitting.import_cma()
-            self._usual_budget = fitting.USUAL_BUDGETS * team.default_games
+            import_cma()
+            self._usual_budget = USUAL_BUDGETS * team.default_games
         elif any(learns(policy) for _, policy in team.seated()):
-            self._usual_budget = fitting.USUAL_TRAINING_BUDGET
+            self._usual_budget = USUAL_TRAINING_BUDGET
         else:
             raise InputError(
                 tr(
@@ -159,10 +175,9 @@ class TuneAnalysis(Analysis[TuneRequest]):
                 )
             )
         if self._parameters:
-            fitted, played = fitting.fit(study, self.setups, self._parameters, self._budget, seed)
+            fitted, played = fit(study, self.setups, self._parameters, self._budget, seed)
             return with_parameters(self._team, fitted), fitted, played
-        jobs = self.request.options.get("jobs")
-        weights, played = fitting.train(study, self.setups, self._budget, seed, jobs)
+        weights, played = train(study, self.setups, self._budget, seed, self.request.jobs)
         return with_learned(self._team, weights), {}, played
 
     def _save(self, team: Team, fitted: dict[str, float]) -> str:
@@ -176,7 +191,7 @@ class TuneAnalysis(Analysis[TuneRequest]):
 
 def _checked_path(request: TuneRequest) -> Path:
     """Before any game. A study that goes on may have written its file already."""
-    save, out = request.save, request.options.get("out")
+    save, out = request.save, request.out
     path = user_path(USUAL_FILE if save is None else save)
     if not is_tuned_file(path.name):
         raise InputError(
@@ -186,6 +201,115 @@ def _checked_path(request: TuneRequest) -> Path:
         check_free(path)
     check_writable(path)
     return path
+
+
+class Parameter(NamedTuple):
+    name: str
+    start: float
+    least: float
+    most: float
+    is_whole: bool
+
+    @property
+    def step(self) -> float:
+        span = self.most - self.least
+        size = span if math.isfinite(span) else max(abs(self.start), 1.0)
+        return max(FIRST_STEP * size, 1.0) if self.is_whole else FIRST_STEP * size
+
+    def at(self, steps: float) -> float:
+        value = min(max(self.start + float(steps) * self.step, self.least), self.most)
+        return round(value) if self.is_whole else float(f"{value:.4g}")
+
+
+def parameters_of(team: Team) -> list[Parameter]:
+    """A plug-in's own parameters if it has any, and otherwise those of the scripts in the team."""
+    policies = [policy for _, policy in team.seated() if policy.defaults and not learns(policy)]
+    parameters = {}
+    for policy in [each for each in policies if each.is_plugin] or policies:
+        for name, start in (policy.defaults | dict(policy.parameters)).items():
+            is_switch = isinstance(policy.defaults[name], bool)
+            bounds = policy.memory.RANGES.get(name, (0, 1) if is_switch else (-math.inf, math.inf))
+            is_whole = policy.memory.FIELDS[name].kind is int
+            parameters[name] = Parameter(name, start, *bounds, is_whole)
+    return list(parameters.values())
+
+
+def import_cma() -> ModuleType:
+    try:
+        with warnings.catch_warnings():  # about plotting, which is not used
+            warnings.simplefilter("ignore")
+            import cma
+    except ModuleNotFoundError:
+        raise InputError(
+            tr('tuning a script needs the library cma. In a clone of nwsim: pip install ".[tune]"')
+        ) from None
+    return cma
+
+
+def fit(
+    study: Study, setups: Sequence[Setup], parameters: Sequence[Parameter], budget: int, seed: int
+) -> tuple[dict[str, float], int]:
+    """Returns the values, and the games played.
+
+    Within a generation all play the same games, and each generation plays new ones.
+    """
+    trials = POPULATION * len(setups)
+    generations = min(max(budget // (trials * GAMES_A_TRIAL), FEWEST_GENERATIONS), MOST_GENERATIONS)
+    games = max(budget // (trials * generations), 1)
+    rng = np.random.default_rng(seed)
+    options = {
+        "popsize": POPULATION,
+        "CMA_diagonal": True,
+        "verbose": -9,
+        "seed": math.nan,  # with `randn`, this leaves NumPy's global generator alone
+        "randn": lambda *shape: rng.standard_normal(shape),
+    }
+    # The library needs two dimensions, so one parameter gets an idle twin.
+    search = import_cma().CMAEvolutionStrategy([0.0] * max(len(parameters), 2), 1.0, options)
+
+    def values(vector: Sequence[float]) -> dict[str, float]:
+        return {
+            parameter.name: parameter.at(steps)
+            for parameter, steps in zip(parameters, vector, strict=False)
+        }
+
+    study.progress.expect(generations * trials * games)
+    for generation in range(generations):
+        vectors = search.ask()
+        teams = [with_parameters(setups[0].team, values(vector)) for vector in vectors]
+        rows = [Row(replace(setup, team=team)) for team in teams for setup in setups]
+        for _ in study.stream(rows, [games] * len(rows), (seed + generation) % (MAX_SEED + 1)):
+            pass
+        wins = np.reshape([row.tally.wins for row in rows], (POPULATION, -1)).sum(axis=1)
+        # A tie goes to the smaller change, so a parameter that does nothing stays near its start.
+        changes = np.square(vectors).sum(axis=1)
+        search.tell(vectors, (changes / (1 + changes.max()) - wins).tolist())
+    return values(search.mean), generations * trials * games
+
+
+def train(
+    study: Study, setups: Sequence[Setup], budget: int, seed: int, jobs: object
+) -> tuple[bytes, int]:
+    """Returns the weights, and the games played.
+
+    It runs on this machine, also with a cluster: each round needs the one before.
+    """
+    boxes = [training_box(tables_from(setup.box, setup.heroes, setup.start)) for setup in setups]
+    batches = [boxes[batch % len(boxes)] for batch in range(BATCHES_A_ROUND)]
+    games = sum(batch.games for batch in batches)
+    rounds, progress = max(budget // games, 2), study.progress
+    if study.folder:
+        progress.notice(
+            tr("Training is not stored: each run of this command trains from the start.")
+        )
+    trainer = Trainer(weights_from(setups[0].team.learned), seed, read_jobs(jobs))
+    progress.expect(rounds * games)
+    for done in range(rounds):
+        rate = RATES[1] + (RATES[0] - RATES[1]) * (1 - done / rounds) ** 2
+        study.workers.check_cancelled()
+        trainer.play_round(batches, rate, TRACE)
+        progress.advance(games)
+    return as_bytes(trainer.weights), trainer.games
 
 
 ANALYSIS = TuneAnalysis

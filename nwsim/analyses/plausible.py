@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from nwsim.analyses.assumed.shapes import reshaped, with_other_tiles
 from nwsim.box.board import Board, board_of
-from nwsim.box.components import BLANK_FACE, CARDS, HEROES, POWERS, READINGS
+from nwsim.box.components import BLANK_FACE, CARDS, HEROES, POWERS, READINGS, SIDES
 from nwsim.box.contents import Box
 from nwsim.box.rulebook import is_assumed, is_guess
 from nwsim.box.schema import TILES
@@ -17,6 +16,9 @@ STEP_DICE = ((1, 2, 3, 4), (1, 1, 2, 2, 3, 3), (1, 2, 2, 3, 3, 4), (1, 2, 3, 4, 
 CARD_SPREAD = 0.4
 OTHER_READING = 0.25  # the chance of it, for each that is open
 VERSION = 2  # in version 1, all boxes have the same board shape, tiles and readings
+TILE_SHAPES = ((0, 1), (0, 2), (0, 1, 2))  # a bend, a straight and a T, by their open sides
+MOST_DROPPED = 0.6  # of the roads that pass no crossroad
+MOST_ADDED = 2
 
 
 class Guess(NamedTuple):
@@ -88,3 +90,42 @@ def _power_dice(box: Box, heroes: list[str], rng: random.Random) -> Guess:
                 die[die.index(own)] = BLANK_FACE if blank else rng.choice(common)
         settings[f"heroes.{hero}.dice"] = dice
     return Guess("power dice", settings, (share, 0) if blank else (0, share))
+
+
+def with_other_tiles(board: Board, rng: random.Random) -> Board:
+    for number, (name, _) in enumerate(board.tiles):
+        shape, quarters = rng.choice(TILE_SHAPES), rng.randrange(len(SIDES))
+        sides = tuple(side for n, side in enumerate(SIDES) if (n - quarters) % len(SIDES) in shape)
+        other = replace(
+            board, tiles=(*board.tiles[:number], (name, sides), *board.tiles[number + 1 :])
+        )
+        if board.sides_on_a_road(number).intersection(sides) and _is_connected(other):
+            board = other
+    return board
+
+
+def reshaped(board: Board, rng: random.Random) -> Board:
+    """The fewer roads are left, the more walks lead over a crossroad."""
+    places, share = (board.start, *board.locations, *board.junctions), rng.uniform(0, MOST_DROPPED)
+    plain = [road for road in board.roads if {*road[:2]} <= {*places}]
+    for road in rng.sample(plain, round(share * len(plain))):
+        fewer = replace(board, roads=tuple(each for each in board.roads if each is not road))
+        board = fewer if _is_connected(fewer) else board
+    for _ in range(rng.randint(0, MOST_ADDED)):
+        one, other = rng.sample(places, 2)
+        length = 2 * rng.choice(board.roads)[2]  # these places are seldom neighbours
+        board = replace(board, roads=(*board.roads, (one, other, length)))
+    return board
+
+
+def _is_connected(board: Board) -> bool:
+    """By the rulebook a closed road only means a detour, so every location stays within reach."""
+    closed = {
+        f"{name}.{side}" for name, sides in board.tiles for side in SIDES if side not in sides
+    }
+    ends = board.road_ends
+    open_roads = [{ends[a][0], ends[b][0]} for a, b, _ in board.roads if not {a, b} & closed]
+    reached = {ends[board.start][0]}
+    while fresh := [road for road in open_roads if road & reached and road - reached]:
+        reached.update(*fresh)
+    return reached >= set(range(len(board.locations)))
