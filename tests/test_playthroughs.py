@@ -1,6 +1,6 @@
 """Stored games, which pin the rules and the use of random numbers event by event.
 
-After a deliberate change, raise RULES_VERSION and run this file as a script to store them anew.
+After a deliberate change, raise the rules' version and run this file as a script to store them.
 To add a game, write a file with just its "options" and run the script.
 """
 
@@ -15,7 +15,7 @@ from referee import judge
 from nwsim.ai.teams import team_for
 from nwsim.box.contents import lay_over, standard_box
 from nwsim.box.layers import settings_layer
-from nwsim.engine import RULES_VERSION
+from nwsim.engine import rules_version
 from nwsim.games.events import named_events
 from nwsim.play.chunks import Chunk, play_chunk
 
@@ -50,13 +50,13 @@ def play(options):
     return [{key: value for key, value in event.items() if key != "moves"} for event in events]
 
 
-def rewrite(folder, version):
+def rewrite(folder, version_of):
     """Stores every game anew, or none."""
     fresh = {}
     for path in sorted(folder.glob("*.json")):
         stored = read(path)
         options = stored["options"]
-        events = play(options)
+        events, version = play(options), version_of(box_of(options))
         if "events" in stored and events != stored["events"] and version <= stored["rules_version"]:
             sys.exit(f"{path.name} now plays differently. If that is meant, raise RULES_VERSION.")
         judge(box_of(options).values, options["heroes"], events)
@@ -79,7 +79,7 @@ def test_the_referee_accepts_the_stored_game(path):
 
 @each_playthrough
 def test_the_stored_game_has_the_current_rules_version(path):
-    assert read(path)["rules_version"] == RULES_VERSION
+    assert read(path)["rules_version"] == rules_version(box_of(read(path)["options"]))
 
 
 def test_the_stored_games_show_every_event_and_card():
@@ -98,11 +98,11 @@ def test_changed_events_are_stored_only_under_a_higher_version(tmp_path):
     older = {**original, "events": original["events"][:-1]}
     write(path, older)
     with pytest.raises(SystemExit, match="raise RULES_VERSION"):
-        rewrite(tmp_path, RULES_VERSION)
+        rewrite(tmp_path, rules_version)
     assert read(path) == older
-    rewrite(tmp_path, RULES_VERSION + 1)
-    assert read(path) == {**original, "rules_version": RULES_VERSION + 1}
+    rewrite(tmp_path, lambda box: 99)
+    assert read(path) == {**original, "rules_version": 99}
 
 
 if __name__ == "__main__":
-    rewrite(FOLDER, RULES_VERSION)
+    rewrite(FOLDER, rules_version)

@@ -237,8 +237,8 @@ def test_a_file_that_windows_holds_open_is_waited_for_and_then_named(
 
 def test_another_version_is_refused_by_name(command, tmp_path, monkeypatch):
     command(*RUN, "--out", tmp_path)
-    ours, before = engine.RULES_VERSION, contents(tmp_path)
-    monkeypatch.setattr(engine, "RULES_VERSION", 99)
+    ours, before = 1, contents(tmp_path)
+    monkeypatch.setattr(engine, "rules_version", lambda box: 99)
     monkeypatch.setitem(POLICY_VERSIONS, "never", 2)
     done = command(*RUN, "--out", tmp_path)
     assert done.returncode == 2

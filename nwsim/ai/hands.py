@@ -4,7 +4,7 @@ from nwsim.box.components import MAX_LIVES
 from nwsim.engine.actions import pay
 from nwsim.engine.rules.cards import card_for
 from nwsim.engine.rules.options import cards_against, payers
-from nwsim.engine.state import Game
+from nwsim.engine.state import NIGHTWATCH, Game
 from nwsim.engine.tables import Tables
 from nwsim.jit import bit, each, kernel
 from nwsim.jit.vectors import above
@@ -66,6 +66,13 @@ def cards_after_a_miss(game: Game, box: Tables, hero: int) -> int:
 def cards_finish(game: Game, location: int) -> bool:
     """Whether the power cards in hand can take all of a monster's tokens."""
     return above(game.tokens[location], game.held) == 0
+
+
+@kernel
+def own_cards_finish(game: Game, location: int) -> bool:
+    """Whether the hero in turn can defeat a monster from its own hand."""
+    hand = game.hands[game.active]
+    return hand[NIGHTWATCH] > 0 or above(game.tokens[location], hand) == 0
 
 
 @kernel

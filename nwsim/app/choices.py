@@ -47,7 +47,9 @@ def choices_in(position: GameState, real_dice: bool = False) -> list[Choice]:
             return [*_openings(asked, passes, possible, real_dice), *found]
         passes += (asked.named(PASS),)
         before, asked = asked, asked.played(passes[-1])
-        if before.game.moment == state.AFTER_DRAW and _has_walked(before, asked):
+        if before.game.moment in (state.AFTER_DRAW, state.AFTER_ROLL) and _has_walked(
+            before, asked
+        ):
             return [_walk_to(asked, before, passes), *found]
     if asked.game.turns == turn and asked.game.phase == state.ROLLING:
         return [*_rolls(asked, passes, real_dice), *found]
@@ -75,6 +77,8 @@ def _going_on(position: GameState) -> str:
     game = position.game
     if game.phase == state.LAY_TILE:
         return tr("Start the game")
+    if game.moment == state.BEFORE_THROW:
+        return tr("Throw the dice")
     if game.phase == state.HELP_FIGHT:
         return tr("Keep the cards") if game.tokens_removed else tr("Lose a life")
     return tr("Go on")

@@ -12,7 +12,7 @@ from nwsim.app.choices import Choice, choices_in, is_idle
 from nwsim.box.contents import Box
 from nwsim.box.starts import SET_UP, Hero, Start, StartTable
 from nwsim.box.stored import StoredBox
-from nwsim.engine import RULES_VERSION, state
+from nwsim.engine import rules_version, state
 from nwsim.engine.actions import PASS
 from nwsim.engine.moves import Move
 from nwsim.engine.positions import GameState, Kit
@@ -56,7 +56,8 @@ class OpenGame:
         table = app.start or Start(dict.fromkeys(heroes, Hero())).as_table()
         policy = "+".join(dict.fromkeys(app.seats.values()))
         record = SavedGame(
-            *("game", FORMAT, RULES_VERSION, len(heroes), heroes, box.name, {}, policy, None, None),
+            *("game", FORMAT, rules_version(box), len(heroes), heroes),
+            *(box.name, {}, policy, None, None),
             *(UNFINISHED, StoredBox.of(box), table, [], app),
         )
         if (opened := cls.of(record)).now.outcome:
@@ -72,10 +73,13 @@ class OpenGame:
             raise InputError(tr("its start must be that of a turn. What follows goes under moves."))
         kit = Kit(record.box.opened(), list(start.heroes))
         positions, moves = [state_of(replace(start, file=""), kit)], []
+        places = []  # of the record's moves among those of today
         for text in record.moves:
-            moves.append(positions[-1].move(str(text)))
-            positions.append(positions[-1].played(moves[-1]))
-        stops = [stop for stop in record.app.stops if 0 <= stop < len(moves)]
+            for move in positions[-1].stored_moves(str(text)):
+                moves.append(move)
+                positions.append(positions[-1].played(move))
+            places.append(len(moves) - 1)
+        stops = [places[stop] for stop in record.app.stops if 0 <= stop < len(places)]
         return cls(record, positions, moves, stops, {})
 
     @property

@@ -49,6 +49,7 @@ READINGS = (
     "cards_outside_fights",
     "rescue_self",
     "win_after_last_card",
+    "jump_after_roll",
 )
 
 HOUSE_RULES = ("rules.duds", "rules.revive_after", *(f"heroes.{h}.extra_lives" for h in HEROES))

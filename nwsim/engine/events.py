@@ -28,6 +28,7 @@ REFUSED = 14  # action
 DISCARDED = 15  # card
 ENDED = 16  # outcome
 REVIVED = 17  # by rules.revive_after
+OPENED = 18  # location: the fighter's own cards come before the throw
 
 LOG_COLUMNS = 4  # event, hero, and the two numbers
 

@@ -1,13 +1,14 @@
-"""Random numbers: one SplitMix64 stream for each source of luck, keyed by seed and game."""
+"""The sources of luck. Each has its own SplitMix64 stream, keyed by seed and game."""
 
 from nwsim.engine import state
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import Ints, bit, kernel, signed, unsigned
+from nwsim.jit import Floats, Ints, bit, kernel, rare_kernel, signed, unsigned
 
 STEP_DIE, DECK, MONSTER_CARDS, TOKENS, POWER_DICE = range(5)
 LUCK_STREAMS = POWER_DICE + 1
 STREAMS = LUCK_STREAMS + len(state.ROLES)  # each role has one too
+_SOURCES = STEP_DIE, DECK, MONSTER_CARDS, TOKENS  # by phase, from ROLLING on
 GOLDEN = 0x9E3779B97F4A7C15
 FRACTION_BITS = 56
 THROWS_A_MONSTER = state.MAX_TURNS + 1
@@ -53,12 +54,6 @@ def seed_luck(streams: Ints, key: int) -> None:
 
 
 @kernel
-def _next_below(streams: Ints, source: int, count: int) -> int:
-    streams[source] = leap(streams[source], 1)
-    return below(streams[source], count)
-
-
-@kernel
 def kind_at(counts: Ints, place: int) -> int:
     """What lies at a place in a heap that is sorted by kind."""
     kind = 0
@@ -84,16 +79,107 @@ def _throw(game: Game, box: Tables, streams: Ints) -> int:
     return powers
 
 
+# A source of luck is a heap of outcomes, each so many times. Drawing and listing both read it.
+
+
+@kernel
+def _heap_size(game: Game, box: Tables, phase: int) -> int:
+    if phase == state.ROLLING:
+        return box.step_faces
+    if phase == state.THROWING:
+        return box.all_throws[game.active]
+    if phase == state.SHOWING_TOKEN:
+        return game.unseen_token_total
+    return game.pile_size if phase == state.DRAWING else game.unseen_monsters + game.unseen_blanks
+
+
+@kernel
+def _outcomes(game: Game, box: Tables, phase: int) -> int:
+    if phase == state.ROLLING:
+        return box.step_faces
+    if phase == state.THROWING:
+        return box.throws[game.active]
+    if phase == state.SHOWING_TOKEN:
+        return state.POWER_KINDS
+    return state.CARD_KINDS if phase == state.DRAWING else 2
+
+
+@kernel
+def _times(game: Game, box: Tables, phase: int, outcome: int) -> int:
+    if phase == state.ROLLING:
+        return 1
+    if phase == state.THROWING:
+        return box.throw_times[game.active, outcome]
+    if phase == state.SHOWING_TOKEN:
+        return game.unseen_tokens[outcome]
+    if phase == state.DRAWING:
+        return game.pile[outcome]
+    return game.unseen_blanks if outcome else game.unseen_monsters
+
+
+@kernel
+def _as_move(game: Game, box: Tables, phase: int, outcome: int) -> int:
+    """A face of the step die, a throw, a token's power, a card, or 1 for a monster card."""
+    if phase == state.THROWING:
+        return box.throw[game.active, outcome]
+    return 1 - outcome if phase == state.TURNING_UP else outcome
+
+
+@kernel
+def move_at(game: Game, box: Tables, phase: int, place: int) -> int:
+    """What lies at a place in the heap."""
+    if phase == state.ROLLING:  # each face is there once
+        return place
+    outcome = 0
+    for candidate in range(_outcomes(game, box, phase)):
+        place -= _times(game, box, phase, candidate)
+        outcome += place >= 0
+    return _as_move(game, box, phase, outcome)
+
+
 @kernel
 def draw_luck(game: Game, box: Tables, streams: Ints, phase: int) -> int:
-    """A face of the step die, a throw, a token's power, a card, or 1 for a monster card."""
-    if phase == state.ROLLING:
-        return _next_below(streams, STEP_DIE, box.step_faces)
     if phase == state.THROWING:
         return _throw(game, box, streams)
-    if phase == state.SHOWING_TOKEN:
-        return kind_at(game.unseen_tokens, _next_below(streams, TOKENS, game.unseen_token_total))
-    if phase == state.DRAWING:
-        return kind_at(game.pile, _next_below(streams, DECK, game.pile_size))
-    cards = game.unseen_monsters + game.unseen_blanks
-    return 1 if _next_below(streams, MONSTER_CARDS, cards) < game.unseen_monsters else 0
+    source = _SOURCES[phase - state.ROLLING]
+    streams[source] = leap(streams[source], 1)
+    return move_at(game, box, phase, below(streams[source], _heap_size(game, box, phase)))
+
+
+@rare_kernel
+def list_luck(game: Game, box: Tables, moves: Ints, chances: Floats) -> int:
+    """Fills in all that luck can bring next, and returns how many moves that is.
+
+    The chances go by the counts, so a surplus in those does no harm.
+    """
+    phase, count, total = game.phase, 0, 0
+    for outcome in range(_outcomes(game, box, phase)):
+        total += _times(game, box, phase, outcome)
+    for outcome in range(_outcomes(game, box, phase)):
+        move = _as_move(game, box, phase, outcome)
+        if phase == state.ROLLING:
+            move = first_face(box, move)
+        count = add_chance(moves, chances, count, move, _times(game, box, phase, outcome) / total)
+    return count
+
+
+@kernel
+def first_face(box: Tables, face: int) -> int:
+    """Of the step die, with as many pips as this one."""
+    first = 0
+    while box.step_die[first] != box.step_die[face]:
+        first += 1
+    return first
+
+
+@kernel
+def add_chance(moves: Ints, chances: Floats, count: int, move: int, chance: float) -> int:
+    """Adds to a list of so many moves, and returns its new length."""
+    if chance == 0:
+        return count
+    for item in range(count):
+        if moves[item] == move:
+            chances[item] += chance
+            return count
+    moves[count], chances[count] = move, chance
+    return count + 1

@@ -81,7 +81,7 @@ def _walk(game: Game, box: Tables, driver: Driver) -> None:
 @kernel
 def _meet_monster(game: Game, box: Tables, driver: Driver) -> None:
     if game.phase == state.ARRIVING:
-        walking.arrive(game)
+        walking.arrive(game, box)
     if next_luck(game, box, driver, state.TURNING_UP):
         walking.turn_up(game, box, driver.move)
     while next_luck(game, box, driver, state.SHOWING_TOKEN):

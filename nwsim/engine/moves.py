@@ -1,18 +1,20 @@
 """Moves in words, as positions and game records store them. These words must never change."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import permutations, product
+from itertools import permutations
 from typing import Any, Self
+
+import numpy as np
 
 from nwsim.box.board import Board
 from nwsim.box.components import CARDS, FACES, POWERS
 from nwsim.engine import actions, state
 from nwsim.engine.actions import kind_of, subject_of, target_of
+from nwsim.engine.luck import list_luck
 from nwsim.engine.rules.fights import power_on
 from nwsim.engine.state import Game
-from nwsim.engine.tables import Tables
+from nwsim.engine.tables import MOST_THROWS, Tables, throw_of
 
 Dice = tuple[tuple[str, ...], ...]
 THREW = "threw "
@@ -75,41 +77,27 @@ def _ways_in_words(board: Board, space: int) -> list[str]:
 
 
 def chances_in(game: Game, box: Tables, dice: Dice) -> list[tuple[Move, float]]:
-    """What luck can bring. It goes by the counts, so a surplus in them does no harm."""
-    counts: dict[Move, int]
+    """What luck can bring. Throws that differ only in their order count as one."""
+    moves, chances = np.zeros(MOST_THROWS, np.int64), np.zeros(MOST_THROWS)
+    count = list_luck(game, box, moves, chances)
+    listed = zip(moves[:count].tolist(), chances.tolist(), strict=False)
+    return [(Move(move, _luck_text(game, box, dice, move)), chance) for move, chance in listed]
+
+
+def _luck_text(game: Game, box: Tables, dice: Dice, move: int) -> str:
     if game.phase == state.ROLLING:
-        faces = box.step_die.tolist()
-        counts = {Move(faces.index(pips), f"rolled {pips}"): faces.count(pips) for pips in faces}
-    elif game.phase == state.THROWING:
-        counts = _throws(dice)
-    elif game.phase == state.DRAWING:
-        counts = {Move(n, f"drew {card}"): int(game.pile[n]) for n, card in enumerate(CARDS)}
-    elif game.phase == state.SHOWING_TOKEN:
-        tokens = game.unseen_tokens.tolist()
-        counts = {Move(n, f"token {power}"): tokens[n] for n, power in enumerate(POWERS)}
-    else:
-        monster, blank = Move(1, "found a monster"), Move(0, "found a blank")
-        counts = {monster: game.unseen_monsters, blank: game.unseen_blanks}
-    total = sum(counts.values())
-    return [(move, count / total) for move, count in counts.items() if count]
-
-
-@lru_cache(maxsize=16)
-def _throws(dice: Dice) -> dict[Move, int]:
-    """Throws that differ only in their order count as one."""
-    first: dict[tuple[str, ...], Move] = {}
-    counts = Counter[Move]()
-    for faces in product(*(Counter(die).items() for die in dice)):
-        shown, ways = [face for face, _ in faces], 1
-        for _, times in faces:
-            ways *= times
-        counts[first.setdefault(tuple(sorted(shown)), _throw(shown))] += ways
-    return counts
+        return f"rolled {box.step_die[move]}"
+    if game.phase == state.THROWING:
+        return THREW + ", ".join(faces_of(move, dice))
+    if game.phase == state.DRAWING:
+        return f"drew {CARDS[move]}"
+    if game.phase == state.SHOWING_TOKEN:
+        return f"token {POWERS[move]}"
+    return "found a monster" if move else "found a blank"
 
 
 def _throw(faces: Sequence[str]) -> Move:
-    number = sum(FACES.index(face) << die * state.THROW_BITS for die, face in enumerate(faces))
-    return Move(number, THREW + ", ".join(faces))
+    return Move(throw_of(map(FACES.index, faces)), THREW + ", ".join(faces))
 
 
 def throw_showing(faces: Sequence[str], dice: Dice) -> Move | None:

@@ -6,6 +6,7 @@ from nwsim.box.board import Board
 from nwsim.box.components import CARDS, POWERS
 from nwsim.engine import state
 from nwsim.engine.rules.cards import card_for
+from nwsim.engine.rules.options import is_fighting
 from nwsim.engine.state import CARD_KINDS, POWER_KINDS, Game
 from nwsim.engine.tables import Tables
 from nwsim.jit import Ints, each, has, kernel
@@ -37,8 +38,10 @@ def observation_names(board: Board, heroes: Sequence[str]) -> tuple[str, ...]:
 def observation_range(box: Tables) -> tuple[list[int], list[int]]:
     """The least and the most that each column can hold."""
     heroes, last_space, tokens = box.heroes, box.spaces - 1, box.tokens_each
+    is_plain = box.rescue_self and not box.jump_after_roll
+    last_moment = state.AFTER_THROW if is_plain else state.AFTER_ROLL
     most = [
-        *(state.OVER, state.AFTER_THROW, heroes - 1, state.MAX_TURNS),
+        *(state.OVER, last_moment, heroes - 1, state.MAX_TURNS),
         *(box.step_die.max(), tokens, CARD_KINDS - 1),
         *box.max_lives + box.extra_lives,
         *[last_space] * heroes,
@@ -60,7 +63,7 @@ def observe_turn(game: Game, box: Tables, rows: Ints, row: int) -> int:
     """Writes what changes at most steps, and returns the column that follows."""
     rows[row, 0], rows[row, 1], rows[row, 2] = game.phase, game.moment, game.active
     rows[row, 3], rows[row, 4] = game.turns, game.steps_left
-    rows[row, 5] = game.tokens_removed if game.moment == state.AFTER_THROW else 0
+    rows[row, 5] = game.tokens_removed if is_fighting(game) else 0
     rows[row, 6] = card_for(game.unpaid) if game.phase == state.WHO_PAYS else -1
     at = _copy(rows, row, HEADER_SIZE, game.lives, game.heroes)
     at = _copy(rows, row, at, game.position, game.heroes)

@@ -20,9 +20,11 @@ from nwsim.engine import state
 from nwsim.engine.actions import PASS, describe
 from nwsim.engine.driver import Driver
 from nwsim.engine.legality import MOST_ACTIONS
+from nwsim.engine.luck import first_face
 from nwsim.engine.machine import NO_MOVE
 from nwsim.engine.moves import THREW, Dice, Move, action_text, chances_in, faces_of, throw_showing
 from nwsim.engine.rules import resuming
+from nwsim.engine.rules.options import is_fighting
 from nwsim.engine.state import Game
 from nwsim.engine.stepping import list_actions, make_move, settle
 from nwsim.engine.tables import tables_for
@@ -110,6 +112,14 @@ class GameState:
             )
         return found
 
+    def stored_moves(self, text: str) -> list[Move]:
+        """What a record's next move stands for. Version 1 of the rules asked nothing before a
+        throw, so its records lack that pass."""
+        if self.game.moment == state.BEFORE_THROW and text.startswith(THREW):
+            passed = self.move(PASS)
+            return [passed, self.played(passed).move(text)]
+        return [self.move(text)]
+
     def _possible(self) -> list[Move]:
         return self.actions() or [move for move, _ in self.chances()]
 
@@ -134,9 +144,8 @@ class GameState:
         return next((move for move in possible if _words_in(str(move)) == words), None)
 
     def _move_numbered(self, number: int) -> Move | None:
-        faces = self.kit.tables.step_die.tolist()
-        if self.game.phase == state.ROLLING and 0 <= number < len(faces):
-            number = faces.index(faces[number])
+        if self.game.phase == state.ROLLING and 0 <= number < self.kit.tables.step_faces:
+            number = first_face(self.kit.tables, number)
         if self.game.phase == state.THROWING:
             throw = throw_showing(faces_of(number, self.dice), self.dice)
             return throw if throw == number else None
@@ -195,7 +204,7 @@ class GameState:
             game.steps_left = 0
         if game.moment != state.MID_WALK or game.steps_left == 0:
             game.way_back = 0
-        game.tokens_removed = game.moment == state.AFTER_THROW and game.tokens_removed > 0
+        game.tokens_removed = is_fighting(game) and game.tokens_removed > 0
         return words_of(game).tobytes()
 
     def __reduce__(self) -> Any:

@@ -2,7 +2,15 @@
 
 from typing import Annotated
 
-from nwsim.box.components import CARDS, HELD_CARDS, HEROES, MAX_CROSSROADS, MAX_LOCATIONS, POWERS
+from nwsim.box.components import (
+    CARDS,
+    HELD_CARDS,
+    HEROES,
+    MAX_CROSSROADS,
+    MAX_DICE,
+    MAX_LOCATIONS,
+    POWERS,
+)
 from nwsim.jit import Inline, Ints, Struct
 from nwsim.jit.pointers import struct_finder
 
@@ -17,6 +25,7 @@ NIGHTWATCH, BANDAGE, CROSSROAD, VEGA, SKULL = range(POWER_KINDS, POWER_KINDS + 5
 KEPT_IN_HAND = sum(1 << CARDS.index(card) for card in HELD_CARDS)  # a set of cards
 NO_POWER = POWER_KINDS  # a blank face of a power die
 THROW_BITS = 3  # a throw is one integer, with this many bits for the power on each die
+BLANK_THROW = (1 << MAX_DICE * THROW_BITS) - 1
 
 OUTCOMES = ("win", "all_dead", "out_of_cards", "stalled")
 WIN, ALL_DEAD, OUT_OF_CARDS, STALLED = range(len(OUTCOMES))
@@ -42,6 +51,7 @@ WALKING, STEPPING = range(26, 28)  # the last two; STEPPING has already offered 
 
 # The moments at which the team may act.
 SET_UP, TURN_START, AFTER_DRAW, MID_WALK, AFTER_THROW = range(5)
+BEFORE_THROW, AFTER_ROLL = range(5, 7)  # only some boxes have these
 
 # Options that a policy may forgo for good. Sharing may refuse the first two for a moment.
 # Those two have the numbers of their cards, which makes "held and not refused" one operation.
@@ -85,7 +95,7 @@ class Game(Struct):
     way_back: int  # the set of the one way that leads to the space just left, or empty
     ways: int  # the set of ways that the next step may take
     tokens_removed: int
-    own_cards_barred: int
+    barred: int  # the set of heroes whose cards may not take tokens now
     unpaid: int  # the action that waits for a card
     payer: int
     forgone: int  # the set of options that the team's policies never make

@@ -1,6 +1,7 @@
 """A box as flat tables for one team of heroes. A new box is new data, and compiles nothing."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Annotated
 
@@ -18,10 +19,11 @@ from nwsim.box.components import (
 )
 from nwsim.box.contents import Box, check_playable, supply_for
 from nwsim.engine.roads import road_tables
-from nwsim.engine.state import CARD_KINDS, MAX_HEROES, POWER_KINDS
+from nwsim.engine.state import CARD_KINDS, MAX_HEROES, POWER_KINDS, THROW_BITS
 from nwsim.jit import Floats, Inline, Ints, Linked, Struct, StructType, bit, read_only
 
 POWER_SETS = 1 << POWER_KINDS
+MOST_THROWS = 330  # four dice with eight kinds of face, in any order; no other luck has more
 
 
 class Tables(Struct):
@@ -44,6 +46,7 @@ class Tables(Struct):
     cards_outside_fights: int
     rescue_self: int
     win_after_last_card: int
+    jump_after_roll: int
 
     step_faces: int
     step_die: Annotated[Ints, Inline(MAX_FACES, used="step_faces")]
@@ -81,6 +84,12 @@ class Tables(Struct):
     dice_powers: Annotated[Ints, Inline(MAX_HEROES)]  # the set that they can show
     # By hero and set of powers: the chance that a throw shows at least one of them.
     hit_chances: Annotated[Floats, Inline(MAX_HEROES, POWER_SETS, used="heroes", dtype=np.float64)]
+
+    # By hero: the throws that differ in more than their order, and how often each comes.
+    throws: Annotated[Ints, Inline(MAX_HEROES)]
+    all_throws: Annotated[Ints, Inline(MAX_HEROES)]
+    throw: Annotated[Ints, Linked(2)]
+    throw_times: Annotated[Ints, Linked(2)]
 
     # By set of heroes and set of powers: the best of those chances.
     _best_hits: Annotated[Floats, Linked(2, np.float64)]
@@ -130,6 +139,7 @@ def tables_for(box: Box, heroes: Sequence[str]) -> Tables:
     for name, table in road_tables(board)._asdict().items():
         setattr(tables, name, table)
 
+    tables.throw, tables.throw_times = np.zeros((2, len(heroes), MOST_THROWS), np.int64)
     for hero, name in enumerate(heroes):
         _enter_dice(tables, hero, box[f"heroes.{name}.dice"])
     members = np.arange(1 << len(heroes))[:, None] >> np.arange(len(heroes)) & 1
@@ -145,6 +155,26 @@ def _enter_dice(tables: Tables, hero: int, dice: tuple[tuple[str, ...], ...]) ->
     shown = {face for faces in dice for face in faces}
     tables.dice_powers[hero] = sum(bit(n) for n, power in enumerate(POWERS) if power in shown)
     tables.hit_chances[hero] = _hit_chances(dice)
+    throws = _throws(dice)
+    tables.throws[hero], tables.all_throws[hero] = len(throws), throws.total()
+    tables.throw[hero, : len(throws)] = list(throws)
+    tables.throw_times[hero, : len(throws)] = list(throws.values())
+
+
+@lru_cache(maxsize=32)
+def _throws(dice: tuple[tuple[str, ...], ...]) -> Counter[int]:
+    """The first order in which some faces can fall stands for all their orders."""
+    throws = Counter[tuple[int, ...]]([()])
+    for die in dice:
+        before, throws, first = throws, Counter(), dict[tuple[int, ...], tuple[int, ...]]()
+        for face in map(FACES.index, die):
+            for shown, times in before.items():
+                throws[first.setdefault(tuple(sorted((*shown, face))), (*shown, face))] += times
+    return Counter({throw_of(shown): times for shown, times in throws.items()})
+
+
+def throw_of(faces: Iterable[int]) -> int:
+    return sum(face << die * THROW_BITS for die, face in enumerate(faces))
 
 
 @lru_cache(maxsize=32)

@@ -72,6 +72,8 @@ class _Namer:
                 dice = range(len(self._box[f"heroes.{hero}.dice"]))
                 faces = [FACES[power_on(second, die)] for die in dice]
                 return "throw", {"hero": hero, "location": places[first], "faces": faces}
+            case events.OPENED:
+                return "open_fight", {"hero": hero, "location": places[first]}
             case events.REMOVED:
                 return "remove", {"location": places[first], "power": POWERS[second]}
             case events.DEFEATED:

@@ -13,7 +13,7 @@ from nwsim.box.files import Document, decode
 from nwsim.box.start_files import start_in
 from nwsim.box.starts import SET_UP, Hero, Start, StartTable
 from nwsim.box.stored import StoredBox, damage, in_order
-from nwsim.engine import RULES_VERSION
+from nwsim.engine import RULES_VERSION, rules_version
 from nwsim.engine.moves import Move
 from nwsim.engine.positions import GameState, Kit
 from nwsim.engine.starts import first_game, unknowns_in
@@ -68,7 +68,8 @@ def save_record(played: PlayedGame, path: str | os.PathLike[str]) -> None:
     if played.events[-1]["type"] != "end":
         raise InputError(tr("only a game that was played to its end can be saved."))
     record = _FullRecord(
-        *("game", FORMAT, RULES_VERSION, setup.players, list(setup.heroes), setup.variant),
+        *("game", FORMAT, rules_version(setup.box)),
+        *(setup.players, list(setup.heroes), setup.variant),
         *(dict(setup.settings), setup.team.name, played.seed, played.game, played.outcome),
         StoredBox.of(setup.box),
         (setup.start or Start(dict.fromkeys(setup.heroes, Hero()))).as_table(),
@@ -113,7 +114,7 @@ def open_record(given: str | os.PathLike[str], kind: type[Played]) -> Played:
         open_start = _open_start(record, kit)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    if record.rules_version != RULES_VERSION:
+    if record.rules_version > RULES_VERSION:
         notice(
             tr("{path} was played by other rules, though today's allow all its moves.", path=path)
         )
@@ -199,11 +200,11 @@ def parsed_record(content: bytes, kind: type[Kind]) -> Kind:
 def _checked_moves(record: Record, position: GameState) -> list[Move]:
     moves = []
     other_rules = (
-        tr(" It was played by other rules.") if record.rules_version != RULES_VERSION else ""
+        tr(" It was played by other rules.") if record.rules_version > RULES_VERSION else ""
     )
     for number, text in enumerate(record.moves, 1):
         try:
-            moves.append(position.move(str(text)))
+            made = position.stored_moves(str(text))
         except InputError as error:
             where = (
                 tr("in turn {turns}", turns=position.game.turns)
@@ -219,7 +220,9 @@ def _checked_moves(record: Record, position: GameState) -> list[Move]:
                     other_rules=other_rules,
                 )
             ) from None
-        position = position.played(moves[-1])
+        for move in made:
+            moves.append(move)
+            position = position.played(move)
     if position.outcome != record.outcome:
         state = (
             tr("has ended in {outcome!r}", outcome=position.outcome)

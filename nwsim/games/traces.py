@@ -35,8 +35,12 @@ TYPES = {
     events.DISCARDED: "discard",
     events.ENDED: "end",
     events.REVIVED: "revive",
+    events.OPENED: "open_fight",
 }
-_AT_A_LOCATION = events.TURNED_UP, events.TOKEN_SHOWN, events.THREW, events.REMOVED, events.DEFEATED
+_AT_A_LOCATION = (
+    *(events.TURNED_UP, events.TOKEN_SHOWN, events.OPENED),
+    *(events.THREW, events.REMOVED, events.DEFEATED),
+)
 NONE = -1
 
 

@@ -60,7 +60,7 @@ class Manifest:
         built_in = {each.name for team in teams for _, each in team.seated() if not each.is_plugin}
         return {
             "format": FORMAT,
-            "rules_version": engine.RULES_VERSION,
+            "rules_version": max(engine.rules_version(box) for box in boxes),
             "policies_version": ", ".join(f"{n} {POLICY_VERSIONS[n]}" for n in sorted(built_in)),
             "nwsim_version": __version__,
             "command": header.command,
@@ -98,7 +98,7 @@ def series_digest(chunk: Chunk) -> str:
         _team_texts[team] = json.dumps([*seats, *by_hero], sort_keys=True)
     default = standard_box().values
     values = {key: value for key, value in chunk.box.values.items() if value != default.get(key)}
-    parts = engine.RULES_VERSION, values, chunk.heroes, _team_texts[chunk.team]
+    parts = engine.rules_version(chunk.box), values, chunk.heroes, _team_texts[chunk.team]
     start = [chunk.start.identity()] if chunk.start else []
     text = json.dumps([*parts, chunk.seed, chunk.watched, *start], sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:24]

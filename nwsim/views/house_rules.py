@@ -89,6 +89,11 @@ READINGS = {
         msg("a living hero may skip a turn"),
         msg("a living hero may not skip a turn"),
     ),
+    "jump_after_roll": Reading(
+        msg("You have rolled, and drawn no card. May you still play Vega in place of walking?"),
+        msg("Vega may replace the walk after any roll"),
+        msg("after a roll, Vega may replace the walk only if you drew a card"),
+    ),
 }
 
 

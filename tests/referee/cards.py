@@ -39,6 +39,36 @@ def walk_moment(table, hero):
         log.require(table.board.at_crossroad(table.pawns[hero]), "the walker is at no crossroad")
 
 
+def before_throw(table, fighter):
+    """Says whether the fighter's own cards removed a token."""
+    if not table.log.next_is("open_fight"):
+        return False
+    table.log.take("open_fight", hero=fighter, location=table.pawns[fighter])
+    removed = False
+    while table.log.next_is("play"):
+        play = _take_play(table)
+        table.log.require(play["card"] not in NOT_ATTACKS, "that card does not fit before a throw")
+        table.log.require(play["holder"] == fighter, "only the fighter's cards precede the throw")
+        table.log.require(play.get("location") == table.pawns[fighter], "the fight is elsewhere")
+        _attack(table, play)
+        removed = True
+    return removed
+
+
+def jump_after_roll(table, hero):
+    """Says whether the hero jumped."""
+    log = table.log
+    if log.peek().get("card") != "vega" or not log.next_is("play", "refuse"):
+        return False
+    if log.next_is("refuse"):
+        _refusal(table, ("vega",))
+        return False
+    play = _take_play(table)
+    log.require(play["hero"] == hero, "only the hero who rolled may jump now")
+    _vega(table, play)
+    return True
+
+
 def fight_moment(table, fighter, own_cards_barred):
     """After the throw. Says whether a card removed a token."""
     log = table.log

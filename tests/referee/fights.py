@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from .cards import fight_moment
+from .cards import before_throw, fight_moment
 
 
 def arrive(table, hero):
@@ -35,6 +35,9 @@ def _turn_up(table, hero):
 
 def fight(table, hero):
     log, location = table.log, table.pawns[hero]
+    struck = not table.reading("rescue_self") and before_throw(table, hero)
+    if location not in table.monsters:
+        return
     faces = log.take("throw", hero=hero, location=location).get("faces", ())
     dice = table.values[f"heroes.{hero}.dice"]
     log.require(len(faces) == len(dice), "wrong number of dice")
@@ -48,5 +51,5 @@ def fight(table, hero):
     table.remove(location, hits)
     barred = not hits and not table.reading("rescue_self")
     rescued = fight_moment(table, hero, barred)
-    if not hits and not rescued:
+    if not (struck or hits or rescued):
         table.lose_life(hero, "fight")

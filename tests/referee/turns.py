@@ -1,6 +1,6 @@
 """One hero's turn."""
 
-from .cards import discard_down, open_moment, walk_moment
+from .cards import discard_down, jump_after_roll, open_moment, walk_moment
 from .fights import arrive, fight
 
 
@@ -18,7 +18,11 @@ def take_turn(table, hero):
         arrive(table, hero)
     elif log.next_is("wait"):
         _wait(table, hero)
-    elif log.next_is("throw") and table.lives[hero] and table.pawns[hero] in table.monsters:
+    elif (
+        log.next_is("open_fight", "throw")
+        and table.lives[hero]
+        and table.pawns[hero] in table.monsters
+    ):
         fight(table, hero)
     else:
         _roll(table, hero)
@@ -46,6 +50,8 @@ def _roll(table, hero):
             return
         jumped = open_moment(table, hero, may_jump=rolled_alive)
         discard_down(table, hero)
+    elif rolled_alive and table.reading("jump_after_roll"):
+        jumped = jump_after_roll(table, hero)
     if rolled_alive:
         if not jumped:
             _walk(table, hero, pips)
@@ -59,7 +65,9 @@ def _walk(table, hero, pips):
         here = table.pawns[hero]
         walk_moment(table, hero)
         ways = table.board.open_neighbours(here)
-        if not ways or (steps_taken and here in table.monsters and log.next_is("throw")):
+        if not ways or (
+            steps_taken and here in table.monsters and log.next_is("open_fight", "throw")
+        ):
             return
         space = log.take("step", hero=hero).get("space")
         space = tuple(space) if isinstance(space, list) else space

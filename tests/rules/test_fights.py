@@ -1,8 +1,11 @@
+import pytest
 from scene import A, B, Scene
 
+from nwsim.ai.teams import team_for
 from nwsim.engine import state
-from nwsim.engine.actions import FIGHT, PASS, heal, pay, strike
+from nwsim.engine.actions import FIGHT, PASS, ROLL, heal, jump, pay, strike
 from nwsim.engine.state import BOOK, FANG, NIGHTWATCH, TORCH
+from nwsim.games.asking import AskedTeam
 
 
 def facing(*powers, **readings):
@@ -96,22 +99,64 @@ def test_sharing_picks_the_hand_when_two_hold_the_card_and_cannot_back_out():
 
 def test_without_rescue_self_own_cards_are_barred_for_the_rest_of_a_missed_fight():
     scene = facing("book", "torch", rescue_self=False).give(0, "book", "torch", "nightwatch")
-    scene.give(1, "book").begin().do(FIGHT).throw("sword", "sword")
+    scene.give(1, "book").begin().do(FIGHT, PASS).throw("sword", "sword")
     assert scene.legal == [PASS, strike(BOOK, A)]
     scene.do(strike(BOOK, A))
     assert (scene.hand(1), scene.tokens("a"), scene.game.active) == ([], ["torch"], 1)
 
 
 def test_without_rescue_self_own_cards_work_after_a_hit_and_own_bandages_always():
-    hit = facing("book", "torch", rescue_self=False).give(0, "torch").begin().do(FIGHT)
+    hit = facing("book", "torch", rescue_self=False).give(0, "torch").begin().do(FIGHT, PASS)
     assert strike(TORCH, A) in hit.throw("book", "sword").legal
     miss = facing("book", rescue_self=False).with_lives(1, 3, 3).give(0, "bandage", "book")
-    assert miss.begin().do(PASS, FIGHT).throw("sword", "sword").legal == [PASS, heal(0)]
+    assert miss.begin().do(PASS, FIGHT, PASS).throw("sword", "sword").legal == [PASS, heal(0)]
+
+
+def test_without_rescue_self_only_the_fighters_own_cards_come_before_the_throw():
+    scene = facing("book", "torch", rescue_self=False).with_lives(2, 3, 3)
+    scene.give(0, "book", "bandage").give(1, "book", "torch").begin().do(PASS, FIGHT)
+    assert scene.legal == [PASS, strike(BOOK, A)]
+    scene.do(strike(BOOK, A)).throw("sword", "sword").do(PASS)
+    assert (scene.hand(1), scene.tokens("a")) == (["book", "torch"], ["torch"])
+    assert scene.lives == [2, 3, 3]  # the card's token was removed in that fight
+
+
+def test_a_monster_that_falls_before_the_throw_is_not_thrown_at():
+    scene = facing("book", rescue_self=False).give(0, "book").begin().do(FIGHT, strike(BOOK, A))
+    assert (scene.game.monsters_defeated, scene.game.active) == (1, 1)
+    assert not scene.game.throws_at.any()
+
+
+def test_with_rescue_self_the_throw_comes_first():
+    assert facing("book").give(0, "book").begin().do(FIGHT).phase == state.THROWING
+
+
+@pytest.mark.parametrize("team", ["casual", "skilled", "expert"])
+def test_a_hero_who_could_only_die_plays_its_own_card_first(team):
+    scene = facing("blood", rescue_self=False).with_lives(1, 3, 3)
+    scene.give(0, "blood", "nightwatch").begin().do(FIGHT)
+    asked = AskedTeam(team_for(team + ":slips=0" * (team == "casual")), scene.kit)
+    assert asked(scene.position) in scene.legal[1:]
+
+
+@pytest.mark.parametrize("sharing", ["none", "selfish", "generous"])
+def test_no_baseline_plays_a_card_before_the_throw(sharing):
+    scene = facing("blood", rescue_self=False).give(0, "blood").begin().do(FIGHT)
+    assert AskedTeam(team_for(f"nearest/never/{sharing}"), scene.kit)(scene.position) == PASS
+
+
+@pytest.mark.parametrize("reading", [False, True])
+def test_vega_replaces_the_walk_after_a_roll_with_no_draw_only_under_its_reading(reading):
+    scene = Scene(jump_after_roll=reading).give(0, "vega").begin().do(PASS, ROLL).roll(2)
+    assert (jump(B) in scene.legal) == reading
+    if reading:
+        assert scene.do(jump(B), pay(0)).phase == state.TURNING_UP
+        assert scene.is_at(0, "b")
 
 
 def test_the_bar_is_lifted_for_the_next_fighter():
     scene = facing("book", "torch", rescue_self=False).place(1, "a").give(1, "torch").begin()
-    scene.do(FIGHT).throw("sword", "sword").do(PASS, FIGHT).throw("book", "sword")
+    scene.do(FIGHT).throw("sword", "sword").do(PASS, FIGHT, PASS).throw("book", "sword")
     assert strike(TORCH, A) in scene.legal
 
 

@@ -4,7 +4,13 @@ from typing import ClassVar
 
 from nwsim.ai.builtin.baselines import random_discard
 from nwsim.ai.catalogue import builtin, team
-from nwsim.ai.hands import cards_finish, comes_back_soon, fullest_payer, weakest_heroes
+from nwsim.ai.hands import (
+    cards_after_a_miss,
+    cards_finish,
+    comes_back_soon,
+    fullest_payer,
+    weakest_heroes,
+)
 from nwsim.ai.helpers import random_fraction, random_member
 from nwsim.ai.policy import forgoes
 from nwsim.ai.routes import steps_to_nearest, turn_that_shortens, ways_toward
@@ -115,6 +121,8 @@ def sharing(game: Game, box: Tables, memory: Habits) -> int:
 
 @kernel
 def _obvious_card(game: Game, box: Tables, memory: Habits) -> int:
+    if game.moment == state.BEFORE_THROW:
+        return _card_before_the_throw(game, box)
     for location in each(options.strikable(game, box)):
         cards = options.cards_against(game, location)
         powers = cards & ~bit(NIGHTWATCH)
@@ -131,6 +139,17 @@ def _obvious_card(game: Game, box: Tables, memory: Habits) -> int:
     weakest = lowest_bit(weakest_heroes(game, patients))
     pressed = game.lives[weakest] <= 1 or game.hand_size[game.active] > box.hand_limit
     return heal(weakest) if pressed else PASS
+
+
+@kernel
+def _card_before_the_throw(game: Game, box: Tables) -> int:
+    """It spends one of its own if the odds are poor, and no friend could help after a miss."""
+    hero, location = game.active, game.position[game.active]
+    powers = game.powers_at[location]
+    is_safe = game.tokens_removed > 0 or cards_after_a_miss(game, box, hero) & powers != 0
+    if is_safe or box.hit_chances[hero, powers] >= FAIR_CHANCE:
+        return PASS
+    return strike(lowest_bit(options.cards_against(game, location)), location)
 
 
 @kernel

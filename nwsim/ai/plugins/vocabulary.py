@@ -54,8 +54,10 @@ from nwsim.engine.roads import UNREACHABLE
 from nwsim.engine.seats import Memory
 from nwsim.engine.state import (
     AFTER_DRAW,
+    AFTER_ROLL,
     AFTER_THROW,
     BANDAGE,
+    BEFORE_THROW,
     BEGIN_TURN,
     BLOOD,
     BOOK,
@@ -92,7 +94,7 @@ __all__ = [  # noqa: RUF022
     # Questions, and the moments at which they are asked
     "BEGIN_TURN", "WALK_OR_JUMP", "NEXT_STEP", "LAY_TILE", "TURN_TILE",
     "PLAY_CARDS", "HELP_FIGHT", "WHO_PAYS", "OVER_LIMIT",
-    "SET_UP", "TURN_START", "AFTER_DRAW", "MID_WALK", "AFTER_THROW",
+    "SET_UP", "TURN_START", "AFTER_DRAW", "MID_WALK", "AFTER_THROW", "BEFORE_THROW", "AFTER_ROLL",
     # Actions, their kinds, and taking them apart
     "DEFER", "PASS", "ROLL", "FIGHT", "WAIT", "STOP",
     "step", "jump", "lay", "heal", "send", "strike", "pay", "discard",

@@ -25,7 +25,7 @@ from nwsim.ai.builtin.expert.positions import (
     play,
     release,
 )
-from nwsim.ai.builtin.expert.search import has_estimate, list_luck, look_ahead
+from nwsim.ai.builtin.expert.search import distinct_luck, has_estimate, look_ahead
 from nwsim.ai.builtin.expert.search_state import SearchState
 from nwsim.ai.builtin.expert.shortlist import shortlist
 from nwsim.ai.helpers import random_fraction
@@ -69,7 +69,11 @@ class Batch(Struct):
 def _let_luck_fall(scratch: int, box: Tables, search: SearchState) -> None:
     """A monster comes with all its tokens."""
     while True:
-        count, left, item = list_luck(game_at(scratch), box, search, 0), random_fraction(search), 0
+        count, left, item = (
+            distinct_luck(game_at(scratch), box, search, 0),
+            random_fraction(search),
+            0,
+        )
         while item < count - 1 and left >= search._luck_chances[0, item]:
             left -= search._luck_chances[0, item]
             item += 1
@@ -91,7 +95,7 @@ def mean_over_luck(game: Game, box: Tables, search: SearchState) -> float:
             mean += look_ahead(game_at(scratch), box, search, 1, 0) / MONSTERS_IMAGINED
             release(search, scratch)
         return mean
-    for item in range(list_luck(game, box, search, 0)):
+    for item in range(distinct_luck(game, box, search, 0)):
         scratch = copy_to_scratch(game, box, search)
         play(scratch, box, search, search._lucks[0, item])
         mean += search._luck_chances[0, item] * look_ahead(game_at(scratch), box, search, 1, 0)

@@ -47,7 +47,7 @@ def offer_cards(game: Game, box: Tables) -> None:
     if can_play_cards(game, box):
         game.phase = state.PLAY_CARDS
     else:
-        game.phase = state.TURN_TILE if can_turn_tiles(game) else state.OFFERING_MOVE
+        offer_tiles(game)
 
 
 @kernel
@@ -62,8 +62,10 @@ def answer_cards(game: Game, action: int) -> None:
 def offer_tiles(game: Game) -> None:
     if game.moment == state.MID_WALK:
         game.phase = state.WALKING
+    elif can_turn_tiles(game) and game.moment < state.MID_WALK:
+        game.phase = state.TURN_TILE
     else:
-        game.phase = state.TURN_TILE if can_turn_tiles(game) else state.OFFERING_MOVE
+        game.phase = state.OFFERING_MOVE
 
 
 @kernel
@@ -118,6 +120,8 @@ def lay_tile(game: Game, box: Tables, crossroad: int, turn: int) -> None:
 @kernel
 def play_card(game: Game, box: Tables) -> None:
     kind, subject, target = kind_of(game.unpaid), subject_of(game.unpaid), target_of(game.unpaid)
+    if game.moment == state.BEFORE_THROW and game.tokens_removed == 0:
+        tell(game, events.OPENED, game.position[game.active], 0)
     give_up_card(game, game.payer, card_for(game.unpaid))
     game.phase = state.OFFERING_HELP if game.moment == state.AFTER_THROW else state.OFFERING_CARDS
     if kind == HEAL:

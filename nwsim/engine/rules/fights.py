@@ -10,10 +10,18 @@ from nwsim.jit import bit, kernel
 
 
 @kernel
-def start_fight(game: Game) -> None:
-    game.moment = state.AFTER_THROW
+def start_fight(game: Game, box: Tables) -> None:
     game.tokens_removed = 0
-    game.phase = state.THROWING
+    if box.rescue_self:
+        take_up_dice(game)
+    else:  # a miss would bar the fighter's own cards, so those may come first
+        game.moment, game.phase = state.BEFORE_THROW, state.OFFERING_CARDS
+        game.barred = bit(game.heroes) - 1 & ~bit(game.active)
+
+
+@kernel
+def take_up_dice(game: Game) -> None:
+    game.moment, game.phase, game.barred = state.AFTER_THROW, state.THROWING, 0
 
 
 @kernel
@@ -35,7 +43,7 @@ def show_token(game: Game, box: Tables, power: int) -> None:
     tell(game, events.TOKEN_SHOWN, location, power)
     if game.tokens_left[location] == box.tokens_each:
         _note_who_can_hit(game, box, location)
-        start_fight(game)
+        start_fight(game, box)
 
 
 @kernel
@@ -83,7 +91,7 @@ def throw_dice(game: Game, box: Tables, throw: int) -> None:
     for die in range(box.dice[game.active]):
         shown |= bit(power_on(throw, die))
     if shown & game.powers_at[location] == 0:
-        game.own_cards_barred = not box.rescue_self
+        game.barred = 0 if box.rescue_self else bit(game.active)
         return
     most = box.tokens_each if box.die_clears_all else 1
     for die in range(box.dice[game.active]):
@@ -93,7 +101,7 @@ def throw_dice(game: Game, box: Tables, throw: int) -> None:
 
 @kernel
 def finish_fight(game: Game, box: Tables) -> None:
-    game.own_cards_barred = False
+    game.barred = 0
     game.phase = state.STARTING_TURN
     if game.tokens_removed == 0:
         lose_life(game, box)

@@ -18,6 +18,11 @@ def can_fight(game: Game) -> bool:
 
 
 @kernel
+def is_fighting(game: Game) -> bool:
+    return game.moment == state.AFTER_THROW or game.moment == state.BEFORE_THROW
+
+
+@kernel
 def can_wait(game: Game, box: Tables) -> bool:
     if has(game.forgone, state.WAITING):
         return False
@@ -48,13 +53,23 @@ def can_turn_tiles(game: Game) -> bool:
 @kernel
 def healable(game: Game) -> int:
     """The set of heroes on whom a bandage can be played."""
-    return game.hurt if has(game.held_kinds, BANDAGE) else 0
+    return game.hurt if has(game.held_kinds, BANDAGE) and _takes_any_card(game) else 0
+
+
+@kernel
+def _takes_any_card(game: Game) -> bool:
+    """The moments that only some boxes have are for one kind of card each."""
+    return game.moment <= state.AFTER_THROW
 
 
 @kernel
 def sendable(game: Game, box: Tables) -> int:
     """The set of heroes who can jump out of turn."""
-    if has(game.forgone, state.SENDING) or not has(game.held_kinds, VEGA):
+    if (
+        has(game.forgone, state.SENDING)
+        or not has(game.held_kinds, VEGA)
+        or not _takes_any_card(game)
+    ):
         return 0
     heroes = game.alive & ~bit(game.active)
     if box.locations == 1:  # whoever stands on it has nowhere to go
@@ -67,9 +82,9 @@ def sendable(game: Game, box: Tables) -> int:
 @kernel
 def strikable(game: Game, box: Tables) -> int:
     """The set of monsters on which cards can be played."""
-    if game.moment == state.AFTER_THROW:
+    if is_fighting(game):
         return bit(game.position[game.active])
-    return game.face_up if box.cards_outside_fights else 0
+    return game.face_up if box.cards_outside_fights and _takes_any_card(game) else 0
 
 
 @kernel
@@ -85,8 +100,7 @@ def cards_in_hand(game: Game, hero: int) -> int:
 @kernel
 def playable_copies(game: Game, hero: int, card: int) -> int:
     """How many of a card a hero may play now."""
-    barred = game.own_cards_barred and hero == game.active and card <= NIGHTWATCH
-    return 0 if barred else game.hands[hero, card]
+    return 0 if has(game.barred, hero) and card <= NIGHTWATCH else game.hands[hero, card]
 
 
 @kernel
@@ -103,7 +117,7 @@ def payers(game: Game, card: int) -> int:
 def cards_against(game: Game, location: int) -> int:
     """The set of cards that the team holds, and may play, against a monster."""
     cards = game.held_kinds & (game.powers_at[location] | bit(NIGHTWATCH))
-    if game.own_cards_barred:
+    if game.barred:
         for card in each(cards):
             if payers(game, card) == 0:
                 cards &= ~bit(card)
@@ -112,8 +126,8 @@ def cards_against(game: Game, location: int) -> int:
 
 @kernel
 def can_play_cards(game: Game, box: Tables) -> bool:
-    if box.cards_outside_fights:
-        for location in each(game.face_up):
+    if box.cards_outside_fights or game.moment == state.BEFORE_THROW:
+        for location in each(strikable(game, box)):
             if cards_against(game, location):
                 return True
     return healable(game) | sendable(game, box) != 0

@@ -6,7 +6,7 @@ and tokens than can be left, and the surplus is taken out at random for each gam
 
 from nwsim.engine import events, state
 from nwsim.engine.events import tell
-from nwsim.engine.luck import below, kind_at, leap, stream_of
+from nwsim.engine.luck import below, leap, move_at, stream_of
 from nwsim.engine.rules.setup import GAME_WORDS
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
@@ -83,13 +83,13 @@ def surplus_tokens(game: Game, box: Tables) -> int:
 def draw_unknowns(game: Game, box: Tables, key: int) -> None:
     stream = stream_of(key, CARD_STREAM)
     for left in range(surplus_cards(game), 0, -1):
-        card = kind_at(game.pile, below(leap(stream, left), game.pile_size + left))
+        card = move_at(game, box, state.DRAWING, below(leap(stream, left), game.pile_size + left))
         game.pile[card] -= 1
         game.pile_kinds &= ~((game.pile[card] == 0) << card)
     stream = stream_of(key, MONSTER_STREAM)
     for left in range(surplus_monster_cards(game, box), 0, -1):
         cards = game.unseen_monsters + game.unseen_blanks
-        if below(leap(stream, left), cards) < game.unseen_monsters:
+        if move_at(game, box, state.TURNING_UP, below(leap(stream, left), cards)):
             game.unseen_monsters -= 1
             game.monsters_found += 1
             game.monsters_defeated += 1
@@ -97,6 +97,7 @@ def draw_unknowns(game: Game, box: Tables, key: int) -> None:
             game.unseen_blanks -= 1
     stream = stream_of(key, TOKEN_STREAM)
     for left in range(surplus_tokens(game, box), 0, -1):
-        power = kind_at(game.unseen_tokens, below(leap(stream, left), game.unseen_token_total))
+        place = below(leap(stream, left), game.unseen_token_total)
+        power = move_at(game, box, state.SHOWING_TOKEN, place)
         game.unseen_tokens[power] -= 1
         game.unseen_token_total -= 1

@@ -5,6 +5,7 @@ from nwsim.engine.actions import FIGHT, PASS, ROLL, WAIT
 from nwsim.engine.events import tell
 from nwsim.engine.rules.cards import ask_for_card
 from nwsim.engine.rules.ending import end_game, set_lives
+from nwsim.engine.rules.fights import finish_fight, take_up_dice
 from nwsim.engine.rules.options import can_fight, can_jump, can_wait, stands_on
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
@@ -34,14 +35,24 @@ def start_turn(game: Game, box: Tables) -> None:
 
 @kernel
 def offer_move(game: Game, box: Tables) -> None:
-    if game.moment == state.AFTER_DRAW:
-        game.phase = state.WALK_OR_JUMP if can_jump(game, box) else state.CHECKING_HAND
+    if game.moment != state.TURN_START:
+        _offer_later_move(game, box)
     elif stands_on(game, game.face_down):  # sent there out of turn
         game.phase = state.ARRIVING
     elif can_jump(game, box) | can_fight(game) | can_wait(game, box):
         game.phase = state.BEGIN_TURN
     else:
         game.phase = state.ROLLING
+
+
+@kernel
+def _offer_later_move(game: Game, box: Tables) -> None:
+    if game.moment != state.BEFORE_THROW:
+        game.phase = state.WALK_OR_JUMP if can_jump(game, box) else state.CHECKING_HAND
+    elif stands_on(game, game.face_up):
+        take_up_dice(game)
+    else:  # the fighter's own cards have defeated it
+        finish_fight(game, box)
 
 
 @kernel
@@ -68,6 +79,8 @@ def roll(game: Game, box: Tables, face: int) -> None:
     game.refused = game.forgone
     if not box.face_draws[face]:
         game.phase = state.WALKING if game.may_move else state.STARTING_TURN
+        if box.jump_after_roll and can_jump(game, box):
+            game.moment, game.phase = state.AFTER_ROLL, state.WALK_OR_JUMP
     elif game.pile_size == 0:
         end_game(game, state.OUT_OF_CARDS)
     else:

@@ -75,12 +75,12 @@ def answer_step(game: Game, box: Tables, action: int) -> None:
 
 
 @kernel
-def arrive(game: Game) -> None:
+def arrive(game: Game, box: Tables) -> None:
     game.steps_left = 0
     if stands_on(game, game.face_down):
         game.phase = state.TURNING_UP
     elif stands_on(game, game.face_up):
-        start_fight(game)
+        start_fight(game, box)
     else:
         game.phase = state.STARTING_TURN
 

@@ -79,7 +79,7 @@ class Narrator:
 
     def tell(self, frames: Iterable[Frame]) -> Iterator[Sentence]:
         for kind, run in groupby(frames, lambda frame: frame.event["type"]):
-            if self._must_move and kind in ("turn", "throw", "turn_up"):
+            if self._must_move and kind in ("turn", "open_fight", "throw", "turn_up"):
                 self._must_move = False
                 yield Sentence(
                     tr("{active} is shut in, and stays put.", active=self.pieces.active.title())
@@ -180,6 +180,8 @@ class Narrator:
                     location=location,
                     found=found,
                 )
+            case "open_fight":
+                return tr("{hero} opens the fight with a card, before the throw.", hero=hero)
             case "throw":
                 return self._throw(event)
             case "defeat":

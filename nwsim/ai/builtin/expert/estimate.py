@@ -16,7 +16,7 @@ from nwsim.ai.builtin.expert.positions import copy_to_scratch, material_key, pla
 from nwsim.ai.builtin.expert.search import MOST_TOKENS_TRIED, best_action, look_ahead
 from nwsim.ai.builtin.expert.search_state import SearchState
 from nwsim.engine import state
-from nwsim.engine.luck import below, kind_at, leap
+from nwsim.engine.luck import below, leap, move_at
 from nwsim.engine.machine import NO_MOVE
 from nwsim.engine.rules.resuming import hand_over
 from nwsim.engine.state import POWER_KINDS, Game, game_at
@@ -53,6 +53,13 @@ def _weigh(game: Game, box: Tables, search: SearchState) -> float:
 
 
 @rare_kernel
+def _show_token(scratch: int, box: Tables, search: SearchState, power: int) -> None:
+    play(scratch, box, search, power)
+    if game_at(scratch).phase < state.ROLLING:  # cards may come before the throw
+        play_up_to_luck(scratch, box, search)
+
+
+@rare_kernel
 def _mean_over_tokens(
     game: Game, box: Tables, search: SearchState, shown: int, last: int, alike: int
 ) -> float:
@@ -68,7 +75,7 @@ def _mean_over_tokens(
             same = alike + 1 if power == last else 1
             share = game.unseen_tokens[power] / game.unseen_token_total * (shown + 1) / same
             scratch = copy_to_scratch(game, box, search)
-            play(scratch, box, search, power)
+            _show_token(scratch, box, search, power)
             mean += share * _mean_over_tokens(game_at(scratch), box, search, shown + 1, power, same)
             release(search, scratch)
     return mean
@@ -84,7 +91,7 @@ def _mean_over_sampled_tokens(game: Game, box: Tables, search: SearchState) -> f
         while sample.phase == state.SHOWING_TOKEN:
             stream = leap(stream, 1)
             place = below(stream, sample.unseen_token_total)
-            play(scratch, box, search, kind_at(sample.unseen_tokens, place))
+            _show_token(scratch, box, search, move_at(sample, box, state.SHOWING_TOKEN, place))
         mean += _weigh(sample, box, search) / MONSTERS_SAMPLED
         release(search, scratch)
     return mean

@@ -1,19 +1,16 @@
 """What `expert` works out from a box before it plays: the odds of its dice and of its walks."""
 
-from collections import defaultdict
 from functools import lru_cache
 from typing import Annotated
 
 import numpy as np
 
-from nwsim.engine.state import MAX_HEROES, THROW_BITS
 from nwsim.engine.tables import POWER_SETS, Tables
-from nwsim.jit import Floats, Inline, Ints, Linked, Struct, bit, each
+from nwsim.jit import Floats, Inline, Linked, Struct, bit, each
 from nwsim.jit.packs import PACK
 from nwsim.jit.pointers import struct_finder
 
 FARTHEST = 127
-MOST_THROWS = 330  # four dice with eight kinds of face, in any order
 LEAST_HIT = 0.08  # a token that no die shows would cost lives without end
 PATIENCES = (0.3, 0.3, 0.55, 0.55, 0.55, 0.75, 0.75, 0.75, 0.9, 0.9, 0.97)
 
@@ -24,9 +21,6 @@ class Odds(Struct):
     # would cost against one token of each.
     best_hit: Annotated[Floats, Inline(POWER_SETS, dtype=np.float64)]
     cost: Annotated[Floats, Inline(POWER_SETS, dtype=np.float64)]
-    throws: Annotated[Ints, Inline(MAX_HEROES)]  # how many differ in more than their order
-    throw: Annotated[Ints, Inline(MAX_HEROES, MOST_THROWS)]
-    throw_chance: Annotated[Floats, Inline(MAX_HEROES, MOST_THROWS, dtype=np.float64)]
 
 
 odds_at = struct_finder(Odds, writable=False)
@@ -37,11 +31,6 @@ def odds_for(box: Tables) -> Odds:
     odds.closeness = _closeness(tuple(box.step_die.tolist()))
     odds.best_hit = box.hit_chances.max(axis=0)
     odds.cost = _costs(tuple(odds.best_hit.tolist()))
-    for hero in range(box.heroes):
-        chances = _throws(box, hero)
-        odds.throws[hero] = len(chances)
-        odds.throw[hero, : len(chances)] = list(chances)
-        odds.throw_chance[hero, : len(chances)] = list(chances.values())
     return odds
 
 
@@ -72,17 +61,3 @@ def _costs(best_hit: tuple[float, ...]) -> Floats:
             onward += share * costs[powers & ~bit(power)]
         costs[powers] = 1 / max(best_hit[powers], LEAST_HIT) - 1 + onward / all_shares
     return costs
-
-
-def _throws(box: Tables, hero: int) -> dict[int, float]:
-    ways: dict[tuple[int, ...], int] = {(): 1}
-    for die in range(box.dice[hero]):
-        before, ways = ways, defaultdict(int)
-        for power in box.power_dice[hero, die, : box.die_faces[hero, die]].tolist():
-            for shown, count in before.items():
-                ways[tuple(sorted((*shown, power)))] += count
-    all_ways = sum(ways.values())
-    return {
-        sum(power << die * THROW_BITS for die, power in enumerate(shown)): count / all_ways
-        for shown, count in ways.items()
-    }

@@ -171,6 +171,9 @@ def list_plans(root: Game, box: Tables, search: SearchState, level: int) -> int:
         game_at(scratch).refused |= bit(state.TURNING_TILES)
     while True:
         game = game_at(scratch)
+        if game.phase == state.THROWING and game.tokens_removed > 0 and search._budget == 0:
+            # The network takes every throw for a risk. This one is none, so count on a miss.
+            play(scratch, box, search, state.BLANK_THROW)
         ends = game.phase >= state.ROLLING or game.turns != root.turns
         may_turn = game.held[CROSSROAD] == root.held[CROSSROAD]  # once a plan is enough
         count = 0 if ends else shortlist(game, box, search, depth, may_turn)

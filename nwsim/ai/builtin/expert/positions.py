@@ -88,7 +88,7 @@ def turn_key(game: Game, material: int) -> int:
     pawns = words[_POSITION] | words[_POSITION + 1] << 10 | words[_POSITION + 2] << 20
     turn = game.active | game.phase << 2 | game.moment << 7 | game.steps_left << 10
     turn |= (game.may_move != 0) << 17 | (game.tokens_removed > 0) << 18
-    turn |= (game.own_cards_barred != 0) << 19
+    turn |= (game.barred != 0) << 19
     return mixed(material, pawns | turn << 30)
 
 

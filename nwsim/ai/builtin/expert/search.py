@@ -2,7 +2,6 @@
 
 from numba import types
 
-from nwsim.ai.builtin.expert.odds import odds_at
 from nwsim.ai.builtin.expert.plans import (
     END,
     FIRST_ACTION,
@@ -26,10 +25,11 @@ from nwsim.ai.builtin.expert.search_state import LEVELS, SEARCH_ARGUMENTS, Searc
 from nwsim.ai.builtin.expert.shortlist import shortlist, weighs_tiles
 from nwsim.ai.builtin.expert.walks import UNKNOWN, planned_step
 from nwsim.engine import state
+from nwsim.engine.luck import add_chance, list_luck
 from nwsim.engine.rules.fights import power_on
 from nwsim.engine.state import NO_POWER, POWER_KINDS, THROW_BITS, Game, game_at
 from nwsim.engine.tables import Tables
-from nwsim.jit import kernel, rare_kernel, shared_kernel
+from nwsim.jit import each, kernel, rare_kernel, shared_kernel
 
 MOST_TOKENS_TRIED = 4
 # The budget that it takes to look past each.
@@ -39,26 +39,15 @@ LEAST_DOUBT = 0.0004  # in log odds, with no budget
 
 
 @kernel
-def _add_luck(search: SearchState, level: int, count: int, luck: int, chance: float) -> int:
-    if chance == 0:
-        return count
-    for item in range(count):
-        if search._lucks[level, item] == luck:
-            search._luck_chances[level, item] += chance
-            return count
-    search._lucks[level, count], search._luck_chances[level, count] = luck, chance
-    return count + 1
-
-
-@kernel
 def _without_misses(game: Game, box: Tables, throw: int) -> int:
-    """One throw for all that remove the same tokens. Its powers must be in order."""
+    """One throw for all that remove the same tokens."""
     location, dice = game.position[game.active], box.dice[game.active]
-    hits = kept = run = 0
-    for die in range(dice):
-        power = power_on(throw, die)
-        run = run + 1 if die > 0 and power == power_on(throw, die - 1) else 1
-        if run <= game.tokens[location, power]:
+    hits = kept = 0
+    for power in each(game.powers_at[location]):
+        shown = 0
+        for die in range(dice):
+            shown += power_on(throw, die) == power
+        for _ in range(min(shown, game.tokens[location, power])):
             kept |= power << hits * THROW_BITS
             hits += 1
     for die in range(hits, dice):
@@ -67,34 +56,16 @@ def _without_misses(game: Game, box: Tables, throw: int) -> int:
 
 
 @rare_kernel
-def list_luck(game: Game, box: Tables, search: SearchState, level: int) -> int:
-    """Lists all that luck can bring next, with chances that come from the counts, not the dice.
-
-    It fills a level of `search._lucks` and `search._luck_chances`, and returns how many there are.
-    """
+def distinct_luck(game: Game, box: Tables, search: SearchState, level: int) -> int:
+    """Fills a level of `search._lucks` and `search._luck_chances`, and returns how many."""
+    moves, chances = search._lucks[level], search._luck_chances[level]
+    listed = list_luck(game, box, moves, chances)
+    if game.phase != state.THROWING:
+        return listed
     count = 0
-    if game.phase == state.ROLLING:
-        for face in range(box.step_faces):
-            twin = 0
-            while box.step_die[twin] != box.step_die[face]:
-                twin += 1
-            count = _add_luck(search, level, count, twin, 1 / box.step_faces)
-    elif game.phase == state.THROWING:
-        odds, hero = odds_at(search._odds), game.active
-        for item in range(odds.throws[hero]):
-            throw = _without_misses(game, box, odds.throw[hero, item])
-            count = _add_luck(search, level, count, throw, odds.throw_chance[hero, item])
-    elif game.phase == state.DRAWING:
-        for card in range(state.CARD_KINDS):
-            count = _add_luck(search, level, count, card, game.pile[card] / game.pile_size)
-    elif game.phase == state.SHOWING_TOKEN:
-        for power in range(state.POWER_KINDS):
-            chance = game.unseen_tokens[power] / game.unseen_token_total
-            count = _add_luck(search, level, count, power, chance)
-    else:
-        cards = game.unseen_monsters + game.unseen_blanks
-        count = _add_luck(search, level, count, 0, game.unseen_blanks / cards)
-        count = _add_luck(search, level, count, 1, game.unseen_monsters / cards)
+    for item in range(listed):
+        throw = _without_misses(game, box, moves[item])
+        count = add_chance(moves, chances, count, throw, chances[item])
     return count
 
 
@@ -156,7 +127,7 @@ def look_ahead(game: Game, box: Tables, search: SearchState, level: int, budget:
         return search._values[entry]
     value = 0.0
     if awaits_luck(game):
-        for item in range(list_luck(game, box, search, level)):
+        for item in range(distinct_luck(game, box, search, level)):
             scratch, chance = copy_to_scratch(game, box, search), search._luck_chances[level, item]
             play(scratch, box, search, search._lucks[level, item])
             left = budget - _steps_in(1 / chance)

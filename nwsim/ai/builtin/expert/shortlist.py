@@ -146,7 +146,7 @@ def _remote_strikes(game: Game, box: Tables, location: int) -> int:
 @kernel
 def _cards(game: Game, box: Tables, search: SearchState, listed: Ints) -> int:
     count = _add_each(listed, _add(listed, 0, PASS), actions.HEAL, _worth_healing(game, box))
-    in_fight = game.phase == state.HELP_FIGHT
+    in_fight = options.is_fighting(game)
     for location in each(options.strikable(game, box)):
         cards = options.cards_against(game, location)
         for card in each(cards if in_fight else _remote_strikes(game, box, location)):

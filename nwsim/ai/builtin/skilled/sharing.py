@@ -5,10 +5,12 @@ from nwsim.ai.builtin.skilled.judgement import hurry_of
 from nwsim.ai.builtin.skilled.weights import Skill
 from nwsim.ai.catalogue import builtin
 from nwsim.ai.hands import (
+    cards_after_a_miss,
     cards_finish,
     comes_back_soon,
     has_spare,
     is_on_last_life,
+    own_cards_finish,
     weakest_heroes,
 )
 from nwsim.ai.routes import is_cut_off
@@ -20,7 +22,7 @@ from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, SKULL, VEGA, Game
 from nwsim.engine.tables import Tables
 from nwsim.jit import bit, count_bits, each, has, kernel, lowest_bit, rare_kernel
 
-CERTAIN = 100.0
+CERTAIN, EVEN_ODDS = 100.0, 0.5
 SHORT_WAIT = 3  # turns; it spends no bandage on a hero who comes back after those
 
 
@@ -32,6 +34,8 @@ def sharing(game: Game, box: Tables, memory: Skill) -> int:
         return _most_crowded_payer(game)
     if game.phase == state.OVER_LIMIT:
         return _discard_cheapest(game, box, memory)
+    if game.moment == state.BEFORE_THROW:
+        return _strike_first(game, box, memory)
     in_fight = game.phase == state.HELP_FIGHT
     if in_fight or box.cards_outside_fights:
         action = _best_strike(game, box, memory)
@@ -88,6 +92,32 @@ def _heal_if_due(game: Game, box: Tables, skill: Skill) -> int:
         + skill.revive_alone * (count_bits(game.alive) == 1)
     )
     return heal(hero) if score > 0 else PASS
+
+
+@rare_kernel
+def _strike_first(game: Game, box: Tables, skill: Skill) -> int:
+    """A card that a miss would bar goes before the throw, if it would be worth a life then."""
+    hero, location = game.active, game.position[game.active]
+    cards, powers = options.cards_against(game, location), game.powers_at[location]
+    if game.face_down | game.face_up == bit(location) and own_cards_finish(game, location):
+        return strike(lowest_bit(cards), location)
+    miss = 1 - box.hit_chances[hero, powers]
+    if game.tokens_removed > 0 or cards_after_a_miss(game, box, hero) & powers or miss == 0:
+        return PASS
+    if is_on_last_life(game) and game.held[BANDAGE] == 0:
+        return strike(lowest_bit(cards), location)
+    life = judgement.life_price(game, box, skill, hero)
+    best, choice = 0.0, PASS
+    for card in each(cards):
+        if card == NIGHTWATCH:
+            dies = game.lives[hero] == 1 and miss > EVEN_ODDS and game.held[BANDAGE] == 0
+            score = 0.1 * dies
+        else:
+            score = skill.play_life * life * miss
+            score += skill.play_worth * _power_worth(game, box, skill, card)
+        if score > best:
+            best, choice = score, strike(card, location)
+    return choice
 
 
 @kernel
