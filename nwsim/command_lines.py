@@ -1,9 +1,9 @@
-"""The command that does what a Python call does. A POSIX shell and PowerShell read it alike."""
+"""Options as they are typed, so that a POSIX shell, PowerShell and Windows' cmd read them alike."""
 
 import json
-import os
 import re
 import shlex
+import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,7 +11,6 @@ from nwsim.errors import as_flag
 from nwsim.quantities import listed
 
 # PowerShell takes curly quotes for straight ones.
-_SINGLE_QUOTE = "['‘’‚‛]"
 _SPECIAL_IN_DOUBLE_QUOTES = r'["“”„$`!]|\\\\|\\$'
 # It splits a word that starts with one dash, and respells the numbers in a list: 2.50 as 2.5.
 _ITEM = r"([1-9]?\d|[^\W\d][\w%+=:./-]*)"
@@ -67,15 +66,15 @@ def _as_list(value: Any) -> Any:
 
 
 def shell_word(word: str) -> str:
+    """Where no spelling suits all shells, it is that of cmd on Windows, and of POSIX elsewhere."""
     if re.fullmatch(_BARE, word):
         return word
-    if not re.search(_SINGLE_QUOTE, word):
-        return f"'{word}'"
     if not re.search(_SPECIAL_IN_DOUBLE_QUOTES, word):
-        return f'"{word}"'
-    if os.name == "nt":  # no spelling suits both
-        return "'" + re.sub(_SINGLE_QUOTE, r"\g<0>\g<0>", word) + "'"
-    return shlex.quote(word)
+        return f'"{word}"'  # cmd knows no other quotes
+    if sys.platform != "win32":
+        return shlex.quote(word)
+    # A backslash is special only before a quote, and a quote inside quotes is doubled.
+    return '"' + re.sub(r'(\\+)(?="|$)', r"\1\1", word).replace('"', '""') + '"'
 
 
 def with_single_quotes(toml: str) -> str:

@@ -1,6 +1,7 @@
 """The errors that a user can cause, and help in wording them."""
 
 import errno
+import json
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -10,7 +11,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Self
 
-from nwsim.language import msg, tr
+from nwsim.language import ENGLISH, language, msg, tr
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -89,17 +90,38 @@ class Cancelled(Exception):
 
 _USUAL_FAILURES = {
     errno.EACCES: msg("permission denied"),
+    errno.EPERM: msg("operation not permitted"),
+    errno.ENOENT: msg("no such file or directory"),
+    errno.EEXIST: msg("file exists"),
+    errno.EISDIR: msg("is a directory"),
     errno.ENOSPC: msg("no space left on device"),
+    errno.EDQUOT: msg("disk quota exceeded"),
+    errno.EFBIG: msg("file too large"),
     errno.EROFS: msg("read-only file system"),
     errno.ENOTDIR: msg("not a directory"),
     errno.ENAMETOOLONG: msg("file name too long"),
+    errno.EINVAL: msg("invalid argument"),
+    errno.EIO: msg("input/output error"),
 }
 
 
-def reason_for(error: OSError) -> str:
-    """The system's own words, which are translated for the usual failures."""
-    reason = (error.strerror or str(error)).lower().rstrip(".")
-    return tr(reason) if reason == _USUAL_FAILURES.get(error.errno or 0) else reason
+def reason_for(error: Exception) -> str:
+    """Why the system or a library could not read or write something, in the user's language.
+
+    They speak only English, so in another language we say what we can tell from the error.
+    """
+    if isinstance(error, OSError) and error.errno:
+        usual = _USUAL_FAILURES.get(error.errno)
+        reason = (error.strerror or str(error)).rstrip(".")
+        if language() == ENGLISH or (usual and reason.startswith(tr(usual))):  # worded by us
+            return reason.lower()
+        code = errno.errorcode.get(error.errno, error.errno)
+        return tr(usual) if usual else tr("the system reports the error {code}", code=code)
+    if language() == ENGLISH:
+        return str(error).rstrip(".")
+    if isinstance(error, json.JSONDecodeError):
+        return tr("it cannot be read from line {line} on", line=error.lineno)
+    return tr("it is not what nwsim wrote")
 
 
 @contextmanager
@@ -135,7 +157,7 @@ def suggestion(word: object, known: Iterable[str]) -> str:
 def unknown(what: str, word: object, known: Iterable[str]) -> str:
     """The message for a name that does not exist."""
     names = list(known)
-    allowed = ", ".join(names) or "none"
+    allowed = ", ".join(names) or tr("none")
     return tr(
         "unknown {what} {word}.{hint} Allowed: {allowed}.",
         what=tr(what),

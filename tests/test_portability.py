@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+from types import SimpleNamespace
 
 import pytest
 
@@ -78,18 +79,33 @@ def test_a_folder_that_cannot_be_opened_to_sync_it_is_no_error(tmp_path, monkeyp
     [
         ("cards.skull-=1", "cards.skull-=1"),
         ("2,3", "2,3"),
-        ("2,", "'2,'"),
-        ("1.0,2.50", "'1.0,2.50'"),
-        ("-a.toml", "'-a.toml'"),
-        ("@home $5;x", "'@home $5;x'"),
-        (r"C:\my boxes\a.toml", r"'C:\my boxes\a.toml'"),
+        ("2,", '"2,"'),
+        ("1.0,2.50", '"1.0,2.50"'),
+        ("-a.toml", '"-a.toml"'),
+        ("@home & 5;x", '"@home & 5;x"'),
+        (r"C:\my boxes\a.toml", r'"C:\my boxes\a.toml"'),
         ("Ann's box.toml", '"Ann\'s box.toml"'),
         ("Ann’s.toml", '"Ann’s.toml"'),
     ],
 )
-def test_a_word_is_quoted_as_both_shells_read_it(word, typed):
+def test_a_word_is_quoted_as_all_shells_read_it(word, typed):
     assert shell_word(word) == typed
     assert shlex.split(typed) == [word]
+
+
+@pytest.mark.parametrize(
+    ("word", "in_cmd"),
+    [
+        ("wow! $5", '"wow! $5"'),
+        (r"\\server\my boxes", r'"\\server\my boxes"'),
+        ("my study\\", r'"my study\\"'),
+        ('a "b"', '"a ""b"""'),
+    ],
+)
+def test_a_word_that_no_spelling_suits_is_quoted_for_the_system(word, in_cmd, monkeypatch):
+    for platform in ("linux", "win32"):
+        monkeypatch.setattr("nwsim.command_lines.sys", SimpleNamespace(platform=platform))
+        assert shell_word(word) == (in_cmd if platform == "win32" else shlex.quote(word))
 
 
 def test_a_printed_command_has_no_double_quote_inside_an_argument(command):

@@ -15,7 +15,7 @@ import numpy as np
 from nwsim.ai.builtin.expert.layers import STORED_TYPE, WEIGHTS
 from nwsim.ai.parameters import split_parameters
 from nwsim.box.files import decode
-from nwsim.errors import InputError, quote, unknown
+from nwsim.errors import InputError, quote, reason_for, unknown
 from nwsim.language import msg, tr
 from nwsim.user_files import read_bytes, user_path
 
@@ -58,7 +58,7 @@ class TunedFile:
             raise InputError(f"{path}: {error}") from None
         except (ValueError, RecursionError) as error:
             raise InputError(
-                tr("{path}: not valid JSON: {error}.", path=path, error=error)
+                tr("{path}: not valid JSON: {error}.", path=path, error=reason_for(error))
             ) from None
         return cls(keys["policy"], keys.get("parameters", {}), learned)
 

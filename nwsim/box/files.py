@@ -11,7 +11,7 @@ from nwsim.box.problems import Problem, Problems, origin, twice
 from nwsim.box.spelling import plain_key
 from nwsim.box.tidying import LineError, Lines, tidy
 from nwsim.errors import InputError, quote
-from nwsim.language import msg, tr
+from nwsim.language import ENGLISH, language, msg, tr
 from nwsim.user_files import read_bytes
 
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
@@ -117,9 +117,8 @@ def _strict_table(text: str) -> dict[str, Any]:
         return tomllib.loads(text)
     except ValueError as error:
         cause, _, place = str(error).partition(" (at ")
-        cause = next(
-            (tr(new) for old, new in _PLAINER.items() if cause.startswith(old)), cause[:200]
-        )
+        other = cause[:200] if language() == ENGLISH else tr("a mark is missing or misplaced")
+        cause = next((tr(new) for old, new in _PLAINER.items() if cause.startswith(old)), other)
         if not place:
             raise InputError(tr("not valid TOML: {cause}.", cause=cause)) from None
         found = re.search(r"line (\d+), column \d+\)$", place)

@@ -13,8 +13,8 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from nwsim import __version__
-from nwsim.analyses.requests import ExperimentRequest, requests
-from nwsim.cli import EXIT_BAD_INPUT, EXIT_FAILED, box, playing, policies, replay, site, studies
+from nwsim.analyses.requests import requests
+from nwsim.cli import EXIT_BAD_INPUT, EXIT_FAILED, box, commands, playing, replay
 from nwsim.cli.languages import (
     language_asked_for,
     translated_help,
@@ -49,14 +49,13 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-app.command()(site.app)
+app.command()(commands.app)
 for request in requests():
-    dry_run = studies.dry_run if request is ExperimentRequest else None
-    app.command(request.COMMAND)(playing.command_for(request, dry_run))
-for command in (studies.report, replay.replay, studies.variants):
+    app.command(request.COMMAND)(playing.command_for(request))
+for command in (commands.report, replay.replay, commands.variants):
     app.command()(command)
 app.add_typer(box.app, name="box", cls=_Group)
-app.add_typer(policies.app, name="policies", cls=_Group)
+app.add_typer(commands.policies_app, name="policies", cls=_Group)
 
 
 class _Command(_Translating, TyperCommand):
@@ -82,7 +81,7 @@ class _Command(_Translating, TyperCommand):
         return super().parse_args(ctx, args)
 
 
-for group in (app, box.app, policies.app):
+for group in (app, box.app, commands.policies_app):
     for registered in group.registered_commands:
         registered.cls = _Command
 

@@ -2,11 +2,11 @@
 
 import inspect
 import sys
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 from rich.console import Console
 
+from nwsim.analyses.requests import ExperimentRequest
 from nwsim.cli import options
 from nwsim.cli.interrupts import end_interrupted, is_interruption
 from nwsim.cli.output import print_json, print_notice, prints_aside
@@ -15,6 +15,7 @@ from nwsim.language import tr
 from nwsim.studies.requests import Request, switch
 from nwsim.user_files import user_path
 from nwsim.views.terminal import print_sheet
+from nwsim.views.wording import duration
 
 if TYPE_CHECKING:
     from nwsim.api.results import Results
@@ -24,26 +25,39 @@ ChartFile = Annotated[
 ]
 
 
-def command_for(
-    kind: type[Request], dry_run: Callable[[Request, bool], None] | None = None
-) -> options.Command:
-    """`dry_run` is what --dry-run does in place of playing, if the command has that flag."""
+def command_for(kind: type[Request]) -> options.Command:
     fields = dict(kind.FIELDS)
-    if dry_run:
-        fields["dry_run"] = switch(dry_run.__doc__ or "")
+    if kind is ExperimentRequest:
+        fields["dry_run"] = switch("Check the grid, and give its size and time.")
 
     @options.taking(fields)
     def command(chart: ChartFile = None, as_json: options.Json = False, **given: Any) -> None:
         is_dry = given.pop("dry_run", False)
         arguments = [given.pop(name) for name, field in fields.items() if field.is_argument]
-        request = kind(*arguments, **given | {"keep_games": False})
-        if dry_run and is_dry:
-            dry_run(request, as_json)
+        request = kind(*arguments, **given, keep_games=False)
+        if is_dry and isinstance(request, ExperimentRequest):
+            _show_size(request, as_json)
         else:
             _show(_play(request, chart, as_json), request, chart, as_json)
 
     command.__doc__ = (inspect.getdoc(kind) or "").replace("Examples:", "\b\nExamples:")
     return command
+
+
+def _show_size(request: ExperimentRequest, as_json: bool) -> None:
+    from nwsim.api.studies import estimate_experiment
+
+    with prints_aside():
+        size = estimate_experiment(request.file, **request.options)
+    if as_json:
+        print_json(size)
+        return
+    time = tr(
+        "about {duration} with --jobs {jobs}, once compiled",
+        duration=duration(size["seconds"]),
+        jobs=size["jobs"],
+    )
+    print_sheet([tr("{name}: {rows:,} rows, {games:,} games, {time}.", **size, time=time)])
 
 
 def _play(request: Request, chart: str | None, as_json: bool) -> "Results":
