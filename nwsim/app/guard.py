@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from nwsim.app.boxes import HandWritten
 from nwsim.app.folder import Missing, Outdated
 from nwsim.engine.moves import Move
-from nwsim.errors import InputError, RunError
+from nwsim.errors import InputError, RunError, reason_for
 from nwsim.language import language_in, speaking, tr
 
 T = TypeVar("T")
@@ -47,7 +47,9 @@ class HttpRequest(NamedTuple):
         try:
             return msgspec.json.decode(self.body, type=kind)
         except (ValueError, RecursionError, msgspec.DecodeError) as error:
-            raise InputError(tr("the request is not valid: {reason}.", reason=error)) from None
+            raise InputError(
+                tr("the request is not valid: {reason}.", reason=reason_for(error))
+            ) from None
 
 
 def own_site_only(inner: ASGIApp, port: int) -> ASGIApp:

@@ -12,7 +12,7 @@ from typing import BinaryIO, TypeVar
 import msgspec
 
 from nwsim.box.stored import damage
-from nwsim.errors import InputError, Option, quote
+from nwsim.errors import InputError, Option, quote, reason_for
 from nwsim.language import tr
 from nwsim.studies.summary import Json, Lazy, from_json, to_json
 
@@ -68,7 +68,7 @@ def _reading(path: Path) -> Iterator[None]:
         raise InputError(damage(error), str(path)) from None
     except (OSError, ValueError, msgspec.DecodeError, RecursionError) as error:
         raise InputError(
-            tr("{path}: missing or damaged: {error}.", path=path, error=error)
+            tr("{path}: missing or damaged: {error}.", path=path, error=reason_for(error))
         ) from None
 
 

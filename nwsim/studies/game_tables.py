@@ -9,7 +9,7 @@ import numpy as np
 
 from nwsim.engine.measures import RECORD
 from nwsim.engine.state import OUTCOMES
-from nwsim.errors import InputError
+from nwsim.errors import InputError, reason_for
 from nwsim.jit import Ints
 from nwsim.language import tr
 from nwsim.play.setups import Setup
@@ -82,7 +82,11 @@ class Games:
                 table = pq.read_table(file)
         except (OSError, ValueError) as error:
             raise InputError(
-                tr("{source!s:.500}: missing or damaged: {error}", source=source, error=error)
+                tr(
+                    "{source!s:.500}: missing or damaged: {error}",
+                    source=source,
+                    error=reason_for(error),
+                )
             ) from None
         return table.schema, table.to_batches()
 
