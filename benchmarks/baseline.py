@@ -1,4 +1,4 @@
-"""Today's speed over that of the first release, which is taken from git and timed in turn.
+"""Today's speed over that of the last release, which is taken from git and timed in turn.
 
     python benchmarks/baseline.py [WORD ...]
 
@@ -16,9 +16,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from measuring import Figure, report, side_by_side
+from measuring import FIRST_USES, MAIN_JOB, Figure, report, side_by_side
 
-RELEASE, ROOT = "936d52d", Path(__file__).parents[1]
+RELEASE, ROOT = "be03ff6", Path(__file__).parents[1]
+GAMES = {"novice": 20_000, "casual": 5_000, "family": 1_500, "skilled": 1_500, "expert": 50}
 SERVER = """
 import sys, time, nwsim
 for line in sys.stdin:
@@ -27,7 +28,7 @@ for line in sys.stdin:
     rows = nwsim.simulate(policy=policy, games=games, jobs=1, keep_games=False).as_json()["results"]
     seconds = time.perf_counter() - start
     turns = sum(row["games"] * row["mean_turns"] for row in rows)
-    print(turns / seconds, 2 * int(games) / seconds)
+    print(turns / seconds)
 """
 PLUGIN = """
 from nwsim.policy import *
@@ -37,12 +38,6 @@ def movement(game, box, memory):
         try_out(imagine(game, memory), box, memory, legal_actions(game, box, memory)[0])
     return DEFER
 """
-FIRST_USES = (
-    "run --games 1",
-    "run --games 1 --details",
-    "run --games 1 --policy expert",
-    "replay --players 3 --estimate",
-)
 
 
 class Version:
@@ -72,10 +67,10 @@ class Version:
         )
         return time.perf_counter() - start
 
-    def speeds(self, policy: str, games: int) -> list[float]:
-        """Turns and games a second, on one core."""
+    def turns_a_second(self, policy: str, games: int) -> float:
+        """On one core."""
         print(policy, games, file=self._server.stdin, flush=True)
-        return [float(word) for word in self._server.stdout.readline().split()]
+        return float(self._server.stdout.readline())
 
     def first_uses(self) -> list[float]:
         """The seconds of compiling for each, one after the other on an empty cache."""
@@ -94,40 +89,25 @@ class Version:
 
 
 def figures(new: Version, old: Version, wanted: Callable[[str], bool]) -> Iterator[Figure]:
-    def timed(name: str, work: Callable[[Version], float], target: float, rounds: int) -> Figure:
+    def timed(name: str, work: Callable[[Version], float], rounds: int) -> Figure:
         ratio, then, now = side_by_side(partial(work, old), partial(work, new), rounds)
-        return Figure(name, ratio, target, detail=f"{then:.2f} s, now {now:.2f} s")
+        return Figure(name, ratio, f"{then:.2f} s, now {now:.2f} s")
 
-    for policy, games, target in (
-        ("novice", 20_000, 1.2),
-        ("casual", 5_000, 1.3),
-        ("skilled", 1_500, 1.6),
-        ("expert", 50, 2),
-    ):
+    for policy, games in GAMES.items():
         if wanted(policy):
-            pairs = [(new.speeds(policy, games), old.speeds(policy, games)) for _ in range(16)][1:]
-            pairs.sort(key=lambda pair: pair[0][0] / pair[1][0])
-            (turns, played), (before, _) = pairs[len(pairs) // 2]
-            detail = f"{before / 1e6:.2f}M turns, now {turns / 1e6:.2f}M and {played:,.0f} games"
-            yield Figure(f"{policy}, turns on one core", turns / before, target, detail=detail)
-    if wanted("family"):
-        speeds = [
-            lambda policy=policy: new.speeds(policy, 1_500)[0] for policy in ("family", "skilled")
-        ]
-        yield Figure("family over today's skilled, turns", side_by_side(*speeds, 15)[0], 1)
-    for line, target, rounds in (
-        ("run --players 2 --games 100000", 1.7, 3),
-        ("run --games 1", 1.6, 5),
-        ("sensitivity", 2, 1),
-    ):
+            speeds = (partial(version.turns_a_second, policy, games) for version in (new, old))
+            ratio, now, then = side_by_side(*speeds, 15)
+            detail = f"{then / 1e6:.2f}M turns, now {now / 1e6:.2f}M"
+            yield Figure(f"{policy}, turns on one core", ratio, detail)
+    for line, rounds in ((MAIN_JOB, 3), ("run --games 1", 5), ("sensitivity", 1)):
         if wanted(line):
-            yield timed(line, lambda version, line=line: version.seconds(line), target, rounds)
+            yield timed(line, lambda version, line=line: version.seconds(line), rounds)
     if wanted("plug-in"):
-        yield timed("a plug-in with try_out, after an edit", Version.edited_plugin, 3, 1)
+        yield timed("a plug-in with try_out, after an edit", Version.edited_plugin, 1)
     if wanted("first uses"):
         then, now = old.first_uses(), new.first_uses()
         detail = ", now ".join(" + ".join(f"{each:.1f}" for each in it) for it in (then, now))
-        yield Figure("compiling for the first uses", sum(then) / sum(now), 2, detail=f"{detail} s")
+        yield Figure("compiling for the first uses", sum(then) / sum(now), f"{detail} s")
 
 
 def main() -> None:

@@ -1,24 +1,22 @@
 """Long studies: their memory and time, a cluster, the largest box, and Ctrl-C.
 
-Keep the machine idle while it runs. `limits` needs Linux, and `ctrl-c` Linux or macOS.
+Keep the machine idle while it runs. `limits` needs Linux, and `ctrl_c` Linux or macOS.
 
-python benchmarks/long_studies.py [stored] [rows] [cluster] [limits] [ctrl-c] [--scale 0.1]
+python benchmarks/long_studies.py [PART ...]
 """
 
-import argparse
 import json
 import os
 import signal
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
 from loopback import LoopbackCluster, wait_until
-from measuring import Figure, rate, report, seconds_and_megabytes, seconds_of, side_by_side
+from measuring import Figure, rate, report_parts, seconds_and_megabytes, seconds_of, side_by_side
 
 import nwsim
 from nwsim.ai.catalogue import catalogue
@@ -37,31 +35,31 @@ def sharing(game, box, memory):
 """
 
 
-def stored(scratch: Path, scale: float) -> Iterator[Figure]:
+def stored(scratch: Path) -> Iterator[Figure]:
     def run(games: int) -> tuple[float, float]:
         # The shortest games, since they show the cost of storing most.
         options = ("--policy", "novice", "--players", "2", "--games", str(games), "--json")
         return seconds_and_megabytes(*RUN, *options, "--out", str(scratch / str(games)))
 
-    games = int(STORED_GAMES * scale)
+    games = STORED_GAMES
     folder = scratch / str(games)
     run(1)  # compiles
     start_up, tenth, (seconds, megabytes) = run(2)[0], run(games // 10)[0], run(games)
-    yield Figure(f"{games:,} stored games, MB", megabytes, at_most=600, detail=f"{seconds:.1f} s")
+    yield Figure(f"{games:,} stored games, MB", megabytes, f"{seconds:.1f} s")
     took, megabytes = seconds_and_megabytes("-m", "nwsim", "report", str(folder))
-    yield Figure("the report on them, MB", megabytes, at_most=600, detail=f"{took:.1f} s")
+    yield Figure("the report on them, MB", megabytes, f"{took:.1f} s")
     net = f"{(seconds - start_up) / (tenth - start_up):.1f} without the start-up"
-    yield Figure("ten times the games, time", seconds / tenth, at_most=11, detail=net)
+    yield Figure("ten times the games, time", seconds / tenth, net)
     size = sum(file.stat().st_size for file in (folder / "games.parquet", *folder.glob("chunks/*")))
     files = f"{len(list(folder.glob('chunks/*')))} chunk files"
-    yield Figure("bytes on disk for each game", size / games, detail=files)
+    yield Figure("bytes on disk for each game", size / games, files)
     took, megabytes = run(games)
-    yield Figure("the same command again, seconds", took, detail=f"{megabytes:.0f} MB")
+    yield Figure("the same command again, seconds", took, f"{megabytes:.0f} MB")
 
 
-def rows(scratch: Path, scale: float) -> Iterator[Figure]:
+def rows(scratch: Path) -> Iterator[Figure]:
     """A sweep at the limit of 10,000 rows, each with a box of its own."""
-    varied = ("--vary", f"cards.skull=0..{int(100 * scale) - 1}", "--vary", "cards.vega=0..99")
+    varied = ("--vary", "cards.skull=0..99", "--vary", "cards.vega=0..99")
     options = ("--policy", "casual", "--players", "2", "--games", "5", "--json")
     sweep = ("-m", "nwsim", "sweep", *varied, *options, "--out", str(scratch))
     seconds_of(*RUN, *options, "--details")  # compiles
@@ -71,13 +69,13 @@ def rows(scratch: Path, scale: float) -> Iterator[Figure]:
         "the report on it": ("-m", "nwsim", "report", str(scratch)),
     }.items():
         seconds, megabytes = seconds_and_megabytes(*command)
-        yield Figure(f"{name}, MB", megabytes, at_most=400, detail=f"{seconds:.0f} s")
+        yield Figure(f"{name}, MB", megabytes, f"{seconds:.0f} s")
 
 
-def cluster(scratch: Path, scale: float) -> Iterator[Figure]:
+def cluster(scratch: Path) -> Iterator[Figure]:
     def games_a_second(**where: object) -> Callable[[], float]:
         def play() -> float:
-            games = int(CLUSTER_GAMES * scale)
+            games = CLUSTER_GAMES
             nwsim.simulate(policy="casual", players=3, games=games, keep_games=False, **where)
             return games
 
@@ -90,23 +88,23 @@ def cluster(scratch: Path, scale: float) -> Iterator[Figure]:
         remote, local = games_a_second(scheduler=loopback.address), games_a_second(jobs=2)
         ratio, there, here = side_by_side(remote, local, 3)
     detail = f"{there:,.0f} and {here:,.0f} games a second"
-    yield Figure("two Dask workers over two local jobs", ratio, at_least=0.85, detail=detail)
+    yield Figure("two Dask workers over two local jobs", ratio, detail)
 
 
-def limits(scratch: Path, scale: float) -> Iterator[Figure]:
+def limits(scratch: Path) -> Iterator[Figure]:
     box = scratch / "limits.toml"
     box.write_text(box_at_the_limits(), encoding="utf-8")
     capped = (
         f"import resource; resource.setrlimit(resource.RLIMIT_AS, ({CAP_BYTES}, {CAP_BYTES}))\n"
         "from nwsim.cli import main; main()"
     )
-    options = ("--box", str(box), "--games", str(int(LIMIT_GAMES * scale)), "--json")
+    options = ("--box", str(box), "--games", str(LIMIT_GAMES), "--json")
     seconds_of(*RUN, "--games", "1", "--details")  # compiles
     seconds, megabytes = seconds_and_megabytes(
         "-c", capped, "run", *options, "--out", str(scratch / "study")
     )
     detail = f"with 2 GB of address space, in {seconds:.1f} s"
-    yield Figure("a box at all the limits, MB", megabytes, at_most=CAP_BYTES / 1e6, detail=detail)
+    yield Figure("a box at all the limits, MB", megabytes, detail)
 
 
 def box_at_the_limits() -> str:
@@ -136,7 +134,7 @@ def box_at_the_limits() -> str:
     return "".join(f"{key} = {json.dumps(value)}\n" for key, value in values.items())
 
 
-def ctrl_c(scratch: Path, scale: float) -> Iterator[Figure]:
+def ctrl_c(scratch: Path) -> Iterator[Figure]:
     def seconds_to_end(when: Callable[[], object], *options: str, **environment: str) -> float:
         with log.open("wb") as errors:
             process = subprocess.Popen(
@@ -162,14 +160,14 @@ def ctrl_c(scratch: Path, scale: float) -> Iterator[Figure]:
         out = scratch / team
         has_games = partial(lambda out: any(out.glob("chunks/*.zip")), out)
         seconds = seconds_to_end(has_games, "--policy", team, "--out", str(out))
-        yield Figure(f"Ctrl-C during {team}, seconds", seconds, at_most=2)
+        yield Figure(f"Ctrl-C during {team}, seconds", seconds)
     seconds = seconds_to_end(lambda: log.stat().st_size, "--policy", str(endless))
-    yield Figure("Ctrl-C during a policy that never answers, seconds", seconds, at_most=2)
+    yield Figure("Ctrl-C during a policy that never answers, seconds", seconds)
     worst = max(
         seconds_to_end(partial(time_passes, wait), NWSIM_CACHE_DIR=str(scratch / f"cache{wait}"))
         for wait in (2, 5, 8)
     )
-    yield Figure("Ctrl-C while compiling, the worst of three, seconds", worst, at_most=2)
+    yield Figure("Ctrl-C while compiling, the worst of three, seconds", worst)
 
 
 def time_passes(seconds: float) -> bool:
@@ -177,15 +175,5 @@ def time_passes(seconds: float) -> bool:
     return True
 
 
-PARTS = {"stored": stored, "rows": rows, "cluster": cluster, "limits": limits, "ctrl-c": ctrl_c}
-
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; by default all")
-    parser.add_argument("--scale", type=float, default=1.0, help="the share of the games to play")
-    asked = parser.parse_args()
-    if unknown := set(asked.parts) - set(PARTS):
-        parser.error(f"unknown part: {', '.join(unknown)}")
-    for name in asked.parts or PARTS:
-        with tempfile.TemporaryDirectory() as scratch:
-            report(PARTS[name](Path(scratch), asked.scale))
+    report_parts(__doc__, stored, rows, cluster, limits, ctrl_c)

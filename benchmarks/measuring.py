@@ -1,38 +1,65 @@
 """Timing side by side. A shared machine drifts, so each ratio comes from neighbouring moments."""
 
+import argparse
 import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 import psutil
+
+import nwsim
+
+MAIN_JOB = "run --players 2 --games 100000"
+FIRST_USES = (
+    "run --games 1",
+    "run --games 1 --details",
+    "run --games 1 --policy expert",
+    "replay --players 3 --estimate",
+)
 
 
 class Figure(NamedTuple):
     measure: str
     value: float
-    at_least: float | None = None
-    at_most: float | None = None
     detail: str = ""
 
 
 def report(figures: Iterable[Figure]) -> None:
-    for measure, value, at_least, at_most, detail in figures:
-        target = ""
-        if at_least is not None:
-            target = f"at least {at_least:g}: {'met' if value >= at_least else 'MISSED'}"
-        if at_most is not None:
-            target = f"at most {at_most:g}: {'met' if value <= at_most else 'MISSED'}"
-        print(f"{measure:<58} {value:>7.2f}  {target:<22} {detail}", flush=True)
+    for measure, value, detail in figures:
+        print(f"{measure:<58} {value:>10,.2f}  {detail}", flush=True)
+
+
+def report_parts(description: str, *parts: Callable[[Path], Iterable[Figure]]) -> None:
+    """A benchmark's command line, which names parts. Each part gets an empty folder."""
+    named = {part.__name__: part for part in parts}
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("parts", nargs="*", help=f"of {', '.join(named)}; by default all")
+    asked = parser.parse_args().parts
+    if unknown := set(asked) - set(named):
+        parser.error(f"unknown part: {', '.join(unknown)}")
+    for name in asked or named:
+        with tempfile.TemporaryDirectory() as scratch:
+            report(named[name](Path(scratch)))
 
 
 def rate(work: Callable[[], float]) -> float:
     """What `work` returns, a second."""
     start = time.perf_counter()
     return work() / (time.perf_counter() - start)
+
+
+def turns_a_second(play: Callable[..., nwsim.Results], **options: object) -> Callable[[], float]:
+    def turns() -> float:
+        rows = play(keep_games=False, **options).as_json()["results"]
+        return sum(row["games"] * row["mean_turns"] for row in rows)
+
+    return lambda: rate(turns)
 
 
 def side_by_side(

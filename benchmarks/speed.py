@@ -1,78 +1,124 @@
-"""Speed and memory of `nwsim run`, beside OpenSpiel. Keep the machine idle while it runs.
+"""The figures of docs/performance.md. Keep the machine idle while it runs.
 
-pip install -e ".[benchmarks]"
-python benchmarks/speed.py
+    python benchmarks/speed.py [PART ...]
+
+The part `peers` needs the extra `benchmarks`.
 """
 
-import itertools
-import tempfile
-import time
-from collections.abc import Iterator
-from functools import cache, partial
+import statistics
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
-import cores
-import pyspiel
-from cores import turns_a_second
-from measuring import Figure, rate, report, seconds_and_megabytes, seconds_of, side_by_side
+from measuring import (
+    FIRST_USES,
+    MAIN_JOB,
+    Figure,
+    rate,
+    report_parts,
+    seconds_and_megabytes,
+    seconds_of,
+    side_by_side,
+    turns_a_second,
+)
 
-PIG = pyspiel.load_game("pig")
-PEER_GAMES = 10_000
-seeds = itertools.count()
+import nwsim
+from nwsim.ai.plugins.compiling import compiled
+from nwsim.ai.policy import Team
+from nwsim.engine.state import ROLES
+from nwsim.play.chunks import chunk_of, play_chunk
+from nwsim.play.setups import plan_setups
 
-
-def play_pig(games: int) -> tuple[float, int]:
-    """Seconds inside OpenSpiel's C++ loop for two random bots, and the decisions made there."""
-    bots = [pyspiel.make_uniform_random_bot(player, next(seeds)) for player in range(2)]
-    states = [PIG.new_initial_state() for _ in range(games)]
-    start = time.perf_counter()
-    for state in states:
-        pyspiel.evaluate_bots(state, bots, next(seeds))
-    seconds = time.perf_counter() - start
-    return seconds, sum(move.player >= 0 for state in states for move in state.full_history())
-
-
-def bot_loop() -> float:
-    seconds, decisions = play_pig(PEER_GAMES // 4)
-    return decisions / seconds
+GAMES = {"novice": 30_000, "casual": 10_000, "skilled": 3_000, "expert": 150}
+LANES, STEPS = 8192, 100
 
 
-@cache
-def decisions_a_game() -> float:
-    return play_pig(PEER_GAMES)[1] / PEER_GAMES
+def turns(policy: str, games: int, jobs: int = 1) -> Callable[[], float]:
+    return turns_a_second(nwsim.simulate, policy=policy, games=games, jobs=jobs)
 
 
-def rollout_loop() -> float:
-    """OpenSpiel's barest random play: the rollouts of its tree search, which call no bots."""
-    evaluator = pyspiel.RandomRolloutEvaluator(PEER_GAMES, next(seeds))
-    search = pyspiel.MCTSBot(PIG, evaluator, 2.0, 1, 100, False, 0, False)  # one evaluation
-    decisions = PEER_GAMES * decisions_a_game()
-    return rate(lambda: search.mcts_search(PIG.new_initial_state()).explore_count * decisions)
+def games_a_second(team: Team, games: int) -> Callable[[], float]:
+    """Of three heroes, on one core."""
+    chunk = replace(chunk_of(plan_setups(players=3)[0], 0, 0, games), team=team)
+    return partial(rate, lambda: len(play_chunk(chunk).records))
 
 
-def figures() -> Iterator[Figure]:
-    peers = ("bot loop", bot_loop), ("rollout loop", rollout_loop)
-    for policy, games, targets in (("novice", 60_000, (1.4, 1.25)), ("skilled", 3_000, (0.3, 0.3))):
-        for (name, peer), target in zip(peers, targets, strict=True):
-            ratio, ours, theirs = side_by_side(partial(turns_a_second, policy, games, 1), peer, 15)
-            detail = f"{ours / 1e6:.1f}M turns, {theirs / 1e6:.1f}M decisions"
-            yield Figure(f"{policy} on one core, over the {name}", ratio, target, detail=detail)
+def median(measure: Callable[[], float], rounds: int) -> float:
+    """After one round to warm up."""
+    return statistics.median([measure() for _ in range(rounds + 1)][1:])
 
-    yield from cores.figures()
 
-    one_game = ("-m", "nwsim", "run", "--games", "1")
-    imports = partial(seconds_of, "-c", "import numba, pandas")
-    ratio, ours, theirs = side_by_side(partial(seconds_of, *one_game), imports, 7)
-    yield Figure("a warm start, over importing numba and pandas", ratio, None, 2.5, f"{ours:.2f} s")
+def policies(scratch: Path) -> Iterator[Figure]:
+    for policy, games in GAMES.items():
+        speed = median(turns(policy, games), 5)
+        played = speed / nwsim.simulate(policy=policy, games=games).summary.mean_turns.mean()
+        yield Figure(f"{policy}, games a second", played, f"{speed / 1e6:.2f}M turns")
+    high = games_a_second(nwsim.team("expert:effort=high"), 40)
+    yield Figure("expert at high effort, games a second", median(high, 3))
+    on_cores = [turns("skilled", 25_000, jobs) for jobs in (2, 1)]
+    yield Figure("two cores over one", side_by_side(*on_cores, 3)[0])
 
-    with tempfile.TemporaryDirectory() as empty:
-        seconds, megabytes = seconds_and_megabytes(*one_game, NWSIM_CACHE_DIR=empty)
-    yield Figure("the first run, in seconds", seconds, at_most=30)
-    yield Figure("peak memory of the first run, in MB", megabytes, at_most=400)
+
+def commands(scratch: Path) -> Iterator[Figure]:
+    for line in FIRST_USES:
+        run = partial(seconds_and_megabytes, "-m", "nwsim", *line.split())
+        (first, peak), (later, _) = (run(NWSIM_CACHE_DIR=str(scratch)) for _ in range(2))
+        detail = f"{first:.1f} s in all, {peak:.0f} MB"
+        yield Figure(f"compiling for `{line}`, seconds", first - later, detail)
+    for line in ("run --games 1", MAIN_JOB):
+        seconds = median(partial(seconds_of, "-m", "nwsim", *line.split()), 3)
+        yield Figure(f"`{line}`, seconds", seconds)
     for games in (50_000, 5_000_000):
-        run = ("-m", "nwsim", "run", "--policy", "novice", "--games", str(games))
-        megabytes = seconds_and_megabytes(*run)[1]
-        yield Figure(f"peak memory at {2 * games:,} games, in MB", megabytes, at_most=400)
+        line = f"run --policy novice --games {games}"
+        peak = seconds_and_megabytes("-m", "nwsim", *line.split())[1]
+        yield Figure(f"peak memory at {2 * games:,} games, MB", peak)
+
+
+def plugins(scratch: Path) -> Iterator[Figure]:
+    def slowdown(name: str, team: Team, games: int) -> float:
+        builtin = games_a_second(nwsim.team(name), GAMES[name])
+        return side_by_side(builtin, games_a_second(team, games), 9)[0]
+
+    for name in ("novice", "casual", "skilled"):
+        functions = (policy.function for policy in nwsim.team(name).policies)
+        plugin = compiled(nwsim.team(name, **dict(zip(ROLES, functions, strict=True))))
+        assert plugin.is_compiled
+        yield Figure(
+            f"{name} as a plug-in, time over built in", slowdown(name, plugin, GAMES[name])
+        )
+    plain = nwsim.team("novice").with_each(lambda policy: replace(policy, why_plain="measured"))
+    yield Figure("novice as plain Python, time over built in", slowdown("novice", plain, 200))
+
+
+def pairing(scratch: Path) -> Iterator[Figure]:
+    for other in ("skilled:fight_on=0.3", "skilled:life=2.5", "casual"):
+        comparison = nwsim.compare("skilled", other, players=3, games=40_000)
+        won = (comparison.games.outcome == "win").to_numpy(float).reshape(2, -1)
+        saving = won.var(axis=1).sum() / (won[0] - won[1]).var()
+        yield Figure(f"games unpaired over paired, for {other}", saving)
+
+
+def peers(scratch: Path) -> Iterator[Figure]:
+    from peers import bot_loop, pgx_steps_a_second, rollout_loop
+
+    for policy in ("novice", "skilled"):
+        for name, peer in (("bot loop", bot_loop), ("rollout loop", rollout_loop)):
+            ratio, ours, theirs = side_by_side(turns(policy, GAMES[policy]), peer, 15)
+            detail = f"{ours / 1e6:.1f}M turns, {theirs / 1e6:.1f}M decisions"
+            yield Figure(f"{policy} on one core, over OpenSpiel's {name}", ratio, detail)
+    games = nwsim.VectorGames(LANES)
+
+    def steps() -> int:
+        games.reset()
+        for _ in range(STEPS * 3):
+            games.step(games.sample())
+        return LANES * STEPS * 3
+
+    ratio, ours, theirs = side_by_side(partial(rate, steps), pgx_steps_a_second(LANES, STEPS), 7)
+    detail = f"{ours / 1e6:.1f}M and {theirs / 1e6:.1f}M steps"
+    yield Figure("VectorGames, over Pgx's 2048", ratio, detail)
 
 
 if __name__ == "__main__":
-    report(figures())
+    report_parts(__doc__, policies, commands, plugins, pairing, peers)
