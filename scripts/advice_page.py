@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from measurements import WATCHED_GAMES
-from pages import WORSE, Record, caveat, change, table
+from pages import SEE_ASSUMPTIONS, WORSE, Record, change, table
 
 PILES = (30, 20, 10, 5, 2)
 
@@ -52,11 +52,10 @@ def advice_page(data: Mapping[str, Record]) -> str:
     return f"""\
 # Advice for the table
 
-{caveat(habits)}
+{SEE_ASSUMPTIONS}
 A tip's worth is what `expert` loses when it is [made to do otherwise](../policies/habits.py) without
 foreseeing that, which may overstate the larger ones: three heroes, {habits["results"][0]["games"]:,} games each, with 95% intervals that hold together. The worths do not add
 up, and a table that plays less well may gain more or less. The shares are from {WATCHED_GAMES} of its games.
-`python scripts/write_results.py` writes this page.
 
 ## When to heal
 

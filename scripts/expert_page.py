@@ -1,12 +1,13 @@
 """expert.md: how near `expert` comes to the best play, and which findings hold for it."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping
 from statistics import fmean, median
 
 import numpy as np
 from measurements import FORECASTS_A_TENTH, OPEN_RATES, PLAUSIBLE_BOXES, RANDOM_BOX_GAMES
-from pages import BETTER, WORSE, Record, answer_in, caveat, change, table
+from pages import BETTER, SEE_ASSUMPTIONS, WORSE, Record, Table, answer_in, change, points, table
 
 from nwsim.stats import ALPHA, z_score
 from nwsim.views.charts import COLOURS, GREY, MARKERS, as_percent, new_chart
@@ -18,8 +19,7 @@ Data = Mapping[str, Record]
 
 def expert_page(data: Data) -> str:
     parts = (optimum, against_skilled, random_boxes, forecasts, advice, balance)
-    opening = "# How good is expert?\n\n`python scripts/write_results.py` writes this page.\n"
-    return "\n".join([opening, caveat(data["ladder"]), *(part(data) for part in parts)])
+    return "\n".join(["# How good is expert?\n", SEE_ASSUMPTIONS, *(part(data) for part in parts)])
 
 
 def _named(data: Data, prefix: str) -> dict[str, Record]:
@@ -76,31 +76,12 @@ def against_skilled(data: Data) -> str:
         return f"{100 * gain:+.1f} points (`{row['variant']}`, {row['players']} players)"
 
     boxes = _named(data, "unlike_")
-    rows = [
-        (
-            f"[{name}](../experiments/unlike/{name}.toml)",
-            *(
-                cell
-                for pair in box["differences"]
-                for cell in (
-                    percent(box["results"][pair["baseline_row"]]["win_rate"]),
-                    change(pair),
-                )
-            ),
-        )
-        for name, box in boxes.items()
-    ]
+    unlike = [pair for box in boxes.values() for pair in box["differences"]]
+    least, *_, most = sorted(100 * pair["difference"] for pair in unlike)
     behind = [
         n for n, box in boxes.items() if any(p["verdict"] == WORSE for p in box["differences"])
     ]
-    warning = f"\n**`expert` is clearly worse on: {', '.join(behind)}.**\n" if behind else ""
-    headings = (
-        "box",
-        "`skilled`, 2 players",
-        "`expert` gains",
-        "`skilled`, 3 players",
-        "`expert` gains",
-    )
+    warning = f" **It is clearly worse on: {', '.join(behind)}.**" if behind else ""
     return f"""\
 ## Against skilled
 
@@ -112,12 +93,24 @@ Its lead runs from
 
 ### On boxes unlike those that it was trained on
 
+On {len(boxes)} [unusual boxes](../experiments/unlike) with two and three players, `expert` is clearly better in \
+{sum(pair["verdict"] == BETTER for pair in unlike)} of [{len(unlike)} rows](expert_unlike.csv)
+of {next(iter(boxes.values()))["results"][0]["games"]:,} games. Its gain runs from {least:+.1f} to {most:+.1f} points.{warning}
+
 None of these was trained on. The training boxes were chosen with `grid`, `specialists` and `star` in
 view, so those three prove less. Each of the others has something that no training box had, and `locks`,
-`misfits`, `titans` and `torrent` were designed without sight of the training boxes or of how `expert` fares. A figure is from \
-{next(iter(boxes.values()))["results"][0]["games"]:,} games.
+`misfits`, `titans` and `torrent` were designed without sight of the training boxes or of how `expert` fares.
+"""
 
-{table(headings, rows)}{warning}"""
+
+def unlike_table(data: Data) -> Table:
+    headings = "box", "players", "skilled_percent", "gain_points", "gain_low", "gain_high"
+    return headings, [
+        (name, pair["players"], f"{100 * skilled['win_rate']:.1f}", *points(pair))
+        for name, box in _named(data, "unlike_").items()
+        for pair in box["differences"]
+        for skilled in [box["results"][pair["baseline_row"]]]
+    ]
 
 
 def random_boxes(data: Data) -> str:
@@ -130,7 +123,7 @@ Of {len(pairs)} new [random boxes](../training/random_boxes.py), on which `skill
 `expert` is ahead on {sum(gain > 0 for gain in gains)}.
 At {RANDOM_BOX_GAMES} games each, it is clearly better on {better} and clearly worse on {worse} (95%, box by box). \
 Its gain runs from {gains[0]:+.1f} to {gains[-1]:+.1f} points,
-with a median of {median(gains):+.1f}. It was trained on other boxes from the same generator, so these prove less than the table above.
+with a median of {median(gains):+.1f}. It was trained on other boxes from the same generator, so these prove less.
 """
 
 
@@ -224,60 +217,51 @@ def calibration_chart(kinds: Record) -> Chart:
 def _standing(found: Record, expert: Record) -> str:
     signs = [{BETTER: 1, WORSE: -1}.get(pair["verdict"], 0) for pair in (found, expert)]
     if all(signs):
-        return "holds" if signs[0] == signs[1] else "**reversed**"
-    return "not shown" if signs[0] else "only for `expert`" if signs[1] else "no effect shown"
+        return "holds" if signs[0] == signs[1] else "reversed"
+    return "not shown" if signs[0] else "only for expert" if signs[1] else "no effect shown"
 
 
-def _variant_rows(data: Data) -> Iterator[Sequence[str]]:
+def findings_table(data: Data) -> Table:
     expert = {(p["variant"], p["players"]): p for p in data["expert_variants"]["differences"]}
+    rows = []
     for name in ("house_rules", "readings"):
         for pair in sorted(data[name]["differences"], key=lambda pair: pair["variant"]):
             twin = expert[pair["variant"], pair["players"]]
             if pair["difference"] or twin["difference"]:
-                label = (f"`{pair['variant']}`", pair["players"], f"`{pair['policy']}`")
-                yield *label, change(pair), change(twin), _standing(pair, twin)
+                label = pair["variant"], pair["players"], pair["policy"]
+                rows.append((*label, *points(pair), *points(twin), _standing(pair, twin)))
+    effects = "points", "low", "high", "expert_points", "expert_low", "expert_high"
+    return ("variant", "players", "policy", *effects, "finding"), rows
 
 
 def balance(data: Data) -> str:
-    ladder, counts = data["ladder"]["results"], []
-    for two, three in zip(ladder[: len(ladder) // 2], ladder[len(ladder) // 2 :], strict=True):
-        gain, error = _gain(three, two)
-        low, high = gain - z_score() * error, gain + z_score() * error
-        interval = change({"difference": gain, "ci_low": low, "ci_high": high})
-        easier = "two" if low > 0 else "three" if high < 0 else "neither, as far as shown"
-        counts.append((f"`{two['policy']}`", interval, easier))
+    two, three = (row for row in data["ladder"]["results"] if row["policy"] == "expert")
+    gain, error = _gain(three, two)
+    low, high = gain - z_score() * error, gain + z_score() * error
+    interval = change({"difference": gain, "ci_low": low, "ci_high": high})
     pieces = [
-        f"- `{document['results'][0]['policy']}`, 3 players: {sentence.partition(': ')[2]}"
-        for document in (data["pieces"], data["expert_pieces"])
-        for sentence in answer_in(document).findings()
+        f"- `expert`, {sentence}"
+        for sentence in answer_in(data["expert_pieces"]).findings()
         if sentence.startswith("3 players") and "matters most" in sentence
     ]
-    headings = (
-        "variant",
-        "players",
-        "first played by",
-        "its effect then",
-        "its effect for `expert`",
-        "the finding",
-    )
+    _, rows = findings_table(data)
+    standings = Counter(row[-1] for row in rows)
+    unshown = dict.fromkeys(f"`{row[0]}`" for row in rows if row[-1] == "not shown")
+    clear = standings["holds"] + standings["reversed"] + standings["not shown"]
     listed = "\n".join(pieces)
     return f"""\
 ## Which balance findings hold for expert?
 
-Effects are points of win rate, with 95% intervals. Those for variants hold together within one experiment.
-
-### Two heroes or three
-
-{table(("policy", "two heroes, against three", "who has it easier"), counts)}
-### The piece and the reading that matter most
+With two heroes against three, `expert` differs by {interval} points of win rate. Compare these with
+[the findings for `skilled`](README.md#which-piece-matters-most):
 
 {listed}
 
-### Variants
+Over the variants, `casual` or `skilled` shows a clear effect (95%, for each experiment as a whole) in
+{clear} of [{len(rows)} rows](expert_findings.csv). For `expert`, at \
+{data["expert_variants"]["results"][0]["games"]:,} games a row,
+{standings["holds"]} of those point clearly the same way, whatever their size, and {standings["reversed"] or "none"} the other way. In the rest its interval
+includes 0: {", ".join(unshown) or "there are none"}.
 
-A finding *holds* if both effects are clear and point the same way, whatever their sizes. *Not shown*
-means that `expert`'s interval includes 0, at {data["expert_variants"]["results"][0]["games"]:,} games a row.
-
-{table(headings, _variant_rows(data))}
 The findings on roles and on the guesses were not repeated with `expert`.
 """

@@ -3,13 +3,15 @@
 from collections.abc import Mapping
 
 from crossroads import crossroads_section
-from pages import Record, answer_in, caveat, rate
+from pages import Record, answer_in, rate
+
+from nwsim.views.assumptions import assumed_in_full
 
 SECTIONS = (
     *("ladder", "effort", "rollouts", "players", "presets", "house_rules"),
     *("readings", "roles", "pieces", "guesses"),
 )
-MOST_FINDINGS = 8
+MOST_FINDINGS = 6
 
 
 def findings_page(data: Mapping[str, Record]) -> str:
@@ -22,6 +24,13 @@ def findings_page(data: Mapping[str, Record]) -> str:
     sections = (section(name, data[name]) for name in SECTIONS)
     crossroads = crossroads_section(data["crossroads"], data["made_for_tiles"])
     return "\n".join([opening, caveat(data["ladder"]), *sections, crossroads])
+
+
+def caveat(document: Record) -> str:
+    return (
+        "**These are findings about the standard box, not about the game in the shop.** "
+        f"{assumed_in_full(document['assumed'], document.get('open_readings', ()))}\n"
+    )
 
 
 def chief_findings(document: Record) -> list[str]:

@@ -6,6 +6,7 @@ It takes about an hour on one core. With --keep, a measurement is kept in DIR an
 """
 
 import argparse
+import csv
 import re
 import tempfile
 from collections.abc import Mapping
@@ -13,11 +14,11 @@ from pathlib import Path
 
 from advice_page import advice_page
 from crossroads import crossroads_chart
-from expert_page import calibration_chart, expert_page
+from expert_page import calibration_chart, expert_page, findings_table, unlike_table
 from findings_page import SECTIONS, findings_page
 from measurements import EXPERIMENTS, MEASUREMENTS, experiment, measured
 from pages import Record, rate, table
-from people_page import people_charts, people_page
+from people_page import dial_table, people_charts, people_page
 
 RESULTS = Path(__file__).parents[1] / "results"
 PAGES = {
@@ -26,6 +27,7 @@ PAGES = {
     "expert": expert_page,
     "advice": advice_page,
 }
+TABLES = {"dial": dial_table, "expert_findings": findings_table, "expert_unlike": unlike_table}
 DOTS_AN_INCH = 130
 HEADLINE = re.compile(r"(<!-- headline -->\n).*(<!-- /headline -->)", re.DOTALL)
 
@@ -52,6 +54,10 @@ def write(folder: Path) -> None:
     crossroads_chart(data["crossroads"]).savefig(RESULTS / "crossroads.png", dpi=DOTS_AN_INCH)
     for name, chart in people_charts(data).items():
         chart.savefig(RESULTS / f"{name}.png", dpi=DOTS_AN_INCH)
+    for name, make in TABLES.items():
+        headings, rows = make(data)
+        with (RESULTS / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file, lineterminator="\n").writerows([headings, *rows])
     for name, page in PAGES.items():
         (RESULTS / f"{name}.md").write_text(page(data), encoding="utf-8")
     readme = RESULTS.parent / "README.md"
