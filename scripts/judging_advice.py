@@ -7,7 +7,7 @@ from functools import reduce
 from solving import Optimum
 
 import nwsim
-from nwsim.analyses.advise.work import AdviseAnalysis
+from nwsim.analyses.advise import AdviseAnalysis
 from nwsim.analyses.requests import AdviseRequest
 from nwsim.box.contents import Box
 from nwsim.engine import state

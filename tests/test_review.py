@@ -36,7 +36,7 @@ def test_start_luck_and_decisions_add_up_to_the_result(outcome, tmp_path, comman
 def test_mean_luck_is_zero(policy, games, monkeypatch):
     # Every game has the same chance before the deal, so once is enough.
     start = account_of(nwsim.replay(players=2, policy=policy)).start
-    monkeypatch.setattr(account, "_before_the_deal", lambda *_: start)
+    monkeypatch.setattr(account, "_chance_at_start", lambda *_: start)
     accounts = [account_of(nwsim.replay(game, players=2, policy=policy)) for game in range(games)]
     luck = np.array([list(each.luck.values()) for each in accounts])
     for each in (*luck.T, luck.sum(axis=1)):

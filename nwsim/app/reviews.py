@@ -6,9 +6,9 @@ from pathlib import Path
 
 import msgspec
 
-from nwsim.analyses.fit.answer import Fit
+from nwsim.analyses.fit import Fit
 from nwsim.analyses.requests import MOST_RECORDS, FitRequest, ReviewRequest
-from nwsim.analyses.review.answer import Review
+from nwsim.analyses.review.findings import Review
 from nwsim.api.studies import analyse
 from nwsim.app.folder import GAME, REVIEW, Folder, version_of
 from nwsim.app.stored import store_answer, stored_answer
@@ -46,12 +46,13 @@ def review(game: str, progress: Progress, cancel: threading.Event) -> Verdict:
     """A job, which runs in the folder."""
     folder = Folder(Path.cwd())
     name = review_name(folder, game)
-    if not folder.path(REVIEW, name).exists():
+    is_stored = folder.path(REVIEW, name).exists()
+    if not is_stored or stored_answer(folder, REVIEW, name, Review).own_moves is None:
         request = ReviewRequest(folder.relative(GAME, game))
         store_answer(folder, REVIEW, name, analyse(request, progress, cancel)._answer)
     answer = stored_answer(folder, REVIEW, name, Review)
-    mistakes = [each.sentence(answer.local) for each in answer.mistakes]
-    return Verdict(answer.in_short(), answer.findings(), mistakes)
+    headline, *findings = answer.findings()
+    return Verdict(headline, findings, answer.mistake_sentences())
 
 
 def review_page(folder: Folder, game: str) -> str:

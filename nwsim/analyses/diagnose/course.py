@@ -14,11 +14,11 @@ from nwsim.analyses.diagnose.forecasting import (
     Forecaster,
     fitted_weights,
 )
-from nwsim.analyses.review.account import SOURCES
 from nwsim.box.board import board_of
 from nwsim.box.components import POWERS
 from nwsim.engine import events
 from nwsim.engine.state import OVER, WIN
+from nwsim.games.forecasts import SOURCES
 from nwsim.jit import Floats, Ints, each
 from nwsim.play.chunks import chunk_of
 from nwsim.play.setups import Setup

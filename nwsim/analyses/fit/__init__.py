@@ -1,5 +1,293 @@
-"""How well does this table play?"""
+"""How well does this table play? The skill that best explains its moves and results."""
 
-from nwsim.analyses.fit.work import ANALYSIS
+from __future__ import annotations
 
-__all__ = ["ANALYSIS"]
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import TYPE_CHECKING, ClassVar
+
+import numpy as np
+
+from nwsim.ai.builtin.family import with_skill
+from nwsim.analyses.answers import Answer, Charts
+from nwsim.analyses.fit.moves import Choices, choices_in, compile_fitting, log_likelihoods
+from nwsim.analyses.requests import FitRequest
+from nwsim.box.variants import variant_for
+from nwsim.errors import InputError, Option, notice
+from nwsim.games.records import recorded_game
+from nwsim.games.replay import PlayedGame
+from nwsim.jit import Floats
+from nwsim.jit.cache import compile_interruptibly
+from nwsim.language import counted, tr
+from nwsim.play.setups import Setup, without_plain_box
+from nwsim.quantities import listed
+from nwsim.stats import ALPHA, z_score
+from nwsim.studies.rows import Row
+from nwsim.studies.running import Analysis, Study
+from nwsim.studies.summary import RowFigures
+from nwsim.views import charts
+from nwsim.views.rows import party_text
+from nwsim.views.sheet import Footnote, Sheet
+from nwsim.views.wording import percent, settings_text
+
+if TYPE_CHECKING:
+    from nwsim.views.figure import Chart
+
+SKILLS = np.linspace(0, 1, 101)
+PLAYED_SKILLS = SKILLS[::10].round(1)
+SHARE_OF_USUAL_GAMES = 0.25
+USUAL_PLAYERS = 3
+MUCH_THAT_IS_ODD = 0.03
+WIDE = 0.3
+
+
+class Fit(Answer):
+    skill: float
+    ci_low: float
+    ci_high: float
+    win_rate: float  # of `family` with that skill
+    records: int
+    odd_share: float  # of the recorded choices: those that `family` makes at no skill
+    won: int
+    of: int
+    is_off_the_dial: bool  # no skill wins so often, or so seldom
+    records_with_computer: int = 0  # in which it played some of the heroes
+
+    HAS_WIN_RATES: ClassVar[bool] = False
+
+    def tables(self) -> Sheet:
+        use = tr(
+            "To play as this table does: {policy} {with_skill}",
+            policy=Option("policy"),
+            with_skill=with_skill(self.skill),
+        )
+        model = tr(
+            "The skill is that of a model of people, which no real table has been checked against."
+        )
+        return [*self.findings(), use, "", Footnote(model)]
+
+    def findings(self) -> list[str]:
+        sentences = [
+            tr(
+                "The table's skill is {skill:.2f}, on a dial from 0 to 1 (95% interval: "
+                "{ci_low:.2f} to {ci_high:.2f}).",
+                skill=self.skill,
+                ci_low=self.ci_low,
+                ci_high=self.ci_high,
+            ),
+            tr(
+                "With {party} on the box {variant}, such a table wins about {win_rate} "
+                "of its games.",
+                party=party_text(self.rows[0]),
+                variant=self._box_text(),
+                win_rate=percent(self.win_rate, 0),
+            ),
+        ]
+        if self.records:
+            sentences.append(
+                tr(
+                    "This rests on the moves of {games}.",
+                    games=counted(self.records, "game", "games"),
+                )
+            )
+        if self.records_with_computer:
+            sentences.append(tr("The turns that the computer played do not count."))
+        if self.of:
+            sentences.append(
+                tr(
+                    "This rests on winning {won:,} of {games}.",
+                    won=self.won,
+                    games=counted(self.of, "game", "games"),
+                )
+            )
+        if self.is_off_the_dial:
+            sentences.append(
+                tr(
+                    "No skill on the dial explains that result, so this is the nearest. "
+                    "Your box or your reading of the rules may differ from this one."
+                )
+            )
+        elif self.ci_high - self.ci_low > WIDE and not self.records:
+            sentences.append(tr("Results alone say little. The record of one game says far more."))
+        if self.odd_share > MUCH_THAT_IS_ODD:
+            sentences.append(
+                tr(
+                    "Of the table's choices, {odd_share} are ones that the model never "
+                    "makes, so the interval is too narrow. Check the win rate against "
+                    "your own.",
+                    odd_share=percent(self.odd_share, 0),
+                )
+            )
+        return sentences
+
+    def _box_text(self) -> str:
+        row = self.rows[0]
+        name = self.box if row.variant == self.box else f"{self.box}+{row.variant}"
+        return f"{name} ({settings_text(row.set)})" if row.set else name
+
+    def equal_rows_notes(self) -> list[str]:
+        return []
+
+    def about_rows(self, rows: Sequence[RowFigures]) -> str:
+        return tr("With {party}.", party=party_text(rows[0]))
+
+    def own_charts(self) -> Charts:
+        return {"skill": self._chart}
+
+    def _chart(self) -> Chart:
+        chart, (axes,) = charts.new_chart(
+            tr("The table's skill, and how often each skill wins"), 3.2
+        )
+        skills = np.linspace(0, 1, len(self.rows))
+        axes.plot(skills, [row.win_rate for row in self.rows], **charts.look(0))
+        axes.axvspan(self.ci_low, self.ci_high, color=charts.COLOURS[1], alpha=0.15, linewidth=0)
+        axes.plot(self.skill, self.win_rate, "o", color=charts.COLOURS[1], clip_on=False)
+        axes.set(xlim=(0, 1), ylim=(0, 1), ylabel=tr("win rate"))
+        axes.set_xlabel(
+            tr("skill in the model; the dot is the table's, and the band its 95% interval")
+        )
+        charts.as_percent(axes.yaxis)
+        return chart
+
+
+class FitAnalysis(Analysis[FitRequest]):
+    NAME, ANSWER = "fit", Fit
+    TAKES_ONE_BOX = True
+
+    def __init__(self, request: FitRequest) -> None:
+        super().__init__(request)
+        self._played = _without_repeats([recorded_game(each) for each in request.records])
+        teams = [with_skill(skill) for skill in PLAYED_SKILLS.tolist()]
+        self.setups = without_plain_box(self.plan(policy=teams, **self._box(), **self._party()))
+        if len(self.setups) > len(teams):
+            raise InputError(tr("fit takes one player count, one party and one box."))
+        if self._played:
+            compile_interruptibly(compile_fitting)
+
+    def _box(self) -> dict[str, object]:
+        """That of the records, unless one is given. Results and changes must fit just one."""
+        request, setups = self.request, [played._setup for played in self._played]
+        if request.box or not setups:
+            return {}
+        on_one_box = _most_played(setups, _box_key)
+        if len(on_one_box) < len(setups) and (request.of or request.variant or request.set):
+            raise InputError(
+                tr(
+                    "the records were played on different boxes ({names}). Say with {box} "
+                    "which one you mean.",
+                    names="; ".join(sorted({_box_name(each) for each in setups})),
+                    box=Option("box"),
+                )
+            )
+        own = min(on_one_box, key=_box_name)
+        # A variant that the games were played with is in their box already.
+        variants = [v for v in listed(request.variant) if variant_for(v).name != own.variant]
+        return {"box": replace(own.box, name=_box_name(own), file=""), "variant": variants}
+
+    def _party(self) -> dict[str, object]:
+        """That of the records on the box in question, unless one is given."""
+        request, setups = self.request, [played._setup for played in self._played]
+        if request.players or request.heroes:
+            return {}
+        if not setups:
+            return {"players": USUAL_PLAYERS}
+        if request.box:
+            setups = [each for each in setups if each.box.values == self.plain_box.values] or setups
+        else:
+            setups = _most_played(setups, _box_key)
+        if request.of and len({frozenset(each.heroes) for each in setups}) > 1:
+            raise InputError(
+                tr(
+                    "the records were played by different heroes. Say with {players} or {heroes} "
+                    "who played the games of {of}.",
+                    players=Option("players"),
+                    heroes=Option("heroes"),
+                    of=Option("of"),
+                )
+            )
+        own = _most_played(setups, lambda each: f"{each.players} {each.heroes}")[0]
+        return {"players": own.players, "heroes": own.heroes}
+
+    def play(self, study: Study) -> tuple[Sequence[Row], Fit]:
+        rows = [study.row(setup, detailed=False) for setup in self.setups]
+        study.play(rows, self.games_for(self.setups, SHARE_OF_USUAL_GAMES))
+        figures = [row.figures() for row in rows]
+        # More skill never wins less, so any dip is luck.
+        low, rates, high = (
+            np.interp(SKILLS, PLAYED_SKILLS, np.maximum.accumulate(column))
+            for column in np.transpose([(row.ci_low, row.win_rate, row.ci_high) for row in figures])
+        )
+        won, of = self.request.won, self.request.of
+        scores = _log_chance(won, of, rates)
+        turns, odd = 0, 0.0
+        if self._played:
+            parts = []
+            for played in self._played:
+                study.workers.check_cancelled()
+                parts.append(choices_in(played))
+            choices = Choices(*map(np.concatenate, zip(*parts, strict=True)))
+            scores = scores + log_likelihoods(choices, SKILLS)
+            turns, odd = len(choices.fits), float((~choices.fits.any(axis=1)).sum())
+            fitting = scores >= scores.max() - z_score() ** 2 / 2
+        else:
+            fitting = (_at_least(won, of, high) > ALPHA / 2) & (
+                _at_least(of - won, of, 1 - low) > ALPHA / 2
+            )
+        best = np.flatnonzero(scores >= scores.max() - 1e-9)
+        middle = best[len(best) // 2]
+        inside = np.flatnonzero(fitting)
+        first, last = (inside.min(), inside.max()) if len(inside) else (middle, middle)
+        # Rounded outward, as the true limit lies somewhere before the next skill that was tried.
+        ends = SKILLS[[max(min(first, middle) - 1, 0), min(max(last, middle) + 1, len(SKILLS) - 1)]]
+        return rows, Fit(
+            **study.summary(rows),
+            skill=round(float(SKILLS[middle]), 2),
+            ci_low=round(float(ends[0]), 2),
+            ci_high=round(float(ends[1]), 2),
+            win_rate=float(rates[middle]),
+            records=len(self._played),
+            odd_share=odd / max(turns, 1),
+            won=won,
+            of=of,
+            is_off_the_dial=not len(inside),
+            records_with_computer=sum(bool(played._computer_heroes) for played in self._played),
+        )
+
+
+def _most_played(setups: Sequence[Setup], key: Callable[[Setup], str]) -> list[Setup]:
+    """The largest group with one key, whatever order they come in."""
+    groups = groupby(sorted(setups, key=key), key)
+    return max((list(group) for _, group in groups), key=len)
+
+
+def _box_key(setup: Setup) -> str:
+    return repr(sorted(setup.box.values.items()))
+
+
+def _box_name(setup: Setup) -> str:
+    return f"{setup.variant} ({settings_text(setup.settings)})" if setup.settings else setup.variant
+
+
+def _without_repeats(games: Sequence[PlayedGame]) -> list[PlayedGame]:
+    distinct = {played._log.tobytes(): played for played in games}
+    if len(distinct) < len(games):
+        notice(tr("A game that is given twice counts once."))
+    return list(distinct.values())
+
+
+def _log_chance(won: Floats | int, of: int, rates: Floats) -> Floats:
+    """Of one order in which those games may have been won."""
+    rates = np.clip(rates, 1e-9, 1 - 1e-9)
+    return won * np.log(rates) + (of - won) * np.log1p(-rates)
+
+
+def _at_least(won: int, of: int, rates: Floats) -> Floats:
+    """The chance of so many wins or more, at each rate."""
+    counts = np.arange(won, of + 1)
+    orders = [math.lgamma(of + 1) - math.lgamma(n + 1) - math.lgamma(of - n + 1) for n in counts]
+    return np.array([np.exp(orders + _log_chance(counts, of, rate)).sum() for rate in rates])
+
+
+ANALYSIS = FitAnalysis

@@ -2,22 +2,28 @@
 
 Given its lapses, `family` leaves nothing to chance. So the chance of what one role did in one turn
 is that of all the sets of lapses which lead to just those moves.
+
+People also make choices that no set of lapses leads to. If `expert`'s estimate finds such an odd
+choice clearly worse than that of `skilled`, it counts as a turn with a lapse.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 from numba import types
+from numpy.typing import NDArray
 
 from nwsim.ai.builtin.family.lapses import AT_WORST, OF_ROLE, Family, share_of_worst
 from nwsim.ai.seating import Seating, compile_team
 from nwsim.ai.teams import builtin_team
 from nwsim.engine.driver import Driver, role_for
 from nwsim.engine.loop import refresh
+from nwsim.engine.positions import GameState
 from nwsim.engine.seats import ROLE_COUNT
 from nwsim.engine.state import MAX_TURNS, Game, game_at
 from nwsim.engine.stepping import answer_in_copy
 from nwsim.engine.tables import TABLES, Tables
+from nwsim.games.forecasts import Estimator
 from nwsim.games.replay import PlayedGame
 from nwsim.jit import Entry, Floats, Ints, StructType, count_bits, each, lowest_bit
 from nwsim.jit.pointers import struct_finder
@@ -26,6 +32,7 @@ from nwsim.jit.structs import address_of
 SETS = 1 << max(map(count_bits, OF_ROLE))  # of the lapses of one role
 # People do much that the model never does. These are the shares of such turns that are tried.
 ODD_SHARES = np.geomspace(1e-4, 0.95, 40)
+CLEARLY_WORSE = 1.03  # what a choice divides the odds of winning by
 _family_at = struct_finder(Family)
 
 
@@ -53,6 +60,9 @@ class Choices(NamedTuple):
     roles: Ints
     fits: Ints  # by set of lapses: whether it leads to those moves
     by_luck: Floats  # the chance that random moves are those
+    is_costly: NDArray[
+        np.bool_
+    ]  # it fits no set, and is clearly worse than playing without a lapse
 
 
 def compile_fitting() -> None:
@@ -61,7 +71,11 @@ def compile_fitting() -> None:
 
 
 def choices_in(played: PlayedGame) -> Choices:
-    asked = [(position, move) for position, move in played._steps() if position.is_question]
+    asked = [
+        (position, move)
+        for position, move in played._steps()
+        if position.is_question and not played._is_computers_turn(position)
+    ]
     tables, answers = played._kit.tables, np.zeros((len(asked), SETS), np.int64)
     seating = Seating(builtin_team("family"), tables)
     addresses = np.array([address_of(position.game) for position, _ in asked], np.int64)
@@ -71,18 +85,31 @@ def choices_in(played: PlayedGame) -> Choices:
     ]
     distinct, item = np.unique(np.array(keys, np.int64), return_inverse=True)
     fits, by_luck = np.ones((len(distinct), SETS), bool), np.ones(len(distinct))
-    np.logical_and.at(fits, item, answers == np.array([[move] for _, move in asked]).reshape(-1, 1))
+    np.logical_and.at(fits, item, answers == np.array([move for _, move in asked]).reshape(-1, 1))
     np.divide.at(by_luck, item, [len(position.actions()) for position, _ in asked])
-    return Choices(distinct % ROLE_COUNT, fits, by_luck)
+    estimator, worse_by = Estimator(tables), np.ones(len(distinct))
+    for number in np.flatnonzero(~fits.any(axis=1)[item]):
+        position, move = asked[number]
+        flawless = position.named(int(answers[number, 0]))
+        odds = [_odds(position.played(each), estimator) for each in (flawless, move)]
+        worse_by[item[number]] *= odds[0] / odds[1]
+    return Choices(distinct % ROLE_COUNT, fits, by_luck, worse_by > CLEARLY_WORSE)
+
+
+def _odds(position: GameState, estimator: Estimator) -> float:
+    chance = min(max(estimator.of(position), 1e-4), 1 - 1e-4)
+    return chance / (1 - chance)
 
 
 def log_likelihoods(choices: Choices, skills: Floats) -> Floats:
     """Each with the share of odd turns that suits it best, role by role."""
     total = np.zeros(len(skills))
     for role, possible in enumerate(OF_ROLE):
-        chances = _chances_of_sets(possible, skills)
+        chances, is_its = _chances_of_sets(possible, skills), choices.roles == role
+        any_lapse = np.maximum(1 - chances[0], ODD_SHARES[0])
+        total += (is_its & choices.is_costly).sum() * np.log(any_lapse)
         own = np.column_stack([choices.fits[:, : len(chances)], choices.by_luck])
-        kinds, counts = np.unique(own[choices.roles == role], axis=0, return_counts=True)
+        kinds, counts = np.unique(own[is_its & ~choices.is_costly], axis=0, return_counts=True)
         by_model, by_luck = kinds[:, :-1] @ chances, kinds[:, -1:]
         total += np.max(
             [counts @ np.log((1 - odd) * by_model + odd * by_luck) for odd in ODD_SHARES], axis=0

@@ -2,7 +2,7 @@
 
 The luck of a move is the estimate after it, less the mean over all that could have come. That is
 zero on average however wrong the estimate is. The cost of a decision is the fall of the estimate,
-which stays level over `expert`'s own moves.
+which stays level over `expert`'s own moves. Each estimate is a mean over what is unknown.
 """
 
 from collections.abc import Callable
@@ -20,17 +20,13 @@ from nwsim.engine.driver import Driver
 from nwsim.engine.moves import Move
 from nwsim.engine.positions import GameState
 from nwsim.engine.stepping import make_move
-from nwsim.games.forecasts import Estimator
+from nwsim.engine.tables import Tables
+from nwsim.games.forecasts import SOURCES, Estimator
 from nwsim.games.replay import PlayedGame
 
-SOURCES = {
-    state.ROLLING: "step_die",
-    state.THROWING: "power_dice",
-    state.DRAWING: "cards",
-    state.TURNING_UP: "monsters",
-    state.SHOWING_TOKEN: "monsters",
-}
-DEALS, DEALS_IF_SMALL = 1000, 100  # on a small box, each estimate is a deep search
+# How many ways the unknown is tried: at the start, and at each move after it. On a small box each
+# estimate is a deep search, and there is less to guess.
+GUESSES_AT_START, GUESSES, FEWER_IF_SMALL = 1000, 40, 10
 
 
 class Decision(NamedTuple):
@@ -39,6 +35,7 @@ class Decision(NamedTuple):
     position: GameState
     moves: list[Move]
     cost: float
+    is_computers: bool  # at a table with people
 
 
 @dataclass
@@ -49,30 +46,34 @@ class Account:
     chances: dict[int, float] = field(default_factory=dict)  # as each turn begins
 
 
+def estimator_for(played: PlayedGame) -> Estimator:
+    return Estimator(played._kit.tables, guesses=_guesses(played._kit.tables, GUESSES))
+
+
 def account_of(played: PlayedGame, check_cancelled: Callable[[], None] = lambda: None) -> Account:
-    estimator, steps = Estimator(played._kit.tables), played._steps()
+    estimator, steps = estimator_for(played), played._steps(played._open_start)
     position, move = next(steps)
-    is_dealt = not _is_dealing(position)
-    account = Account(
-        estimator.chance(position.game) if is_dealt else _before_the_deal(position, estimator)
-    )
-    while _is_dealing(position):
-        position, move = next(steps)
-    chance = estimator.chance(position.game)
-    account.luck["cards"] += chance - account.start
-    goes_on = False
+    account = Account(_chance_at_start(position))
+    if _is_dealing(position):
+        while _is_dealing(position):
+            position, move = next(steps)
+        account.luck["cards"] += estimator.of(position) - account.start
+    chance, goes_on = estimator.of(position), False
     for after, next_move in steps:
         check_cancelled()
         assert move is not None
         account.chances.setdefault(position.game.turns, chance)
-        reached = estimator.chance(after.game)
+        reached = estimator.of(after)
         if position.is_question:
-            so_far = account.decisions.pop() if goes_on else Decision(position, [], 0.0)
-            account.decisions.append(
-                Decision(so_far.position, [*so_far.moves, move], so_far.cost + chance - reached)
+            if not goes_on:
+                is_computers = played._is_computers_turn(position)
+                account.decisions.append(Decision(position, [], 0.0, is_computers))
+            so_far = account.decisions[-1]
+            account.decisions[-1] = so_far._replace(
+                moves=[*so_far.moves, move], cost=so_far.cost + chance - reached
             )
         else:
-            mean = sum(p * estimator.chance(position.played(m).game) for m, p in position.chances())
+            mean = sum(p * estimator.of(position.played(m)) for m, p in position.chances())
             account.luck[SOURCES[position.game.phase]] += reached - mean
         goes_on = position.is_question and after.game.turns == position.game.turns
         position, move, chance = after, next_move, reached
@@ -84,9 +85,16 @@ def _is_dealing(position: GameState) -> bool:
     return position.game.moment == state.SET_UP and position.game.phase == state.DRAWING
 
 
-def _before_the_deal(position: GameState, estimator: Estimator) -> float:
-    """The mean over many deals. They are the same for every game on one box."""
+def _guesses(box: Tables, usual: int) -> int:
+    return usual // FEWER_IF_SMALL if is_small(box) else usual
+
+
+def _chance_at_start(position: GameState) -> float:
+    """The mean over many deals or guesses. They are the same for every game from one start."""
     box, rng, driver = position.kit.tables, np.random.default_rng(0), Driver()
+    estimator = Estimator(box, guesses=_guesses(box, GUESSES_AT_START))
+    if not _is_dealing(position):
+        return estimator.of(position)
     pile = np.repeat(np.arange(state.CARD_KINDS), position.game.pile)
 
     @cache
@@ -99,7 +107,7 @@ def _before_the_deal(position: GameState, estimator: Estimator) -> float:
     # Deals follow each other through a shuffled pile, so every card comes about equally often.
     size = box.heroes * box.opening_cards
     deals: list[list[int]] = []
-    while len(deals) < (DEALS_IF_SMALL if is_small(box) else DEALS):
+    while len(deals) < _guesses(box, GUESSES_AT_START):
         shuffled = rng.permutation(pile)[: len(pile) // size * size]
         deals += (
             np.sort(shuffled.reshape(-1, box.heroes, box.opening_cards)).reshape(-1, size).tolist()

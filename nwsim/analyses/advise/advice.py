@@ -41,6 +41,7 @@ class Advice(Answer):
     options: list[Choice]
     table: dict[str, Any]  # the position, as its file would hold it
     stored_box: StoredBox
+    followers: tuple[str, ...] = ()  # the teams that played on
 
     HAS_WIN_RATES: ClassVar[bool] = False
 
@@ -61,10 +62,15 @@ class Advice(Answer):
             "played on. That makes the gaps surer than the chances. {chart} FILE "
             "draws the best plan.",
             times=counted(row.games, "time", "times"),
-            policy=row.policy,
+            policy=self._follower(),
             chart=Option("chart"),
         )
         return [*self.findings(), Table(lines, 2, tr("chance to win")), Footnote(method)]
+
+    def _follower(self) -> str:
+        if len(self.followers) < 2:
+            return self.rows[0].policy
+        return tr("the better of {policies}", policies=listing(self.followers))
 
     def findings(self) -> list[str]:
         typed = self.position.turn if self.position else self.table["turn"]
@@ -84,7 +90,11 @@ class Advice(Answer):
             else tr("the team")
         )
         plan = self.local(best.text)
-        chance = tr("The chance to win is then {win_chance}.", win_chance=percent(best.win_chance))
+        chance = tr(
+            "The chance to win is then {win_chance}, if {policy} plays on.",
+            win_chance=percent(best.win_chance),
+            policy=self.rows[0].policy,
+        )
         if not others:
             return [
                 tr(

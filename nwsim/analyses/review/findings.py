@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from copy import copy
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from msgspec import field
 
 from nwsim.analyses.answers import Answer, Charts, Written
 from nwsim.analyses.diagnose.sentences import SOURCES
@@ -24,7 +26,10 @@ if TYPE_CHECKING:
     from nwsim.views.figure import Chart
 
 
-CLEARLY = 0.1  # of the chance to win, since the estimate has an error of its own
+# All are shares of the chance to win.
+LEAST_COST = 0.005
+CLEARLY = 0.05
+LITTLE_CHANCE = 0.2
 
 
 class Share(Data):
@@ -43,12 +48,14 @@ class Mistake(Data):
     estimated_cost: float
     way: list[int]  # the spaces of the better plan, to draw
 
-    def sentence(self, local: Callable[[str], str]) -> str:
+    def sentence(self, local: Callable[[str], str], is_computers: bool) -> str:
         when = (
             tr("Turn {turn}, {hero}", turn=self.turn, hero=self.hero.title())
             if self.hero
             else tr("Set-up")
         )
+        if is_computers:
+            when = tr("{when} (the computer)", when=when)
         cost, low, high = (100 * each for each in (self.cost, self.ci_low, self.ci_high))
         return tr(
             "{when}. Played: {local}. Better: {local2}. That cost {cost:.1f} points "
@@ -62,6 +69,16 @@ class Mistake(Data):
         )
 
 
+class _Cost(NamedTuple):
+    """What one cause took from the chance to win, by the mildest measure and by the harshest."""
+
+    least: float
+    most: float
+
+    def exceeds(self, *others: _Cost) -> bool:
+        return self.least >= max(0, *(each.most for each in others)) + LEAST_COST
+
+
 class Review(Answer):
     game: str
     outcome: str
@@ -73,6 +90,11 @@ class Review(Answer):
     suspects: int  # the decisions that were played out
     first_turn: int
     chances: list[float]  # as each turn begins
+    # Of `decisions`, what the estimate fell over the moves. The rest is the estimate's own error.
+    own_moves: float | None = None  # a review that was stored without it is out of date
+    computer_heroes: tuple[str, ...] = ()  # at a table with people, who made the `mistakes`
+    computer_moves: float = 0.0
+    computer_mistakes: list[Mistake] = field(default_factory=list)
 
     HAS_WIN_RATES: ClassVar[bool] = False
 
@@ -83,21 +105,34 @@ class Review(Answer):
                 tr("luck: {sources}", sources=tr(SOURCES[s.source])): signed_points(s.share)
                 for s in self.shares[1:-1]
             },
-            tr("decisions"): signed_points(self.decisions),
+            **{
+                tr("decisions: {part}", part=name): signed_points(share)
+                for name, share in self._parts_of_decisions().items()
+            },
             tr("the result"): number(100 * (self.outcome == "win"), ".1f"),
         }
         lines = [{tr("from"): name, tr("points"): share} for name, share in parts.items()]
         sheet: list[Part] = [
             self.local(self.game),
+            self.in_short(),
             self._summary(),
             Table(lines, 1),
             self._verdict(),
         ]
-        sheet += [f"{n}. {each.sentence(self.local)}" for n, each in enumerate(self.mistakes, 1)]
+        sheet += [f"{n}. {text}" for n, text in enumerate(self.mistake_sentences(), 1)]
         return [*sheet, "", *map(Footnote, self._methods())]
 
     def findings(self) -> list[str]:
-        return [self._summary(), self._verdict()]
+        return [self.in_short(), self._summary(), self._verdict()]
+
+    def all_mistakes(self) -> list[Mistake]:
+        return [*self.mistakes, *self.computer_mistakes]
+
+    def mistake_sentences(self) -> list[str]:
+        return [
+            each.sentence(self.local, each.hero in self.computer_heroes)
+            for each in self.all_mistakes()
+        ]
 
     def equal_rows_notes(self) -> list[str]:
         return []
@@ -126,59 +161,110 @@ class Review(Answer):
             f"{tr(SOURCES[s.source])} {signed_points(s.share)}" for s in self.shares[1:-1]
         )
         findings = [
+            self.in_short(),
             tr("{summary} The luck came from {sources}.", summary=self._summary(), sources=sources),
             self._verdict(),
         ]
-        marks = [Mark(each.turn, each.sentence(self.local), each.way) for each in self.mistakes]
+        told = zip(self.all_mistakes(), self.mistake_sentences(), strict=True)
+        marks = [Mark(each.turn, text, each.way) for each, text in told]
         return replay_page(played, Notes(findings, marks, self._methods()))
 
     def in_short(self) -> str:
-        """Whichever did more to bring the result about."""
+        """The headline: what brought the result about, as far as all the figures bear it out."""
+        own = self._own_moves()
+        # The split, the estimate's falls and the rollouts each put a price on the moves.
+        seen = max(-own, sum(each.cost for each in self.mistakes))
+        yours = _Cost(*sorted((seen, self.computer_moves - self.decisions)))
+        listed = sum(each.cost for each in self.computer_mistakes)
+        computers = _Cost(-self.computer_moves, max(-self.computer_moves, listed))
+        sentences = []
+        if self.start < LITTLE_CHANCE:
+            sentences.append(tr("There was little chance to win from the start."))
         if self.outcome == "win":
-            if self.decisions < -CLEARLY:
-                return tr("You won with luck on your side, in spite of some costly moves.")
-            return tr("You won, and you played well.")
-        if self.decisions < min(self.luck, -CLEARLY):
-            return tr("Your moves cost you more than bad luck did.")
-        return tr("Bad luck cost you more than your moves did.")
+            sentences += self._why_won(seen, yours, computers)
+        elif self.start >= LEAST_COST or self.luck <= -LEAST_COST or self.all_mistakes():
+            sentences.append(self._why_lost(yours, computers))
+        return " ".join(sentences)
+
+    def _why_won(self, seen: float, yours: _Cost, computers: _Cost) -> list[str]:
+        if self.luck >= CLEARLY:
+            sentences = [tr("You won, with luck on your side.")]
+        elif self.luck <= -CLEARLY:
+            sentences = [tr("You won, although luck was against you.")]
+        else:
+            sentences = [tr("You won.")]
+        if seen >= CLEARLY:
+            sentences.append(tr("Better moves would have made it safer."))
+        elif self.mistakes:
+            sentences.append(tr("Your mistakes were small."))
+        elif max(yours.most, -self.decisions) < CLEARLY:
+            sentences.append(tr("You played well."))
+        if computers.most >= CLEARLY:
+            sentences.append(tr("The computer made some costly moves."))
+        return sentences
+
+    def _why_lost(self, yours: _Cost, computers: _Cost) -> str:
+        luck = _Cost(-self.luck, -self.luck)
+        if luck.exceeds(yours, computers, _Cost(-self.decisions, -self.decisions)):
+            return tr("Bad luck cost you more than your moves did.")
+        if yours.exceeds(luck, computers):
+            return tr("Your moves cost you more than luck did.")
+        if computers.exceeds(luck, yours):
+            return tr("The computer's moves cost you more than your own, and more than luck did.")
+        if self.luck > -LEAST_COST:
+            return tr("The loss was not down to luck.")
+        return tr("Luck was against you, but the figures do not show that it cost you most.")
+
+    def _own_moves(self) -> float:
+        return self.decisions if self.own_moves is None else self.own_moves
+
+    def _parts_of_decisions(self) -> dict[str, float]:
+        parts = {tr("your moves"): self._own_moves()}
+        if self.computer_heroes:
+            parts[tr("the computer's moves")] = self.computer_moves
+        return parts | {tr("the estimate's own error"): self.decisions - sum(parts.values())}
 
     def _summary(self) -> str:
+        parts = self._parts_of_decisions().items()
         return tr(
             "At the start, expert would have had a chance of {start}. Luck came to "
-            "{luck} points, and decisions to {decisions}.",
+            "{luck} points, and decisions to {decisions} ({parts}).",
             start=percent(self.start),
             luck=signed_points(self.luck),
             decisions=signed_points(self.decisions),
+            parts="; ".join(f"{name} {signed_points(share)}" for name, share in parts),
         )
 
     def _verdict(self) -> str:
+        if self.mistakes and self.computer_mistakes:
+            return tr("What cost most of your own mistakes, and then of the computer's:")
+        if self.computer_mistakes:
+            return tr("No mistake of yours is confirmed. The computer did go wrong:")
         if self.mistakes:
             return plural(
                 len(self.mistakes), "The mistake that cost most:", "The mistakes that cost most:"
             )
         if not self.suspects:
-            return tr("No single decision cost as much as half a point.")
-        return tr(
-            "No mistake is confirmed. More {games} may confirm a small one.", games=Option("games")
-        )
+            return tr("No single decision cost as much as half a point, by expert's estimate.")
+        return tr("No mistake is confirmed.")
 
     def _methods(self) -> list[str]:
         split = tr(
-            "The split goes by expert's estimate, for expert playing on. Decisions "
-            "are what is left once luck is counted, so the estimate's own error "
-            "falls there too."
+            "The split goes by expert's estimate, for expert playing on. Where the table did "
+            "not know which cards and tokens were used up, it is a mean over what they may be."
         )
         if not self.rows:
             return [split]
         return [
             split,
             tr(
-                "The {decisions} that looked worst, and expert's own, were each played "
-                "out {times}, and {policy} played on. A mistake is one whose 95% "
-                "interval lies above zero.",
-                decisions=counted(self.suspects, "decision", "decisions"),
+                "Each decision that looked costly was played out {times} beside a better plan, "
+                "and {policy} played on. So these costs need not add up to those of the split. "
+                "A mistake is one whose 95% interval lies above zero. More {games} may confirm "
+                "a small one.",
                 times=counted(self.rows[0].games, "time", "times"),
                 policy=self.rows[0].policy,
+                games=Option("games"),
             ),
         ]
 
@@ -187,7 +273,7 @@ class Review(Answer):
         chances = [*self.chances, float(self.outcome == "win")]
         axes.plot(range(self.first_turn, self.first_turn + len(chances)), chances, **charts.look(0))
         disc = {"boxstyle": "circle", "color": charts.COLOURS[1]}
-        for place_in_list, each in enumerate(self.mistakes, 1):
+        for place_in_list, each in enumerate(self.all_mistakes(), 1):
             turn = max(each.turn, self.first_turn)
             place = turn, chances[turn - self.first_turn]
             axes.annotate(
@@ -201,7 +287,7 @@ class Review(Answer):
             )
         label = (
             tr("turn; the numbers mark the mistakes")
-            if self.mistakes
+            if self.all_mistakes()
             else plural(1, "turn", "turns")
         )
         axes.set(xlabel=label, ylabel=tr("expert's estimate"), ylim=(-0.03, 1.05))

@@ -1,14 +1,23 @@
-"""What each small change is worth."""
+"""What one more and one fewer of each piece is worth, and the other side of each reading."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from nwsim.analyses.answers import Answer, Charts, Impossible, impossible_lines
+from nwsim.analyses.axes import left_open
+from nwsim.analyses.differences import Difference, play_paired
+from nwsim.analyses.requests import SensitivityRequest
+from nwsim.box.components import CARDS, HEROES, POWERS, READINGS
 from nwsim.box.spelling import word
+from nwsim.errors import InputError
 from nwsim.language import msg, number, plural, tr
+from nwsim.play.setups import Setup
+from nwsim.studies.rows import Row
+from nwsim.studies.running import Analysis, Study
 from nwsim.studies.summary import Labels, RowFigures
 from nwsim.views import charts
 from nwsim.views.rows import short_names, win_rate_table
@@ -18,6 +27,7 @@ from nwsim.views.wording import points_with_interval
 if TYPE_CHECKING:
     from nwsim.views.figure import Chart
 
+SHARE_OF_USUAL_GAMES = 0.5
 MOST_PANELS = 4
 # For each change: its name in a legend, and where its bar lies on the line of its key.
 _BARS = {
@@ -72,8 +82,7 @@ class Sensitivity(Answer):
         return [
             *win_rate_table(self.box, self.main_rows()),
             tr("The worth of each change in points of win rate, with its own 95% interval:"),
-            Table([*pieces.values()], 1),
-            Table([*readings.values()], 1),
+            *(Table([*lines.values()], 1) for lines in (pieces, readings) if lines),
             *impossible_lines(self, self.impossible),
             Footnote(tr("A token is swapped with a common one, and max_lives moves with lives.")),
         ]
@@ -82,34 +91,21 @@ class Sensitivity(Answer):
         sentences = super().findings()
         for index, name in enumerate(short_names(self.main_rows())):
             ranked = sorted(self._of_base(index).values(), key=lambda each: -abs(each.difference))
-            piece = next(each for each in ranked if each.change != "flipped")
-            reading = next(each for each in ranked if each.change == "flipped")
-            kind = piece_name(piece.key)
-            change = (
-                tr("one {kind} more", kind=kind)
-                if piece.change == "more"
-                else tr("one {kind} fewer", kind=kind)
-            )
-            worth = points_with_interval(piece.difference, piece.ci_low, piece.ci_high)
-            sentences.append(
-                tr(
-                    "{name}: the piece that matters most is {change}, {worth}.",
-                    name=name,
-                    change=change,
-                    worth=worth,
-                )
-            )
-            change = self._name(reading.key)
-            worth = points_with_interval(reading.difference, reading.ci_low, reading.ci_high)
-            sentences.append(
-                tr(
-                    "{name}: the reading that matters most is {change}, {worth}.",
-                    name=name,
-                    change=change,
-                    worth=worth,
-                )
-            )
+            pieces = [each for each in ranked if each.change != "flipped"]
+            readings = [each for each in ranked if each.change == "flipped"]
+            sentences += [self._weightiest(name, each[0]) for each in (pieces, readings) if each]
         return sentences
+
+    def _weightiest(self, name: str, found: Worth) -> str:
+        worth = points_with_interval(found.difference, found.ci_low, found.ci_high)
+        if found.change == "flipped":
+            sentence = msg("{name}: the reading that matters most is {change}, {worth}.")
+            change = self._name(found.key)
+        else:
+            sentence = msg("{name}: the piece that matters most is {change}, {worth}.")
+            wording = msg("one {kind} more") if found.change == "more" else msg("one {kind} fewer")
+            change = tr(wording, kind=piece_name(found.key))
+        return tr(sentence, name=name, change=change, worth=worth)
 
     def own_charts(self) -> Charts:
         return {"tornado": self._chart}
@@ -170,3 +166,77 @@ def _cell(worth: Worth | None) -> str:
         return "-"
     half = 50 * (worth.ci_high - worth.ci_low)
     return f"{number(100 * worth.difference, '+.1f')} ±{number(half, '.1f')}"
+
+
+class SmallChange(NamedTuple):
+    key: str
+    change: str  # "more", "fewer" or "flipped"
+    settings: dict[str, int]
+
+
+class SensitivityAnalysis(Analysis[SensitivityRequest]):
+    NAME, ANSWER = "sensitivity", Sensitivity
+
+    def __init__(self, request: SensitivityRequest) -> None:
+        super().__init__(request)
+        self.setups = self.plan()
+        self._games = self.games_for(self.setups, SHARE_OF_USUAL_GAMES)
+        keys = (small.key for setup in self.setups for small in small_changes(setup))
+        self._open_keys = left_open(keys, self.setups)
+
+    def _changes(self, setup: Setup) -> list[SmallChange]:
+        return [small for small in small_changes(setup) if small.key in self._open_keys]
+
+    def size(self, setup: Setup) -> tuple[int, int]:
+        return 1 + len(self._changes(setup)), self._games
+
+    def play(self, study: Study) -> tuple[Sequence[Row], Sensitivity]:
+        bases = [study.row(setup) for setup in self.setups]
+        tried, impossible = [], []
+        for base in bases:
+            for small in self._changes(base.setup):
+                try:
+                    row = study.row(base.setup.with_settings(small.settings), detailed=False)
+                except InputError:
+                    impossible.append(Impossible.of(base.setup, small.settings, self.translations))
+                else:
+                    tried.append((small, Difference(row, base)))
+        play_paired(study, [pair for _, pair in tried], self._games)
+        worths = [
+            Worth(
+                **pair.row.setup.labels(),
+                key=small.key,
+                change=small.change,
+                **pair.figures(),
+                baseline_row=bases.index(pair.baseline),
+            )
+            for small, pair in tried
+        ]
+        rows = [*bases, *(pair.row for _, pair in tried)]
+        return rows, Sensitivity(
+            **study.summary(rows),
+            sensitivities=worths,
+            impossible=impossible,
+            base_row_count=len(bases),
+        )
+
+
+def small_changes(setup: Setup) -> Iterator[SmallChange]:
+    box = setup.box
+    own = {hero: box[f"heroes.{hero}.power"] for hero in HEROES}
+    absent = {power for hero, power in own.items() if hero not in setup.heroes}
+    common = [f"tokens.{power}" for power in POWERS if power not in own.values()]
+    for change, by in (("more", 1), ("fewer", -1)):
+        for key in (f"cards.{card}" for card in CARDS if card not in absent):
+            yield SmallChange(key, change, {key: box[key] + by})
+        for key in (f"tokens.{power}" for power in POWERS if power not in absent):
+            # Every location needs its tokens, so the swap is with the common power that evens out.
+            partner = max((other for other in common if other != key), key=lambda k: by * box[k])
+            yield SmallChange(key, change, {key: box[key] + by, partner: box[partner] - by})
+        lives = {key: box[key] + by for key in ("rules.lives", "rules.max_lives")}
+        yield SmallChange("rules.lives", change, lives)
+    for key in (f"readings.{reading}" for reading in READINGS):
+        yield SmallChange(key, "flipped", {key: not box[key]})
+
+
+ANALYSIS = SensitivityAnalysis
