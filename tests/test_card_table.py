@@ -39,9 +39,10 @@ def test_a_card_is_drawn_played_in_each_of_its_ways_and_told(card):
 @each_card
 @pytest.mark.parametrize(("language", "verb"), [("en", "add two "), ("nl", "voeg twee ")])
 def test_a_card_has_words_in_house_rules(card, language, verb):
-    key = f"cards.{card.name}"
+    key, values = f"cards.{card.name}", standard_box().values
     with speaking(language):
-        assert house_rules({key: 3}, {key: 1}).startswith(verb)
+        (rule,) = house_rules({**values, key: 3}, {**values, key: 1})
+    assert rule.text.startswith(verb)
 
 
 def test_an_action_that_plays_no_card_has_no_cost_and_no_effect():

@@ -11,8 +11,9 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from nwsim.ai.builtin.family import with_skill
+from nwsim.analyses.balance.rule_answers import minutes_of_a_win, own_values
 from nwsim.analyses.levels.answer import Levels
-from nwsim.analyses.levels.sheet import Rule, caveat, rules_for, sheet_page
+from nwsim.analyses.levels.sheet import caveat, sheet_page
 from nwsim.analyses.requests import LevelsRequest
 from nwsim.api.studies import analyse
 from nwsim.app.boxes import box_bytes, playable_box
@@ -41,14 +42,15 @@ class ListedLevel(msgspec.Struct):
     title: str
     heroes: list[str]
     win_rate: str
-    minutes: int
-    rules: list[Rule]
+    minutes: int | None  # of a win
+    rules: list[tuple[str, str]]  # each with its picture
 
 
 class ListedAnswer(msgspec.Struct):
     name: str
     title: str
     command: str
+    failures: list[str]
     notes: list[str]
     levels: list[ListedLevel]
 
@@ -69,7 +71,7 @@ def find_levels(job: LevelsJob, progress: Progress, cancel: threading.Event) -> 
         assert isinstance(answer, Levels)
         for level in answer.levels:
             variant = Kind(LEVELS.before, f"/{level.name}-{level.players}.toml")
-            folder.write(variant, name, level.as_variant().encode())
+            folder.write(variant, name, answer.as_variant(level).encode())
         folder.write(Kind(LEVELS.before, "/sheet.html"), name, sheet_page(answer).encode())
         store_answer(folder, LEVELS, name, answer)  # last, since this file lists the answer
     except BaseException:
@@ -91,29 +93,38 @@ def _options(job: LevelsJob) -> dict[str, Any]:
     return options
 
 
+def _stored_levels(folder: Folder, name: str) -> Levels:
+    answer = stored_answer(folder, LEVELS, name, Levels)
+    if answer.own_box is None:  # an older one, which has its box only beside it
+        answer.own_box = own_values(open_box(folder.existing(LEVELS_BOX, name)))
+    return answer
+
+
 def listed_answers(folder: Folder) -> Iterator[ListedAnswer]:
     for name in folder.names(LEVELS):
         with suppress(InputError):  # some other file
-            answer = stored_answer(folder, LEVELS, name, Levels)
+            answer = _stored_levels(folder, name)
             levels = [
                 ListedLevel(
                     level.title,
                     list(level.results[0].heroes),
                     percent(level.results[0].win_rate, 0),
-                    round(level.experience.minutes.median),
-                    rules_for(level.set, level.was),
+                    None if (win := minutes_of_a_win(level.results[0])) is None else round(win),
+                    [(rule.in_full, rule.picture) for rule in answer.rules(level)],
                 )
                 for level in answer.levels
             ]
             title = tr(
-                "{box}, at most {minutes:g} minutes", box=answer.box, minutes=answer.max_minutes
+                "{box}, half of the games within {minutes:g} minutes",
+                box=answer.box,
+                minutes=answer.limits_met()["max_minutes"],
             )
-            notes = [*answer.failures(), caveat(answer)]
-            yield ListedAnswer(name, title, answer.command or "", notes, levels)
+            notes = [answer.bounds(), caveat(answer)]
+            yield ListedAnswer(name, title, answer.command or "", answer.failures(), notes, levels)
 
 
 def box_of_level(folder: Folder, name: str, number: int, heroes: int) -> Box:
-    levels = stored_answer(folder, LEVELS, name, Levels).levels
+    levels = _stored_levels(folder, name).levels
     if not 0 <= number < len(levels):
         raise InputError(tr("there is no such level."))
     box, level = open_box(folder.existing(LEVELS_BOX, name)), levels[number]
@@ -124,4 +135,4 @@ def box_of_level(folder: Folder, name: str, number: int, heroes: int) -> Box:
 
 
 def sheet_of(folder: Folder, name: str) -> str:
-    return sheet_page(stored_answer(folder, LEVELS, name, Levels))
+    return sheet_page(_stored_levels(folder, name))

@@ -12,8 +12,8 @@ from nwsim.box.rulebook import is_stated
 from nwsim.box.spelling import place_word, word
 from nwsim.language import tr
 from nwsim.views.board.naming import SIDE_NAMES
-from nwsim.views.house_rules import READINGS
 from nwsim.views.pages import render
+from nwsim.views.readings import READINGS
 
 STATIC = Path(__file__).with_name("static")
 

@@ -100,7 +100,8 @@ def settings_layer(settings: Settings, source: str = COMMAND_LINE) -> Layer:
         texts = [settings] if isinstance(settings, str) else settings
         reader.read(pair for text in texts for pair in _flatten(_split_setting(text)))
     reader.problems.raise_any()
-    return Layer(source, tuple(reader.changes))
+    is_whole_board = {"board.start", *NAMING_KEYS} <= {key for key, _ in reader.changes}
+    return Layer(source, tuple(reader.changes), replaces_board=is_whole_board)
 
 
 @dataclass

@@ -32,11 +32,21 @@ def open_study(folder: Path, answer_of: Callable[[str], type[Summary]]) -> Outco
         except (KeyError, TypeError, msgspec.ValidationError):
             raise files.damaged(folder / files.UNFINISHED) from None
     kind = answer_of(files.read_json(folder / files.SUMMARY, _Named).analysis)
+    answer = msgspec.structs.replace(files.read_json(folder / files.SUMMARY, kind), **spoken)
+    answer.mend(partial(_boxes_played, folder))
     return Outcome(
-        msgspec.structs.replace(files.read_json(folder / files.SUMMARY, kind), **spoken),
+        answer,
         files.read_json_list(folder / files.DETAILS, Detail),
         Games(folder.absolute() / files.GAMES),
     )
+
+
+def _boxes_played(folder: Path) -> list[Json]:
+    manifest = files.read_manifest(folder)
+    try:
+        return [manifest["boxes"][row["box"]]["values"] for row in manifest["rows"]]
+    except (LookupError, TypeError):
+        raise files.damaged(folder / files.MANIFEST) from None
 
 
 def _unfinished(outline: Json, chunks: ChunkFiles) -> Outcome:

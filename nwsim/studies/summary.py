@@ -141,6 +141,9 @@ class Summary(Data, kw_only=True):
         """One of the JSON's texts, in the language at hand if the study has it so."""
         return self.translations.get(english, english) if language() == self.language else english
 
+    def mend(self, boxes_played: Callable[[], Sequence[Json]]) -> None:
+        """Fills in what an older nwsim did not store, from the values of each row's box."""
+
     def size(self) -> tuple[int, ...]:
         """Tells the longer of two runs of one study."""
         games = [row.games for row in self.rows]

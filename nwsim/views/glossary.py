@@ -8,7 +8,8 @@ from nwsim.box.spelling import word
 from nwsim.engine.state import ROLES
 from nwsim.language import alternatives, listing, msg, tr
 from nwsim.studies.summary import Json, RowFigures
-from nwsim.views.house_rules import house_rules
+from nwsim.views.house_rules import explanations, house_rules, phrases
+from nwsim.views.readings import READINGS
 from nwsim.views.wording import ROLE_NAMES, sentence, value_text
 
 MOST_VALUES_NAMED, MOST_TERMS = 3, 40
@@ -65,7 +66,7 @@ def key_in_words(key: str) -> str:
             else tr("{hero}'s own power", hero=hero.title())
         )
     if table == "readings" and name:
-        return tr("whether {house_rules}", house_rules=house_rules({key: True}, {}))
+        return tr("whether {house_rules}", house_rules=tr(READINGS[name].if_yes))
     return tr("the board's {name}", name=name.replace(".", ": ")) if table == "board" else key
 
 
@@ -123,14 +124,12 @@ def _variants(
     for row, values in asked:
         name, plain = first.setdefault(tuple(row["heroes"]), (row["variant"], values))
         if name != row["variant"] and row["players"] not in told.get(row["variant"], {}).values():
-            changed = {k: v for k, v in values.items() if v != plain.get(k) and k not in varied}
-            new_board = any(key.startswith("board.") for key in changed)
-            changed = {key: changed[key] for key in changed if not key.startswith("board.")}
-            words = [house_rules(changed, plain)] if changed or not new_board else []
-            text = "; ".join([*words, *([tr("play on another board")] if new_board else [])])
-            told.setdefault(row["variant"], {})[
-                tr("Compared with {name}: {text}.", name=name, text=text)
-            ] = row["players"]
+            unvaried = values | {key: plain[key] for key in varied if key in plain}
+            rules = house_rules(unvaried, plain, row["heroes"])
+            text = tr("Compared with {name}: {text}.", name=name, text=phrases(rules))
+            told.setdefault(row["variant"], {})[" ".join([text, *explanations(rules)])] = row[
+                "players"
+            ]
     for variant, texts in told.items():
         by_players = (
             tr("For {players} players. {text}", players=players, text=text)

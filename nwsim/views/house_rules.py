@@ -1,175 +1,451 @@
-"""Changes to a box, as a family would say them."""
+"""House rules: every difference between an owner's box and a game that is played with it.
 
-from collections.abc import Iterator, Mapping
+To add a kind of rule, write a function with `@kind` and the keys that it is about. The text, the
+sheet and the search then know it. A key that no kind is about is an error.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from fnmatch import fnmatchcase
+from functools import cache
 from typing import Any, NamedTuple
 
-from nwsim.box.components import POWERS
-from nwsim.box.schema import PARTIES, split_party
-from nwsim.box.spelling import word
+from nwsim.box.components import CARDS, HEROES
+from nwsim.box.schema import POSITIONS, TILES
+from nwsim.box.spelling import place_word, word
 from nwsim.language import alternatives, listing, msg, nouns, plural, tr
-from nwsim.views.wording import value_text
+from nwsim.views.board.naming import SIDE_NAMES
+from nwsim.views.readings import READINGS
+from nwsim.views.wording import printable, sentence
 
+Values = Mapping[str, Any]  # of a box, by dotted key
 Nouns = tuple[str, str]
+
+
+class When(Enum):
+    """When a family must think of a rule."""
+
+    AT_SET_UP, IN_PLAY, BOTH = range(3)
+
+
+@dataclass(frozen=True)
+class HouseRule:
+    """Two are equal if they say the same."""
+
+    text: str  # what to do, as a phrase
+    picture: str
+    when: When
+    follows: tuple[str, ...] = ()  # sentences that can stand apart from it, and hold no count
+    stand_in: str = ""  # a sentence, if it needs pieces that the box lacks
+    times: int = 1  # that the picture is shown
+    crossed_out: bool = False
+    settings: Values = field(default_factory=dict, compare=False)
+
+    @property
+    def instruction(self) -> str:
+        return f"{sentence(self.text)} {self.stand_in}".strip()
+
+    @property
+    def in_full(self) -> str:
+        return " ".join([self.instruction, *self.follows])
+
+
+def house_rules(played: Values, own: Values, heroes: Sequence[str] = HEROES) -> list[HouseRule]:
+    """What these heroes must do differently with the box `own`, to play the game `played`."""
+    changed = differences(played, own)
+    groups: dict[tuple[int, str], dict[str, Any]] = {}
+    for key, value in changed.items():
+        number = _kind_of(key)
+        groups.setdefault((number, "" if _KINDS[number].together else key), {})[key] = value
+    game = _Game(played, own, heroes)
+    return [
+        replace(rule, settings=settings)
+        for (number, key), settings in sorted(groups.items(), key=lambda group: group[0])
+        for rule in _KINDS[number].rules(game, key)
+    ]
+
+
+def differences(played: Values, own: Values) -> dict[str, Any]:
+    """As settings to lay over `own`. Another board is there as a whole."""
+    changed = {
+        key: value
+        for key, value in played.items()
+        if not key.startswith("board.") and value != own.get(key, 0)
+    }
+    return changed if board_values(played) == board_values(own) else changed | board_values(played)
+
+
+def phrases(rules: Iterable[HouseRule]) -> str:
+    return "; ".join(rule.text for rule in rules) or tr("change nothing")
+
+
+def explanations(rules: Iterable[HouseRule]) -> list[str]:
+    """All that their phrases leave out, each thing once."""
+    said = (text for rule in rules for text in (rule.stand_in, *rule.follows))
+    return list(dict.fromkeys(filter(None, said)))
+
+
+def in_full(rules: Sequence[HouseRule]) -> str:
+    return " ".join([sentence(phrases(rules)), *explanations(rules)])
+
+
+def in_common(games: Sequence[Sequence[HouseRule]]) -> list[HouseRule]:
+    return [rule for rule in games[0] if all(rule in other for other in games)]
+
+
+class _Game(NamedTuple):
+    new: Values
+    old: Values
+    heroes: Sequence[str]
+
+    @property
+    def absent(self) -> list[str]:
+        return [hero for hero in HEROES if hero not in self.heroes]
+
+
+Rules = Iterator[HouseRule]
+_Say = Callable[[_Game, str], Rules]
+
+
+class _Kind(NamedTuple):
+    patterns: Sequence[str]
+    rules: _Say
+    together: bool
+
+
+_KINDS: list[_Kind] = []  # in the order in which they are said
+
+
+def kind(*patterns: str, together: bool = False) -> Callable[[_Say], _Say]:
+    """Its function gets each key that differs, or is called once for keys that go `together`.
+
+    It yields nothing only if the difference plays no part in a game of these heroes.
+    """
+
+    def register(rules: _Say) -> _Say:
+        _KINDS.append(_Kind(patterns, rules, together))
+        return rules
+
+    return register
+
+
+@cache
+def _kind_of(key: str) -> int:
+    for number, each in enumerate(_KINDS):
+        if any(fnmatchcase(key, pattern) for pattern in each.patterns):
+            return number
+    raise NotImplementedError(f"no house rule has words for {key}")
+
+
 _NUMBERS = (
     *(msg("zero"), msg("one"), msg("two"), msg("three"), msg("four")),
     *(msg("five"), msg("six"), msg("seven"), msg("eight"), msg("nine")),
 )
 _CARD, _LIFE, _TURN = nouns("card", "cards"), nouns("life", "lives"), nouns("turn", "turns")
-_BLANK, _TOKEN = nouns("blank", "blanks"), nouns("token", "tokens")
-_SECOND = nouns("second", "seconds")
-PIECES = {
-    "cards.skull": nouns("skull", "skulls"),
-    "cards.bandage": nouns("bandage", "bandages"),
-    "cards.vega": nouns("Vega card", "Vega cards"),
-    "cards.crossroad": nouns("crossroad card", "crossroad cards"),
-    "cards.nightwatch": nouns("nightwatch card", "nightwatch cards"),
-    "monsters.cards": nouns("monster card", "monster cards"),
-    "monsters.blanks": _BLANK,
-    **{f"cards.{power}": nouns("{power} card", "{power} cards") for power in POWERS},
-    **{f"tokens.{power}": nouns("{power} token", "{power} tokens") for power in POWERS},
+_MONSTER_CARD = nouns("monster card", "monster cards")
+_BLANK = nouns("blank monster card", "blank monster cards")
+_CARD_NOUNS = {
+    "skull": nouns("skull", "skulls"),
+    "bandage": nouns("bandage", "bandages"),
+    "vega": nouns("Vega card", "Vega cards"),
+    "crossroad": nouns("crossroad card", "crossroad cards"),
+    "nightwatch": nouns("nightwatch card", "nightwatch cards"),
 }
-_RULES = {
-    "pace.turn_seconds": (_SECOND, msg("take {count} for a turn")),
-    "pace.fight_seconds": (_SECOND, msg("add {count} for a fight")),
-    "rules.lives": (_LIFE, msg("start with {count} each")),
-    "rules.max_lives": (_LIFE, msg("heal up to {count}")),
-    "rules.hand_limit": (_CARD, msg("hold at most {count} each")),
-    "rules.opening_cards": (_CARD, msg("start with {count} each")),
-    "rules.revive_after": (_TURN, msg("after {count} dead, come back with one life")),
-    "monsters.tokens_each": (_TOKEN, msg("lay {count} at each monster")),
-    "monsters.blanks_per_absent_hero": (_BLANK, msg("with two players, shuffle in {count}")),
-}
-
-
-class Reading(NamedTuple):
-    question: str
-    if_yes: str
-    if_no: str
-
-
-# Those that move the win rate most come first.
-READINGS = {
-    "die_clears_all": Reading(
-        msg("A monster has two tokens of one power, and one die shows it. Do both tokens go?"),
-        msg("a die removes all tokens of its power"),
-        msg("a die removes one token"),
-    ),
-    "rescue_self": Reading(
-        msg("You have missed. May you save yourself with a card of your own?"),
-        msg("your own cards count after a miss"),
-        msg("only others' cards count after a miss"),
-    ),
-    "monsters_block": Reading(
-        msg("Your walk comes to a monster that is already face up. Must you stop there?"),
-        msg("you must stop at every monster"),
-        msg("you may walk past a face-up monster"),
-    ),
-    "win_after_last_card": Reading(
-        msg("The last card has been drawn. Do you play on until someone must draw again?"),
-        msg("you play on after the last card"),
-        msg("you lose when the pile is empty"),
-    ),
-    "cards_outside_fights": Reading(
-        msg("May you play a power card on a monster that nobody is fighting?"),
-        msg("power cards also work outside a fight"),
-        msg("power cards work only in a fight"),
-    ),
-    "dead_must_roll": Reading(
-        msg("Must a dead hero roll the step die, even if that may use up the cards?"),
-        msg("a dead hero must roll"),
-        msg("a dead hero may skip a turn"),
-    ),
-    "turn_back": Reading(
-        msg("May you turn round in the middle of a walk?"),
-        msg("you may turn back during a walk"),
-        msg("never turn back during a walk"),
-    ),
-    "may_wait": Reading(
-        msg("May a living hero skip a turn?"),
-        msg("a living hero may skip a turn"),
-        msg("a living hero may not skip a turn"),
-    ),
-    "jump_after_roll": Reading(
-        msg("You have rolled, and drawn no card. May you still play Vega in place of walking?"),
-        msg("Vega may replace the walk after any roll"),
-        msg("after a roll, Vega may replace the walk only if you drew a card"),
-    ),
-}
-
-
-def house_rules(new: Mapping[str, Any], old: Mapping[str, Any]) -> str:
-    """`old` has the keys of `new`, with or without the players that they are for."""
-    parts = []
-    for party, opening in (
-        ("", ""),
-        (PARTIES[2], msg("with two players, {rules}")),
-        (PARTIES[3], msg("with three players, {rules}")),
-    ):
-        if told := _told(new, old, party):
-            parts.append(tr(opening, rules=listing(told)) if party else "; ".join(told))
-    return "; ".join(parts) or tr("change nothing")
-
-
-def count_changes(new: Mapping[str, Any], old: Mapping[str, Any]) -> int:
-    return sum(len(_told(new, old, party)) for party in ("", *PARTIES.values()))
-
-
-def _told(new: Mapping[str, Any], old: Mapping[str, Any], party: str) -> list[str]:
-    own = {split_party(key)[1]: new[key] for key in new if split_party(key)[0] == party}
-    # A box need not list a kind of card that it has none of.
-    before = {key: old.get(party + key, old.get(key)) or 0 for key in own}
-    return [text for _, text in phrases(own, before)]
-
-
-def phrases(new: Mapping[str, Any], old: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    """Each with a key that it is about. Keys that make one change have one phrase."""
-    left = dict(new)
-    if "rules.lives" in new and new["rules.lives"] == new.get("rules.max_lives"):
-        del left["rules.max_lives"]
-        yield (
-            "rules.lives",
-            tr("play with {count} each", count=spelt(left.pop("rules.lives"), _LIFE)),
-        )
-    if {"monsters.cards", "monsters.blanks"} <= set(new):
-        fewer = old["monsters.cards"] - new["monsters.cards"]
-        if 0 < fewer == new["monsters.blanks"] - old["monsters.blanks"]:
-            del left["monsters.cards"], left["monsters.blanks"]
-            count = spelt(fewer, PIECES["monsters.cards"])
-            yield (
-                "monsters.cards",
-                tr("count {count} as blank (agree beforehand which)", count=count),
-            )
-    for key, value in left.items():
-        yield key, _phrase(key, value, old[key])
-
-
-def _phrase(key: str, new: Any, old: Any) -> str:
-    table, _, name = key.partition(".")
-    if key in PIECES:
-        count = spelt(abs(new - old), PIECES[key]).format(power=word(name))
-        return tr("add {count}", count=count) if new > old else tr("take out {count}", count=count)
-    if key == "rules.revive_after" and not new:
-        return tr("a dead hero comes back only with a bandage")
-    if key in _RULES:
-        return tr(_RULES[key][1], count=spelt(new, _RULES[key][0]))
-    if name.endswith(".extra_lives"):
-        hero = name.partition(".")[0].title()
-        return tr("give {hero} {count} extra", hero=hero, count=spelt(new, _LIFE))
-    if key == "rules.draw_on" and new:
-        return tr("draw a card when you roll {rolls}", rolls=alternatives(map(str, new)))
-    if key == "rules.duds" and new:
-        kinds = (plural(2, *PIECES[f"cards.{card}"]).format(power=word(card)) for card in new)
-        return tr("put away {kinds} as they are drawn", kinds=listing(kinds))
-    if key == "rules.duds":
-        return tr("all cards count")
-    if table == "readings":
-        return tr(READINGS[name].if_yes if new else READINGS[name].if_no)
-    return tr("set {key} to {value}", key=key, value=value_text(new))
-
-
-def spelt(count: int, names: Nouns) -> str:
-    return f"{in_words(count)} {plural(count, *names)}"
+_COINS = msg("Use coins for the lives that do not fit on the counter.")
+_SPARE_MONSTERS = msg(
+    "Shuffle the monsters and any blank cards together, and lay one on each location. "
+    "Those that are left over go back in the box unseen."
+)
+_SPARE_TOKENS = msg("Tokens that are left over go back in the box unseen.")
 
 
 def in_words(count: int) -> str:
     return tr(_NUMBERS[count]) if count < len(_NUMBERS) else str(count)
+
+
+def _spelt(count: int, names: Nouns) -> str:
+    return f"{in_words(count)} {plural(count, *names)}"
+
+
+def _card_nouns(card: str) -> Nouns:
+    return _CARD_NOUNS.get(card, nouns("{power} card", "{power} cards"))
+
+
+def _picture_of(card: str) -> str:
+    return card if card in CARDS else "hand"
+
+
+def _cut_out(lacking: int, names: Nouns) -> str:
+    if lacking <= 0:
+        return ""
+    return tr(
+        "The box is {pieces} short: make what is missing from cardboard, with the same back.",
+        pieces=_spelt(lacking, names),
+    )
+
+
+def board_values(values: Values) -> dict[str, Any]:
+    return {"board.junctions": ()} | {k: v for k, v in values.items() if k.startswith("board.")}
+
+
+@kind("board.*", together=True)
+def _another_board(game: _Game, _: str) -> Rules:
+    new, old = (
+        {key: value for key, value in board_values(values).items() if not key.startswith(POSITIONS)}
+        for values in (game.new, game.old)
+    )
+    if new == old:
+        return
+    tiles = {key.removeprefix(TILES): new[key] for key in new if key.startswith(TILES)}
+
+    def named(place: str) -> str:
+        crossroad, _, side = place.rpartition(".")
+        if crossroad in tiles and side in SIDE_NAMES:
+            return f"{printable(crossroad)} ({tr(SIDE_NAMES[side])})"
+        return printable(place_word(place))
+
+    roads = (f"{named(one)} – {named(other)}: {n}" for one, other, n in new["board.roads"])
+    open_sides = (
+        f"{printable(name)} ({listing(tr(SIDE_NAMES[side]) for side in sides)})"
+        for name, sides in tiles.items()
+    )
+    junctions = ", ".join(map(named, new["board.junctions"]))
+    layout = (
+        tr(
+            "On the other board you start at {start}. Its locations, with a monster card each: "
+            "{locations}.",
+            start=named(new["board.start"]),
+            locations=", ".join(map(named, new["board.locations"])),
+        ),
+        *([tr("Its junctions: {junctions}.", junctions=junctions)] if junctions else []),
+        tr("Its roads, with the spaces between their ends: {roads}.", roads="; ".join(roads)),
+        tr("Its crossroad tiles, with their open sides: {tiles}.", tiles="; ".join(open_sides))
+        if tiles
+        else tr("It has no crossroad tiles, so crossroad cards do nothing."),
+    )
+    follows = " ".join(layout), tr(_SPARE_MONSTERS), tr(_SPARE_TOKENS)
+    stand_in = tr("Draw the other board on a large sheet of paper.")
+    yield HouseRule(tr("play on another board"), "crossroad", When.AT_SET_UP, follows, stand_in)
+
+
+@kind("heroes.*.power")
+def _absent_power(game: _Game, key: str) -> Rules:
+    if (hero := key.split(".")[1]) in game.absent:
+        text = tr(
+            "without {hero}, take out the cards and tokens with {new}, and not those with {old}",
+            hero=hero.title(),
+            new=word(game.new[key]),
+            old=word(game.old[key]),
+        )
+        yield HouseRule(text, game.new[key], When.AT_SET_UP, crossed_out=True)
+
+
+@kind("cards.*", "tokens.*")
+def _pieces(game: _Game, key: str) -> Rules:
+    table, _, name = key.partition(".")
+    if name in (game.new[f"heroes.{hero}.power"] for hero in game.absent):
+        return
+    new, old, is_card = game.new[key], game.old.get(key, 0), table == "cards"
+    names = _card_nouns(name) if is_card else nouns("{power} token", "{power} tokens")
+    count = _spelt(abs(new - old), names)
+    if new > old:
+        text = tr("add {count}", count=count)
+    elif new:
+        text = tr("take out {count}, and leave {left} in", count=count, left=in_words(new))
+    else:
+        text = tr("take out all {pieces}", pieces=plural(2, *names))
+    text, stand_in = (each.format(power=word(name)) for each in (text, _cut_out(new - old, names)))
+    follows = () if is_card else (tr(_SPARE_TOKENS),)
+    picture = _picture_of(name)
+    yield HouseRule(text, picture, When.AT_SET_UP, follows, stand_in, abs(new - old), new < old)
+
+
+@kind("monsters.cards", "monsters.blanks", "monsters.blanks_per_absent_hero", together=True)
+def _monster_cards(game: _Game, _: str) -> Rules:
+    """A monster that runs away is a blank that needs no new card."""
+
+    def blanks(values: Values, absent: int) -> int:
+        return int(values["monsters.blanks"] + absent * values["monsters.blanks_per_absent_hero"])
+
+    new, old = (blanks(values, len(game.absent)) for values in (game.new, game.old))
+    fewer = game.old["monsters.cards"] - game.new["monsters.cards"]
+    fleeing, spare = max(min(fewer, new - old), 0), (tr(_SPARE_MONSTERS),)
+    new, fewer = new - fleeing, fewer - fleeing
+    if fewer:
+        count = _spelt(abs(fewer), _MONSTER_CARD)
+        text = tr("take out {count}", count=count) if fewer > 0 else tr("add {count}", count=count)
+        stand_in = _cut_out(-fewer, _MONSTER_CARD)
+        yield HouseRule(text, "monster", When.AT_SET_UP, spare, stand_in, abs(fewer), fewer > 0)
+    if new != old:
+        count = _spelt(new, _BLANK)
+        if not new:
+            text = tr("shuffle in no blank monster cards")
+        elif old:
+            text = tr("shuffle in {blanks}, not {usual}", blanks=count, usual=in_words(old))
+        else:
+            text = tr("shuffle {blanks} in with the monsters", blanks=count)
+        turned_up = tr(
+            "You must still walk to a blank card and turn it up. It then leaves the board with its "
+            "tokens, and your turn is over."
+        )
+        follows = (*spare, turned_up) if new else ()
+        stand_in = _cut_out(new - blanks(game.old, 1), _BLANK)
+        yield HouseRule(text, "blank", When.AT_SET_UP, follows, stand_in, new or old, not new)
+    if fleeing:
+        text = plural(
+            fleeing,
+            "before you start, pick {count} monster that will run away",
+            "before you start, pick {count} monsters that will run away",
+        ).format(count=in_words(fleeing))
+        turned_up = tr(
+            "A monster that will run away is shuffled and laid out like any other, and you must "
+            "still walk to it and turn it up. There is no fight: it leaves the board with its "
+            "tokens, and your turn is over."
+        )
+        yield HouseRule(text, "monster", When.BOTH, (turned_up,), "", fleeing, True)
+
+
+@kind("monsters.tokens_each")
+def _tokens_each(game: _Game, key: str) -> Rules:
+    count = game.new[key]
+    text = tr("lay {count} at each monster card", count=_spelt(count, nouns("token", "tokens")))
+    bare = tr("A monster with no tokens is defeated as soon as it is turned up.")
+    follows = tr(_SPARE_TOKENS) if count else bare
+    yield HouseRule(text, "token", When.AT_SET_UP, (follows,), "", max(count, 1), not count)
+
+
+def _coins(game: _Game, heroes: Iterable[str]) -> str:
+    def most(values: Values, hero: str) -> int:
+        return int(values["rules.max_lives"] + values.get(f"heroes.{hero}.extra_lives", 0))
+
+    return tr(_COINS) if any(most(game.new, h) > most(game.old, h) for h in heroes) else ""
+
+
+@kind("rules.lives", "rules.max_lives", together=True)
+def _lives(game: _Game, _: str) -> Rules:
+    lives, most = game.new["rules.lives"], game.new["rules.max_lives"]
+    text = tr(
+        "start with {lives} each, and never heal above {most}",
+        lives=_spelt(lives, _LIFE),
+        most=in_words(most),
+    )
+    has_extra = any(game.new.get(f"heroes.{hero}.extra_lives") for hero in game.heroes)
+    follows = (tr(_EXTRA_LIVES),) if has_extra else ()
+    stand_in = _coins(game, game.heroes)
+    yield HouseRule(text, "life", When.AT_SET_UP, follows, stand_in, max(lives, 1))
+
+
+_EXTRA_LIVES = msg(
+    "A hero with extra lives starts with that many more, and may also heal to that many more."
+)
+
+
+@kind("heroes.*.extra_lives")
+def _extra_lives(game: _Game, key: str) -> Rules:
+    if (hero := key.split(".")[1]) not in game.heroes:
+        return
+    new, old = game.new[key], game.old.get(key, 0)
+    count = _spelt(new, nouns("extra life", "extra lives"))
+    text = tr("{hero} has {count}", hero=hero.title(), count=count)
+    text = tr("{rule}, not {usual}", rule=text, usual=in_words(old)) if old else text
+    follows = (tr(_EXTRA_LIVES),)
+    yield HouseRule(text, "life", When.AT_SET_UP, follows, _coins(game, [hero]), max(new, 1))
+
+
+@kind("rules.opening_cards")
+def _opening_cards(game: _Game, key: str) -> Rules:
+    text = tr("start with {count} each", count=_spelt(game.new[key], _CARD))
+    yield HouseRule(text, "hand", When.AT_SET_UP)
+
+
+@kind("rules.step_die", "heroes.*.dice")
+def _dice(game: _Game, key: str) -> Rules:
+    if key == "rules.step_die":
+        new, old = [game.new[key]], [game.old[key]]
+        text = tr("walk with a die that shows {faces}", faces=listing(map(str, new[0])))
+    elif (hero := key.split(".")[1]) in game.heroes:
+        new, old = game.new[key], game.old.get(key, ())
+        dice = (tr("a die with {faces}", faces=", ".join(map(word, die))) for die in new)
+        text = tr("{hero} fights with {dice}", hero=hero.title(), dice=tr(", and ").join(dice))
+    else:
+        return
+    needed, at_hand = (Counter(tuple(sorted(die)) for die in each) for each in (new, old))
+    stickers = tr("For a die that the box lacks, put stickers on any die with as many sides.")
+    yield HouseRule(text, "die", When.IN_PLAY, stand_in=stickers if needed - at_hand else "")
+
+
+@kind("rules.draw_on")
+def _draw_on(game: _Game, key: str) -> Rules:
+    rolls = [str(roll) for roll in sorted(set(game.new[key]))]
+    if not rolls:
+        yield HouseRule(tr("no roll draws a card, or loses the game"), "die", When.IN_PLAY)
+        return
+    text = tr("draw a card whenever you roll {rolls}", rolls=alternatives(rolls))
+    if set(game.old[key]) - set(game.new[key]):
+        text = tr("{rule}, and on no other roll", rule=text)
+    if game.new["readings.win_after_last_card"]:
+        text = tr(
+            "{rule}, and lose the game if anyone rolls {rolls} once the pile is empty",
+            rule=text,
+            rolls=alternatives(rolls),
+        )
+    yield HouseRule(text, "die", When.IN_PLAY)
+
+
+@kind("rules.hand_limit")
+def _hand_limit(game: _Game, key: str) -> Rules:
+    text = tr("hold at most {count} each", count=_spelt(game.new[key], _CARD))
+    yield HouseRule(text, "hand", When.IN_PLAY)
+
+
+@kind("rules.duds")
+def _duds(game: _Game, key: str) -> Rules:
+    def named(cards: Iterable[str]) -> str:
+        return listing(plural(2, *_card_nouns(card)).format(power=word(card)) for card in cards)
+
+    new, old = game.new[key], game.old[key]
+    if added := [card for card in new if card not in old]:
+        text = tr("{cards} do nothing: put them away as they are drawn", cards=named(added))
+        follows = tr(
+            "Cards that do nothing stay in the pile. Whoever draws one, at the start too, gets no "
+            "other card for it."
+        )
+        yield HouseRule(text, _picture_of(added[0]), When.IN_PLAY, (follows,), crossed_out=True)
+    if lifted := [card for card in old if card not in new]:
+        text = tr("{cards} count again: no longer put them away", cards=named(lifted))
+        yield HouseRule(text, _picture_of(lifted[0]), When.IN_PLAY)
+
+
+@kind("rules.revive_after")
+def _revival(game: _Game, key: str) -> Rules:
+    if not (turns := game.new[key]):
+        text = tr("a dead hero no longer comes back without a bandage")
+        yield HouseRule(text, "revive", When.IN_PLAY, crossed_out=True)
+        return
+    text = tr(
+        "a dead hero stays dead for {turns} of their own, and gets one life as the next begins",
+        turns=_spelt(turns, _TURN),
+    )
+    follows = tr(
+        "A dead hero who has waited for a life comes back on the same space, and plays that turn "
+        "as usual. If all heroes are dead at once, you still lose."
+    )
+    yield HouseRule(text, "revive", When.IN_PLAY, (follows,))
+
+
+@kind("readings.*")
+def _reading(game: _Game, key: str) -> Rules:
+    reading = READINGS[key.removeprefix("readings.")]
+    yield HouseRule(tr(reading.if_yes if game.new[key] else reading.if_no), "book", When.IN_PLAY)
+
+
+@kind("pace.*", together=True)
+def _pace(game: _Game, _: str) -> Rules:
+    text = tr(
+        "the minutes are for {turn} seconds a turn, and {fight} more for a fight",
+        turn=game.new["pace.turn_seconds"],
+        fight=game.new["pace.fight_seconds"],
+    )
+    yield HouseRule(text, "clock", When.IN_PLAY)

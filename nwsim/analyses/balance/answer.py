@@ -8,18 +8,26 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from nwsim.analyses.answers import Answer, Charts, Impossible, Written, impossible_lines
+from nwsim.analyses.answers import Charts, Impossible, Written, impossible_lines
+from nwsim.analyses.balance.changes import as_one_variant
+from nwsim.analyses.balance.rule_answers import (
+    RuleAnswer,
+    beyond_reach,
+    minutes_of_a_win,
+    values_before,
+)
 from nwsim.analyses.requests import BalanceRequest, RunRequest
+from nwsim.box.contents import Box, lay_over
+from nwsim.box.layers import settings_layer
 from nwsim.errors import Option, writing
-from nwsim.language import listing, number, tr
-from nwsim.quantities import listed
+from nwsim.language import listing, tr
 from nwsim.studies.requests import Request
-from nwsim.studies.summary import Data, Detail, RowFigures
+from nwsim.studies.summary import Data, Detail, RowFigures, to_json
 from nwsim.user_files import free_name, user_path, write_once
 from nwsim.views import charts
 from nwsim.views.box.variant_files import variant_text
 from nwsim.views.experience import pace_notes
-from nwsim.views.house_rules import house_rules
+from nwsim.views.house_rules import HouseRule, explanations, in_common, in_words, phrases
 from nwsim.views.rows import party_text, shared_text
 from nwsim.views.sheet import Footnote, Part, Sheet, Table
 from nwsim.views.wording import percent, points, sentence, span
@@ -31,7 +39,7 @@ PROPOSALS_SHOWN = 3
 
 
 class Proposal(Data):
-    set: dict[str, Any]
+    set: dict[str, Any]  # all that differs from the owner's box
     was: dict[str, Any]
     changes: int
     win_rate: float
@@ -41,9 +49,6 @@ class Proposal(Data):
     other_policies: list[RowFigures]
     unmet: list[str] = msgspec.field(default_factory=list)  # target, max_minutes or max_dead
 
-    def text(self) -> str:
-        return house_rules(self.set, self.was)
-
 
 class Tried(Data):
     candidates: int
@@ -51,7 +56,7 @@ class Tried(Data):
     highest: float
 
 
-class Balance(Answer):
+class Balance(RuleAnswer):
     candidates: list[Proposal]
     unchanged: list[RowFigures]
     target: float | None  # None if equal win rates were asked for
@@ -64,6 +69,47 @@ class Balance(Answer):
     max_minutes: float | None = None
     max_dead: int | None = None
 
+    def rules(self, proposal: Proposal) -> dict[str, list[HouseRule]]:
+        """By whom they are for. Those for all come first, under an empty name."""
+        parties = list(dict.fromkeys(tuple(row.heroes) for row in proposal.results))
+        games = [self.rules_of(proposal.set, heroes) for heroes in parties]
+        shared, sizes = in_common(games), [*map(len, parties)]
+        found = {"": shared}
+        for heroes, rules in zip(parties, games, strict=True):
+            name = tr("{count} players", count=in_words(len(heroes)))
+            name = name if sizes.count(len(heroes)) == 1 else listing(map(str.title, heroes))
+            found[name] = [rule for rule in rules if rule not in shared]
+        return {name: rules for name, rules in found.items() if rules}
+
+    def in_short(self, proposal: Proposal) -> str:
+        parts = (
+            tr("With {party}: {rules}", party=party, rules=phrases(rules))
+            if party
+            else phrases(rules)
+            for party, rules in (self.rules(proposal) or {"": []}).items()
+        )
+        return " ".join(map(sentence, parts))
+
+    def in_full(self, proposal: Proposal) -> str:
+        rules = (rule for own in self.rules(proposal).values() for rule in own)
+        return " ".join([self.in_short(proposal), *explanations(rules)])
+
+    def count_changes(self) -> None:
+        for proposal in self.candidates:
+            proposal.changes = sum(map(len, self.rules(proposal).values()))
+
+    def _own_box_behind(self, first: Box) -> Box:
+        was = settings_layer(self.candidates[0].was)
+        return lay_over(first, was.for_heroes(len(self.rows[0].heroes)))
+
+    def _set_anew(self, played: Sequence[Box], own: Box) -> None:
+        boxes = iter(played)
+        for proposal in self.candidates:
+            by_size = {len(row.heroes): next(boxes) for row in proposal.results}
+            proposal.set = to_json(as_one_variant(by_size, own))
+            proposal.was = to_json(values_before(proposal.set, own))
+        self.count_changes()
+
     def tables(self) -> Sheet:
         sheet: list[Part] = [*self.findings(), ""]
         for place, proposal in enumerate(self.candidates[:PROPOSALS_SHOWN], 1):
@@ -73,7 +119,7 @@ class Balance(Answer):
                 if row.policy == self.policy:
                     rate += f" ({span(row.ci_low, row.ci_high)})"
                 lines.setdefault(row.policy, {tr("policy"): row.policy})[party_text(row)] = rate
-            sheet.append(f"{place}. {proposal.text()}{self._shortfall(proposal)}")
+            sheet.append(f"{place}. {self.in_full(proposal)}{self._shortfall(proposal)}")
             sheet += [*filter(None, [_lengths(proposal.results)]), Table([*lines.values()], 1)]
         method = tr(
             "Of {tried} candidates, the best played {games:,} fresh games a row.",
@@ -91,16 +137,13 @@ class Balance(Answer):
             rates=_rates(before),
         )
         gives = tr("That gives {rates}.", rates=_rates(best.results))
-        proposal = f"{best.text()}. {gives} {_lengths(best.results)}".strip()
+        proposal = f"{self.in_full(best)} {gives} {_lengths(best.results)}".strip()
+        now = f"{now} {_lengths(before)}".strip()
         if self.reached:
-            verdict = tr("To reach {goal}: {proposal}", goal=self._goal(), proposal=proposal)
+            lines = [now, tr("To reach {goal}: {proposal}", goal=self._goal(), proposal=proposal)]
         else:
-            verdict = f"{self._failure()} {tr('The nearest: {proposal}', proposal=proposal)}"
-        return [
-            f"{now} {_lengths(before)}".strip(),
-            verdict,
-            *impossible_lines(self, self.impossible),
-        ]
+            lines = [self._failure(), now, tr("The nearest: {proposal}", proposal=proposal)]
+        return [*lines, *impossible_lines(self, self.impossible)]
 
     def experience_notes(self) -> Sheet:
         paces = [row.pace for row in self.rows if row.experience]
@@ -123,7 +166,7 @@ class Balance(Answer):
     def about_rows(self, rows: Sequence[RowFigures]) -> str:
         first = self.candidates[0]
         is_first = all(row in first.results for row in rows) and len(rows) < len(self.rows)
-        changed = tr("Changed by proposal 1: {text}. ", text=first.text()) if is_first else ""
+        changed = tr("Proposal 1: {text} ", text=self.in_short(first)) if is_first else ""
         return tr(
             "{changed}With {shared}.",
             changed=changed,
@@ -137,15 +180,15 @@ class Balance(Answer):
         assert isinstance(request, BalanceRequest)
         if request.save is None and not unasked:
             return Written()
-        path = user_path(request.save or Path(request.options.get("out") or "", "balanced.toml"))
+        path = user_path(request.save or Path(request.out or "", "balanced.toml"))
         text = self._variant_text()
         with writing(path):
             path.parent.mkdir(parents=True, exist_ok=True)
         path = free_name(path, text)
         write_once(path, text)
-        variant = "+".join(map(str, [*listed(request.options.get("variant")), path]))
-        policy = request.options.get("policy") or request.usual_policy
-        line = RunRequest(**request.options | {"policy": policy, "variant": variant}).command_line
+        policy = request.policy or request.usual_policy
+        played = {"policy": policy, "variant": str(path), "set": None}  # the file holds it all
+        line = RunRequest(**request.options | played).command_line
         notices = [tr("The first proposal is in {path}. To play it:", path=path), f"  {line}"]
         return Written({"variant_file": str(path)}, notices if self.candidates[0].set else [])
 
@@ -167,10 +210,10 @@ class Balance(Answer):
                 goal=goal,
                 games=Option("games"),
             )
-        if limits := [name for name in best.unmet if name != "target"]:
-            return tr(
-                "Not reached: {reason}", reason=binding(limits, self.max_minutes, self.max_dead)
-            )
+        limits = {"max_minutes": self.max_minutes or 0, "max_dead": self.max_dead or 0}
+        if broken := {name: limits[name] for name in best.unmet if name != "target"}:
+            reason = beyond_reach(broken, best.results, best.within_tolerance)
+            return tr("Not reached: {reason}", reason=reason)
         if self.target is not None and abs(best.win_rate - self.target) <= best.miss / 2:
             return tr(
                 "The target, {goal}, is not reached for all player counts at once; "
@@ -191,7 +234,7 @@ class Balance(Answer):
     def _chart(self) -> Chart:
         named = [(tr("as it is"), row) for row in self.unchanged]
         for place, each in enumerate(self.candidates, 1):
-            named += [(f"{place}. {each.text().split(' (')[0]}", row) for row in each.results]
+            named += [(f"{place}. {self.in_short(each)}", row) for row in each.results]
         names, rows = zip(*named, strict=True)
         chart, axes = charts.win_rate_chart(
             tr("Proposals for {policy} play", policy=self.policy), names, rows
@@ -206,7 +249,7 @@ class Balance(Answer):
 
     def _variant_text(self) -> str:
         best = self.candidates[0]
-        sentences = [sentence(best.text())]
+        sentences = [self.in_full(best)]
         if not self.reached:
             sentences += [self._failure(), tr("That gives {rates}.", rates=_rates(best.results))]
         return variant_text(" ".join(sentences), best.set)
@@ -224,17 +267,9 @@ def _lengths(rows: Sequence[RowFigures]) -> str:
     if not (felt := [row.experience for row in rows if row.experience]):
         return ""
     return tr(
-        "The median game takes {minutes} minutes, and in 9 games of 10 the dead spell is at most "
-        "{dead}.",
+        "The median game takes {minutes} minutes, and the median win {wins}. In 9 games of 10 the "
+        "dead spell is at most {dead}.",
+        wins=listing("-" if win is None else f"{win:.0f}" for win in map(minutes_of_a_win, rows)),
         minutes=listing(f"{each.minutes.median:.0f}" for each in felt),
         dead=listing(f"{each.dead_spell.p90:.0f}" for each in felt),
-    )
-
-
-def binding(limits: Sequence[str], max_minutes: float | None, max_dead: int | None) -> str:
-    """Names the limits that stand in the way."""
-    values = {"max_minutes": max_minutes, "max_dead": max_dead}
-    return tr(
-        "no rules were found that give this win rate within {limits}.",
-        limits=listing(f"{Option(name)} {number(values[name], 'g')}" for name in limits),
     )

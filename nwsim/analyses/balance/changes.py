@@ -1,21 +1,21 @@
-"""What a family can change without new pieces, and how much each change is to remember."""
+"""The changes that a search tries, and how much each is to remember."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from nwsim.analyses.axes import Axis
-from nwsim.box.components import HEROES
 from nwsim.box.contents import Box
 from nwsim.box.schema import PARTIES, split_party
 from nwsim.box.starts import SET_UP
 from nwsim.errors import InputError
 from nwsim.play.setups import Setup
+from nwsim.views.house_rules import HouseRule, When, differences, house_rules
 
 # A change to the set-up is made once. A rule of play must be kept in mind all game.
-AT_SET_UP, IN_PLAY, PER_STEP = 1.0, 1.6, 0.04
+BURDENS = {When.AT_SET_UP: 1.0, When.BOTH: 1.3, When.IN_PLAY: 1.6}
+PER_STEP, PER_STAND_IN = 0.04, 0.3
 MOST_VALUES = 8  # of one count
 REVIVE_AFTER = (1, 2, 3, 5)
 _ABSENT = "monsters.blanks_per_absent_hero"
@@ -26,7 +26,7 @@ class Change(NamedTuple):
 
     settings: Mapping[str, Any]
     steps: int  # its size, with a sign
-    burden: float
+    burden: float = 0.0
 
 
 class Group(NamedTuple):
@@ -43,19 +43,15 @@ def along(axis: Axis, box: Box) -> Group:
 
 
 def family_groups(bases: Sequence[Setup]) -> list[Group]:
-    box, start = bases[0].box, bases[0].start
+    """What a family can change with the pieces in its box, and a few coins for lives."""
+    box = bases[0].box
     lives, most = box["rules.lives"], box["rules.max_lives"]
-    hand = box["rules.hand_limit"]
+    hand, duds = box["rules.hand_limit"], box["rules.duds"]
     rolls = sorted(set(box["rules.step_die"]))
     draws = [tuple(rolls[:count]) for count in (1, 2, 3) if count < len(rolls)]
-    in_play = [
-        _rules("rules.draw_on", draws, box, lambda value: len(value) - len(box["rules.draw_on"])),
-        _rules("rules.revive_after", REVIVE_AFTER, box),
-        _rules("rules.duds", [(card,) for card in ("skull", "bandage", "vega")], box),
-        _rules("rules.hand_limit", (hand - 1, hand + 1, hand + 2), box, lambda value: value - hand),
-    ]
-    everywhere = [hero for hero in HEROES if all(hero in base.heroes for base in bases)]
-    at_set_up = [
+    more_duds = [(*duds, card) for card in ("skull", "bandage", "vega") if card not in duds]
+    everywhere = [hero for hero in bases[0].heroes if all(hero in base.heroes for base in bases)]
+    groups = [
         _counts(["cards.skull"], range(-box["cards.skull"], 0)),
         _counts(["cards.bandage"], range(-box["cards.bandage"], 0)),
         _counts(["monsters.tokens_each"], range(1 - box["monsters.tokens_each"], 0)),
@@ -66,36 +62,38 @@ def family_groups(bases: Sequence[Setup]) -> list[Group]:
             _counts([f"heroes.{hero}.extra_lives"], (1, 2))._replace(is_count=False)
             for hero in everywhere[-1:]
         ),
+        _counts(["rules.lives"], range(1, most - lives + 1)),
+        _values("rules.draw_on", draws, lambda value: len(value) - len(box["rules.draw_on"])),
+        _values("rules.revive_after", REVIVE_AFTER),
+        _values("rules.duds", [*more_duds, ()]),
+        _values("rules.hand_limit", (hand - 1, hand + 1, hand + 2), lambda value: value - hand),
     ]
-    if lives < most:
-        at_set_up.append(_counts(["rules.lives"], range(1, most - lives + 1)))
-    is_set_up = start is not None and start.turn != SET_UP
-    return _playable(in_play if is_set_up else [*at_set_up, *in_play], bases)
+    return _weighed(groups, bases)
 
 
 def one_party_groups(bases: Sequence[Setup]) -> list[Group]:
     """Changes for two players alone or for three alone. Blanks are the rulebook's own means."""
-    groups = [_counts([_ABSENT], range(-bases[0].box[_ABSENT], 7), AT_SET_UP / 2)]
-    for count, party in PARTIES.items():
-        own = [base for base in bases if len(base.heroes) == count]
-        for group in family_groups(own):
+    blanks = _counts([_ABSENT], range(-bases[0].box[_ABSENT], 7))
+    groups = []
+    for count in sorted({len(base.heroes) for base in bases}):
+        for group in family_groups([base for base in bases if len(base.heroes) == count]):
             changes = [
                 each._replace(
-                    settings={party + split_party(k)[1]: v for k, v in each.settings.items()}
+                    settings={
+                        PARTIES[count] + split_party(key)[1]: value
+                        for key, value in each.settings.items()
+                    }
                 )
                 for each in group.changes
                 if not any(key.endswith(_ABSENT) for key in each.settings)
             ]
             groups += [Group(changes)] if group.is_count else []
-    return _playable(groups, bases)
+    return [*_weighed([blanks], bases, share=0.5), *_weighed(groups, bases)]
 
 
-def _counts(keys: Sequence[str], steps: Iterable[int], burden: float = AT_SET_UP) -> Group:
-    changes = [
-        Change(dict.fromkeys(keys, _shift(by)), by, burden + PER_STEP * abs(by))
-        for by in _thinned([by for by in steps if by])
-    ]
-    return Group(changes, is_count=True)
+def _counts(keys: Sequence[str], steps: Iterable[int]) -> Group:
+    shifts = _thinned([by for by in steps if by])
+    return Group([Change(dict.fromkeys(keys, _shift(by)), by) for by in shifts], is_count=True)
 
 
 def _shift(by: int) -> str:
@@ -107,11 +105,8 @@ def _thinned(steps: list[int]) -> list[int]:
     return [steps[round(place)] for place in places]
 
 
-def _rules(
-    key: str, values: Iterable[Any], box: Box, steps: Callable[[Any], int] = lambda _: 1
-) -> Group:
-    others = (value for value in values if value != box[key])
-    return Group([Change({key: v}, steps(v), IN_PLAY + PER_STEP * abs(steps(v))) for v in others])
+def _values(key: str, values: Iterable[Any], steps: Callable[[Any], int] = lambda _: 1) -> Group:
+    return Group([Change({key: value}, steps(value)) for value in values])
 
 
 def _monsters(bases: Sequence[Setup]) -> Group:
@@ -122,48 +117,48 @@ def _monsters(bases: Sequence[Setup]) -> Group:
     for by in _thinned(list(range(1, spare + 1))):
         for count, key, steps in ((2, _ABSENT, -by), (3, "monsters.blanks", by)):
             if count in counts:
-                settings = {PARTIES[count] + key: _shift(steps)}
-                changes.append(Change(settings, steps, AT_SET_UP + PER_STEP * by))
+                changes.append(Change({PARTIES[count] + key: _shift(steps)}, steps))
     for by in _thinned(list(range(1, box["monsters.cards"] * 2 // 3 + 1))):
         settings = {"monsters.cards": _shift(-by), "monsters.blanks": _shift(by)}
-        changes.append(Change(settings, by, (AT_SET_UP + IN_PLAY) / 2 + PER_STEP * by))
+        changes.append(Change(settings, by))
     return Group(changes, is_count=True)
 
 
-def _playable(groups: Iterable[Group], bases: Sequence[Setup]) -> list[Group]:
-    def can_play(change: Change) -> bool:
-        with suppress(InputError):
-            return all(base.with_settings(change.settings) for base in bases)
-        return False
+def _weighed(groups: Iterable[Group], bases: Sequence[Setup], share: float = 1.0) -> list[Group]:
+    """The changes that can be played and that do something, with the burden of their rules."""
+    start = bases[0].start
+    is_set_up = start is not None and start.turn != SET_UP
 
-    kept = (group._replace(changes=[*filter(can_play, group.changes)]) for group in groups)
+    def weighed(change: Change) -> Iterator[Change]:
+        try:
+            games = [_rules_for(change, base) for base in bases]
+        except InputError:
+            return
+        rules = max(games, key=_burden)
+        if rules and (not is_set_up or all(rule.when is When.IN_PLAY for rule in rules)):
+            yield change._replace(burden=share * _burden(rules) + PER_STEP * abs(change.steps))
+
+    kept = (g._replace(changes=[w for each in g.changes for w in weighed(each)]) for g in groups)
     return [group for group in kept if group.changes]
 
 
-def differences(box: Box, base: Box) -> dict[str, Any]:
-    """The values that are not the same, but for the board's."""
-    differing = (key for key in box.values if box[key] != base.values.get(key))
-    return {key: box[key] for key in differing if not key.startswith("board.")}
+def _rules_for(change: Change, base: Setup) -> list[HouseRule]:
+    changed = base.with_settings(change.settings)
+    return house_rules(changed.box.values, base.box.values, base.heroes)
 
 
-def in_common(settings: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
-    """Keys that make one change are shared together or not at all."""
-    keys = {key for each in settings for key in each}
-    apart = {key for key in keys if any(each.get(key) != settings[0].get(key) for each in settings)}
-    for together in ({"monsters.cards", "monsters.blanks"}, {"rules.lives", "rules.max_lives"}):
-        apart |= together if apart & together else set()
-    return {key: value for key, value in settings[0].items() if key not in apart}
+def _burden(rules: Sequence[HouseRule]) -> float:
+    return sum(BURDENS[rule.when] + PER_STAND_IN * bool(rule.stand_in) for rule in rules)
 
 
-def as_one_variant(
-    setups: Sequence[Setup], bases: Sequence[Setup]
-) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The new values and the old. Those that hold for one player count have its name in front."""
-    pairs = {len(base.heroes): (s.box, base.box) for s, base in zip(setups, bases, strict=True)}
-    changed = {count: differences(*pair) for count, pair in sorted(pairs.items())}
-    shared, new, old = {*in_common(list(changed.values())), _ABSENT}, {}, {}
-    for count, own in changed.items():
-        for key, value in own.items():
-            name = key if key in shared else PARTIES[count] + key
-            new[name], old[name] = value, pairs[count][1].values.get(key, 0)
-    return new, old
+def as_one_variant(played: Mapping[int, Box], own: Box) -> dict[str, Any]:
+    """`played` is by the number of heroes. A value for one of those has its name in front."""
+    changed = {count: differences(box.values, own.values) for count, box in sorted(played.items())}
+    settings = {}
+    for count, values in changed.items():
+        for key, value in values.items():
+            if key == _ABSENT and 2 in changed and count != 2:
+                continue  # it counts for two alone
+            is_shared = key == _ABSENT or all(each.get(key) == value for each in changed.values())
+            settings[key if is_shared else PARTIES[count] + key] = value
+    return settings

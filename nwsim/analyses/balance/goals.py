@@ -49,8 +49,8 @@ class Goal:
             return max(max(rates) - min(rates), drift - MOST_DRIFT)
         return max(abs(rate - self.target) for rate in rates)
 
-    def overruns(self, rows: Sequence[Row]) -> dict[str, float]:
-        """For each limit that a row is over: by how much, as a logarithm."""
+    def worst(self, rows: Sequence[Row]) -> dict[str, float]:
+        """For each limit that is set: the figure of the worst row."""
         if not self.limits:
             return {}
         felt = [experience_of(row) for row in rows]
@@ -58,6 +58,11 @@ class Goal:
             "max_minutes": max(each.minutes.median for each in felt),
             "max_dead": max(each.dead_spell.p90 for each in felt),
         }
+        return {name: worst[name] for name in self.limits}
+
+    def overruns(self, rows: Sequence[Row]) -> dict[str, float]:
+        """For each limit that a row is over: by how much, as a logarithm."""
+        worst = self.worst(rows)
         over = {name: math.log1p(worst[name]) - math.log1p(n) for name, n in self.limits.items()}
         return {name: amount for name, amount in over.items() if amount > 0}
 
@@ -69,6 +74,10 @@ class Goal:
         """As `miss`, but beyond the tolerance if a limit is broken."""
         over = sum(self.overruns(rows).values()) / LIKE_A_POINT / 100
         return max(self.miss(rows), self.tolerance) + over if over else self.miss(rows)
+
+    def fails_twice(self, rows: Sequence[Row]) -> bool:
+        """Such rows do not even show which limit could be met."""
+        return self.miss(rows) > self.tolerance and bool(self.overruns(rows))
 
     def uncertainty(self, rows: Sequence[Row]) -> float:
         error = max((row.tally.interval[1] - row.tally.interval[0]) / 4 for row in rows)

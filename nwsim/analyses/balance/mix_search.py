@@ -5,14 +5,14 @@ hopeful, plays those, and fits the model again. A mix must prove itself on more 
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations, product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from nwsim.analyses.balance.changes import differences, family_groups
+from nwsim.analyses.balance.changes import family_groups
 from nwsim.analyses.balance.goals import LIKE_A_POINT, Goal, mean_rate
 from nwsim.analyses.balance.model import DEAD, MINUTES, WIN, Measured, Mixes, measured
 from nwsim.errors import InputError
@@ -20,11 +20,15 @@ from nwsim.jit import Floats, Ints
 from nwsim.play.setups import Setup
 from nwsim.studies.rows import Row
 from nwsim.studies.running import Study
+from nwsim.views.house_rules import differences
 
 SAMPLE, SHORTLIST = 220, 15_000
 HOPEFUL_ROUNDS, SETTLING_ROUNDS, SECOND_CHANCES = 32, 6, 2
 PLANS_PLAYED, MIXES_PLAYED = 2, 2  # in a round; the second for each aim of the best plan
 GROWTH = 4
+# Limits that cannot be met are eased so many times, and at once if they are this far off, as a
+# logarithm. They are eased until the model knows so many mixes that keep to them.
+EASINGS, HOPELESS, ENOUGH_MIXES = 2, 0.1, 10
 # Costs, where a change to the set-up costs 1.
 MISSING, PER_POINT_MISSED, PER_POINT_OFF = 10.0, 1.0, 0.06
 BY_NUMBER_OF_DIALS, NOTHING_SHARED = (0.0, 1.3, 2.6, 5.5), 12.0
@@ -34,6 +38,7 @@ OWN_SHARE = 0.3  # of the burden of a dial's change
 # may always take as long as the unchanged game.
 COMFORT = {MINUTES: (45, 10.0), DEAD: (6, 1.5)}
 TOO_SHORT = 0.5, 10.0  # the same for a game that is over within this share of its minutes
+_MEASURES = {"max_minutes": MINUTES, "max_dead": DEAD}
 
 
 class Aim(NamedTuple):
@@ -97,31 +102,64 @@ class MixSearch:
         self._parties = len(parties)
         self.rows: list[dict[int, Row]] = [{} for _ in bases]  # by mix
         self._measured: list[dict[int, Measured]] = [{} for _ in bases]
+        self._told: list[dict[int, Row]] = [{} for _ in bases]
         self._impossible: set[int] = set()
         self._sharings = list(self._ways_to_share())
 
     def run(self, most: int) -> Iterator[list[Plan]]:
-        """Yields its best plans. Asked again, it goes on with what it has been `told` since."""
+        """Yields its best plans. Asked again, it goes on with what it has been told since.
+
+        If they keep breaking a limit, it goes on to look for the tightest limit that can be met.
+        """
         everyone, random = range(len(self._bases)), np.random.default_rng(0)
         sample = [0, *random.permutation(len(self.mixes))[:SAMPLE].tolist()]
         self._play(product(everyone, sample), min(max(self._games // 100, 20), self._games))
-        for rounds in (HOPEFUL_ROUNDS, *[HOPEFUL_ROUNDS // 3] * SECOND_CHANCES):
-            for hope in np.linspace(0.8, -0.2, rounds):
-                if not self._play_more(
-                    self._ranked(float(hope), max(most, PLANS_PLAYED)), MIXES_PLAYED
-                ):
+        for _ in range(1 + EASINGS):
+            for rounds in (HOPEFUL_ROUNDS, *[HOPEFUL_ROUNDS // 3] * SECOND_CHANCES):
+                yield (plans := self._best_plans(rounds, most))
+                best = [
+                    (aim.goal, [self._told[base][mix] for base in aim.bases])
+                    for aim, mix in zip(self.aims, plans[0].mixes, strict=True)
+                ]
+                if not any(goal.unmet(rows) for goal, rows in best):
+                    return
+                goal, rows = best[0][0], [row for _, own in best for row in own]
+                if max(goal.overruns(rows).values(), default=0) > HOPELESS:
                     break
-            for _ in range(SETTLING_ROUNDS):
-                if not self._play_more(self._ranked(0.0, most, only_played=True), 1):
-                    break
-            ranked = self._ranked(0.0, most, only_played=True)
-            yield [Plan(cost, tuple(own[0] for own in mixes)) for cost, mixes in ranked]
+            if not (broken := goal.overruns(rows)):
+                return
+            self._ease({name: goal.worst(rows)[name] for name in broken})
+
+    def _best_plans(self, rounds: int, most: int) -> list[Plan]:
+        for hope in np.linspace(0.8, -0.2, rounds):
+            hopeful = self._ranked(float(hope), max(most, PLANS_PLAYED))
+            if not self._play_more(hopeful, MIXES_PLAYED):
+                break
+        for _ in range(SETTLING_ROUNDS):
+            if not self._play_more(self._ranked(0.0, most, only_played=True), 1):
+                break
+        ranked = self._ranked(0.0, most, only_played=True)
+        return [Plan(cost, tuple(own[0] for own in mixes)) for cost, mixes in ranked]
+
+    def _ease(self, reached: Mapping[str, float]) -> None:
+        """Raises each of these limits to what the model deems possible, or halfway to `reached`."""
+        estimates = [self.mixes.estimates(own).means for own in self._measured]
+        for name, figure in reached.items():
+            measure, limit = _MEASURES[name], self.aims[0].goal.limits[name]
+            possible = max(
+                _least(aim.goal, estimates[base], measure)
+                for aim in self.aims
+                for base in aim.bases
+            )
+            eased: Any = math.ceil(possible if limit < possible < figure else (limit + figure) / 2)
+            self.aims = [Aim(replace(goal, **{name: eased}), own) for goal, own in self.aims]
 
     def setup(self, base: int, mix: int) -> Setup:
         """Its settings are only those that change something for these heroes."""
         plain = self._bases[base]
         changed = plain.with_settings(self.mixes.settings(mix))
-        return replace(changed, settings={**plain.settings, **differences(changed.box, plain.box)})
+        own = differences(changed.box.values, plain.box.values)
+        return replace(changed, settings={**plain.settings, **own})
 
     def by_base(self, mixes: Sequence[int]) -> list[tuple[int, int]]:
         """A plan's set-ups with their mixes, goal by goal."""
@@ -138,7 +176,7 @@ class MixSearch:
 
     def tell(self, base: int, mix: int, row: Row) -> None:
         """Of other games that a mix has played."""
-        self._measured[base][mix] = measured(row)
+        self._told[base][mix], self._measured[base][mix] = row, measured(row)
 
     def _ways_to_share(self) -> Iterator[_Sharing]:
         groups, has_dials = self.mixes.groups, len(self.aims) > 1
@@ -217,14 +255,25 @@ class MixSearch:
         return bool(rows)
 
 
+def _rate(means: Floats) -> Floats:
+    return 1 / (1 + np.exp(-np.clip(means[WIN], -20, 20)))
+
+
+def _least(goal: Goal, means: Floats, measure: int) -> float:
+    """How low a measure can be at this goal's win rate."""
+    assert goal.target is not None
+    on_target = np.sort(means[measure][np.abs(_rate(means) - goal.target) <= goal.tolerance])
+    return math.expm1(on_target[:ENOUGH_MIXES][-1]) if len(on_target) else math.inf
+
+
 def _cost(goal: Goal, means: Floats, doubts: Floats, barred: Floats, aims: int) -> Floats:
     assert goal.target is not None
-    rate = 1 / (1 + np.exp(-np.clip(means[WIN], -20, 20)))
+    rate = _rate(means)
     off = 100 * np.abs(rate - goal.target)
     missed = np.maximum(off - 100 * (goal.tolerance + doubts[WIN] * rate * (1 - rate)), 0)
     cost = barred + PER_POINT_OFF * off + PER_POINT_MISSED * missed + MISSING * (missed > 0)
-    for measure, limit in ((MINUTES, goal.max_minutes), (DEAD, goal.max_dead)):
-        if limit is None:
+    for name, measure in _MEASURES.items():
+        if (limit := goal.limits.get(name)) is None:
             usual, dislike = COMFORT[measure]
             bar = max(math.log1p(usual), means[MINUTES, 0] if measure == MINUTES else 0)
             cost += dislike / aims * np.maximum(means[measure] - bar, 0)

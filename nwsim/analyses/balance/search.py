@@ -31,7 +31,11 @@ class Candidate:
     def rank(self, goal: Goal) -> tuple[object, ...]:
         """The smallest of those within the tolerance come first, and then the nearest."""
         miss = goal.distance(self.rows)
-        return (0, self.size, miss) if miss <= goal.tolerance else (1, miss, self.size)
+        return (
+            (0, self.size, miss)
+            if miss <= goal.tolerance
+            else (1, goal.fails_twice(self.rows), miss, self.size)
+        )
 
 
 class Search:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from nwsim.ai.catalogue import catalogue
 from nwsim.ai.teams import team_for
 from nwsim.analyses.answers import Impossible
-from nwsim.analyses.axes import note_overruled, read_axes
+from nwsim.analyses.axes import left_open, note_overruled, read_axes
 from nwsim.analyses.balance.answer import Balance, Proposal, Tried
 from nwsim.analyses.balance.changes import along, as_one_variant, one_party_groups
 from nwsim.analyses.balance.goals import (
@@ -18,8 +18,10 @@ from nwsim.analyses.balance.goals import (
     read_limits,
 )
 from nwsim.analyses.balance.mix_search import MixSearch
+from nwsim.analyses.balance.rule_answers import own_values, values_before
 from nwsim.analyses.balance.search import Candidate, Search
 from nwsim.analyses.requests import BalanceRequest
+from nwsim.box.contents import Box
 from nwsim.errors import InputError, Option
 from nwsim.language import tr
 from nwsim.play.setups import Setup, without_plain_box
@@ -27,7 +29,6 @@ from nwsim.quantities import listed, read_points, read_rate
 from nwsim.studies.rows import Row
 from nwsim.studies.running import Analysis, Study
 from nwsim.user_files import check_free, check_writable, user_path
-from nwsim.views.house_rules import count_changes
 
 PROPOSALS = 5
 MORE_GAMES = 4
@@ -49,8 +50,12 @@ class BalanceAnalysis(Analysis[BalanceRequest]):
         if request.save is not None:
             check_free(path := user_path(request.save))
             check_writable(path, making_folders=True)
-        self._goal, self._axes = _read_goal(request), read_axes(request.vary)
+        self._goal, axes = _read_goal(request), read_axes(request.vary)
         self.setups = self._bases()
+        keys = left_open((axis.key for axis in axes), self.setups)
+        self._axes = [axis for axis in axes if axis.key in keys]
+        if axes and not keys:
+            raise InputError(tr("the position fixes all that was to vary."), Option("vary"))
         note_overruled(self._axes, self.setups[0].settings)
         goal = self._goal
         self.choices = {"target": goal.target, "tolerance": goal.tolerance, "vary": self._axes}
@@ -69,9 +74,12 @@ class BalanceAnalysis(Analysis[BalanceRequest]):
         other_rows = [row for rows in others for row in rows]
         study.play(other_rows, [min(games, _games_for_other_team(row)) for row in other_rows])
         rows = [row for candidate in best for row in candidate.rows]
-        return rows, Balance(
+        answer = Balance(
             **study.summary(rows),
-            candidates=[_proposal(*pair, bases, goal) for pair in zip(best, others, strict=True)],
+            candidates=[
+                _proposal(*pair, self.plain_box, goal) for pair in zip(best, others, strict=True)
+            ],
+            own_box=own_values(self.plain_box),
             unchanged=[row.figures() for row in before],
             target=goal.target,
             tolerance=goal.tolerance,
@@ -83,6 +91,8 @@ class BalanceAnalysis(Analysis[BalanceRequest]):
             max_minutes=goal.max_minutes,
             max_dead=goal.max_dead,
         )
+        answer.count_changes()
+        return rows, answer
 
     def _search_values(self, study: Study, goal: Goal, games: int) -> Found:
         bases = self.setups
@@ -127,6 +137,15 @@ class BalanceAnalysis(Analysis[BalanceRequest]):
                     players=players,
                 )
             )
+        boxes = {len(base.heroes): base.box for base in bases}
+        if any(".board." in key for key in as_one_variant(boxes, self.plain_box)):
+            raise InputError(
+                tr(
+                    "its board is for one player count only. Give {players} to balance one.",
+                    players=Option("players"),
+                ),
+                Option("variant"),
+            )
         return bases
 
     def _confirm(
@@ -143,7 +162,7 @@ class BalanceAnalysis(Analysis[BalanceRequest]):
 
 def bases_of(analysis: Analysis[Any], usual_policy: str) -> list[Setup]:
     """With a variant, a search starts from that variant."""
-    policies, variants = (listed(analysis.request.options.get(k)) for k in ("policy", "variant"))
+    policies, variants = listed(analysis.request.policy), listed(analysis.request.variant)
     if len(policies) > 1 or len(variants) > 1:
         raise InputError(
             tr(
@@ -189,15 +208,13 @@ def _games_for_other_team(row: Row) -> int:
     return min(OTHER_TEAM_GAMES, max(row.setup.default_games // PROPOSALS, 1))
 
 
-def _proposal(
-    candidate: Candidate, others: Sequence[Row], bases: Sequence[Setup], goal: Goal
-) -> Proposal:
+def _proposal(candidate: Candidate, others: Sequence[Row], own: Box, goal: Goal) -> Proposal:
     rows = candidate.rows
-    new, old = as_one_variant([row.setup for row in rows], bases)
+    settings = as_one_variant({len(row.setup.heroes): row.setup.box for row in rows}, own)
     return Proposal(
-        set=new,
-        was=old,
-        changes=count_changes(new, old),
+        set=settings,
+        was=values_before(settings, own),
+        changes=0,
         unmet=goal.unmet(rows),
         win_rate=mean_rate(rows),
         miss=goal.miss(rows),

@@ -5,19 +5,36 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from nwsim.analyses.answers import Answer, Charts, Written
-from nwsim.analyses.balance.answer import binding
-from nwsim.analyses.balance.changes import in_common
+from nwsim.analyses.answers import Charts, Written
+from nwsim.analyses.balance.rule_answers import (
+    RuleAnswer,
+    beyond_reach,
+    experience_of,
+    limits_kept,
+    limits_text,
+    minutes_of_a_win,
+    values_before,
+)
 from nwsim.analyses.requests import LevelsRequest
+from nwsim.box.contents import Box, lay_over, standard_box
+from nwsim.box.layers import settings_layer
 from nwsim.errors import Option
 from nwsim.language import msg, number, tr
 from nwsim.studies.requests import Request
-from nwsim.studies.summary import Data, Experience, RowFigures
+from nwsim.studies.summary import Data, Experience, RowFigures, to_json
 from nwsim.user_files import SHEET_PAGE, save
 from nwsim.views import charts
 from nwsim.views.box.variant_files import variant_text
 from nwsim.views.experience import pace_notes
-from nwsim.views.house_rules import house_rules
+from nwsim.views.house_rules import (
+    HouseRule,
+    board_values,
+    differences,
+    explanations,
+    in_common,
+    in_full,
+    phrases,
+)
 from nwsim.views.rows import party_text, shared_text
 from nwsim.views.sheet import Footnote, Sheet, Table
 from nwsim.views.wording import percent, points, sentence, span
@@ -32,7 +49,7 @@ class Level(Data):
     name: str
     target: float
     players: int
-    set: dict[str, Any]  # all that differs from the box
+    set: dict[str, Any]  # all that differs from the owner's box
     was: dict[str, Any]
     reached: bool
     unmet: list[str]  # target, max_minutes or max_dead
@@ -45,14 +62,10 @@ class Level(Data):
 
     @property
     def experience(self) -> Experience:
-        assert self.results[0].experience
-        return self.results[0].experience
-
-    def as_variant(self) -> str:
-        return variant_text(sentence(f"{self.title}: {house_rules(self.set, self.was)}"), self.set)
+        return experience_of(self.results[0])
 
 
-class Levels(Answer):
+class Levels(RuleAnswer):
     levels: list[Level]
     tolerance: float
     max_minutes: float
@@ -60,51 +73,86 @@ class Levels(Answer):
     policy: str
     candidates_tried: int
 
-    def shared(self) -> dict[str, Any]:
-        """The values that all levels have in common."""
-        return in_common([level.set for level in self.levels])
+    def rules(self, level: Level) -> list[HouseRule]:
+        return self.rules_of(level.set, level.results[0].heroes)
 
-    def own(self, level: Level) -> dict[str, Any]:
-        shared = self.shared()
-        return {key: value for key, value in level.set.items() if key not in shared}
+    def shared_and_own(self) -> tuple[list[HouseRule], list[list[HouseRule]]]:
+        """The rules that all levels have in common, and the others of each."""
+        games = [*map(self.rules, self.levels)]
+        shared = in_common(games)
+        return shared, [[rule for rule in rules if rule not in shared] for rules in games]
+
+    def as_variant(self, level: Level) -> str:
+        return variant_text(f"{sentence(level.title)} {in_full(self.rules(level))}", level.set)
+
+    def _own_box_behind(self, first: Box) -> Box:
+        """Whether a variant changed the board is not known, so the played one will be said."""
+        row, was = self.rows[0], self.levels[0].was
+        if row.variant != self.box or any(key.startswith("board.") for key in row.set):
+            was = was | board_values(standard_box().values)
+        return lay_over(first, settings_layer(was))
+
+    def _set_anew(self, played: Sequence[Box], own: Box) -> None:
+        for level, box in zip(self.levels, played, strict=True):
+            level.set = to_json(differences(box.values, own.values))
+            level.was = to_json(values_before(level.set, own))
 
     def findings(self) -> list[str]:
+        shared, own = self.shared_and_own()
         sentences = [
-            tr("Levels for {box}, assuming {policy} play.", box=self.box, policy=self.policy)
+            *self.failures(),
+            tr("Levels for {box}, assuming {policy} play.", box=self.box, policy=self.policy),
         ]
-        if shared := self.shared():
-            rules = house_rules(shared, self.levels[0].was)
-            sentences.append(tr("At every level: {rules}.", rules=rules))
-        for level in self.levels:
-            own = self.own(level)
-            rules = house_rules(own, level.was) if own or not shared else tr("nothing more")
-            sentences.append(sentence(f"{level.title}: {rules}"))
-        return sentences + self.failures()
+        if shared:
+            sentences.append(tr("At every level: {rules}.", rules=phrases(shared)))
+        for level, rules in zip(self.levels, own, strict=True):
+            said = phrases(rules) if rules or not shared else tr("nothing more")
+            sentences.append(sentence(f"{level.title}: {said}"))
+        every = [rule for rules in (shared, *own) for rule in rules]
+        return [*sentences, *explanations(every), self.bounds()]
+
+    def limits_met(self) -> dict[str, float]:
+        """Those that were asked for, or else the tightest that these levels keep to."""
+        kept = limits_kept([level.results[0] for level in self.levels])
+        broken = self._broken_limits()
+        return {name: kept[name] if name in broken else n for name, n in self._limits().items()}
+
+    def bounds(self) -> str:
+        return tr("At each level, {limits}.", limits=limits_text(self.limits_met()))
+
+    def _limits(self) -> dict[str, float]:
+        return {"max_minutes": self.max_minutes, "max_dead": self.max_dead}
+
+    def _broken_limits(self) -> dict[str, float]:
+        unmet = {name for level in self.levels for name in level.unmet}
+        return {name: limit for name, limit in self._limits().items() if name in unmet}
 
     def failures(self) -> list[str]:
-        reasons: dict[str, list[str]] = {}
-        for level in (level for level in self.levels if not level.reached):
-            if limits := [name for name in level.unmet if name != "target"]:
-                reason = binding(limits, self.max_minutes, self.max_dead)
-            else:
-                reason = tr(
-                    "no rules were found within {tolerance} of the target.",
-                    tolerance=points(self.tolerance),
-                )
-            reasons.setdefault(reason, []).append(level.title)
-        return [
-            tr(
-                "Not reached for {levels}: {reason} The nearest is shown.",
-                levels="; ".join(titles),
-                reason=reason,
+        def not_reached(levels: Sequence[Level], reason: str) -> str:
+            if len(levels) == len(self.levels):
+                return tr("Not reached: {reason}", reason=reason)
+            titles = "; ".join(level.title for level in levels)
+            return tr("Not reached for {levels}: {reason}", levels=titles, reason=reason)
+
+        failures, off = [], [level for level in self.levels if "target" in level.unmet]
+        if broken := self._broken_limits():
+            over = [level for level in self.levels if broken.keys() & level.unmet]
+            rows = [level.results[0] for level in self.levels]
+            failures.append(not_reached(over, beyond_reach(broken, rows, on_target=not off)))
+        if off:
+            reason = tr(
+                "no rules were found within {tolerance} of the win rate wanted. "
+                "The nearest are shown.",
+                tolerance=points(self.tolerance),
             )
-            for reason, titles in reasons.items()
-        ]
+            failures.append(not_reached(off, reason))
+        return failures
 
     def tables(self) -> Sheet:
         lines = []
         for level in self.levels:
             row, others = level.results[0], [percent(r.win_rate, 0) for r in level.other_policies]
+            win = "-" if (minutes := minutes_of_a_win(row)) is None else f"{minutes:.0f}"
             lines.append(
                 {
                     tr("level"): tr(level.name) + ("" if level.reached else " *"),
@@ -112,7 +160,7 @@ class Levels(Answer):
                     tr("target"): f"{number(100 * level.target, 'g')}%",
                     tr("win rate"): percent(row.win_rate),
                     tr("95% interval"): span(row.ci_low, row.ci_high),
-                    tr("median minutes"): f"{level.experience.minutes.median:.0f}",
+                    tr("minutes all/won"): f"{level.experience.minutes.median:.0f}/{win}",
                     tr("dead spell"): f"{level.experience.dead_spell.p90:.0f}",
                     tr("weaker table"): others[0],
                     tr("stronger table"): others[1] if others[1:] else "-",
@@ -121,7 +169,8 @@ class Levels(Answer):
         method = tr(
             "Of {tried} sets of rules, the chosen ones played {games:,} fresh games each. "
             "The other tables are families with 0.2 less and more skill than one that wins as "
-            "often. The dead spell holds for 9 games in 10.",
+            "often. The minutes are medians, of all games and of the wins. The dead spell "
+            "holds for 9 games in 10.",
             tried=self.candidates_tried,
             games=self.rows[0].games,
         )

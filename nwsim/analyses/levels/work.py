@@ -8,9 +8,9 @@ import numpy as np
 
 from nwsim.ai.policy import Team
 from nwsim.ai.teams import team_for
-from nwsim.analyses.balance.changes import differences
 from nwsim.analyses.balance.goals import SEARCH_SEED_BIT, Goal, read_limits
 from nwsim.analyses.balance.mix_search import MixSearch
+from nwsim.analyses.balance.rule_answers import own_values, values_before
 from nwsim.analyses.balance.work import OTHER_TEAM_GAMES, SEARCH_GAMES, bases_of
 from nwsim.analyses.levels.answer import NAMES, Level, Levels
 from nwsim.analyses.requests import LevelsRequest
@@ -20,6 +20,7 @@ from nwsim.quantities import read_points, read_rate
 from nwsim.studies.rows import Row
 from nwsim.studies.running import Analysis, Study
 from nwsim.user_files import SHEET_PAGE, check_output
+from nwsim.views.house_rules import differences
 
 DEFAULT_TARGETS, DEFAULT_POINTS = "85%,65%,40%", 0.03
 DEFAULT_MINUTES, DEFAULT_DEAD = 45, 6
@@ -64,6 +65,7 @@ class LevelsAnalysis(Analysis[LevelsRequest]):
             max_dead=first.max_dead,
             policy=self.setups[0].team.name,
             candidates_tried=tried,
+            own_box=own_values(self.plain_box),
         )
 
     def _search(self, study: Study, goals: Sequence[Goal], games: int) -> tuple[list[Row], int]:
@@ -77,8 +79,11 @@ class LevelsAnalysis(Analysis[LevelsRequest]):
             fresh |= {key: study.row(search.setup(*key[1:])) for key in keys if key not in fresh}
             rows = [fresh[key] for key in keys]
             study.play(rows, games)
-            misses = [g.distance([r]) for g, r in zip(goals, rows, strict=True) if g.unmet([r])]
-            confirmed.append(((len(misses), sum(misses)), rows))
+            pairs = [(goal, [row]) for goal, row in zip(goals, rows, strict=True)]
+            misses = [goal.distance(own) for goal, own in pairs if goal.unmet(own)]
+            is_over = any(goal.overruns(own) for goal, own in pairs)
+            is_off = any("target" in goal.unmet(own) for goal, own in pairs)
+            confirmed.append(((is_over and is_off, max(misses, default=0)), rows))
             if not misses:
                 break
             for key in keys:
@@ -87,13 +92,13 @@ class LevelsAnalysis(Analysis[LevelsRequest]):
 
     def _level(self, name: str, goal: Goal, row: Row, others: Sequence[Row]) -> Level:
         assert goal.target is not None
-        changed = differences(row.setup.box, self.plain_box)
+        changed = differences(row.setup.box.values, self.plain_box.values)
         return Level(
             name=name,
             target=goal.target,
             players=row.setup.players,
             set=changed,
-            was={key: self.plain_box.values.get(key, 0) for key in changed},
+            was=values_before(changed, self.plain_box),
             reached=not goal.unmet([row]),
             unmet=goal.unmet([row]),
             results=[row.figures()],

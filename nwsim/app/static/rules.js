@@ -70,16 +70,17 @@ export async function rulesScreen(place) {
         "div",
         { class: "level" },
         html("h3", {}, capital(title)),
-        html("p", {}, tr("You win about {rate}, in about {minutes} minutes.", { rate: win_rate, minutes })),
-        html("ul", { class: "plain" }, rules.length ? rules.map(([text, icon]) => html("li", {}, picture(icon), text)) : html("li", {}, tr("Play by the rulebook."))),
+        html("p", {}, minutes === null ? tr("You hardly ever win.") : tr("You win about {rate}. A win takes about {minutes} minutes.", { rate: win_rate, minutes })),
+        html("ul", { class: "plain" }, rules.length ? rules.map(([text, icon]) => html("li", {}, picture(icon), text)) : html("li", {}, tr("Play as you always do."))),
         button(tr("Play this level"), play, { "aria-label": `${tr("Play this level")}: ${title}` }),
       );
     };
-    const answer = ({ name, title, command, notes, levels }, n) =>
+    const answer = ({ name, title, command, failures, notes, levels }, n) =>
       html(
         "details",
         { class: "panel", open: n === 0 },
         html("summary", {}, `${name}: ${title}`),
+        failures.map((text) => html("p", {}, html("strong", {}, text))),
         row(html("a", { class: "main", href: address("sheets", name), target: "_blank" }, tr("Open the sheet to print"))),
         html("div", { class: "levels" }, [2, 3].map((count) => levels.map(level(name)).filter((_, at) => levels[at].heroes.length === count))),
         notes.map((text) => note(text)),

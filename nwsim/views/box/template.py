@@ -12,7 +12,7 @@ from nwsim.command_lines import shell_word
 from nwsim.language import tr
 from nwsim.views.box.directions import DIRECTIONS
 from nwsim.views.box.listing import entry_lines
-from nwsim.views.house_rules import READINGS
+from nwsim.views.readings import READINGS
 from nwsim.views.sheet import Sheet
 
 WIDTH = 88
