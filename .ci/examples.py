@@ -7,13 +7,16 @@ fewer games than they say, and `pip`, `pytest` and `nwsim app` are left out.
 """
 
 import argparse
+import os
 import re
 import shutil
 import socket
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -48,10 +51,11 @@ def free_port() -> str:
 
 
 def run(arguments: list[str], folder: Path, shown: str) -> None:
-    print(f"  {shown}", flush=True)
+    start = time.monotonic()
     done = subprocess.run(arguments, cwd=folder, capture_output=True, text=True, timeout=SECONDS)
     if done.returncode:
-        raise SystemExit(f"{done.stdout}{done.stderr}\nThat example exits with {done.returncode}.")
+        raise SystemExit(f"{done.stdout}{done.stderr}\n{shown} exits with {done.returncode}.")
+    print(f"{time.monotonic() - start:5.1f} s  {shown}", flush=True)
 
 
 def run_page(page: Path, shell: str) -> None:
@@ -73,10 +77,10 @@ def run_page(page: Path, shell: str) -> None:
                     stack.enter_context(server)
                     stack.callback(server.terminate)
                 else:
-                    run([shell, "-c", command], folder, command)
+                    run([shell, "-c", command], folder, f"{page.name}: {command}")
         if script:
             (folder / "page.py").write_text(script, encoding="utf-8")
-            run([sys.executable, "page.py"], folder, "its Python")
+            run([sys.executable, "page.py"], folder, f"{page.name}: its Python")
 
 
 def main() -> None:
@@ -84,9 +88,9 @@ def main() -> None:
     parser.add_argument("pages", nargs="*", type=Path)
     parser.add_argument("--shell", default="sh")
     options = parser.parse_args()
-    for page in options.pages or [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]:
-        print(page.name, flush=True)
-        run_page(page, options.shell)
+    pages = options.pages or [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+    with ThreadPoolExecutor(os.cpu_count()) as threads:  # a command starts on one core
+        list(threads.map(lambda page: run_page(page, options.shell), pages))
 
 
 if __name__ == "__main__":

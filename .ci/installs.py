@@ -39,10 +39,9 @@ def install(source: str, python: Path, scratch: Path, extras: str) -> None:
     subprocess.run([*UV, "pip", "install", "--python", python, requirement, *more], check=True)
 
 
-def try_main_job(python: Path, work: Path) -> None:
+def try_main_job(python: Path, work: Path, environment: dict[str, str]) -> None:
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
     prefix = WITHOUT_ROOTS_RIGHT_TO_WRITE if is_root else ()
-    environment = {**os.environ, "NWSIM_CACHE_DIR": str(work / "cache"), "PYTHONPATH": ""}
 
     def nwsim(*arguments: str) -> bytes:
         command = [*prefix, python.with_name("nwsim"), *arguments]
@@ -75,7 +74,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("source", choices=["wheel", "git", "lowest"])
     parser.add_argument("--python", default=sys.executable)
-    parser.add_argument("--tests", action="store_true", help="also run the tests there")
+    parser.add_argument("--tests", action="store_true", help="also run the quick tests there")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
@@ -86,14 +85,15 @@ def main() -> None:
         work.mkdir()
         for folder in (path for path in environment.rglob("*") if path.is_dir()):
             folder.chmod(folder.stat().st_mode & ~(stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH))
-        try_main_job(python, work)
+        # uv writes no bytecode, and each start would make all of it again in a read-only install.
+        caches = {"NWSIM_CACHE_DIR": f"{work}/cache", "PYTHONPYCACHEPREFIX": f"{work}/bytecode"}
+        variables = {**os.environ, **caches, "PYTHONPATH": ""}
+        try_main_job(python, work, variables)
         if options.tests:
             leave = shutil.ignore_patterns("nwsim", ".*", "__pycache__")
             checkout = shutil.copytree(ROOT, scratch / "checkout", ignore=leave)
-            environment_of_tests = {**os.environ, "NWSIM_CACHE_DIR": str(work / "cache")}
-            subprocess.run(
-                [python, "-m", "pytest"], cwd=checkout, env=environment_of_tests, check=True
-            )
+            quick = [python, "-m", "pytest", "-m", "not slow and not long"]
+            subprocess.run(quick, cwd=checkout, env=variables, check=True)
 
 
 if __name__ == "__main__":

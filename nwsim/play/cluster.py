@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import fields
 from functools import partial
 from itertools import islice
-from typing import Any
+from typing import Any, TypedDict
 
 from nwsim import engine
 from nwsim.ai.policy import Policy, Team
@@ -31,9 +31,18 @@ LEAST_CHUNK_SECONDS = 0.5  # a task costs the scheduler, a worker and us some mi
 MOST_CHUNKS_A_SECOND = 50
 SMALL_TEAM_BYTES = 20_000  # up to here, sending it always is cheaper than asking
 CHUNKS_IN_FLIGHT_A_THREAD = 3
-CHUNK_FORMAT = 3  # rises when chunks or their answers change in more than their fields' names
+CHUNK_FORMAT = 4  # rises when chunks or their answers change in more than their fields' names
 
 Answer = tuple[str, str, Any]  # its kind, the worker's address, and what that kind carries
+
+
+class Versions(TypedDict):
+    """What must be the same on every worker. It travels as a plain dict, which any nwsim reads."""
+
+    rules: int
+    policies: dict[str, int]
+    measures: str
+    chunks: str
 
 
 class Cluster:
@@ -100,7 +109,7 @@ class Cluster:
         try:
             # Dask's own limit does not cover a port that accepts and then says nothing.
             result_within(started(connect), CONNECT_SECONDS + 1)
-            self._check_pythons(interruptibly(self._client.get_versions))
+            self._check_pythons()
             found = interruptibly(partial(self._client.run, self._identify, on_error="ignore"))
             interruptibly(self._count_threads)
         except (Cancelled, InputError):
@@ -118,8 +127,9 @@ class Cluster:
             if theirs != installed_versions():
                 raise _refusal(worker, theirs)
 
-    def _check_pythons(self, versions: dict[str, Any]) -> None:
+    def _check_pythons(self) -> None:
         """Before any code is sent: bytecode of another Python crashes whoever unpickles it."""
+        versions = interruptibly(self._client.get_versions)
         workers = {
             tr("the worker {name}", name=name): each for name, each in versions["workers"].items()
         }
@@ -194,8 +204,8 @@ def _is_news(record: logging.LogRecord) -> bool:
     )
 
 
-def installed_versions() -> dict[str, Any]:
-    """What must be the same on every worker. Each is asked for its own, so keep this name here."""
+def installed_versions() -> Versions:
+    """Each worker is asked for its own, so keep this name here."""
     sent = [field.name for kind in (Chunk, Team, Policy) for field in fields(kind)]
     return {
         "rules": engine.RULES_VERSION,
@@ -205,7 +215,7 @@ def installed_versions() -> dict[str, Any]:
     }
 
 
-def _refusal(worker: str, theirs: dict[str, Any]) -> InputError:
+def _refusal(worker: str, theirs: Versions | None) -> InputError:
     return InputError(
         tr(
             "the worker {worker} {difference}. Install the same nwsim on every worker.",
@@ -216,7 +226,7 @@ def _refusal(worker: str, theirs: dict[str, Any]) -> InputError:
     )
 
 
-def _difference(theirs: dict[str, Any]) -> str:
+def _difference(theirs: Versions | None) -> str:
     ours = installed_versions()
     if not theirs:
         return tr("has no nwsim, or one that is too old to read this one's work")
@@ -247,20 +257,20 @@ def _difference(theirs: dict[str, Any]) -> str:
     return tr("has an nwsim that cannot read this one's work")
 
 
-def _worker_functions() -> tuple[Callable[[], dict[str, Any]], Callable[..., Answer]]:
+def _worker_functions() -> tuple[Callable[[], Versions | None], Callable[..., Answer]]:
     """Inner functions travel as code, and these name nothing of ours until they run.
 
     So the scheduler needs no nwsim, and a worker without it, or with another, can say so.
     """
 
-    def identify() -> dict[str, Any]:
+    def identify() -> Any:
         try:
             from nwsim.play.cluster import installed_versions
         except ImportError:
-            return {}
+            return None
         return installed_versions()
 
-    def play_games(expected: dict[str, Any], *chunk: Any) -> tuple[str, str, Any]:
+    def play_games(expected: object, *chunk: Any) -> tuple[str, str, Any]:
         from distributed import get_worker
 
         address = get_worker().address
