@@ -18,6 +18,7 @@ from nwsim.views.assumptions import assumed_line
 from nwsim.views.course_charts import Featured, charts_for
 from nwsim.views.details import details_sheet
 from nwsim.views.experience import experience_notes
+from nwsim.views.names import box_name
 from nwsim.views.rows import shared_text, short_names, win_rate_table
 from nwsim.views.sheet import Footnote, Part, Sheet
 from nwsim.views.wording import percent, settings_text, span
@@ -265,7 +266,9 @@ class Answer(Summary):
     def _caption(self, rows: Sequence[RowFigures], are_picked: bool) -> str:
         """A chart travels alone, so it carries its own caveat."""
         sentences = [tr("Unfinished.")] if self.unfinished else []
-        sentences += filter(None, [tr("Box: {box}.", box=self.box), self.about_rows(rows)])
+        sentences += filter(
+            None, [tr("Box: {box}.", box=box_name(self.box)), self.about_rows(rows)]
+        )
         if self.position:
             sentences.append(tr("From {start}.", start=self._start_text()))
         if are_picked and len(rows) < len(self.main_rows()):

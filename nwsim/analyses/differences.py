@@ -13,6 +13,7 @@ from nwsim.stats import ALPHA, paired_interval
 from nwsim.studies.rows import Row
 from nwsim.studies.running import Study
 from nwsim.studies.summary import RowFigures
+from nwsim.views.names import box_name, policy_name
 from nwsim.views.rows import party_text, short_names
 
 EXAMPLES_KEPT = 3
@@ -44,7 +45,7 @@ def label_by(setup: Setup, by: str) -> str:
 def side_text(rows: Sequence[RowFigures], number: int, by: str) -> str:
     if by == "players":
         return party_text(rows[number], rows)
-    return rows[number].policy if by == "policy" else rows[number].variant
+    return policy_name(rows[number].policy) if by == "policy" else box_name(rows[number].variant)
 
 
 def contexts(rows: Sequence[RowFigures], by: str) -> list[str]:

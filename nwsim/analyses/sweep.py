@@ -80,10 +80,10 @@ class Sweep(Answer):
             sheet += [name, grid({place: percent(row.win_rate) for place, row in cells.items()})]
             if felt := {place: row.experience for place, row in cells.items() if row.experience}:
                 texts = {
-                    p: f"{e.minutes.median:.0f}, {e.dead_spell.p90:.0f}" for p, e in felt.items()
+                    p: f"{e.minutes.median:.0f} / {e.dead_spell.p90:.0f}" for p, e in felt.items()
                 }
                 sheet += [
-                    tr("The median minutes, and the most dead spell in 9 games of 10:"),
+                    tr("The median minutes / the longest dead spell in 9 games of 10:"),
                     grid(texts),
                 ]
         widest = 100 * max(row.ci_high - row.ci_low for row in self.rows) / 2

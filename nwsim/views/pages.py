@@ -7,6 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from nwsim.language import counted, language, tr
 from nwsim.views.charts import DOTS_AN_INCH
+from nwsim.views.names import box_name
 from nwsim.views.sheet import Sheet, as_html, narrowed
 from nwsim.views.wording import printable
 
@@ -24,7 +25,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-_TEMPLATES.globals.update(tr=tr, language=language, counted=counted)
+_TEMPLATES.globals.update(tr=tr, language=language, counted=counted, box_name=box_name)
 
 
 def render(template: str, **values: object) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from nwsim.box.components import HEROES
 from nwsim.language import counted, number, tr
 from nwsim.studies.summary import Labels, RowFigures
+from nwsim.views.names import box_name, policy_name, with_key
 from nwsim.views.sheet import Sheet, Table
 from nwsim.views.wording import (
     MEASURE_HEADINGS,
@@ -33,9 +34,9 @@ def _traits(row: Labels, without: Collection[str]) -> Traits:
     described = {
         "players": str(row.players),
         "heroes": ", ".join(row.heroes),
-        "variant": row.variant,
+        "variant": box_name(row.variant),
         "set": settings_text({key: value for key, value in row.set.items() if key not in without}),
-        "policy": row.policy,
+        "policy": policy_name(row.policy),
     }
     return {trait: text for trait, text in described.items() if trait not in without}
 
@@ -73,8 +74,11 @@ def win_rate_table(box: str, rows: Sequence[RowFigures], columns: Collection[str
     """What all rows share goes in a line above. Keys in `columns` get a column of their own."""
     shared, labels = split_traits(rows, columns)
     shared.pop("players", None)
-    if shared.get("variant") == box:
+    if shared.get("variant") == box_name(box):
         del shared["variant"]
+    for trait, typed in (("variant", rows[0].variant), ("policy", rows[0].policy)):
+        if trait in shared:
+            shared[trait] = with_key(shared[trait], typed)
     if len({row.games for row in rows}) == 1:
         shared["games"] = number(rows[0].games, ",")
     decimals = decimals_for(min(row.ci_high - row.ci_low for row in rows))
@@ -97,6 +101,6 @@ def win_rate_table(box: str, rows: Sequence[RowFigures], columns: Collection[str
             line[tr(heading)] = "-" if mean is None else number(mean, f".{digits}f")
         lines.append(line)
     title = "; ".join(
-        f"{heading_for(k)}: {text}" for k, text in {"Box": box, **shared}.items() if text
+        f"{heading_for(k)}: {text}" for k, text in {"Box": box_name(box), **shared}.items() if text
     )
     return [title, Table(lines, label_count, tr("win rate"))]

@@ -83,6 +83,8 @@ def sentence(text: str) -> str:
 
 
 def value_text(value: object) -> str:
+    if isinstance(value, float):
+        return number(value)
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 

@@ -18,6 +18,7 @@ from nwsim.user_files import DIAGNOSIS_PAGE, save
 from nwsim.views.assumptions import assumed_in_full
 from nwsim.views.experience import experience_notes, experience_table
 from nwsim.views.glossary import key_in_words, value_in_words
+from nwsim.views.names import box_name
 from nwsim.views.rows import shared_text, short_names
 from nwsim.views.sheet import Footnote, Part, Sheet, Table
 from nwsim.views.wording import percent, points_with_interval, span
@@ -104,7 +105,7 @@ class Diagnoses(Answer):
             gap = points_with_interval(each.difference, each.ci_low, each.ci_high)
             texts[each.row] += tr(
                 " Against {variant}, that is {gap}.",
-                variant=self.rows[each.baseline_row].variant,
+                variant=box_name(self.rows[each.baseline_row].variant),
                 gap=gap,
             )
         return texts
@@ -113,7 +114,7 @@ class Diagnoses(Answer):
         """Between the versions, as the first party plays them."""
         first = self.rows[0]
         versions = {
-            row.variant: box.values
+            box_name(row.variant): box.values
             for row, box in zip(self.rows, self.boxes, strict=True)
             if (row.players, row.heroes) == (first.players, first.heroes)
         }

@@ -22,6 +22,7 @@ from nwsim.views.board.geometry import CARD, Geometry, geometry_of
 from nwsim.views.board.naming import board_is_assumed, lives_text, shown, things
 from nwsim.views.board.shapes import Line, Plate, Shape, Words
 from nwsim.views.figure import Chart, drawing
+from nwsim.views.names import box_name
 
 if TYPE_CHECKING:
     from nwsim.games.pieces import Pieces
@@ -59,7 +60,7 @@ def board_figure(box: Box) -> Chart:
         notes.append(
             tr("This board is assumed: a guess, not the real one. Enter yours in a box file.")
         )
-    title = tr("Board: {box}", box=shown(box.name)) + (
+    title = tr("Board: {box}", box=shown(box_name(box.name))) + (
         f" ({tr('assumed')})" if board_is_assumed(box) else ""
     )
     return _figure(geometry, [*drawn, *shapes.name_shapes(geometry)], title, notes)
