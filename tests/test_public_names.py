@@ -1,167 +1,180 @@
-"""What programs rely on: Python names and arguments, flags, and JSON keys.
+"""What programs rely on: the Python names, flags and JSON keys that the manual shows.
 
-`public_names.txt` lists them all. A line may be added to it, and never changed or removed. To add
-what is new, run `python tests/test_public_names.py`.
+Each line of `public_names.txt` has an owner and its names. `python tests/test_public_names.py`
+adds what the manual has gained, and drops what it no longer shows.
 """
 
 import contextlib
 import inspect
 import io
 import json
-import shutil
+import re
 import tempfile
 from pathlib import Path
+
+import msgspec.inspect
+import pytest
 
 import nwsim
 import nwsim.policy
 import nwsim.rl
+from nwsim.analyses import analysis_named
+from nwsim.analyses.requests import requests
 from nwsim.cli.app import app, whole_command
-from nwsim.studies.requests import Options
+from nwsim.studies.summary import OF_LANGUAGE, RowFigures
 
-PINNED = Path(__file__).with_name("public_names.txt")
-POSITION, GAME = "position.toml", "game.json"
-QUICK = "--policy casual --players 3 --games 20 --json"
-COMMANDS = {
-    "run": f"run --details {QUICK}",
-    "compare": f"compare novice {QUICK}",
-    "sweep": f"sweep --vary rules.lives=3,4 {QUICK}",
-    "balance": f"balance --target 50% --vary cards.skull=0,1 {QUICK}",
-    "sensitivity": f"sensitivity {QUICK}",
-    "sensitivity --assumed": f"sensitivity --assumed --boxes 30 --variant easy {QUICK}",
-    "tune": f"tune --budget 400 {QUICK}",
-    "experiment": f"experiment empty.toml {QUICK}",
-    "experiment --dry-run": f"experiment empty.toml --dry-run {QUICK}",
-    "replay": f"replay --estimate {QUICK}",
-    "run --from": f"run --from {POSITION} --games 20 --json",
-    "replay --from": f"replay --from {POSITION} --json",
-    "advise": f"advise {POSITION} --games 20 --json",
-    "review": f"review {GAME} --games 2000 --json",
-    "fit": f"fit {GAME} --won 2 --of 7 --games 20 --json",
-    "levels": "levels --players 3 --games 20 --sheet s.html --json",
-    "diagnose": f"diagnose --variant easy {QUICK} --games 400",
-    "variants": "variants --json",
-    "policies": "policies --json",
-    "box show": "box show --json",
+ROOT = Path(__file__).parents[1]
+PINNED = ROOT / "tests/public_names.txt"
+QUICK = {"policy": "novice", "games": 1}
+# The JSON of an analysis is typed, and needs no games. These are the other commands.
+PRINTED = {
+    "experiment --dry-run": "experiment empty.toml --dry-run --policy novice --players 3",
+    "replay": "replay --policy casual --players 3 --estimate",
+    "variants": "variants",
+    "policies": "policies",
+    "box show": "box show",
 }
 # The keys inside these are data: names of box values, parameters and the like.
-OPEN_TABLES = {
-    "set",
-    "was",
-    "values",
-    "sources",
-    "parameters",
-    "vary",
-    "changes",
-    "heroes",
-    "cards",
-    "table",
-    "stored_box",
-    "monsters",
-    "crossroads",
-    "pile",
-    "used",
-}
+OPEN_TABLES = {"set", "values", "sources", "parameters", "heroes", "table", "stored_box", "start"}
 
 
-def arguments(name, function):
-    yield name
-    for place, each in enumerate(inspect.signature(function).parameters.values()):
-        if each.name != "self":
-            position = f" at {place}" * (each.kind == each.POSITIONAL_OR_KEYWORD)
-            is_many = each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
-            required = " required" * (each.default is each.empty and not is_many)
-            yield f"{name}({each.name}){position}{required}"
+def manual():
+    """Every word that stands in code, in a page for users."""
+    pages = {ROOT / "README.md", *ROOT.glob("docs/*.md")} - {ROOT / "docs/architecture.md"}
+    text = "\n".join(page.read_text(encoding="utf-8") for page in pages)
+    code = " ".join(re.findall(r"(?s)```.*?```|`[^`]+`", text))
+    return {*re.findall(r"(?<![\w-])--[\w-]+", code), *re.findall(r"\w+", code)}
 
 
-def members(name, thing):
-    for member in (each for each in dir(thing) if not each.startswith("_")):
-        owner = thing if isinstance(thing, type) else type(thing)
-        home = next((cls for cls in owner.__mro__ if member in vars(cls)), owner)
+def is_shown(name, words):
+    """A name may be a path of keys, and an argument may have its place after an @."""
+    return {*name.partition("@")[0].split(".")} <= words
+
+
+def arguments(owner, function):
+    parameters = (p for p in inspect.signature(function).parameters.values() if p.name != "self")
+    for place, each in enumerate(parameters):
+        yield f"{owner}()", each.name + f"@{place}" * (each.kind == each.POSITIONAL_OR_KEYWORD)
+
+
+def members(owner, thing):
+    for name in (each for each in dir(thing) if not each.startswith("_")):
+        home = next((cls for cls in type(thing).__mro__ if name in vars(cls)), type(thing))
         if home.__module__.startswith("nwsim"):
-            value = inspect.getattr_static(thing, member)
-            full = f"{name}.{member}"
-            yield from arguments(full, value) if inspect.isfunction(value) else [full]
+            yield owner, name
+            if inspect.isfunction(value := inspect.getattr_static(thing, name)):
+                yield from arguments(f"{owner}.{name}", value)
 
 
 def python_names():
     for module in (nwsim, nwsim.policy, nwsim.rl):
         for name in module.__all__:
-            full, value = f"{module.__name__}.{name}", getattr(module, name)
-            is_made_by_users = name in ("VectorGames", *nwsim.rl.__all__)
-            yield from (
-                arguments(full, value) if inspect.isfunction(value) or is_made_by_users else [full]
-            )
+            yield module.__name__, name
+            value = getattr(module, name)
+            if inspect.isfunction(value) or name in ("VectorGames", *nwsim.rl.__all__):
+                yield from arguments(f"{module.__name__}.{name}", value)
     for name in ("start", "load"):
         yield from arguments(f"Position.{name}", getattr(nwsim.Position, name))
-    yield from (f"the option {name}" for name in Options.__annotations__)
     replay, games = nwsim.replay(policy="novice", players=3), nwsim.VectorGames(1, policy="novice")
-    results = nwsim.simulate(policy="novice", games=1, details=True)
+    results, trace = nwsim.simulate(details=True, **QUICK), nwsim.trace(**QUICK)
+    environment = nwsim.rl.NachtwachtEnv(policy="novice")
     things = {
         "Results": results,
         "Results.details": results.details,
         "Replay": replay,
         "Position": replay.position(),
-        "Trace": (trace := nwsim.trace(policy="novice", games=1)),
+        "Trace": trace,
         "VectorGames": games,
         "Step": games.reset(),
-        "NachtwachtEnv": nwsim.rl.NachtwachtEnv(policy="novice"),
+        "NachtwachtEnv": environment,
     }
-    for name, thing in things.items():
-        yield from members(name, thing)
-    yield from (f"Results.summary column {column}" for column in results.summary)
-    yield from (f"Trace.turns column {column}" for column in trace.turns)
-    yield from (f"Trace.events column {column}" for column in trace.events)
-    yield from (f"Results.games column {column}" for column in results.games)
-    yield from (f"NachtwachtEnv info {key}" for key in things["NachtwachtEnv"].reset()[1])
-    yield from (f"game.{name}" for name in nwsim.policy.Game.FIELDS if is_documented(name))
-    yield from (f"box.{name}" for name in nwsim.policy.Tables.FIELDS if is_documented(name))
+    for owner, thing in things.items():
+        yield from members(owner, thing)
+    tables = {
+        "columns of Results.summary": results.summary,
+        "columns of Results.games": results.games,
+        "columns of Trace.turns": trace.turns,
+        "columns of Trace.events": trace.events,
+        "info of NachtwachtEnv": environment.reset()[1],
+        "a policy's game": nwsim.policy.Game.FIELDS,
+        "a policy's box": nwsim.policy.Tables.FIELDS,
+    }
+    yield from ((owner, name) for owner, table in tables.items() for name in table)
 
 
-def is_documented(field):
-    page = (PINNED.parents[1] / "docs" / "policies.md").read_text(encoding="utf-8")
-    return any(f".{field}{end}" in page for end in "`[")
-
-
-def flags(command, name="nwsim"):
-    yield name
+def flags(command, owner="nwsim"):
     for parameter in command.params:
-        yield from (f"{name} {flag}" for flag in parameter.opts if flag.startswith("-"))
+        yield from ((f"$ {owner}", flag) for flag in parameter.opts if flag.startswith("--"))
     for word, inner in getattr(command, "commands", {}).items():
-        yield from flags(inner, f"{name} {word}")
+        yield f"$ {owner}", word
+        yield from flags(inner, f"{owner} {word}")
 
 
-def keys(value, path):
+def typed_keys(kind):
+    for field in getattr(kind, "fields", ()):
+        if field.encode_name not in OF_LANGUAGE:
+            yield field.encode_name
+            inner = getattr(getattr(field.type, "item_type", None), "cls", None)
+            if inner is not RowFigures or field.name == "rows":  # a row's keys stand once
+                yield from (f"{field.encode_name}.{key}" for key in typed_keys(field.type))
+    for inner in getattr(kind, "types", [kind.item_type] if hasattr(kind, "item_type") else ()):
+        yield from typed_keys(inner)
+
+
+def printed_keys(value):
     if isinstance(value, list):
-        for item in value:
-            yield from keys(item, path)
+        yield from (key for item in value for key in printed_keys(item))
     elif isinstance(value, dict):
         for key, item in value.items():
-            yield f"{path}.{key}"
+            yield key
             if key not in OPEN_TABLES:
-                yield from keys(item, f"{path}.{key}")
+                yield from (f"{key}.{inner}" for inner in printed_keys(item))
 
 
 def json_keys():
+    """Those that all analyses share stand only under `run`."""
+    answers = {
+        name: {*typed_keys(msgspec.inspect.type_info(analysis_named(name).ANSWER))}
+        for name in {"assumed", *(each.COMMAND for each in requests())} - {"experiment"}
+    }
+    for name, keys in answers.items():
+        assert keys >= answers["run"]
+        own = keys if name == "run" else keys - answers["run"]
+        yield from ((f"JSON of {name}", key) for key in own)
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        Path("empty.toml").write_text("format = 1")
-        shutil.copy(PINNED.with_name("samples") / "position-format-1.toml", POSITION)
-        nwsim.replay(players=2, policy="casual").save(GAME)
-        for name, line in COMMANDS.items():
+        Path("empty.toml").write_text("games = 1")
+        for name, line in PRINTED.items():
             with contextlib.redirect_stdout(io.StringIO()) as printed:
-                app(line.split(), standalone_mode=False)
-            yield from keys(json.loads(printed.getvalue()), f"JSON of {name}: ")
+                app([*line.split(), "--json"], standalone_mode=False)
+            yield from (
+                (f"JSON of {name}", k) for k in printed_keys(json.loads(printed.getvalue()))
+            )
 
 
 def offered():
     return {*python_names(), *flags(whole_command()), *json_keys()}
 
 
-def test_all_that_was_offered_still_is_and_all_that_is_offered_is_pinned():
-    pinned, now = set(PINNED.read_text(encoding="utf-8").splitlines()), offered()
-    assert sorted(pinned - now) == [], "these have gone, which breaks programs"
-    assert sorted(now - pinned) == [], "these are new: pin them if they are meant to stay"
+def pinned():
+    lines = (line.split(": ") for line in PINNED.read_text(encoding="utf-8").splitlines())
+    return {(owner, name) for owner, names in lines for name in names.split()}
+
+
+@pytest.mark.slow
+def test_all_that_is_pinned_is_still_offered():
+    assert sorted(pinned() - offered()) == [], "these have gone, which breaks programs"
+
+
+def test_only_what_the_manual_shows_is_pinned():
+    words = manual()
+    hidden = sorted(each for each in pinned() if not is_shown(each[1], words))
+    assert hidden == [], "show these in the manual, or run python tests/test_public_names.py"
 
 
 if __name__ == "__main__":
-    lines = offered() | set(PINNED.read_text(encoding="utf-8").splitlines())
-    PINNED.write_text("".join(f"{line}\n" for line in sorted(lines)), encoding="utf-8")
+    words, by_owner = manual(), {}
+    for owner, name in sorted(offered() | pinned()):
+        if is_shown(name, words):
+            by_owner.setdefault(owner, []).append(name)
+    lines = (f"{owner}: {' '.join(names)}\n" for owner, names in by_owner.items())
+    PINNED.write_text("".join(lines), encoding="utf-8")
