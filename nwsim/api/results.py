@@ -10,8 +10,8 @@ import msgspec
 from nwsim.analyses.answers import Answer
 from nwsim.errors import InputError
 from nwsim.language import speaking, tr
-from nwsim.studies.details import share_of_work
 from nwsim.studies.game_tables import Games
+from nwsim.studies.rows import share_of_work
 from nwsim.studies.summary import Detail, Json, Summary, flat_row, to_json
 from nwsim.views.sheet import as_html
 from nwsim.views.terminal import as_text

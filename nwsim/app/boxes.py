@@ -1,11 +1,14 @@
-"""Opening and saving a box for the editor. A box that cannot be played yet is saved too."""
+"""A box in the editor, with its figures and its photo. One that cannot be played is saved too."""
 
+import io
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 import msgspec
 
+from nwsim.analyses.requests import RunRequest
+from nwsim.api.studies import analyse
 from nwsim.app.folder import BOX, PHOTO, Folder, version_of
 from nwsim.app.scenery import Scenery, scenery_of
 from nwsim.box import schema
@@ -17,17 +20,20 @@ from nwsim.box.problems import BoxError, Problem
 from nwsim.box.spelling import place_word
 from nwsim.errors import InputError, quote
 from nwsim.language import tr
+from nwsim.play.progress import Progress
 from nwsim.views.box.check import warning_for
 from nwsim.views.box.variant_files import values_text
 from nwsim.views.glossary import key_in_words
-from nwsim.views.wording import sentence
+from nwsim.views.wording import percent, sentence, span
 
+FIGURE_GAMES, FIGURE_POLICIES = 2_000, ("casual", "skilled")
+PHOTO_PIXELS, MOST_PHOTO_PIXELS = 2_000, 80_000_000
 _MARK = "# A box of Nachtwacht, saved by nwsim app: "
 
 
 class Draft(msgspec.Struct, forbid_unknown_fields=True):
     version: str
-    given: dict[str, Any]  # by dotted key
+    given: dict[str, object]  # by dotted key
     assumed: list[str]
     overwrite: bool = False  # even if it was written by hand
 
@@ -157,3 +163,48 @@ def copy_in(folder: Folder, name: str, content: bytes) -> OpenBox:
         name = folder.free_name(BOX, name) if folder.path(BOX, name).exists() else name
         folder.write(BOX, name, content, "")
     return open_in_editor(folder, name)
+
+
+class Figure(msgspec.Struct):
+    policy: str
+    players: int
+    win_rate: str
+    interval: str
+    minutes: int
+
+
+def figures_for(box: Box) -> list[Figure]:
+    request = RunRequest(
+        box=box, policy=FIGURE_POLICIES, games=FIGURE_GAMES, details=True, keep_games=False, jobs=1
+    )
+    return [
+        Figure(
+            row.policy,
+            row.players,
+            percent(row.win_rate, 0),
+            span(row.ci_low, row.ci_high, 0),
+            round(row.experience.minutes.median),
+        )
+        for row in analyse(request, Progress())._answer.rows
+        if row.experience
+    ]
+
+
+def save_photo(folder: Folder, name: str, content: bytes) -> None:
+    """It is made anew, so that nothing but its pixels is kept."""
+    from PIL import Image, ImageOps
+
+    try:
+        with Image.open(io.BytesIO(content), formats=("JPEG", "PNG", "WEBP")) as photo:
+            if photo.width * photo.height > MOST_PHOTO_PIXELS:
+                raise ValueError
+            photo.thumbnail((PHOTO_PIXELS, PHOTO_PIXELS))
+            ImageOps.exif_transpose(photo).convert("RGB").save(small := io.BytesIO(), "JPEG")
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        raise InputError(
+            tr(
+                "that is not a JPEG, PNG or WebP photo of at most {most} megapixels.",
+                most=MOST_PHOTO_PIXELS // 10**6,
+            )
+        ) from None
+    folder.write(PHOTO, name, small.getvalue())

@@ -1,19 +1,25 @@
 """The user's folder. Every file that the app reads or writes is named here."""
 
 import hashlib
+import json
 import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+import msgspec
 from filelock import FileLock
 
+from nwsim.analyses.answers import Answer
 from nwsim.errors import InputError, quote, writing
 from nwsim.language import tr
+from nwsim.studies.summary import from_json, to_json
 from nwsim.user_files import read_bytes, replacing
+
+Stored = TypeVar("Stored", bound=Answer)
 
 MOST_FILE_BYTES = 20_000_000
 _NAME = re.compile(r'(?!\.)[^/\\:*?"<>|\x00-\x1f\x7f-\x9f\ud800-\udfff]{1,100}')
@@ -115,3 +121,17 @@ class Folder:
             with replacing(path) as file:
                 file.write(content)
         return version_of(content)
+
+
+def store_answer(folder: Folder, kind: Kind, name: str, answer: Answer) -> None:
+    """As JSON. Its page is made anew each time, so that no stored page ever runs."""
+    folder.write(kind, name, json.dumps(to_json(answer), indent=1).encode())
+
+
+def stored_answer(folder: Folder, kind: Kind, name: str, answer: type[Stored]) -> Stored:
+    content = folder.read(kind, name)
+    try:
+        return from_json(json.loads(content), answer)
+    except (ValueError, RecursionError, msgspec.ValidationError):
+        reason = tr("damaged: it is not what nwsim wrote.")
+        raise InputError(f"{folder.relative(kind, name)}: {reason}") from None

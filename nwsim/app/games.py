@@ -14,11 +14,11 @@ from nwsim.app.boxes import playable_box
 from nwsim.app.folder import GAME, MOST_FILE_BYTES, Folder, version_of
 from nwsim.app.game_views import GameView, Hint, hints_for, view_of
 from nwsim.app.levels import box_of_level
-from nwsim.app.open_games import PERSON, AppState, OpenGame, SavedGame, Seat
+from nwsim.app.open_games import AppState, OpenGame, SavedGame, Seat
 from nwsim.box.contents import check_playable
 from nwsim.box.starts import StartTable
 from nwsim.errors import InputError
-from nwsim.games.records import UNFINISHED, parsed_record, record_bytes, start_of
+from nwsim.games.records import PERSON, UNFINISHED, parsed_record, record_bytes, start_of
 from nwsim.user_files import read_bytes
 
 HeroName = Literal["keelin", "vladimir", "wilko"]

@@ -17,8 +17,7 @@ from nwsim.analyses.levels.sheet import caveat, sheet_page
 from nwsim.analyses.requests import LevelsRequest
 from nwsim.api.studies import analyse
 from nwsim.app.boxes import box_bytes, playable_box
-from nwsim.app.folder import LEVELS, LEVELS_BOX, Folder, Kind
-from nwsim.app.stored import store_answer, stored_answer
+from nwsim.app.folder import LEVELS, LEVELS_BOX, Folder, Kind, store_answer, stored_answer
 from nwsim.box.contents import STANDARD, Box, lay_over, open_box
 from nwsim.box.layers import settings_layer
 from nwsim.errors import InputError, options_spelt_by

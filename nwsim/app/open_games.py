@@ -19,10 +19,9 @@ from nwsim.engine.positions import GameState, Kit
 from nwsim.engine.starts import state_of
 from nwsim.errors import InputError
 from nwsim.games.asking import AskedTeam
-from nwsim.games.records import FORMAT, UNFINISHED, Record, start_of
+from nwsim.games.records import FORMAT, PERSON, UNFINISHED, Record, start_of
 from nwsim.language import tr
 
-PERSON = "person"
 Seat = Literal["person", "novice", "casual", "skilled", "expert"]  # never a file
 
 

@@ -10,8 +10,7 @@ from nwsim.analyses.fit import Fit
 from nwsim.analyses.requests import MOST_RECORDS, FitRequest, ReviewRequest
 from nwsim.analyses.review.findings import Review
 from nwsim.api.studies import analyse
-from nwsim.app.folder import GAME, REVIEW, Folder, version_of
-from nwsim.app.stored import store_answer, stored_answer
+from nwsim.app.folder import GAME, REVIEW, Folder, store_answer, stored_answer, version_of
 from nwsim.errors import InputError
 from nwsim.games.records import recorded_game
 from nwsim.language import language, tr

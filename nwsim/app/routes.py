@@ -14,7 +14,7 @@ from starlette.types import ASGIApp
 from nwsim.ai.seating import compile_team
 from nwsim.ai.teams import builtin_team
 from nwsim.app import boxes, levels, reviews
-from nwsim.app.figures import figures_for
+from nwsim.app.boxes import figures_for, save_photo
 from nwsim.app.folder import BOX, PHOTO, Folder, Missing
 from nwsim.app.game_views import hints_for, view_of
 from nwsim.app.games import Change, Games, ListedGame, NewGame
@@ -22,7 +22,6 @@ from nwsim.app.guard import MOST_PHOTO_BYTES, HttpRequest, endpoint, own_site_on
 from nwsim.app.jobs import Job, Jobs
 from nwsim.app.open_games import AppState, OpenGame
 from nwsim.app.page import STATIC, app_page
-from nwsim.app.photos import save_photo
 from nwsim.box.contents import standard_box
 from nwsim.engine.stepping import answer_afresh
 from nwsim.errors import writing

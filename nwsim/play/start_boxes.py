@@ -11,6 +11,8 @@ from nwsim.box.variants import Variant
 from nwsim.errors import InputError, Option, notice, quote
 from nwsim.language import tr
 
+MOST_LETTERS_NAMED = 1000  # the name lists the settings, which the user must give again
+
 
 def boxes_for(
     start: Start, given: list[Box], variants: Sequence[Variant], layer: Layer
@@ -33,7 +35,7 @@ def boxes_for(
         is_spelt_out = _is_named(start.box_name, plain, variants, layer.for_heroes(len(heroes)))
     if is_spelt_out or not start.file:
         return plain
-    name = quote(own.name if own else start.box_name)
+    name = quote(own.name if own else start.box_name, MOST_LETTERS_NAMED)
     if not given:
         raise InputError(
             tr(

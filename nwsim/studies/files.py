@@ -7,14 +7,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO, NotRequired, TypedDict, TypeVar, cast
 
 import msgspec
 
+from nwsim.box.starts import StartTable
 from nwsim.box.stored import damage
 from nwsim.errors import InputError, Option, quote, reason_for
 from nwsim.language import tr
-from nwsim.studies.summary import Json, Lazy, from_json, to_json
+from nwsim.studies.summary import Data, Json, Labels, Lazy, Pace, from_json, to_json
 
 T = TypeVar("T")
 
@@ -27,6 +28,63 @@ REPORT, CHARTS = "report.html", "charts"
 LOCK = ".nwsim-lock"
 # The reports of format 1 did not name their generator, and only they had this policy.
 _REPORT_MARKS = (b'content="nwsim report"', b"'none'; img-src data:; style-src 'unsafe-inline'")
+
+
+class ManifestRow(TypedDict):
+    players: int
+    heroes: list[str]
+    variant: str
+    box: int  # among the manifest's boxes
+    policy: int
+    games: NotRequired[int]
+
+
+class ManifestBox(TypedDict):
+    name: str
+    assumed: list[str]
+    values: Json
+
+
+class Asked(TypedDict):
+    analysis: str
+    request: Json
+    rows: list[ManifestRow]
+
+
+class Manifest(TypedDict):
+    """All that is needed to play a study again. `study` was asked, and led to the `rows`."""
+
+    format: int
+    rules_version: int
+    policies_version: str
+    nwsim_version: str
+    command: str | None
+    seed: int
+    language: str
+    study: Asked
+    assumed: Json
+    position: NotRequired[StartTable]
+    rows: list[ManifestRow]
+    policies: list[Json]
+    boxes: Sequence[ManifestBox]
+    games_played: NotRequired[int]
+    translations: NotRequired[dict[str, str]]
+
+
+class OutlineRow(Data):
+    labels: Labels
+    arguments: str | None
+    series: str
+    pace: Pace | None = None
+    shows_experience: bool = False
+
+
+class Outline(Data):
+    """What `UNFINISHED` holds: where to find the games so far."""
+
+    rows: list[OutlineRow]
+    header: Json | None = None  # a `Summary` with no rows
+    footing: Json | None = None  # its name in format 1
 
 
 def write_json(file: BinaryIO, content: object, indent: int | None = None) -> None:
@@ -43,7 +101,7 @@ def write_json_list(file: BinaryIO, items: Iterable[object]) -> None:
     file.write(b"]")
 
 
-def write_manifest(file: BinaryIO, manifest: Json) -> None:
+def write_manifest(file: BinaryIO, manifest: Manifest) -> None:
     """The boxes come last, one to a line, as there may be thousands."""
     rest = {key: value for key, value in manifest.items() if key != "boxes"}
     file.writelines(map(str.encode, json.JSONEncoder(indent=1).iterencode(rest)))
@@ -100,7 +158,8 @@ def holds_report(folder: Path) -> bool:
     return False
 
 
-def read_manifest(folder: Path) -> Json:
+def read_manifest(folder: Path, name: str = MANIFEST) -> Manifest:
+    """Only its format is checked, since the first studies lack keys that going on needs."""
     if not holds_study(folder):
         raise InputError(
             tr(
@@ -109,7 +168,7 @@ def read_manifest(folder: Path) -> Json:
                 out=Option("out"),
             )
         )
-    manifest = read_json(folder / MANIFEST, Json, partial(_sharing_lists, {}))
+    manifest = read_json(folder / name, Json, partial(_sharing_lists, {}))
     if (version := manifest.get("format")) not in FORMATS_READ:
         raise InputError(
             tr(
@@ -118,7 +177,7 @@ def read_manifest(folder: Path) -> Json:
                 version=quote(version),
             )
         )
-    return manifest
+    return cast(Manifest, manifest)
 
 
 def _sharing_lists(seen: dict[str, object], table: Json) -> Json:

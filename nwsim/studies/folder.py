@@ -16,8 +16,9 @@ from nwsim.language import number, tr
 from nwsim.play.progress import Progress
 from nwsim.studies import files
 from nwsim.studies.chunk_files import ChunkFiles
+from nwsim.studies.files import Manifest, Outline
 from nwsim.studies.game_tables import Games
-from nwsim.studies.mismatches import mismatches
+from nwsim.studies.manifests import mismatches
 from nwsim.studies.summary import Detail, Json, Lazy, RowFigures, Summary, flat_row, to_json
 from nwsim.user_files import DRAFT, LEDGER, Ledger, replacing, set_aside
 
@@ -33,12 +34,14 @@ LOCK_SECONDS = 0.5  # Windows takes a moment to drop the lock of a process that 
 
 
 class Folder:
-    def __init__(self, path: Path, manifest: Json, outline: Json, progress: Progress) -> None:
+    def __init__(
+        self, path: Path, manifest: Manifest, outline: Outline, progress: Progress
+    ) -> None:
         """Before any game: the folder must be new, empty, or hold this very study."""
         self.path, self._progress = path, progress
-        self._marked: Json | None = None
+        self._marked: Outline | None = None
         self._manifest, self._ledger = manifest, Ledger(path)
-        self.format_1: Json | None = None  # the manifest that it began with, if of that format
+        self.format_1: Manifest | None = None  # the manifest that it began with, if of that format
         self.is_upgraded = True
         # The system drops this lock when the process ends, however it ends.
         self._lock = FileLock(path / files.LOCK, timeout=LOCK_SECONDS, thread_local=False)
@@ -54,7 +57,7 @@ class Folder:
     def release(self) -> None:
         self._lock.release()
 
-    def mark_unfinished(self, outline: Json) -> None:
+    def mark_unfinished(self, outline: Outline) -> None:
         """Until `save`, readers take their figures from the chunks of the outline's rows."""
         if not self.is_upgraded:
             self._upgrade()
@@ -80,7 +83,7 @@ class Folder:
         return True
 
     def save(
-        self, manifest: Json, answer: Summary, details: Sequence[Detail], games: Games
+        self, manifest: Manifest, answer: Summary, details: Sequence[Detail], games: Games
     ) -> None:
         path, ledger = self.path, self._ledger
         spreadsheet = summary_csv(answer).encode("utf-8-sig", "backslashreplace")
@@ -111,7 +114,7 @@ class Folder:
         if stored["format"] == 1:
             self.format_1, self.is_upgraded = stored, False
         elif (self.path / files.FIRST_MANIFEST).exists():
-            self.format_1 = files.read_json(self.path / files.FIRST_MANIFEST, Json)
+            self.format_1 = files.read_manifest(self.path, files.FIRST_MANIFEST)
 
     def _upgrade(self) -> None:
         """Before anything of format 2 is written. The old manifest still names the series."""
@@ -127,7 +130,7 @@ class Folder:
         with writing(self.path / files.UNFINISHED):
             (self.path / files.UNFINISHED).unlink(missing_ok=True)
 
-    def _claim(self, manifest: Json, outline: Json) -> bool:
+    def _claim(self, manifest: Manifest, outline: Outline) -> bool:
         """Whether it held the study already."""
         path = self.path
         with writing(path):
@@ -163,7 +166,7 @@ class Folder:
             self.mark_unfinished(outline)
         return False
 
-    def _is_ours(self, manifest: Json) -> bool:
+    def _is_ours(self, manifest: Manifest) -> bool:
         """False if the folder is free. Raises if it holds anything else."""
         path = self.path
         if not path.exists():

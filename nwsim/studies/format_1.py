@@ -16,6 +16,7 @@ from nwsim.engine.measures import record_type
 from nwsim.engine.watching import Sums, trimmed
 from nwsim.jit import Ints
 from nwsim.play.chunks import Chunk, Played
+from nwsim.studies.files import Manifest
 from nwsim.studies.summary import Json
 
 # A digest of the sources of the built-in policies, when each of them had version 1.
@@ -61,20 +62,23 @@ def _sums(words: Ints) -> Sums:
     return {name: trimmed(each) for name, each in sums.items()}
 
 
-def series_digest(chunk: Chunk, manifest: Json) -> str:
+def series_digest(chunk: Chunk, manifest: Manifest) -> str:
     """The name under which a study with this manifest of format 1 stores a chunk's games."""
     known = {key for box in manifest["boxes"] for key in box["values"]}
     # A key that the box has gained since counts only if it is not at its default.
     default = standard_box().values
     values = {k: v for k, v in chunk.box.values.items() if k in known or v != default.get(k)}
     seats = [(seat, _policy(each, seat, manifest)) for seat, each in chunk.team.seated()]
-    versions = {key: manifest[key] for key in ("rules_version", "policies_version")}
+    versions = {
+        "rules_version": manifest["rules_version"],
+        "policies_version": manifest["policies_version"],
+    }
     parts = versions, values, chunk.heroes, json.dumps(seats, sort_keys=True)
     text = json.dumps([*parts, chunk.seed, chunk.watched], sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:24]
 
 
-def _policy(policy: Policy, seat: int, manifest: Json) -> Json:
+def _policy(policy: Policy, seat: int, manifest: Manifest) -> Json:
     parameters = policy.defaults | dict(policy.parameters)
     described: Json = {"name": policy.name, "parameters": parameters, "path": ""}
     if policy.learned:

@@ -14,7 +14,8 @@ from nwsim.jit import Ints
 from nwsim.language import tr
 from nwsim.play.setups import Setup
 from nwsim.studies.experience import has_experience, pace_of, seconds_of
-from nwsim.studies.summary import Json, Pace, flat_row
+from nwsim.studies.rows import labels_of
+from nwsim.studies.summary import Labels, Pace, flat_row, to_json
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,13 +26,13 @@ _LABELS = ("heroes", "variant", "policy")
 
 
 class RowOfGames(NamedTuple):
-    labels: Json
+    labels: Labels
     pieces: Callable[[], Iterable[Ints]]  # of its records
     pace: Pace | None  # None in a study that is older than it
 
     @classmethod
     def of(cls, setup: Setup, pieces: Callable[[], Iterable[Ints]]) -> "RowOfGames":
-        return cls(setup.labels(), pieces, pace_of(setup.box))
+        return cls(labels_of(setup), pieces, pace_of(setup.box))
 
 
 class Games:
@@ -108,7 +109,7 @@ def _batches(rows: Iterable[RowOfGames], schema: Any) -> Iterator[Any]:
     import pyarrow as pa
 
     for number, (given, pieces, pace) in enumerate(rows):
-        labels, first = flat_row(given), 0
+        labels, first = flat_row(to_json(given)), 0
         for records in _regrouped(pieces()):
             count, zeros = len(records), np.zeros(len(records), np.int32)
             numbers = {name: records[name] for name in records.dtype.names or ()} | {

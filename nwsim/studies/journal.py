@@ -5,9 +5,13 @@ played. So it takes the same turns and ends with the same figures, with no state
 """
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -20,7 +24,15 @@ from nwsim.language import tr
 from nwsim.play.chunks import Chunk, Played
 from nwsim.play.workers import Workers
 from nwsim.quantities import MAX_GAMES
+from nwsim.studies import format_1
 from nwsim.studies.chunk_files import ChunkFiles, Piece
+from nwsim.studies.experience import pace_of
+from nwsim.studies.files import Outline, OutlineRow
+from nwsim.studies.folder import Folder
+from nwsim.studies.game_tables import Games, RowOfGames
+from nwsim.studies.manifests import Plan, series_digest
+from nwsim.studies.rows import Row, labels_of
+from nwsim.studies.summary import Detail, Summary, to_json
 
 # A kill loses at most this share of the time so far, within these bounds. That keeps files few.
 SHARE_AT_RISK, LEAST_SECONDS, MOST_SECONDS = 0.01, 0.5, 60.0
@@ -182,3 +194,78 @@ class Journal:
                 ),
                 Option("out"),
             )
+
+
+class Recorder:
+    """What a folder adds to a study: its rows' games go there, and come back from there."""
+
+    def __init__(self, path: Path, plan: Plan, shown: Sequence[Row], workers: Workers) -> None:
+        """`shown` are the rows to show if the study is cut short. The list may yet grow."""
+        self._plan, self._shown = plan, shown
+        self._series: WeakKeyDictionary[Row, dict[int, str]] = WeakKeyDictionary()  # by seed
+        self._alike = Counter[str]()
+        self._folder = Folder(path, plan.manifest(), self._outline(), workers.progress)
+        self._journal = Journal(self._folder.chunks, workers, self._mark_unfinished)
+        self._journal.doubts_plugins = self._folder.format_1 is not None
+
+    def play(self, rows: Sequence[Row], requests: Sequence[Chunk]) -> Iterator[tuple[int, Played]]:
+        """As `Workers.play`, with the row that each request is for."""
+        series = [self._series_of(*pair) for pair in zip(rows, requests, strict=True)]
+        takes_older = [not row.shows_experience for row in rows]
+        return self._journal.play(requests, series, takes_older)
+
+    def save(
+        self, answer: Summary, details: Sequence[Detail], rows: Sequence[Row], played: int
+    ) -> Games:
+        self._journal.flush()
+        read = self._folder.chunks.records
+        games = Games(
+            [RowOfGames.of(r.setup, partial(read, self._pieces_of(r), r.tally.games)) for r in rows]
+        )
+        if not self._folder.holds_more_than(answer):
+            self._mark_unfinished()  # the files cannot all be replaced at once
+            manifest = self._plan.manifest([(row.setup, row.tally.games) for row in rows])
+            manifest["games_played"], manifest["translations"] = played, answer.translations
+            self._folder.save(manifest, answer, details, games)
+        return games
+
+    def close(self) -> None:
+        try:
+            self._journal.flush()
+        finally:
+            self._folder.release()
+
+    def _pieces_of(self, row: Row) -> list[Piece]:
+        series = self._series_shown(row)
+        return self._folder.chunks.pieces(series, row.watched, not row.shows_experience)
+
+    def _series_of(self, row: Row, request: Chunk) -> str:
+        """Rows that play the very same games are numbered, so that each has a series of its own."""
+        by_seed = self._series.setdefault(row, {})
+        if request.seed not in by_seed:
+            old = self._folder.format_1
+            digest = format_1.series_digest(request, old) if old else series_digest(request)
+            by_seed[request.seed] = f"{digest}-{self._alike[digest]}"
+            self._alike[digest] += 1
+        return by_seed[request.seed]
+
+    def _series_shown(self, row: Row) -> str:
+        by_seed = self._series.get(row, {})
+        return next(iter(by_seed.values()), "")
+
+    def _mark_unfinished(self) -> None:
+        self._folder.mark_unfinished(self._outline())
+
+    def _outline(self) -> Outline:
+        rows = [
+            OutlineRow(
+                labels_of(row.setup),
+                row.setup.arguments,
+                series,
+                pace_of(row.setup.box),
+                row.shows_experience,
+            )
+            for row in self._shown
+            if (series := self._series_shown(row))
+        ]
+        return Outline(rows, to_json(self._plan.header))

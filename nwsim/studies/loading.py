@@ -8,10 +8,9 @@ import msgspec
 
 from nwsim.studies import files
 from nwsim.studies.chunk_files import ChunkFiles
-from nwsim.studies.details import detail_of
 from nwsim.studies.experience import Distributions
 from nwsim.studies.game_tables import Games, RowOfGames
-from nwsim.studies.rows import Tally
+from nwsim.studies.rows import Tally, detail_of
 from nwsim.studies.running import Outcome
 from nwsim.studies.summary import OF_LANGUAGE, Data, Detail, Json, Lazy, Pace, Summary, from_json
 

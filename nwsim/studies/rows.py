@@ -1,25 +1,26 @@
-"""A row: one set-up, and what is kept of its games."""
+"""A row: one set-up, what is kept of its games, and the figures that follow from that."""
 
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
+import msgspec
 import numpy as np
 
-from nwsim.box.components import HEROES, POWERS
+from nwsim.box.components import CARDS, HEROES, POWERS
 from nwsim.engine.measures import EXPERIENCE
 from nwsim.engine.state import OUTCOMES, WIN
-from nwsim.engine.watching import Sums, added
+from nwsim.engine.watching import Sums, added, padded
 from nwsim.jit import Ints
 from nwsim.play.chunks import Played
 from nwsim.play.setups import Setup
 from nwsim.stats import wilson
 from nwsim.studies.experience import Distributions, has_experience, pace_of
-from nwsim.studies.summary import Json, RowFigures
+from nwsim.studies.summary import Course, Detail, Labels, RowFigures
 
 STORE_BYTES_IN_MEMORY = 32_000_000
+Place = tuple[int, int, np.dtype[np.void]]  # in a `RecordStore`: the start, the size and the type
 
 
 @dataclass
@@ -50,12 +51,12 @@ class Tally:
         self.outcomes, self.totals, self.sums, self.distributions = outcomes, totals, summed, spread
 
     def figures(
-        self, labels: Json, arguments: str | None, with_experience: bool = False
+        self, labels: Labels, arguments: str | None, with_experience: bool = False
     ) -> RowFigures:
         spread = self.distributions if with_experience else None
         means = {name: total / self.games for name, total in self.totals.items()}
         return RowFigures(
-            **labels,
+            **msgspec.structs.asdict(labels),
             games=self.games,
             wins=self.wins,
             win_rate=self.win_rate,
@@ -93,10 +94,10 @@ class RecordStore:
     def __init__(self) -> None:
         self._file = tempfile.SpooledTemporaryFile(STORE_BYTES_IN_MEMORY)  # noqa: SIM115
 
-    def put(self, records: Ints) -> tuple[int, int, Any]:
+    def put(self, records: Ints) -> Place:
         return self._file.seek(0, 2), self._file.write(records.tobytes()), records.dtype
 
-    def get(self, start: int, size: int, record: Any) -> Ints:
+    def get(self, start: int, size: int, record: np.dtype[np.void]) -> Ints:
         self._file.seek(start)
         return np.frombuffer(self._file.read(size), record)
 
@@ -117,7 +118,7 @@ class Row:
         if watched or shows_experience:
             self.tally.distributions = Distributions(pace_of(setup.box))
         self._store = store
-        self._places: list[tuple[int, int, Any]] = []
+        self._places: list[Place] = []
 
     def add(self, played: Played) -> None:
         self.tally.add(played.records, played.sums)
@@ -130,7 +131,13 @@ class Row:
             yield from (self._store.get(*place) for place in self._places)
 
     def figures(self) -> RowFigures:
-        return self.tally.figures(self.setup.labels(), self.setup.arguments, self.shows_experience)
+        return self.tally.figures(
+            labels_of(self.setup), self.setup.arguments, self.shows_experience
+        )
+
+
+def labels_of(setup: Setup) -> Labels:
+    return Labels(**setup.labels())
 
 
 def equal_rows(rows: Sequence[Row]) -> list[list[int]]:
@@ -164,3 +171,68 @@ def without_names(setup: Setup) -> object:
         tuple(sorted(values.items())),
         setup.start and (setup.start.identity(), *own),  # a position names its powers
     )
+
+
+def detail_of(tallied: tuple[int, Tally, Sequence[str]]) -> Detail:
+    """From a row's number, the tally of its watched games, and its heroes."""
+    row, tally, heroes = tallied
+    sums, games, spread = tally.sums or {}, tally.games, tally.distributions
+
+    def by_turn(name: str) -> list[float]:
+        return (padded(sums[name], 1 + len(running))[1:] / running).round(3).tolist()
+
+    running = sums["course_games"][1:]
+    return Detail(
+        row=row,
+        close_wins=sums["close_wins"].item(),
+        deaths_by_skull=sums["deaths_by_skull"].item(),
+        cards=_means(sums, "card_", CARDS, games),
+        heroes=_means(sums, "hero_", heroes, games),
+        course=Course(running.tolist(), by_turn("course_lives"), by_turn("course_pile")),
+        lengths=dict(zip(OUTCOMES, sums["lengths"].T.tolist(), strict=True)),
+        wins_by_lives=np.trim_zeros(sums["wins_by_lives"], "b").tolist(),
+        wins_by_pile=np.trim_zeros(sums["wins_by_pile"], "b").tolist(),
+        distributions=spread.by_ending() if spread else {},
+        pace=spread.pace if spread else None,
+    )
+
+
+def _means(
+    sums: Sums, prefix: str, names: Sequence[str], games: int
+) -> dict[str, dict[str, float]]:
+    columns = {
+        name.removeprefix(prefix): (padded(totals, len(names)) / games).tolist()
+        for name, totals in sums.items()
+        if name.startswith(prefix)
+    }
+    return {
+        name: {column: means[number] for column, means in columns.items()}
+        for number, name in enumerate(names)
+    }
+
+
+def loss_causes(row: RowFigures, detail: Detail) -> dict[str, int]:
+    """How many games did not end in a win, by cause."""
+    others = row.outcomes["all_dead"] - detail.deaths_by_skull
+    has_missed = any(means["lives_to_misses"] for means in detail.heroes.values())
+    return {
+        "miss": others if has_missed else 0,
+        "skull": detail.deaths_by_skull,
+        "pile": row.outcomes["out_of_cards"],
+        "no lives": 0 if has_missed else others,
+        "stalled": row.outcomes["stalled"],
+    }
+
+
+def share_of_work(detail: Detail) -> dict[str, float]:
+    """Each hero's part of the tokens removed, by its dice and by cards from its hand."""
+    work = {
+        hero: means["tokens_by_dice"] + means["tokens_by_cards"]
+        for hero, means in detail.heroes.items()
+    }
+    return {hero: tokens / (sum(work.values()) or 1) for hero, tokens in work.items()}
+
+
+def length_quantile(detail: Detail, share: float) -> int:
+    played = np.cumsum(np.sum(list(detail.lengths.values()), axis=0))
+    return int(np.searchsorted(played, share * played[-1]))

@@ -22,15 +22,14 @@ from nwsim.play.chunks import Chunk, Played, chunk_of
 from nwsim.play.progress import Progress
 from nwsim.play.setups import Setup, last_box, open_table, plan_setups
 from nwsim.play.workers import Workers
-from nwsim.studies.details import detail_of
 from nwsim.studies.game_tables import Games, RowOfGames
 from nwsim.studies.requests import Request
-from nwsim.studies.rows import RecordStore, Row, equal_rows
+from nwsim.studies.rows import RecordStore, Row, detail_of, equal_rows
 from nwsim.studies.summary import Detail, Json, Lazy, StartNote, Summary, from_json, to_json
 from nwsim.user_files import user_path
 
 if TYPE_CHECKING:
-    from nwsim.studies.recorder import Recorder
+    from nwsim.studies.journal import Recorder
 
 R = TypeVar("R", bound=Request)
 
@@ -54,8 +53,7 @@ class Analysis(ABC, Generic[R]):
     def __init__(self, request: R) -> None:
         self.request, self.translations = request, Translations()
         # The files are read once, in case they are edited.
-        get = request.options.get
-        self.start, boxes = open_table(get("start"), get("box"), get("variant"), get("set"))
+        self.start, boxes = open_table(request.start, request.box, request.variant, request.set)
         self.boxes = [last_box(boxes)] if self.TAKES_ONE_BOX else boxes
         self.plain_box = self.boxes[0]
         self.choices: Mapping[str, object] = request.stored  # what else decides the figures
@@ -66,10 +64,9 @@ class Analysis(ABC, Generic[R]):
 
     def plan(self, **changed: Any) -> list[Setup]:
         """The set-ups that the request's options give. It takes the keywords of `plan_setups`."""
-        options = self.request.options
         shared = "players", "heroes", "policy", "seat", "variant"
-        given: Json = {key: options.get(key) for key in shared}
-        given |= {"settings": options.get("set"), "box": self.boxes, "start": self.start}
+        given = {key: getattr(self.request, key) for key in shared}
+        given |= {"settings": self.request.set, "box": self.boxes, "start": self.start}
         return plan_setups(**given | changed, parties=self.request.parties)
 
     def size(self, setup: Setup) -> tuple[int, int]:
@@ -109,7 +106,7 @@ def run_study(
     A KeyboardInterrupt or `Cancelled` leaves with the `Summary` so far as its `summary_so_far`,
     and with the JSON of that as its `figures_so_far`.
     """
-    jobs, scheduler = request.options.get("jobs"), request.options.get("scheduler")
+    jobs, scheduler = request.jobs, request.scheduler
     with on_compile(progress.compiling), Workers(jobs, progress, scheduler, cancel) as workers:
         with cancelled_by(cancel), notices_to(progress.notice):  # planning may compile a plug-in
             planned = analysis(request)
@@ -125,10 +122,10 @@ class Study:
         self.workers, self.progress = workers, workers.progress
         self._analysis, self._request = analysis, analysis.request
         self.translations = analysis.translations
-        options = self._request.options
-        self.folder = None if (out := options.get("out")) is None else user_path(out)
-        self._wants_details = bool(options.get("details"))
-        self._store = RecordStore() if options.get("keep_games", True) and not self.folder else None
+        request = analysis.request
+        self.folder = None if request.out is None else user_path(request.out)
+        self._wants_details = bool(request.details)
+        self._store = RecordStore() if request.keep_games and not self.folder else None
         self._shown: list[Row] = []
         self._games_played = 0  # stored ones included
         self._position = _start_note(analysis.setups[0])
@@ -138,11 +135,11 @@ class Study:
             )
         self._recorder: Recorder | None = None
         if self.folder:
-            from nwsim.studies import recorder  # only stored studies pay for its imports
+            from nwsim.studies import journal, manifests  # only stored studies pay for its imports
 
             header, asked = self._header(analysis.setups), to_json(analysis.choices)
-            manifest = recorder.Manifest(header, asked, analysis.setups, analysis.plain_box)
-            self._recorder = recorder.Recorder(self.folder, manifest, self._shown, workers)
+            plan = manifests.Plan(header, asked, analysis.setups, analysis.plain_box)
+            self._recorder = journal.Recorder(self.folder, plan, self._shown, workers)
 
     def row(self, setup: Setup, detailed: bool = True) -> Row:
         """One that is shown if the study is cut short. For trial games, make a plain `Row`."""

@@ -12,7 +12,7 @@ from nwsim.box.spelling import word
 from nwsim.engine.watching import MARGINS
 from nwsim.language import msg, tr
 from nwsim.stats import wilson
-from nwsim.studies.details import length_quantile, loss_causes, share_of_work
+from nwsim.studies.rows import length_quantile, loss_causes, share_of_work
 from nwsim.studies.summary import Detail, RowFigures
 from nwsim.views import charts
 from nwsim.views.experience import experience

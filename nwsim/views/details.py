@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from nwsim.box.spelling import word
 from nwsim.language import counted, msg, number, tr
-from nwsim.studies.details import length_quantile, loss_causes, share_of_work
+from nwsim.studies.rows import length_quantile, loss_causes, share_of_work
 from nwsim.studies.summary import Detail, RowFigures
 from nwsim.views.experience import endings_table
 from nwsim.views.rows import short_names
