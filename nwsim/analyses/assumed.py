@@ -246,8 +246,8 @@ def _version_in(out: PathLike | None) -> int:
     """A stored study goes on with the boxes that it began with."""
     if out is None or not holds_study(folder := user_path(out)):
         return VERSION
-    study = read_manifest(folder).get("study", {})
-    return VERSION if VERSION_KEY in study.get("request", {}) else 1
+    study = read_manifest(folder).get("study")
+    return VERSION if study and VERSION_KEY in study.get("request", {}) else 1
 
 
 def _settings_of(guessed: Sequence[Guess]) -> dict[str, object]:

@@ -97,6 +97,6 @@ def load(folder: str | Path) -> Results:
 
 
 def open_results(folder: Path) -> Results:
-    from nwsim.studies.loading import open_study
+    from nwsim.studies.folder import open_study
 
     return Results(*open_study(folder, lambda name: analysis_named(name).ANSWER))

@@ -1,19 +1,176 @@
-"""Listening on this computer alone."""
+"""The site: its one page and its routes, which docs/app.md lists, on this computer alone."""
 
 import errno
+import json
+import mimetypes
+import re
 import socket
+import threading
 from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 
+import msgspec
 import uvicorn
+from starlette.applications import Starlette
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
 
-from nwsim.app.folder import Folder
-from nwsim.app.jobs import Jobs
-from nwsim.app.routes import Site
-from nwsim.errors import InputError, Option, reason_for
+from nwsim.ai.seating import compile_team
+from nwsim.ai.teams import builtin_team
+from nwsim.app import boxes, levels, reviews
+from nwsim.app.folder import BOX, PHOTO, Folder, Missing
+from nwsim.app.game_views import hints_for, view_of
+from nwsim.app.games import Change, Games, ListedGame, NewGame
+from nwsim.app.guard import MOST_BYTES, MOST_PHOTO_BYTES, HttpRequest, endpoint, own_site_only
+from nwsim.app.jobs import Job, Jobs
+from nwsim.app.open_games import AppState, OpenGame
+from nwsim.box import components as parts
+from nwsim.box.contents import standard_box
+from nwsim.box.rulebook import is_stated
+from nwsim.box.spelling import place_word, word
+from nwsim.engine.stepping import answer_afresh
+from nwsim.errors import InputError, Option, reason_for, writing
 from nwsim.language import tr
+from nwsim.play.progress import Progress
+from nwsim.views.board.naming import SIDE_NAMES
+from nwsim.views.pages import render
+from nwsim.views.readings import READINGS
 
 HOST, USUAL_PORT = "127.0.0.1", 8765
+STATIC = Path(__file__).with_name("static")
+# The sheet and the review bring their own policy, since their styles and scripts are inline.
+_OWN_POLICY = {"Content-Security-Policy": "frame-ancestors 'none'"}
+_STANDARD = "-"  # in a path, for the box that no file gives
+
+
+@cache
+def _messages() -> list[str]:
+    scripts = "".join(path.read_text(encoding="utf-8") for path in STATIC.glob("*.js"))
+    return [json.loads(text) for text in re.findall(r'\btr\(\s*("(?:[^"\\]|\\.)*")', scripts)]
+
+
+def app_page() -> str:
+    box = standard_box()
+    places = [box["board.start"], *box["board.locations"], *box["board.junctions"]]
+    facts = {
+        "messages": {message: tr(message) for message in _messages()},
+        "words": {name: word(name) for name in (*parts.CARDS, *parts.FACES)},
+        "places": {name: place_word(name) for name in places},
+        "sides": [(side, tr(name)) for side, name in SIDE_NAMES.items()],
+        "readings": [(f"readings.{name}", tr(each.question)) for name, each in READINGS.items()],
+        "stated": list(filter(is_stated, box.values)),
+        **{"cards": parts.CARDS, "powers": parts.POWERS, "faces": parts.FACES},
+        **{"heroes": parts.HEROES, "held": parts.HELD_CARDS},
+        **{"mostBytes": MOST_BYTES, "mostPhotoBytes": MOST_PHOTO_BYTES},
+        "mostLocations": parts.MAX_LOCATIONS,
+    }
+    return render("app.html", facts=facts)
+
+
+class Contents(msgspec.Struct):
+    folder: str
+    boxes: list[str]
+    games: list[ListedGame]
+    answers: list[levels.ListedAnswer]
+
+
+def compile_all(*_: Progress | threading.Event) -> None:
+    """Does all that must later be quick, so that its code is compiled and loaded."""
+    opened = OpenGame.begin(standard_box(), AppState({"keelin": "person", "wilko": "person"}))
+    view_of(opened, "", "", with_scenery=True)
+    opened.saved()
+    boxes.figures_for(standard_box())
+    answer_afresh.load()
+    for name in ("novice", "expert"):
+        compile_team(builtin_team(name))
+    hints_for(opened.now)
+
+
+class Site:
+    def __init__(self, folder: Folder, jobs: Jobs) -> None:
+        self._folder, self._jobs, self._games = folder, jobs, Games(folder)
+
+    def warm_up(self) -> None:
+        """Another process compiles, since the compiler would hold up this one's answers."""
+        self._jobs.start("warm_up", "", compile_all, then=compile_all)
+
+    def application(self, port: int) -> ASGIApp:
+        mimetypes.add_type("text/javascript", ".js")  # Windows may have been told otherwise
+        folder, games, jobs = self._folder, self._games, self._jobs
+        routes = {
+            "GET /": lambda _: HTMLResponse(app_page()),
+            "GET /api/folder": self._contents,
+            "GET /api/boxes/{name}": lambda a: boxes.open_in_editor(folder, _box(a)),
+            "PUT /api/boxes/{name}": self._save_box,
+            "GET /api/boxes/{name}/figures": (
+                lambda a: boxes.figures_for(boxes.playable_box(folder, _box(a)))
+            ),
+            "GET /api/boxes/{name}/photo": (
+                lambda a: Response(folder.read(PHOTO, a.name), media_type="image/jpeg")
+            ),
+            "DELETE /api/boxes/{name}/photo": self._remove_photo,
+            "POST /api/games": lambda a: games.begin(a.parsed(NewGame)),
+            "GET /api/games/{name}": lambda a: games.view(a.name),
+            "POST /api/games/{name}": lambda a: games.change(a.name, a.parsed(Change)),
+            "GET /api/games/{name}/hint": lambda a: games.hints(a.name),
+            "GET /api/jobs": lambda _: jobs.listed(),
+            "POST /api/jobs": self._start_job,
+            "DELETE /api/jobs/{name}": self._cancel_job,
+            "GET /sheets/{name}": lambda a: _own_page(levels.sheet_of(folder, a.name)),
+            "GET /reviews/{name}": lambda a: _own_page(reviews.review_page(folder, a.name)),
+        }
+        photo = endpoint(lambda a: boxes.save_photo(folder, a.name, a.body), MOST_PHOTO_BYTES)
+        listed = [
+            *(
+                Route(k.split()[1], endpoint(work), methods=k.split()[:1])
+                for k, work in routes.items()
+            ),
+            Route("/api/boxes/{name}/photo", photo, methods=["PUT"]),
+            Mount("/static", StaticFiles(directory=STATIC)),
+        ]
+        return own_site_only(Starlette(routes=listed), port)
+
+    def _contents(self, _: HttpRequest) -> Contents:
+        folder = self._folder
+        shown = str(folder.root).encode(errors="replace").decode()
+        answers = list(levels.listed_answers(folder))
+        return Contents(shown, folder.names(BOX), list(self._games.listed()), answers)
+
+    def _save_box(self, asked: HttpRequest) -> boxes.OpenBox:
+        if asked.is_json:
+            return boxes.save_draft(self._folder, _box(asked), asked.parsed(boxes.Draft))
+        return boxes.copy_in(self._folder, _box(asked), asked.body)
+
+    def _remove_photo(self, asked: HttpRequest) -> None:
+        with writing(path := self._folder.existing(PHOTO, asked.name)):
+            path.unlink()
+
+    def _start_job(self, asked: HttpRequest) -> Job:
+        job = asked.parsed(levels.LevelsJob | reviews.ReviewJob | reviews.FitJob)
+        if isinstance(job, levels.LevelsJob):
+            boxes.playable_box(self._folder, job.box)
+            return self._jobs.start("levels", repr(job), partial(levels.find_levels, job))
+        if isinstance(job, reviews.ReviewJob):
+            name = reviews.review_name(self._folder, job.game)
+            return self._jobs.start("review", name, partial(reviews.review, job.game))
+        games = [game.name for game in self._games.listed() if game.shows_skill]
+        return self._jobs.start("fit", "", partial(reviews.fit, games))
+
+    def _cancel_job(self, asked: HttpRequest) -> Job:
+        if not (asked.name.isdecimal() and len(asked.name) < 10):
+            raise Missing(tr("there is no such job."))
+        return self._jobs.cancel(int(asked.name))
+
+
+def _box(asked: HttpRequest) -> str:
+    return "" if asked.name == _STANDARD else asked.name
+
+
+def _own_page(html: str) -> Response:
+    return HTMLResponse(html.encode(errors="replace"), headers=_OWN_POLICY)
 
 
 def serve(path: Path, port: int, announce: Callable[[str], None]) -> None:

@@ -1,14 +1,16 @@
-"""The folder of a study that is being played. It has one writer at a time."""
+"""A study's folder: claiming and writing it, with one writer at a time, and opening it."""
 
 import csv
 import errno
 import io
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
+import msgspec
 from filelock import FileLock, Timeout
 
 from nwsim.errors import InputError, Option, writing
@@ -16,10 +18,24 @@ from nwsim.language import number, tr
 from nwsim.play.progress import Progress
 from nwsim.studies import files
 from nwsim.studies.chunk_files import ChunkFiles
+from nwsim.studies.experience import Distributions
 from nwsim.studies.files import Manifest, Outline
-from nwsim.studies.game_tables import Games
+from nwsim.studies.game_tables import Games, RowOfGames
 from nwsim.studies.manifests import mismatches
-from nwsim.studies.summary import Detail, Json, Lazy, RowFigures, Summary, flat_row, to_json
+from nwsim.studies.rows import Tally, detail_of
+from nwsim.studies.running import Outcome
+from nwsim.studies.summary import (
+    OF_LANGUAGE,
+    Data,
+    Detail,
+    Json,
+    Lazy,
+    RowFigures,
+    Summary,
+    flat_row,
+    from_json,
+    to_json,
+)
 from nwsim.user_files import DRAFT, LEDGER, Ledger, replacing, set_aside
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -264,3 +280,56 @@ def _cell(value: object) -> object:
     if isinstance(value, float):
         return number(value)
     return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value
+
+
+class _Named(Data):
+    analysis: str
+
+
+def open_study(folder: Path, answer_of: Callable[[str], type[Summary]]) -> Outcome:
+    """`answer_of` gives the class of an analysis's answer, by its name. It runs no code."""
+    manifest = files.read_manifest(folder)
+    spoken = {key: value for key, value in manifest.items() if key in OF_LANGUAGE}
+    del manifest  # that of a sweep is large
+    if (folder / files.UNFINISHED).exists():
+        outline = files.read_json(folder / files.UNFINISHED, Outline)
+        try:
+            return _unfinished(outline, ChunkFiles(folder / files.CHUNKS))
+        except (KeyError, msgspec.ValidationError):
+            raise files.damaged(folder / files.UNFINISHED) from None
+    kind = answer_of(files.read_json(folder / files.SUMMARY, _Named).analysis)
+    answer = msgspec.structs.replace(files.read_json(folder / files.SUMMARY, kind), **spoken)
+    answer.mend(partial(_boxes_played, folder))
+    return Outcome(
+        answer,
+        files.read_json_list(folder / files.DETAILS, Detail),
+        Games(folder.absolute() / files.GAMES),
+    )
+
+
+def _boxes_played(folder: Path) -> list[Json]:
+    manifest = files.read_manifest(folder)
+    try:
+        return [manifest["boxes"][row["box"]]["values"] for row in manifest["rows"]]
+    except (LookupError, TypeError):
+        raise files.damaged(folder / files.MANIFEST) from None
+
+
+def _unfinished(outline: Outline, chunks: ChunkFiles) -> Outcome:
+    """Counted from the chunks, as a killed run cannot leave a summary."""
+    header = outline.header or outline.footing or {}
+    summary = from_json(header | {"results": [], "equal_rows": [], "unfinished": True}, Summary)
+    tallied = []
+    games: list[RowOfGames] = []
+    for row in outline.rows:
+        labels, pace, pieces = row.labels, row.pace, chunks.unbroken(row.series)
+        tally = Tally(distributions=Distributions(pace) if pace else None)
+        for played in map(chunks.read, pieces):
+            tally.add(played.records, played.sums)
+        if not tally.games:
+            continue
+        if tally.sums is not None:
+            tallied.append((len(games), tally, labels.heroes))
+        summary.rows.append(tally.figures(labels, row.arguments, row.shows_experience))
+        games.append(RowOfGames(labels, partial(chunks.records, pieces, tally.games), pace))
+    return Outcome(summary, Lazy(detail_of, tallied), Games(games))

@@ -7,6 +7,7 @@ from nwsim.ai.catalogue import catalogue
 from nwsim.box.spelling import word
 from nwsim.engine.state import ROLES
 from nwsim.language import alternatives, listing, msg, tr
+from nwsim.studies.files import Manifest, ManifestRow
 from nwsim.studies.summary import Json, RowFigures
 from nwsim.views.house_rules import explanations, house_rules, phrases
 from nwsim.views.readings import READINGS
@@ -83,13 +84,13 @@ def value_in_words(value: Any) -> str:
     return f"{len(parts)} × ({parts[0]})" if len(set(parts)) == 1 else "; ".join(parts)
 
 
-def _asked(manifest: Json) -> list[tuple[Json, Json]]:
+def _asked(manifest: Manifest) -> list[tuple[ManifestRow, Json]]:
     """Each row that was asked for, with its box's values."""
-    rows = manifest.get("study", manifest)["rows"]
+    rows = manifest["study"]["rows"] if "study" in manifest else manifest["rows"]
     return [(row, manifest["boxes"][row["box"]]["values"]) for row in rows]
 
 
-def assumed_values(manifest: Json) -> dict[str, str]:
+def assumed_values(manifest: Manifest) -> dict[str, str]:
     """As they were played, which is not the guess if an option has changed it."""
     boxes, found = [values for _, values in _asked(manifest)], {}
     for key, guess in manifest["assumed"].items():
@@ -105,7 +106,7 @@ def assumed_values(manifest: Json) -> dict[str, str]:
     return found
 
 
-def glossary(rows: Sequence[RowFigures], manifest: Json) -> dict[str, str]:
+def glossary(rows: Sequence[RowFigures], manifest: Manifest) -> dict[str, str]:
     keys = dict.fromkeys(key for row in rows for key in row.set)
     terms = [
         *_variants(_asked(manifest), keys),
@@ -116,7 +117,7 @@ def glossary(rows: Sequence[RowFigures], manifest: Json) -> dict[str, str]:
 
 
 def _variants(
-    asked: Sequence[tuple[Json, Json]], varied: Iterable[str]
+    asked: Sequence[tuple[ManifestRow, Json]], varied: Iterable[str]
 ) -> Iterator[tuple[str, str]]:
     """Each is told against the first box that the same heroes play."""
     first: dict[object, tuple[str, Mapping[str, Any]]] = {}
