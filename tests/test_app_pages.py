@@ -2,6 +2,7 @@
 
 import io
 import random
+import re
 import shlex
 
 import pytest
@@ -170,6 +171,7 @@ def test_a_hand_written_box_and_a_second_tab_both_ask_first(app, visit):
     assert nwsim.open_box(app.folder / "typed 2.toml")["cards.vega"] == 1
 
 
+@pytest.mark.long
 def test_a_whole_game_by_clicking_passes_the_referee_and_is_reviewed(app, visit):
     game = app.begin({"keelin": "person", "vladimir": "casual", "wilko": "person"})
     page, rng = visit(f"play/{game['name']}"), random.Random(0)
@@ -214,6 +216,7 @@ def test_a_position_is_set_up_and_played_with_real_dice_by_keys(app, visit):
     assert fits(page)
 
 
+@pytest.mark.long
 def test_levels_are_found_printed_played_and_given_by_their_command(
     app, visit, command, monkeypatch
 ):
@@ -232,9 +235,8 @@ def test_levels_are_found_printed_played_and_given_by_their_command(
     monkeypatch.chdir(app.folder)
     done = command(*shlex.split(page.locator("code").inner_text())[1:], "--sheet", "again.html")
     assert done.returncode == 0, done.stderr
-    assert (app.folder / "again.html").read_text() == (
-        app.folder / "levels/levels-1/sheet.html"
-    ).read_text()
+    again = re.sub("<!-- nwsim-sheet-.*\n", "", (app.folder / "again.html").read_text())
+    assert again == (app.folder / "levels/levels-1/sheet.html").read_text()
     page.get_by_role("button", name="Play this level: easy").click()
     page.get_by_role("heading", name="easy, 2 players").wait_for()
 

@@ -65,7 +65,11 @@ def test_it_loads_with_every_figure(name, state):
 
 @pytest.mark.slow
 @each_study
-def test_it_reports(name):
+def test_it_reports(name, monkeypatch):
+    def drawn(results, chart, folder):  # rendering is tested once, in test_report.py
+        return results.plot(chart).get_suptitle(), ""
+
+    monkeypatch.setattr("nwsim.api.report._saved", drawn)
     page = nwsim.report(f"finished/{name}").read_text(encoding="utf-8")
     assert page.count("<img") >= 6
     assert "Unfinished" in nwsim.report(f"unfinished/{name}").read_text(encoding="utf-8")

@@ -34,7 +34,7 @@ def rate_from(position, games, seed=0, **options):
     return results.as_json()["results"][0]["win_rate"]
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize(("policy", "players"), [("casual", 2), ("skilled", 3)])
 def test_playing_on_from_a_policys_own_positions_gives_its_win_rate_again(policy, players):
     (setup,), rates = plan_setups(players, policy=policy), []
@@ -47,7 +47,7 @@ def test_playing_on_from_a_policys_own_positions_gives_its_win_rate_again(policy
     assert np.mean(rates) == pytest.approx(usual, abs=3 * np.std(rates) / 250**0.5 + 0.005)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_expert_wins_what_the_exact_solver_says_from_any_position():
     box, heroes, rng = nwsim.open_box(TINY / "gate.toml"), ("keelin", "vladimir"), random.Random(0)
     optimum, gaps = Optimum(box, heroes), []
