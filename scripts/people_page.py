@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from pages import SEE_ASSUMPTIONS, Record, Table, answer_in, table
 
-from nwsim.analyses.diagnose.answer import Diagnoses
+from nwsim.analyses.diagnose.findings import Diagnoses
 from nwsim.views.experience import DEAD_SPELL, QUIET_SPELL, TYPICAL, pace_note, spreads_of, typical
 from nwsim.views.figure import Chart
 from nwsim.views.wording import percent

@@ -10,7 +10,7 @@ from browsing import browser, open_page  # noqa: F401
 import nwsim
 from nwsim.api import report as reporting
 from nwsim.box.schema import READERS
-from nwsim.views.glossary import key_in_words
+from nwsim.views.names import key_in_words
 
 A4_PIXELS = 680  # 210 mm, less the margins
 

@@ -18,10 +18,9 @@ from nwsim.views.assumptions import assumed_line
 from nwsim.views.course_charts import Featured, charts_for
 from nwsim.views.details import details_sheet
 from nwsim.views.experience import experience_notes
-from nwsim.views.names import box_name
-from nwsim.views.rows import shared_text, short_names, win_rate_table
+from nwsim.views.names import box_name, settings_text
+from nwsim.views.rows import shared_text, short_names, win_rate_sentence, win_rate_table
 from nwsim.views.sheet import Footnote, Part, Sheet
-from nwsim.views.wording import percent, settings_text, span
 
 if TYPE_CHECKING:
     from nwsim.views.figure import Chart
@@ -64,15 +63,7 @@ class Answer(Summary):
                 (tr("The lowest of {count} rows, {low}", count=len(rows), low=low[0]), low[1]),
                 (tr("The highest, {high}", high=high[0]), high[1]),
             ]
-        return [
-            tr(
-                "{name}: the team wins {win_rate} of its games ({interval}).",
-                name=name,
-                win_rate=percent(row.win_rate),
-                interval=span(row.ci_low, row.ci_high),
-            )
-            for name, row in named
-        ]
+        return [win_rate_sentence(name, row) for name, row in named]
 
     def own_charts(self) -> Charts:
         """By name, the main one first."""

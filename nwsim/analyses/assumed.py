@@ -27,7 +27,7 @@ from nwsim.studies.running import Analysis, Study
 from nwsim.studies.summary import Data, Labels
 from nwsim.user_files import user_path
 from nwsim.views import charts
-from nwsim.views.glossary import key_in_words
+from nwsim.views.names import key_in_words
 from nwsim.views.rows import short_names
 from nwsim.views.sheet import Footnote, Sheet, Table
 

@@ -25,9 +25,10 @@ from nwsim.studies.running import Analysis, Study
 from nwsim.studies.summary import Detail, Labels, RowFigures
 from nwsim.views import charts
 from nwsim.views.experience import HEADINGS, experience_table, pace_note
+from nwsim.views.names import key_name, settings_text, value_name
 from nwsim.views.rows import shared_text, short_names, win_rate_table
 from nwsim.views.sheet import Footnote, Part, Sheet, Table
-from nwsim.views.wording import percent, settings_text, value_text
+from nwsim.views.wording import percent
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -73,7 +74,11 @@ class Sweep(Answer):
             return Table(lines, 1)
 
         sheet: list[Part] = [
-            tr("Win rates. Down: {keys}. Across: {keys2}.", keys=keys[0], keys2=keys[1]),
+            tr(
+                "Win rates. Down: {keys}. Across: {keys2}.",
+                keys=key_name(keys[0]),
+                keys2=key_name(keys[1]),
+            ),
             "",
         ]
         for name, cells in self._panels():
@@ -132,14 +137,17 @@ class Sweep(Answer):
         for name, cell in zip(short_names(cells, self.vary), cells, strict=True):
             panel = found.setdefault(name, Panel(name, {}))
             if isinstance(cell, RowFigures):
-                panel.cells[tuple(value_text(cell.set[key]) for key in self.vary)] = cell
+                panel.cells[tuple(value_name(cell.set[key]) for key in self.vary)] = cell
         return list(found.values())
 
     def _axis_texts(self) -> list[list[str]]:
-        return [[value_text(value) for value in values] for values in self.vary.values()]
+        return [[value_name(value) for value in values] for values in self.vary.values()]
 
     def _chart(self) -> Chart:
-        panels, title = self._panels(), tr("The win rate by {vary}", vary=listing(self.vary))
+        panels, title = (
+            self._panels(),
+            tr("The win rate by {vary}", vary=listing(map(key_name, self.vary))),
+        )
         if len(panels) > MOST_PANELS:
             title += tr(
                 " (the first {most_panels} of {count} set-ups)",
@@ -153,8 +161,8 @@ class Sweep(Answer):
         """Where the values of a lone key lie along an axis, and their texts."""
         (values,) = self.vary.values()
         if all(type(value) in (int, float) for value in values):
-            return np.array(sorted(values)), [value_text(value) for value in sorted(values)]
-        return np.arange(len(values)), [value_text(value) for value in values]
+            return np.array(sorted(values)), [value_name(value) for value in sorted(values)]
+        return np.arange(len(values)), [value_name(value) for value in values]
 
     def _label_places(self, axes: Axes, most_ticks: int = MOST_TICKS) -> None:
         (key,), (places, texts) = self.vary, self._places()
@@ -162,11 +170,11 @@ class Sweep(Answer):
         axes.set_xticks(places[ticks], names)
         margin = np.diff(places).min() / 2 if len(places) > 1 else 0.5
         axes.set_xlim(places.min() - margin, places.max() + margin)
-        axes.set_xlabel(charts.words(key, 80))
+        axes.set_xlabel(charts.words(key_name(key), 80))
 
     def _experience_chart(self) -> Chart:
         panels, (places, texts) = self._panels()[:MOST_FEATURED], self._places()
-        title = tr("What a game is like, by {next}", next=next(iter(self.vary)))
+        title = tr("What a game is like, by {next}", next=key_name(next(iter(self.vary))))
         chart, grid = charts.new_chart(title, 5.2, 2, 2)
         for axes, (measure, heading) in zip(grid, HEADINGS.items(), strict=True):
             for number, panel in enumerate(panels):
@@ -240,7 +248,7 @@ class Sweep(Answer):
                 axes.text(x, y, f"{100 * rate:.0f}", ha="center", va="center", color=ink, size=8)
         axes.set_yticks(*_ticks(down))
         axes.set_xticks(*_ticks(across))
-        keys = [charts.words(key) for key in self.vary]
+        keys = [charts.words(key_name(key)) for key in self.vary]
         axes.set(title=charts.words(panel.name), ylabel=keys[0], xlabel=keys[1])
         axes.grid(visible=False)
 

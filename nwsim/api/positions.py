@@ -27,8 +27,8 @@ from nwsim.jit import read_only
 from nwsim.language import tr
 from nwsim.play.setups import BoxSource, Heroes, Setup, StartSource, single_setup
 from nwsim.user_files import POSITION, save
+from nwsim.views.names import settings_text
 from nwsim.views.replay.story import plan_text, position_text
-from nwsim.views.wording import settings_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

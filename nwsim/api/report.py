@@ -12,12 +12,12 @@ from nwsim.quantities import read_language
 from nwsim.studies.files import CHARTS, REPORT, holds_report, read_manifest
 from nwsim.studies.requests import PathLike
 from nwsim.user_files import PICTURE, REPORT_PAGE, check_output, save, seal_in, set_aside, user_path
-from nwsim.views.assumptions import assumed_in_full
+from nwsim.views.assumptions import assumed_in_full, readings_played
 from nwsim.views.charts import save_chart
 from nwsim.views.course_charts import Featured
 from nwsim.views.details import CLOSE_WIN, course_sentence
 from nwsim.views.experience import experience_sentence, pace_note
-from nwsim.views.glossary import assumed_values, glossary
+from nwsim.views.glossary import assumed_values, boxes_played, glossary
 from nwsim.views.pages import render, tables_html
 from nwsim.views.progress import Notices
 from nwsim.views.rows import shared_text
@@ -67,6 +67,7 @@ def _report(results: Results, folder: PathLike) -> Path:
         tables=tables_html([*answer.tables(), *answer.experience_notes()]),
         assumed_line=assumed_in_full(answer.assumed, answer.open_readings),
         assumed=assumed_values(manifest),
+        readings=readings_played(answer.open_readings, boxes_played(manifest)),
         replays=_replays(answer, shown) | answer.games_to_watch(),
         manifest=manifest,
     )

@@ -23,7 +23,7 @@ from nwsim.language import tr
 from nwsim.play.progress import Progress
 from nwsim.views.box.check import warning_for
 from nwsim.views.box.variant_files import values_text
-from nwsim.views.glossary import key_in_words
+from nwsim.views.names import key_in_words
 from nwsim.views.wording import percent, sentence, span
 
 FIGURE_GAMES, FIGURE_POLICIES = 2_000, ("casual", "skilled")

@@ -1,11 +1,13 @@
 """Saying what is guessed: in one line under every figure, and in full."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from nwsim.box.contents import STANDARD, Box
 from nwsim.box.spelling import word
 from nwsim.errors import Option
 from nwsim.language import counted, listing, msg, tr
+from nwsim.views.names import key_name, reading_in_words
+from nwsim.views.wording import sentence
 
 _PLAIN_NAMES = {
     "board": msg("the board"),
@@ -36,11 +38,21 @@ def assumed_in_full(keys: Sequence[str], open_readings: Sequence[str]) -> str:
     if keys:
         sentences.append(tr("Assumed, not from the rulebook: {values}.", values=_grouped(keys)))
     if open_readings:
-        names = listing(key.removeprefix("readings.") for key in open_readings)
-        sentences.append(tr("These readings of the rules are open: {names}.", names=names))
+        count = counted(len(open_readings), "rule", "rules")
+        sentences.append(tr("The rulebook leaves open how to read {count}.", count=count))
     if not sentences:
         return _nothing_assumed()
     return " ".join([*sentences, tr("Enter your own with {box} FILE.", box=Option("box"))])
+
+
+def readings_played(keys: Sequence[str], boxes: Sequence[Mapping[str, object]]) -> list[str]:
+    """A sentence for each of these readings, the way that the boxes with these values play it."""
+    sentences = []
+    for key in keys:
+        first, *other = dict.fromkeys(reading_in_words(key, bool(box[key])) for box in boxes)
+        instead = [tr("In some rows instead: {rule}.", rule=rule) for rule in other]
+        sentences.append(" ".join([sentence(first), *instead]))
+    return sentences
 
 
 def _nothing_assumed() -> str:
@@ -56,7 +68,7 @@ def _grouped(keys: Sequence[str]) -> str:
                 word(rest)
             )
         elif table == "heroes" and rest.endswith(".dice"):
-            groups.setdefault(tr("power dice"), []).append(rest.removesuffix(".dice"))
+            groups.setdefault(tr("power dice"), []).append(rest.removesuffix(".dice").title())
         else:
-            groups[tr(_PLAIN_NAMES[key]) if key in _PLAIN_NAMES else key] = []
+            groups[tr(_PLAIN_NAMES[key]) if key in _PLAIN_NAMES else key_name(key)] = []
     return listing(f"{name} ({', '.join(each)})" if each else name for name, each in groups.items())

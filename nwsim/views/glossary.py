@@ -4,33 +4,22 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from nwsim.ai.catalogue import catalogue
-from nwsim.box.spelling import word
 from nwsim.engine.state import ROLES
 from nwsim.language import alternatives, listing, msg, tr
 from nwsim.studies.files import Manifest, ManifestRow
 from nwsim.studies.summary import Json, RowFigures
 from nwsim.views.house_rules import explanations, house_rules, phrases
-from nwsim.views.readings import READINGS
-from nwsim.views.wording import ROLE_NAMES, sentence, value_text
+from nwsim.views.names import (
+    box_name,
+    key_in_words,
+    key_name,
+    policy_name,
+    value_in_words,
+    with_key,
+)
+from nwsim.views.wording import ROLE_NAMES, sentence
 
 MOST_VALUES_NAMED, MOST_TERMS = 3, 40
-_KEYS = {
-    "rules.lives": msg("the lives that each hero starts with"),
-    "rules.max_lives": msg("the most lives that a hero can have"),
-    "rules.opening_cards": msg("the cards that each hero starts with"),
-    "rules.hand_limit": msg("the most cards in a hand"),
-    "rules.step_die": msg("the faces of the step die"),
-    "rules.draw_on": msg("the rolls on which a card is drawn"),
-    "rules.duds": msg("the kinds of card that do nothing"),
-    "rules.revive_after": msg("the turns after which a dead hero comes back"),
-    "pace.turn_seconds": msg("the seconds that a turn takes"),
-    "pace.fight_seconds": msg("the seconds that a fight adds to a turn"),
-    "monsters.cards": msg("the number of monster cards"),
-    "monsters.tokens_each": msg("the tokens that each monster gets"),
-    "monsters.blanks": msg("the number of blank monster cards"),
-    "monsters.blanks_per_absent_hero": msg("the blanks that come in for a hero who does not play"),
-    "board": msg("the board"),
-}
 _TERMS = {
     msg("a miss"): msg(
         "A throw of the power dice that takes no token. It costs a life unless a card helps."
@@ -42,57 +31,19 @@ _TERMS = {
 }
 
 
-def key_in_words(key: str) -> str:
-    table, _, name = key.partition(".")
-    if key in _KEYS:
-        return tr(_KEYS[key])
-    if table == "policy":
-        return tr("the parameter {name} of the way to play", name=name)
-    if table in ("cards", "tokens"):
-        if not name:
-            return tr("the numbers of cards") if table == "cards" else tr("the numbers of tokens")
-        kind = word(name)
-        return (
-            tr("the number of {kind} cards", kind=kind)
-            if table == "cards"
-            else tr("the number of {kind} tokens", kind=kind)
-        )
-    if table == "heroes" and "." in name:
-        hero, _, what = name.partition(".")
-        if what == "extra_lives":
-            return tr("{hero}'s extra lives", hero=hero.title())
-        return (
-            tr("{hero}'s power dice", hero=hero.title())
-            if what == "dice"
-            else tr("{hero}'s own power", hero=hero.title())
-        )
-    if table == "readings" and name:
-        return tr("whether {house_rules}", house_rules=tr(READINGS[name].if_yes))
-    return tr("the board's {name}", name=name.replace(".", ": ")) if table == "board" else key
-
-
-def value_in_words(value: Any) -> str:
-    if not isinstance(value, list):
-        return (
-            (tr("yes") if value else tr("no"))
-            if isinstance(value, bool)
-            else word(value_text(value))
-        )
-    parts = [*map(value_in_words, value)]
-    if not any(isinstance(item, list) for item in value):
-        return ", ".join(parts) or tr("none")
-    return f"{len(parts)} × ({parts[0]})" if len(set(parts)) == 1 else "; ".join(parts)
-
-
 def _asked(manifest: Manifest) -> list[tuple[ManifestRow, Json]]:
     """Each row that was asked for, with its box's values."""
     rows = manifest["study"]["rows"] if "study" in manifest else manifest["rows"]
     return [(row, manifest["boxes"][row["box"]]["values"]) for row in rows]
 
 
+def boxes_played(manifest: Manifest) -> list[Json]:
+    return [values for _, values in _asked(manifest)]
+
+
 def assumed_values(manifest: Manifest) -> dict[str, str]:
     """As they were played, which is not the guess if an option has changed it."""
-    boxes, found = [values for _, values in _asked(manifest)], {}
+    boxes, found = boxes_played(manifest), {}
     for key, guess in manifest["assumed"].items():
         played = dict.fromkeys(value_in_words(box[key]) for box in boxes if key in box)
         if guess is None or not played:
@@ -111,7 +62,7 @@ def glossary(rows: Sequence[RowFigures], manifest: Manifest) -> dict[str, str]:
     terms = [
         *_variants(_asked(manifest), keys),
         *_policies(manifest["policies"], {row.policy for row in rows}),
-        *((key, sentence(key_in_words(key))) for key in keys),
+        *((key, sentence(key_in_words(key))) for key in keys if key_name(key) == key),
     ]
     return dict(terms[:MOST_TERMS]) | {tr(term): tr(meaning) for term, meaning in _TERMS.items()}
 
@@ -127,7 +78,7 @@ def _variants(
         if name != row["variant"] and row["players"] not in told.get(row["variant"], {}).values():
             unvaried = values | {key: plain[key] for key in varied if key in plain}
             rules = house_rules(unvaried, plain, row["heroes"])
-            text = tr("Compared with {name}: {text}.", name=name, text=phrases(rules))
+            text = tr("Compared with {name}: {text}.", name=box_name(name), text=phrases(rules))
             told.setdefault(row["variant"], {})[" ".join([text, *explanations(rules)])] = row[
                 "players"
             ]
@@ -136,27 +87,29 @@ def _variants(
             tr("For {players} players. {text}", players=players, text=text)
             for text, players in texts.items()
         )
-        yield variant, " ".join(by_players if len(texts) > 1 else texts)
+        yield (
+            with_key(box_name(variant), variant),
+            " ".join(by_players if len(texts) > 1 else texts),
+        )
 
 
 def _policies(teams: Sequence[Json], names: Iterable[str]) -> Iterator[tuple[str, str]]:
     known = catalogue()
     for team in (team for team in teams if team["name"] in names):
         base, _, settings = team["name"].partition(":")
+        term = with_key(policy_name(team["name"]), team["name"])
         if seats := team.get("seats"):
             parts = (
-                tr("{hero} plays as {name}", hero=hero.title(), name=own["name"])
+                tr("{hero} plays as {name}", hero=hero.title(), name=policy_name(own["name"]))
                 for hero, own in seats.items()
             )
-            yield team["name"], tr("A table at which {parts}.", parts=listing(parts))
+            yield term, tr("A table at which {parts}.", parts=listing(parts))
             yield from _policies([*seats.values()], [own["name"] for own in seats.values()])
         elif base in known.teams:
             text = tr(known.teams[base].summary).partition(tr(" Try "))[0]
-            yield (
-                team["name"],
-                tr("A way to play. {text}", text=text)
-                + (tr(" Here with {settings}.", settings=settings) if settings else ""),
-            )
+            if settings and term == team["name"]:  # or else its name says so
+                text += tr(" Here with {settings}.", settings=settings)
+            yield term, tr("A way to play. {text}", text=text)
         else:
             parts = (
                 tr(
@@ -166,4 +119,4 @@ def _policies(teams: Sequence[Json], names: Iterable[str]) -> Iterator[tuple[str
                 )
                 for role in ROLES
             )
-            yield team["name"], tr("A way to play, with {parts}.", parts=listing(parts))
+            yield term, tr("A way to play, with {parts}.", parts=listing(parts))

@@ -4,9 +4,13 @@ In English a name is what is typed. A user's own names always stay as they are.
 """
 
 import re
+from collections.abc import Mapping
 
 from nwsim.box.components import HEROES
-from nwsim.language import ENGLISH, language, listing, tr
+from nwsim.box.spelling import word
+from nwsim.language import ENGLISH, language, listing, msg, tr
+from nwsim.views.readings import READINGS
+from nwsim.views.wording import value_text
 
 DUTCH_TEAMS = {
     "random": "een lukraak team",
@@ -42,6 +46,23 @@ DUTCH_BOXES = {
 }
 _DUTCH_PARAMETERS = {"skill": "vaardigheid", "slips": "foutjes", "effort": "denkwerk"}
 _DUTCH_EFFORTS = {"low": "laag", "default": "gewoon", "high": "hoog"}
+_KEYS = {
+    "rules.lives": msg("the lives that each hero starts with"),
+    "rules.max_lives": msg("the most lives that a hero can have"),
+    "rules.opening_cards": msg("the cards that each hero starts with"),
+    "rules.hand_limit": msg("the most cards in a hand"),
+    "rules.step_die": msg("the faces of the step die"),
+    "rules.draw_on": msg("the rolls on which a card is drawn"),
+    "rules.duds": msg("the kinds of card that do nothing"),
+    "rules.revive_after": msg("the turns after which a dead hero comes back"),
+    "pace.turn_seconds": msg("the seconds that a turn takes"),
+    "pace.fight_seconds": msg("the seconds that a fight adds to a turn"),
+    "monsters.cards": msg("the number of monster cards"),
+    "monsters.tokens_each": msg("the tokens that each monster gets"),
+    "monsters.blanks": msg("the number of blank monster cards"),
+    "monsters.blanks_per_absent_hero": msg("the blanks that come in for a hero who does not play"),
+    "board": msg("the board"),
+}
 # As `with_seats` names a table: "casual with keelin=skilled wilko=novice".
 _SEAT = re.compile(rf"(?:^| with | )({'|'.join(HEROES)})=")
 
@@ -77,16 +98,86 @@ def _team_name(name: str) -> str:
         return DUTCH_TEAMS[team.lower()]
     pairs = (each.partition("=") for each in re.split(r",(?=\s*[^\W\d]\w*\s*=)", parameters))
     words = (
-        f"{parameter_name(key.strip())} {_DUTCH_EFFORTS.get(value, value).replace('.', ',')}"
+        f"{_parameter_name(key.strip())} {_DUTCH_EFFORTS.get(value, value).replace('.', ',')}"
         for key, _, value in pairs
     )
     return tr("{team} with {parameters}", team=DUTCH_TEAMS[team.lower()], parameters=listing(words))
 
 
-def parameter_name(name: str) -> str:
+def _parameter_name(name: str) -> str:
     return name if language() == ENGLISH else _DUTCH_PARAMETERS.get(name, name)
 
 
 def with_key(name: str, typed: str) -> str:
     """A name, followed by what to type if that differs."""
     return name if name == typed else f"{name} ({typed})"
+
+
+def key_name(key: str) -> str:
+    """Of the box, or of a policy."""
+    if language() == ENGLISH:
+        return key
+    table, _, name = key.partition(".")
+    return _parameter_name(name) if table == "policy" else key_in_words(key)
+
+
+def value_name(value: object) -> str:
+    return value_text(value) if language() == ENGLISH else value_in_words(value)
+
+
+def settings_text(settings: Mapping[str, object]) -> str:
+    def text(key: str, value: object) -> str:
+        if language() == ENGLISH:
+            return f"{key}={value_text(value)}"
+        if key.startswith("readings."):
+            return tr("the rule '{rule}'", rule=reading_in_words(key, bool(value)))
+        return tr("{key} at {value}", key=key_name(key), value=value_name(value))
+
+    return ", ".join(text(*each) for each in settings.items())
+
+
+def reading_in_words(key: str, holds: bool) -> str:
+    reading = READINGS[key.removeprefix("readings.")]
+    return tr(reading.if_yes if holds else reading.if_no)
+
+
+def key_in_words(key: str) -> str:
+    table, _, name = key.partition(".")
+    if key in _KEYS:
+        return tr(_KEYS[key])
+    if table == "policy":
+        return tr("the parameter {name} of the way to play", name=_parameter_name(name))
+    if table in ("cards", "tokens"):
+        if not name:
+            return tr("the numbers of cards") if table == "cards" else tr("the numbers of tokens")
+        kind = word(name)
+        return (
+            tr("the number of {kind} cards", kind=kind)
+            if table == "cards"
+            else tr("the number of {kind} tokens", kind=kind)
+        )
+    if table == "heroes" and "." in name:
+        hero, _, what = name.partition(".")
+        if what == "extra_lives":
+            return tr("{hero}'s extra lives", hero=hero.title())
+        return (
+            tr("{hero}'s power dice", hero=hero.title())
+            if what == "dice"
+            else tr("{hero}'s own power", hero=hero.title())
+        )
+    if table == "readings" and name:
+        return tr("whether {house_rules}", house_rules=reading_in_words(key, True))
+    return tr("the board's {name}", name=name.replace(".", ": ")) if table == "board" else key
+
+
+def value_in_words(value: object) -> str:
+    if not isinstance(value, list | tuple):
+        return (
+            (tr("yes") if value else tr("no"))
+            if isinstance(value, bool)
+            else word(value_text(value))
+        )
+    parts = [*map(value_in_words, value)]
+    if not any(isinstance(item, list | tuple) for item in value):
+        return ", ".join(parts) or tr("none")
+    return f"{len(parts)} × ({parts[0]})" if len(set(parts)) == 1 else "; ".join(parts)

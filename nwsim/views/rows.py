@@ -5,16 +5,14 @@ from collections.abc import Collection, Sequence
 from nwsim.box.components import HEROES
 from nwsim.language import counted, number, tr
 from nwsim.studies.summary import Labels, RowFigures
-from nwsim.views.names import box_name, policy_name, with_key
+from nwsim.views.names import box_name, key_name, policy_name, settings_text, value_name, with_key
 from nwsim.views.sheet import Sheet, Table
 from nwsim.views.wording import (
     MEASURE_HEADINGS,
     decimals_for,
     heading_for,
     percent,
-    settings_text,
     span,
-    value_text,
 )
 
 Traits = dict[str, str]
@@ -70,6 +68,15 @@ def _joined(traits: Traits, only: Collection[str] | None = None) -> str:
     return ", ".join(filter(None, texts.values()))
 
 
+def win_rate_sentence(name: str, row: RowFigures) -> str:
+    return tr(
+        "{name}: the team wins {win_rate} of its games ({interval}).",
+        name=name,
+        win_rate=percent(row.win_rate),
+        interval=span(row.ci_low, row.ci_high),
+    )
+
+
 def win_rate_table(box: str, rows: Sequence[RowFigures], columns: Collection[str] = ()) -> Sheet:
     """What all rows share goes in a line above. Keys in `columns` get a column of their own."""
     shared, labels = split_traits(rows, columns)
@@ -89,7 +96,7 @@ def win_rate_table(box: str, rows: Sequence[RowFigures], columns: Collection[str
     lines = []
     for row, label in zip(rows, labels, strict=True):
         line = {heading_for(k): text for k, text in {"players": str(row.players), **label}.items()}
-        line |= {key: value_text(row.set[key]) for key in columns}
+        line |= {key_name(key): value_name(row.set[key]) for key in columns}
         label_count = len(line)
         if "games" not in shared:
             line[tr("games")] = number(row.games, ",")

@@ -2,8 +2,6 @@
 
 import json
 import math
-from collections.abc import Mapping
-from typing import Any
 
 from nwsim.language import msg, number, tr
 
@@ -16,6 +14,12 @@ ROLE_NAMES = {
     "movement": msg("movement"),
     "crossroads": msg("crossroads"),
     "sharing": msg("sharing"),
+}
+LUCK_NAMES = {
+    "step_die": msg("the step die"),
+    "power_dice": msg("the power dice"),
+    "cards": msg("the cards"),
+    "monsters": msg("the monsters"),
 }
 _HEADINGS = {
     "Box": msg("Box"),
@@ -86,10 +90,6 @@ def value_text(value: object) -> str:
     if isinstance(value, float):
         return number(value)
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-
-def settings_text(settings: Mapping[str, Any]) -> str:
-    return ", ".join(f"{key}={value_text(value)}" for key, value in settings.items())
 
 
 def printable(text: str) -> str:

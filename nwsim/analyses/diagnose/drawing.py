@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from nwsim.analyses.diagnose.figures import Diagnosis, Worth
-from nwsim.analyses.diagnose.sentences import SOURCES
 from nwsim.box.contents import Box
 from nwsim.box.spelling import place_word, word
 from nwsim.language import number, tr
 from nwsim.views import charts
 from nwsim.views.board.geometry import geometry_of
+from nwsim.views.wording import LUCK_NAMES
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -160,14 +160,14 @@ def luck(names: Names, found: Found) -> Chart:
         tr("Where the luck comes from"), charts.height_for([*shown], 3)
     )
     left, handles = np.zeros(len(shown)), []
-    for series, source in enumerate(SOURCES):
+    for series, source in enumerate(LUCK_NAMES):
         shares = np.array([getattr(each, source) for each in shown.values()])
         handles.append(axes.barh(range(len(shown)), shares, 0.6, left, **charts.fill(series)))
         left = left + shares
     charts.list_down(axes, [*shown])
     axes.set(xlim=(0, 1), xlabel=tr("share of the luck"))
     charts.as_percent(axes.xaxis)
-    charts.add_legend(axes, handles, [*map(tr, SOURCES.values())], 90)
+    charts.add_legend(axes, handles, [*map(tr, LUCK_NAMES.values())], 90)
     return chart
 
 

@@ -28,9 +28,10 @@ from nwsim.studies.rows import Row
 from nwsim.studies.running import Analysis, Study
 from nwsim.studies.summary import RowFigures
 from nwsim.views import charts
+from nwsim.views.names import settings_text
 from nwsim.views.rows import party_text
 from nwsim.views.sheet import Footnote, Sheet
-from nwsim.views.wording import percent, settings_text
+from nwsim.views.wording import percent
 
 if TYPE_CHECKING:
     from nwsim.views.figure import Chart

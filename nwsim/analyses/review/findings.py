@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 from msgspec import field
 
 from nwsim.analyses.answers import Answer, Charts, Written
-from nwsim.analyses.diagnose.sentences import SOURCES
 from nwsim.analyses.requests import ReviewRequest
 from nwsim.errors import Option
 from nwsim.games.records import recorded_game
@@ -20,7 +19,7 @@ from nwsim.studies.summary import Data, RowFigures
 from nwsim.user_files import REPLAY_PAGE, save
 from nwsim.views import charts
 from nwsim.views.sheet import Footnote, Part, Sheet, Table
-from nwsim.views.wording import percent, signed_points
+from nwsim.views.wording import LUCK_NAMES, percent, signed_points
 
 if TYPE_CHECKING:
     from nwsim.views.figure import Chart
@@ -102,7 +101,7 @@ class Review(Answer):
         parts = {
             tr("the chance at the start"): number(100 * self.start, ".1f"),
             **{
-                tr("luck: {sources}", sources=tr(SOURCES[s.source])): signed_points(s.share)
+                tr("luck: {sources}", sources=tr(LUCK_NAMES[s.source])): signed_points(s.share)
                 for s in self.shares[1:-1]
             },
             **{
@@ -158,7 +157,7 @@ class Review(Answer):
             e | {"win_chance": next(chances)} if e["type"] == "turn" else e for e in played.events
         ]
         sources = ", ".join(
-            f"{tr(SOURCES[s.source])} {signed_points(s.share)}" for s in self.shares[1:-1]
+            f"{tr(LUCK_NAMES[s.source])} {signed_points(s.share)}" for s in self.shares[1:-1]
         )
         findings = [
             self.in_short(),

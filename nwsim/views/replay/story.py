@@ -14,8 +14,8 @@ from nwsim.language import counted, listing, msg, tr
 from nwsim.play.setups import Setup
 from nwsim.views.assumptions import assumed_line_for
 from nwsim.views.board.naming import place_text, shown, things
+from nwsim.views.names import box_name, policy_name, settings_text
 from nwsim.views.replay.narrator import Narrator
-from nwsim.views.wording import settings_text
 
 ESTIMATE_NOTE = msg(
     "The chance to win is expert's estimate, and is for expert playing on from there."
@@ -65,8 +65,8 @@ def row_text(setup: Setup) -> str:
             "{players} ({heroes}), policy {team}, box {variant}{settings}{start}",
             players=counted(setup.players, "player", "players"),
             heroes=", ".join(setup.heroes),
-            team=setup.team.name,
-            variant=setup.variant,
+            team=policy_name(setup.team.name),
+            variant=box_name(setup.variant),
             settings=settings,
             start=start,
         )

@@ -7,26 +7,28 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from nwsim.analyses.answers import Answer, Charts, Written
-from nwsim.analyses.diagnose import drawing, sentences
+from nwsim.analyses.diagnose import drawing
 from nwsim.analyses.diagnose.figures import Change, Diagnosis, Worth
 from nwsim.analyses.requests import DiagnoseRequest
-from nwsim.box.board import board_of
+from nwsim.box.board import Board, board_of
+from nwsim.box.spelling import place_word, word
 from nwsim.box.stored import StoredBox
-from nwsim.language import counted, tr
+from nwsim.language import counted, listing, msg, tr
 from nwsim.studies.requests import Request
 from nwsim.user_files import DIAGNOSIS_PAGE, save
-from nwsim.views.assumptions import assumed_in_full
+from nwsim.views.assumptions import assumed_in_full, readings_played
 from nwsim.views.experience import experience_notes, experience_table
-from nwsim.views.glossary import key_in_words, value_in_words
-from nwsim.views.names import box_name
-from nwsim.views.rows import shared_text, short_names
+from nwsim.views.names import box_name, key_in_words, value_in_words
+from nwsim.views.rows import shared_text, short_names, win_rate_sentence
 from nwsim.views.sheet import Footnote, Part, Sheet, Table
-from nwsim.views.wording import percent, points_with_interval, span
+from nwsim.views.wording import LUCK_NAMES, percent, points_with_interval, signed_points
 
 if TYPE_CHECKING:
     from nwsim.views.figure import Chart
 
 USUAL_PAGE = "diagnosis.html"
+UNEVEN = 1.5  # times the mean location's lives
+_ALIKE = msg("too few games end the other way to follow the team's chance.")
 
 
 class Topic(NamedTuple):
@@ -81,6 +83,7 @@ class Diagnoses(Answer):
             tables=tables_html([*self._figures(), *experience_notes(self.rows)]),
             methods=[*self.equal_rows_notes(), *self._methods()],
             assumed_line=assumed_in_full(self.assumed, self.open_readings),
+            readings=readings_played(self.open_readings, [box.values for box in self.boxes]),
         )
 
     def _figures(self) -> Sheet:
@@ -91,16 +94,7 @@ class Diagnoses(Answer):
         ]
 
     def _win_rates(self) -> list[str]:
-        names = self.row_names()
-        texts = [
-            tr(
-                "{name}: the team wins {win_rate} of its games ({interval}).",
-                name=name,
-                win_rate=percent(row.win_rate),
-                interval=span(row.ci_low, row.ci_high),
-            )
-            for name, row in zip(names, self.rows, strict=True)
-        ]
+        texts = [*map(win_rate_sentence, self.row_names(), self.rows)]
         for each in self.changes:
             gap = points_with_interval(each.difference, each.ci_low, each.ci_high)
             texts[each.row] += tr(
@@ -160,16 +154,14 @@ class Diagnoses(Answer):
         yield Topic(
             "places",
             tr("Where lives are lost"),
-            each(lambda one: sentences.on_places(one, board_of(boxes[one.row].values))),
+            each(lambda one: _on_places(one, board_of(boxes[one.row].values))),
             partial(drawing.places, names, found, boxes),
         )
-        yield Topic(
-            "killers", tr("Which tokens kill"), each(sentences.on_killers), chart(drawing.killers)
-        )
+        yield Topic("killers", tr("Which tokens kill"), each(_on_killers), chart(drawing.killers))
         yield Topic(
             "hero_worth",
             tr("What each hero is worth"),
-            each(lambda one: sentences.on_heroes(worths("hero", one.row))),
+            each(lambda one: _on_heroes(worths("hero", one.row))),
             worth_chart(
                 "hero",
                 tr("What each hero is worth"),
@@ -179,7 +171,7 @@ class Diagnoses(Answer):
         yield Topic(
             "card_worth",
             tr("What each card is worth, against a dud"),
-            each(lambda one: sentences.on_cards(worths("card", one.row))),
+            each(lambda one: _on_cards(worths("card", one.row))),
             worth_chart(
                 "card",
                 tr("What each card is worth, against a dud"),
@@ -189,27 +181,23 @@ class Diagnoses(Answer):
         yield Topic(
             "tension",
             tr("Tension"),
-            each(sentences.on_tension),
+            each(_on_tension),
             chart(drawing.tension, has_chances),
         )
         yield Topic(
             "decided",
             tr("When games are decided"),
-            each(sentences.on_deciding),
+            each(_on_deciding),
             chart(drawing.decided, has_chances),
         )
-        yield Topic(
-            "skill", tr("Luck against skill"), each_box(sentences.on_skill), chart(drawing.skill)
-        )
+        yield Topic("skill", tr("Luck against skill"), each_box(_on_skill), chart(drawing.skill))
         yield Topic(
             "luck",
             tr("Where the luck comes from"),
-            each(sentences.on_luck),
+            each(_on_luck),
             chart(drawing.luck, has_chances),
         )
-        yield Topic(
-            "stalling", tr("Stalling"), each_box(sentences.on_stalling), chart(drawing.stalling)
-        )
+        yield Topic("stalling", tr("Stalling"), each_box(_on_stalling), chart(drawing.stalling))
 
     def _methods(self) -> list[str]:
         notes = [
@@ -239,3 +227,136 @@ def _lettered(things: Sequence[object]) -> list[str]:
     """Equal things get the same letter."""
     distinct = [thing for n, thing in enumerate(things) if thing not in things[:n]]
     return [chr(ord("A") + distinct.index(thing)) for thing in things]
+
+
+def _on_places(found: Diagnosis, board: Board) -> str:
+    danger, lives = found.danger, found.danger.by_space[: len(board.locations)]
+    text = tr(
+        "a game costs {to_misses:.1f} lives to misses and {to_skulls:.1f} to skulls.",
+        to_misses=danger.to_misses,
+        to_skulls=danger.to_skulls,
+    )
+    if not any(lives):
+        return text
+    most, name = max(zip(lives, board.locations, strict=True))
+    if most > UNEVEN * sum(lives) / len(lives):
+        return tr(
+            "{text} The worst place is {name}, with {most:.2f} lives a game.",
+            text=text,
+            name=place_word(name),
+            most=most,
+        )
+    return tr(
+        "{text} No location stands out: they cost {lives:.2f} to {most:.2f} lives each.",
+        text=text,
+        lives=min(lives),
+        most=most,
+    )
+
+
+def _on_killers(found: Diagnosis) -> str:
+    if not found.danger.killers:
+        return tr("no miss ever costs a life.")
+    worst, share = found.danger.killers[0], found.danger.to_one_power / found.danger.to_misses
+    return tr(
+        "{share} of the lives lost to misses go to monsters that have one kind of "
+        "token left. The worst set is {powers}, at which {risk} of the throws cost a "
+        "life.",
+        share=percent(share, 0),
+        powers=listing(map(word, worst.powers)),
+        risk=percent(worst.risk, 0),
+    )
+
+
+def _on_heroes(worths: Sequence[Worth]) -> str:
+    if not worths:
+        return tr("the box cannot be played without any one of these heroes.")
+    gaps = listing(f"{each.piece.title()} {signed_points(each.difference)}" for each in worths)
+    if not (other := worths[0].instead):
+        return tr("in points of win rate, each hero adds this to the other two: {gaps}.", gaps=gaps)
+    return tr(
+        "in points of win rate, each hero adds this over {other} in its seat: {gaps}.",
+        other=other.title(),
+        gaps=gaps,
+    )
+
+
+def _on_cards(worths: Sequence[Worth]) -> str:
+    if not worths:
+        return tr("no card does anything.")
+    ranked = sorted(worths, key=lambda each: -each.difference / each.count)
+    best, worst = ranked[0], ranked[-1]
+    sentences = [
+        tr(
+            "one {piece} card is worth most, {difference} points of win rate, and one "
+            "{piece2} card least, {difference2}.",
+            piece=word(best.piece),
+            difference=signed_points(best.difference / best.count),
+            piece2=word(worst.piece),
+            difference2=signed_points(worst.difference / worst.count),
+        )
+    ]
+    if idle := [word(each.piece) for each in ranked if each.ci_low <= 0 <= each.ci_high]:
+        sentences.append(tr("These games cannot tell a dud from: {idle}.", idle=listing(idle)))
+    return " ".join(sentences)
+
+
+def _on_tension(found: Diagnosis) -> str:
+    if not (tension := found.tension):
+        return tr(_ALIKE)
+    return tr(
+        "the team starts with a chance of {start}. In {comebacks} of its wins it "
+        "comes back from under half of that.",
+        start=percent(tension.start, 0),
+        comebacks=percent(tension.comebacks, 0),
+    )
+
+
+def _on_deciding(found: Diagnosis) -> str:
+    if not (tension := found.tension):
+        return tr(_ALIKE)
+    halfway = tension.decided[len(tension.decided) // 2]
+    return tr(
+        "the median game is decided after {median_decided} of its turns, and "
+        "{halfway} of the games are decided by halfway.",
+        median_decided=percent(tension.median_decided, 0),
+        halfway=percent(halfway, 0),
+    )
+
+
+def _on_skill(found: Diagnosis) -> str:
+    return tr(
+        "from no skill to all, the win rate goes from {dial} to {dial2}. Among "
+        "tables of all skills, skill explains {skill_share} of who wins, and luck "
+        "the rest.",
+        dial=percent(found.dial[0], 0),
+        dial2=percent(found.dial[-1], 0),
+        skill_share=percent(found.skill_share, 0),
+    )
+
+
+def _on_luck(found: Diagnosis) -> str:
+    if not found.luck:
+        return tr(_ALIKE)
+    shares = sorted(((getattr(found.luck, key), name) for key, name in LUCK_NAMES.items()))[::-1]
+    parts = (f"{tr(name)} ({percent(share, 0)})" for share, name in shares)
+    return tr("the luck comes from {parts}.", parts=listing(parts))
+
+
+def _on_stalling(found: Diagnosis) -> str:
+    each = found.stalling
+    figures = tr(
+        "Strong play has no fight in {quiet_share} of its turns, and wins "
+        "{win_rate}. Heading straight for each fight, it has none in "
+        "{direct_quiet_share}, and wins {direct_win_rate}.",
+        quiet_share=percent(each.quiet_share, 0),
+        win_rate=percent(each.win_rate, 0),
+        direct_quiet_share=percent(each.direct_quiet_share, 0),
+        direct_win_rate=percent(each.direct_win_rate, 0),
+    )
+    if each.is_flagged:
+        return tr(
+            "stalling pays: it is best to pace safe roads until cards come. {figures}",
+            figures=figures,
+        )
+    return tr("stalling is no problem here. {figures}", figures=figures)
