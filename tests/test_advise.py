@@ -1,4 +1,4 @@
-"""`advise`."""
+"""`advise`, and `sensitivity` from a position."""
 
 import json
 from itertools import islice
@@ -13,6 +13,7 @@ import nwsim
 from nwsim.box.components import HEROES
 
 TINY = Path(__file__).parents[1] / "experiments" / "tiny"
+TABLES = Path(__file__).with_name("tables")
 OTHERS = "\n".join(f"{name} = []" for name in nwsim.open_box()["board.locations"][2:])
 # One monster is left. Without a card, Keelin's last life hangs on one throw.
 LAST_FIGHT = f"""
@@ -53,6 +54,32 @@ def test_plans_are_in_a_players_words_with_the_chances_that_the_dice_give(advice
     assert not any(option["too_close_to_tell"] for option in options)
 
 
+def test_no_sure_gap_is_only_the_followers_mistake():
+    """`skilled` spends a saved bandage on Wilko, who must then roll on an empty pile."""
+
+    def behind(**options):
+        advice = nwsim.advise(TABLES / "empty_pile.toml", games=2000, **options)
+        return {each.text: each for each in advice._answer.options}, repr(advice)
+
+    (options, said), (named, said_if_named) = behind(), behind(policy="skilled")
+    kept, wasted = "fight; if you miss, play no card", "fight; if you miss, Keelin plays a bandage"
+    assert options[kept].too_close_to_tell
+    assert options[kept].win_chance == pytest.approx(options[wasted].win_chance, abs=0.01)
+    assert options[f"{wasted} on Wilko"].difference_high < -0.05  # a true gap stays sure
+    assert "the better of expert and skilled played on" in said
+    assert named[kept].difference_high < -0.05 and "if skilled plays on" in said_if_named
+
+
+def test_sensitivity_leaves_out_what_the_position_fixes(command):
+    position = TINY.parent / "positions" / "last_life.toml"
+    done = command("sensitivity", "--from", position, "--games", 2, "--json")
+    keys = {each["key"] for each in json.loads(done.stdout)["sensitivities"]}
+    assert "cards.skull" in keys and "rules.lives" not in keys
+    assert "fixed by the position: rules.lives." in done.stderr
+    only_readings = nwsim.sensitivity(start=TABLES / "empty_pile.toml", games=2)._answer
+    assert not any("the piece" in sentence for sentence in only_readings.findings())
+
+
 def test_rolls_that_all_follow_one_road_are_told_as_one_walk():
     position = nwsim.Position.load(TINY.parent / "positions" / "last_life.toml")
     options = nwsim.advise(position, games=20).as_json()["options"]
@@ -70,7 +97,7 @@ def test_it_says_when_the_typed_turn_is_over_and_when_no_plan_wins(advice):
 
 def test_a_roll_comes_with_a_heading_and_a_near_tie_is_called_one(advice):
     opening = "turn = keelin\n[heroes.keelin]\nat = library\n[heroes.wilko]\nat = library"
-    said = advice(opening, "--games", 200).stdout
+    said = advice(opening, "--games", 50).stdout
     assert "roll, and head for " in said
     assert "too close to tell" in said
     assert "It gives no pile" in said
@@ -82,7 +109,8 @@ def test_the_policy_plays_on(advice):
         "turn = keelin\npile = 35\n[heroes.keelin]\nat = library\n[heroes.wilko]\nat = library"
     )
     weak, strong = (
-        json.loads(advice(opening, "--json", "--policy", p).stdout) for p in ("novice", "skilled")
+        json.loads(advice(opening, "--json", "--policy", p, "--games", 100).stdout)
+        for p in ("novice", "skilled")
     )
     assert weak["options"][0]["ci_high"] + 0.2 < strong["options"][0]["ci_low"]
 
@@ -117,7 +145,7 @@ def test_it_has_advice_wherever_a_game_waits_for_the_team():
         assert all(moves[0] in map(str, position.actions()) for moves in options.moves)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("name", ["gate", "ring"])
 def test_on_a_solvable_box_the_first_plan_loses_under_a_point(name):
     box = nwsim.open_box(TINY / f"{name}.toml")

@@ -56,10 +56,13 @@ class AdviseAnalysis(Analysis[AdviseRequest]):
                     variant=Option("variant"),
                 )
             )
-        is_named = request.policy or setup.team.seats
-        self._expert = [] if is_named else without_plain_box(self.plan(policy="expert"))
-        if self._expert and 0 < slowdown_if_small(setup.box, setup.heroes) <= MOST_SLOWDOWN:
-            self.setups, self._expert = [*self._expert, setup], []
+        expert, is_named = (
+            replace(setup, team=team_for("expert")),
+            request.policy or setup.team.seats,
+        )
+        self._rounds = [[setup]] if is_named else [[setup], [expert, setup]]  # of followers
+        if not is_named and 0 < slowdown_if_small(setup.box, setup.heroes) <= MOST_SLOWDOWN:
+            self.setups, self._rounds = [expert], self._rounds[1:]
         assert setup.start
         self._start, kit = setup.start, Kit(setup.box, setup.heroes)
         self._position = position = state_of(setup.start, kit)
@@ -71,18 +74,17 @@ class AdviseAnalysis(Analysis[AdviseRequest]):
                     chances=position.chances()[0][0],
                 )
             )
-        expert, team = AskedTeam(team_for("expert"), kit), AskedTeam(setup.team, kit, fast=True)
+        advisers = AskedTeam(expert.team, kit), AskedTeam(self.setups[0].team, kit, fast=True)
         with speaking(ENGLISH):
-            self._plans = Planner(position, expert, team, Estimator(kit.tables)).plans()
+            self._plans = Planner(position, *advisers, Estimator(kit.tables)).plans()
         for plan in self._plans:
             self.translations.english(plan.say)
 
     def play(self, study: Study) -> tuple[Sequence[Row], Advice]:
-        followers = self.setups
-        ranked = self._ranked(study, followers)
-        if self._expert and not _is_borne_out(ranked):
-            followers = [*self._expert, *self.setups]
+        for followers in self._rounds:
             ranked = self._ranked(study, followers)
+            if _is_borne_out(ranked):
+                break
         rows = [each.row for each in ranked]
         return rows, Advice(
             **study.summary(rows),

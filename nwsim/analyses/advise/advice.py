@@ -16,6 +16,7 @@ from nwsim.games.pieces import Pieces
 from nwsim.language import counted, listing, tr
 from nwsim.studies.summary import Data
 from nwsim.views import charts
+from nwsim.views.names import policy_name
 from nwsim.views.rows import shared_text
 from nwsim.views.sheet import Footnote, Sheet, Table
 from nwsim.views.wording import percent, span
@@ -69,8 +70,8 @@ class Advice(Answer):
 
     def _follower(self) -> str:
         if len(self.followers) < 2:
-            return self.rows[0].policy
-        return tr("the better of {policies}", policies=listing(self.followers))
+            return policy_name(self.rows[0].policy)
+        return tr("the better of {policies}", policies=listing(map(policy_name, self.followers)))
 
     def findings(self) -> list[str]:
         typed = self.position.turn if self.position else self.table["turn"]
@@ -93,7 +94,7 @@ class Advice(Answer):
         chance = tr(
             "The chance to win is then {win_chance}, if {policy} plays on.",
             win_chance=percent(best.win_chance),
-            policy=self.rows[0].policy,
+            policy=policy_name(self.rows[0].policy),
         )
         if not others:
             return [

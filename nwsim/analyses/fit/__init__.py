@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -12,23 +11,27 @@ import numpy as np
 
 from nwsim.ai.builtin.family import with_skill
 from nwsim.analyses.answers import Answer, Charts
-from nwsim.analyses.fit.moves import Choices, choices_in, compile_fitting, log_likelihoods
+from nwsim.analyses.fit.likelihood import (
+    PLAYED_SKILLS,
+    Choices,
+    choices_in,
+    compile_fitting,
+    fitted_skill,
+)
 from nwsim.analyses.requests import FitRequest
 from nwsim.box.variants import variant_for
 from nwsim.errors import InputError, Option, notice
 from nwsim.games.records import recorded_game
 from nwsim.games.replay import PlayedGame
-from nwsim.jit import Floats
 from nwsim.jit.cache import compile_interruptibly
 from nwsim.language import counted, tr
 from nwsim.play.setups import Setup, without_plain_box
 from nwsim.quantities import listed
-from nwsim.stats import ALPHA, z_score
 from nwsim.studies.rows import Row
 from nwsim.studies.running import Analysis, Study
 from nwsim.studies.summary import RowFigures
 from nwsim.views import charts
-from nwsim.views.names import settings_text
+from nwsim.views.names import box_name, settings_text
 from nwsim.views.rows import party_text
 from nwsim.views.sheet import Footnote, Sheet
 from nwsim.views.wording import percent
@@ -36,8 +39,6 @@ from nwsim.views.wording import percent
 if TYPE_CHECKING:
     from nwsim.views.figure import Chart
 
-SKILLS = np.linspace(0, 1, 101)
-PLAYED_SKILLS = SKILLS[::10].round(1)
 SHARE_OF_USUAL_GAMES = 0.25
 USUAL_PLAYERS = 3
 MUCH_THAT_IS_ODD = 0.03
@@ -125,7 +126,7 @@ class Fit(Answer):
 
     def _box_text(self) -> str:
         row = self.rows[0]
-        name = self.box if row.variant == self.box else f"{self.box}+{row.variant}"
+        name = "+".join(map(box_name, dict.fromkeys([self.box, row.variant])))
         return f"{name} ({settings_text(row.set)})" if row.set else name
 
     def equal_rows_notes(self) -> list[str]:
@@ -214,45 +215,19 @@ class FitAnalysis(Analysis[FitRequest]):
     def play(self, study: Study) -> tuple[Sequence[Row], Fit]:
         rows = [study.row(setup, detailed=False) for setup in self.setups]
         study.play(rows, self.games_for(self.setups, SHARE_OF_USUAL_GAMES))
-        figures = [row.figures() for row in rows]
-        # More skill never wins less, so any dip is luck.
-        low, rates, high = (
-            np.interp(SKILLS, PLAYED_SKILLS, np.maximum.accumulate(column))
-            for column in np.transpose([(row.ci_low, row.win_rate, row.ci_high) for row in figures])
-        )
+        parts = []
+        for played in self._played:
+            study.workers.check_cancelled()
+            parts.append(choices_in(played))
+        choices = Choices.joined(parts) if parts else None
         won, of = self.request.won, self.request.of
-        scores = _log_chance(won, of, rates)
-        turns, odd = 0, 0.0
-        if self._played:
-            parts = []
-            for played in self._played:
-                study.workers.check_cancelled()
-                parts.append(choices_in(played))
-            choices = Choices(*map(np.concatenate, zip(*parts, strict=True)))
-            scores = scores + log_likelihoods(choices, SKILLS)
-            turns, odd = len(choices.fits), float((~choices.fits.any(axis=1)).sum())
-            fitting = scores >= scores.max() - z_score() ** 2 / 2
-        else:
-            fitting = (_at_least(won, of, high) > ALPHA / 2) & (
-                _at_least(of - won, of, 1 - low) > ALPHA / 2
-            )
-        best = np.flatnonzero(scores >= scores.max() - 1e-9)
-        middle = best[len(best) // 2]
-        inside = np.flatnonzero(fitting)
-        first, last = (inside.min(), inside.max()) if len(inside) else (middle, middle)
-        # Rounded outward, as the true limit lies somewhere before the next skill that was tried.
-        ends = SKILLS[[max(min(first, middle) - 1, 0), min(max(last, middle) + 1, len(SKILLS) - 1)]]
         return rows, Fit(
             **study.summary(rows),
-            skill=round(float(SKILLS[middle]), 2),
-            ci_low=round(float(ends[0]), 2),
-            ci_high=round(float(ends[1]), 2),
-            win_rate=float(rates[middle]),
+            **fitted_skill([row.figures() for row in rows], won, of, choices)._asdict(),
             records=len(self._played),
-            odd_share=odd / max(turns, 1),
+            odd_share=choices.odd_share() if choices else 0.0,
             won=won,
             of=of,
-            is_off_the_dial=not len(inside),
             records_with_computer=sum(bool(played._computer_heroes) for played in self._played),
         )
 
@@ -276,19 +251,6 @@ def _without_repeats(games: Sequence[PlayedGame]) -> list[PlayedGame]:
     if len(distinct) < len(games):
         notice(tr("A game that is given twice counts once."))
     return list(distinct.values())
-
-
-def _log_chance(won: Floats | int, of: int, rates: Floats) -> Floats:
-    """Of one order in which those games may have been won."""
-    rates = np.clip(rates, 1e-9, 1 - 1e-9)
-    return won * np.log(rates) + (of - won) * np.log1p(-rates)
-
-
-def _at_least(won: int, of: int, rates: Floats) -> Floats:
-    """The chance of so many wins or more, at each rate."""
-    counts = np.arange(won, of + 1)
-    orders = [math.lgamma(of + 1) - math.lgamma(n + 1) - math.lgamma(of - n + 1) for n in counts]
-    return np.array([np.exp(orders + _log_chance(counts, of, rate)).sum() for rate in rates])
 
 
 ANALYSIS = FitAnalysis

@@ -18,6 +18,7 @@ from nwsim.studies.requests import Request
 from nwsim.studies.summary import Data, RowFigures
 from nwsim.user_files import REPLAY_PAGE, save
 from nwsim.views import charts
+from nwsim.views.names import policy_name
 from nwsim.views.sheet import Footnote, Part, Sheet, Table
 from nwsim.views.wording import LUCK_NAMES, percent, signed_points
 
@@ -262,7 +263,7 @@ class Review(Answer):
                 "A mistake is one whose 95% interval lies above zero. More {games} may confirm "
                 "a small one.",
                 times=counted(self.rows[0].games, "time", "times"),
-                policy=self.rows[0].policy,
+                policy=policy_name(self.rows[0].policy),
                 games=Option("games"),
             ),
         ]

@@ -1,4 +1,4 @@
-"""How likely each skill makes the moves of a recorded game.
+"""How likely each skill makes the moves of recorded games, and the results of others.
 
 Given its lapses, `family` leaves nothing to chance. So the chance of what one role did in one turn
 is that of all the sets of lapses which lead to just those moves.
@@ -7,6 +7,8 @@ People also make choices that no set of lapses leads to. If `expert`'s estimate 
 choice clearly worse than that of `skilled`, it counts as a turn with a lapse.
 """
 
+import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +30,11 @@ from nwsim.games.replay import PlayedGame
 from nwsim.jit import Entry, Floats, Ints, StructType, count_bits, each, lowest_bit
 from nwsim.jit.pointers import struct_finder
 from nwsim.jit.structs import address_of
+from nwsim.stats import ALPHA, z_score
+from nwsim.studies.summary import RowFigures
 
+SKILLS = np.linspace(0, 1, 101)
+PLAYED_SKILLS = SKILLS[::10].round(1)
 SETS = 1 << max(map(count_bits, OF_ROLE))  # of the lapses of one role
 # People do much that the model never does. These are the shares of such turns that are tried.
 ODD_SHARES = np.geomspace(1e-4, 0.95, 40)
@@ -63,6 +69,21 @@ class Choices(NamedTuple):
     is_costly: NDArray[
         np.bool_
     ]  # it fits no set, and is clearly worse than playing without a lapse
+
+    @classmethod
+    def joined(cls, parts: Sequence["Choices"]) -> "Choices":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def odd_share(self) -> float:
+        return float((~self.fits.any(axis=1)).sum()) / max(len(self.fits), 1)
+
+
+class Fitted(NamedTuple):
+    skill: float
+    ci_low: float
+    ci_high: float
+    win_rate: float
+    is_off_the_dial: bool
 
 
 def compile_fitting() -> None:
@@ -101,7 +122,30 @@ def _odds(position: GameState, estimator: Estimator) -> float:
     return chance / (1 - chance)
 
 
-def log_likelihoods(choices: Choices, skills: Floats) -> Floats:
+def fitted_skill(dial: Sequence[RowFigures], won: int, of: int, choices: Choices | None) -> Fitted:
+    """`dial` has a row for each of `PLAYED_SKILLS`."""
+    # More skill never wins less, so any dip is luck.
+    low, rates, high = (
+        np.interp(SKILLS, PLAYED_SKILLS, np.maximum.accumulate(column))
+        for column in np.transpose([(row.ci_low, row.win_rate, row.ci_high) for row in dial])
+    )
+    scores = _log_chance(won, of, rates)
+    if choices:
+        scores = scores + _log_likelihoods(choices, SKILLS)
+        fitting = scores >= scores.max() - z_score() ** 2 / 2
+    else:
+        fitting = np.minimum(_at_least(won, of, high), _at_least(of - won, of, 1 - low)) > ALPHA / 2
+    best = np.flatnonzero(scores >= scores.max() - 1e-9)
+    middle = best[len(best) // 2]
+    inside = np.flatnonzero(fitting)
+    first, last = inside.min(initial=middle), inside.max(initial=middle)
+    # Rounded outward, as the true limit lies somewhere before the next skill that was tried.
+    ends = max(first - 1, 0), min(last + 1, len(SKILLS) - 1)
+    skill, ci_low, ci_high = (round(float(SKILLS[each]), 2) for each in (middle, *ends))
+    return Fitted(skill, ci_low, ci_high, float(rates[middle]), is_off_the_dial=not len(inside))
+
+
+def _log_likelihoods(choices: Choices, skills: Floats) -> Floats:
     """Each with the share of odd turns that suits it best, role by role."""
     total = np.zeros(len(skills))
     for role, possible in enumerate(OF_ROLE):
@@ -123,3 +167,16 @@ def _chances_of_sets(possible: int, skills: Floats) -> Floats:
         lapsing = np.array([share_of_worst(skill) for skill in skills]) * AT_WORST[lapse]
         chances = np.concatenate([chances * (1 - lapsing), chances * lapsing])
     return chances
+
+
+def _log_chance(won: Floats | int, of: int, rates: Floats) -> Floats:
+    """Of one order in which those games may have been won."""
+    rates = np.clip(rates, 1e-9, 1 - 1e-9)
+    return won * np.log(rates) + (of - won) * np.log1p(-rates)
+
+
+def _at_least(won: int, of: int, rates: Floats) -> Floats:
+    """The chance of so many wins or more, at each rate."""
+    counts = np.arange(won, of + 1)
+    orders = [math.lgamma(of + 1) - math.lgamma(n + 1) - math.lgamma(of - n + 1) for n in counts]
+    return np.array([np.exp(orders + _log_chance(counts, of, rate)).sum() for rate in rates])
