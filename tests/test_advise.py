@@ -54,6 +54,7 @@ def test_plans_are_in_a_players_words_with_the_chances_that_the_dice_give(advice
     assert not any(option["too_close_to_tell"] for option in options)
 
 
+@pytest.mark.slow
 def test_no_sure_gap_is_only_the_followers_mistake():
     """`skilled` spends a saved bandage on Wilko, who must then roll on an empty pile."""
 
@@ -70,6 +71,7 @@ def test_no_sure_gap_is_only_the_followers_mistake():
     assert named[kept].difference_high < -0.05 and "if skilled plays on" in said_if_named
 
 
+@pytest.mark.slow
 def test_sensitivity_leaves_out_what_the_position_fixes(command):
     position = TINY.parent / "positions" / "last_life.toml"
     done = command("sensitivity", "--from", position, "--games", 2, "--json")

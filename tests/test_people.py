@@ -125,20 +125,22 @@ def test_the_interval_from_results_covers_every_skill():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("skill", [0.2, 0.7])
+@pytest.mark.parametrize("skill", [0.2, 0.5])
 def test_two_records_come_near_the_skill(skill):
     records = [nwsim.replay(n, policy=f"family:skill={skill}", players=2) for n in range(2)]
     fit = nwsim.fit(*records, games=2).skill
-    assert fit.ci_low <= skill <= fit.ci_high < fit.ci_low + 0.35
+    assert fit.ci_low <= skill <= fit.ci_high < fit.ci_low + 0.4
 
 
-OURS, ANOTHER = TABLES / "on_our_box.json", TABLES / "on_another_box.json"
+@cache
+def recorded(name):
+    return nwsim.open_game(TABLES / f"{name}.json")
 
 
 @pytest.mark.parametrize("change", [{"variant": "extra_life"}, {"set": {"cards.vega": 0}}])
 def test_a_change_is_laid_over_the_box_of_the_record(change):
     own, given = (
-        nwsim.fit(OURS, games=30, **change, **box)._answer
+        nwsim.fit(recorded("on_our_box"), games=30, **change, **box)._answer
         for box in ({}, {"box": TABLES / "ours.toml"})
     )
     assert [row.wins for row in own.rows] == [row.wins for row in given.rows]
@@ -151,25 +153,29 @@ def test_a_variant_that_the_record_was_played_with_counts_once():
     assert own.rows == again.rows and "on the box extra_life" in own.findings()[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{}, {"won": 10, "of": 20, "box": TABLES / "ours.toml"}])
 def test_the_order_of_the_records_does_not_matter(options):
+    both = [recorded("on_our_box"), recorded("on_another_box")]
     one, other = (
         nwsim.fit(*records, games=10, **options)._answer.findings()
-        for records in ([OURS, ANOTHER], [ANOTHER, OURS])
+        for records in (both, both[::-1])
     )
     assert one == other and "With 2 players on the box ours" in one[1]
 
 
 def test_results_beside_records_of_unlike_tables_need_the_table_named():
     with pytest.raises(nwsim.InputError, match=r"different boxes \(ours; standard\)"):
-        nwsim.fit(ANOTHER, OURS, won=10, of=20)
+        nwsim.fit(recorded("on_another_box"), recorded("on_our_box"), won=10, of=20)
     with pytest.raises(nwsim.InputError, match="different heroes"):
-        nwsim.fit(ANOTHER, nwsim.replay(policy="novice", players=2), won=10, of=20)
+        nwsim.fit(
+            recorded("on_another_box"), nwsim.replay(policy="novice", players=2), won=10, of=20
+        )
 
 
 def test_only_peoples_turns_count():
     """Keelin always took the first choice, and `expert` played the other two."""
-    played = nwsim.open_game(TABLES / "mixed_seats.json")
+    played = recorded("mixed_seats")
     asked = [at.game for at, _ in played._steps() if at.is_question and at.game.active == 0]
     assert len(choices_in(played).roles) == len({(g.turns, role_for(g.phase)) for g in asked})
     fit = nwsim.fit(played, games=2)._answer

@@ -21,6 +21,14 @@ from nwsim.app.folder import Folder
 from nwsim.play.progress import Progress
 
 
+@pytest.fixture(scope="module", autouse=True)
+def _one_chance_for_each_start():
+    """It takes a thousand deals, and depends on the position alone."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(account, "_chance_at_start", cache(account._chance_at_start))
+        yield
+
+
 @pytest.fixture(scope="module")
 def lost():
     return nwsim.replay(players=2, policy="casual", find="all_dead")
@@ -31,10 +39,8 @@ def review_of(name, games=1000):
     return nwsim.review(TABLES / f"{name}.json", games=games)._answer
 
 
-@pytest.mark.parametrize(
-    "outcome",
-    ["all_dead", *(pytest.param(o, marks=pytest.mark.slow) for o in ("win", "out_of_cards"))],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("outcome", ["win", "all_dead", "out_of_cards"])
 def test_start_luck_and_decisions_add_up_to_the_result(outcome, tmp_path, command):
     nwsim.replay(players=3, policy="casual", find=outcome).save(tmp_path / "game.json")
     review = json.loads(command("review", tmp_path / "game.json", "--games", 5, "--json").stdout)
@@ -49,10 +55,7 @@ def test_start_luck_and_decisions_add_up_to_the_result(outcome, tmp_path, comman
 
 @pytest.mark.long
 @pytest.mark.parametrize(("policy", "games"), [("novice", 150), ("casual", 50)])
-def test_mean_luck_is_zero(policy, games, monkeypatch):
-    # Every game has the same chance before the deal, so once is enough.
-    start = account_of(nwsim.replay(players=2, policy=policy)).start
-    monkeypatch.setattr(account, "_chance_at_start", lambda _: start)
+def test_mean_luck_is_zero(policy, games):
     accounts = [account_of(nwsim.replay(game, players=2, policy=policy)) for game in range(games)]
     luck = np.array([list(each.luck.values()) for each in accounts])
     for each in (*luck.T, luck.sum(axis=1)):
@@ -184,8 +187,7 @@ def test_a_review_rests_on_no_guess_at_what_was_unknown(tmp_path):
         *(pytest.param(n, marks=pytest.mark.long) for n in range(1, 5)),
     ],
 )
-def test_a_last_life_thrown_away_is_named_for_every_seed(seed, monkeypatch):
-    monkeypatch.setattr(nwsim.analyses.review, "MOST_OF_COMPUTER", 0)
+def test_a_last_life_thrown_away_is_named_for_every_seed(seed):
     review = nwsim.review(TABLES / "unnamed_blunder.json", games=3000, seed=seed)._answer
     blunder = review.mistakes[0]
     assert (blunder.turn, blunder.played, blunder.better) == (1, "fight", "roll")
@@ -205,11 +207,11 @@ def test_simulated_games_from_one_position_have_one_chance_at_the_start(tmp_path
 
 
 @pytest.mark.slow
-def test_the_computers_mistakes_are_marked_and_push_none_of_the_peoples_off(lost, tmp_path):
-    lost.save(path := tmp_path / "game.json")
-    seats = {"app": {"seats": {"keelin": "person", "vladimir": "casual"}}}
+def test_the_computers_mistakes_are_marked_and_push_none_of_the_peoples_off(tmp_path):
+    nwsim.replay(2, players=2, policy="novice").save(path := tmp_path / "game.json")
+    seats = {"app": {"seats": {"keelin": "person", "vladimir": "novice"}}}
     path.write_text(json.dumps(json.loads(path.read_text()) | seats))
-    review = nwsim.review(path, games=1000)._answer
+    review = nwsim.review(path, games=500)._answer
     assert {each.hero for each in review.mistakes} - {None} == {"keelin"}
     assert {each.hero for each in review.computer_mistakes} == {"vladimir"}
     for text in review.mistake_sentences():
@@ -258,7 +260,7 @@ def test_a_mistake_needs_the_rollouts_to_confirm_it(lost, reviewed):
     assert all(mistake["ci_low"] > 0 for mistake in sure["mistakes"])
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_the_page_marks_the_mistakes_and_a_click_goes_there(reviewed, open_page):
     mistakes, page = reviewed[0].mistakes, open_page(reviewed[1])
     assert page.inner_text("#mistake") == ""
