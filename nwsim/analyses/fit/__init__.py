@@ -24,7 +24,7 @@ from nwsim.errors import InputError, Option, notice
 from nwsim.games.records import recorded_game
 from nwsim.games.replay import PlayedGame
 from nwsim.jit.cache import compile_interruptibly
-from nwsim.language import counted, tr
+from nwsim.language import ENGLISH, counted, speaking, tr
 from nwsim.play.setups import Setup, without_plain_box
 from nwsim.quantities import listed
 from nwsim.studies.rows import Row
@@ -243,7 +243,9 @@ def _box_key(setup: Setup) -> str:
 
 
 def _box_name(setup: Setup) -> str:
-    return f"{setup.variant} ({settings_text(setup.settings)})" if setup.settings else setup.variant
+    with speaking(ENGLISH):  # the name goes into the JSON
+        changes = f" ({settings_text(setup.settings)})" if setup.settings else ""
+    return setup.variant + changes
 
 
 def _without_repeats(games: Sequence[PlayedGame]) -> list[PlayedGame]:
