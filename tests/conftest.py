@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from nwsim import cli
-from nwsim.analyses.balance import mix_search, model
+from nwsim.analyses.balance import mix_search
 from nwsim.play import workers
 from nwsim.play.workers import Workers
 from nwsim.studies import journal
@@ -56,7 +56,7 @@ def python():
 @pytest.fixture
 def brief_search(monkeypatch):
     """For tests of what a search for house rules says, and not of how well it finds them."""
-    monkeypatch.setattr(model, "MOST_MIXES", 2000)
+    monkeypatch.setattr(mix_search, "MOST_MIXES", 2000)
     monkeypatch.setattr(mix_search, "SAMPLE", 40)
     monkeypatch.setattr(mix_search, "HOPEFUL_ROUNDS", 3)
 

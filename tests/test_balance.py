@@ -1,17 +1,33 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
 
 import nwsim
+from nwsim.analyses import balance
+from nwsim.analyses.axes import left_open
+from nwsim.analyses.balance.changes import family_groups
 from nwsim.box.components import CARDS
-from nwsim.box.contents import standard_box
-from nwsim.box.schema import READERS
-from nwsim.language import LANGUAGES, speaking
+from nwsim.play.setups import plan_setups
 from nwsim.play.workers import Workers
 from nwsim.views.house_rules import house_rules
 
 QUICK = {"policy": "casual", "players": 3, "games": 3000}
+POSITION = """turn = "keelin"
+heroes = { keelin = { at = "library", lives = 2 }, wilko = { at = "library", lives = 2 } }
+"""
+TWO_PLACES = {
+    "board.start": "library",
+    "board.locations": ["a", "b"],
+    "board.junctions": [],
+    "board.roads": [["library", "a", 1], ["a", "b", 1]],
+}
+
+
+@pytest.fixture(autouse=True)
+def few_games_for_other_teams(monkeypatch):
+    monkeypatch.setattr(balance, "OTHER_TEAM_GAMES", 1)
 
 
 def rate_with(settings, **options):
@@ -34,7 +50,7 @@ def test_it_finds_the_value_that_gives_the_target_and_confirms_it_on_the_users_s
         "skilled",
         "expert",
     }
-    assert "take out three skulls" in repr(results)
+    assert "Take out three skulls, and leave one in" in repr(results)
     assert "Assuming casual play" in repr(results)
 
 
@@ -106,29 +122,88 @@ def test_a_family_gets_house_rules_and_a_variant_file_that_plays(command, tmp_pa
     assert abs(best["win_rate"] - 0.4) <= 0.03
 
 
+def test_the_proposal_and_its_file_hold_all_that_differs_from_the_owners_box(
+    command, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    given = "--variant easy --set cards.skull=6 --set cards.vega=4 --vary cards.skull=0,6"
+    table = ("--policy", "casual", "--players", 2, "--games", 300)
+    done = command("balance", "--target", "99%", *given.split(), *table)
+    said = " ".join(done.stdout.split())
+    for words in (
+        "Take out all skulls; take out one Vega card, and leave four in",
+        "shuffle in six blank monster cards, not three",
+        "start with four lives each, and never heal above four",
+        "The box is three blank monster cards short",
+        "Use coins",
+    ):
+        assert words in said
+    line = re.search(r"nwsim (run .*)", done.stdout + done.stderr)[1]
+    assert "--set" not in line
+    played = json.loads(command(*line.split(), "--json").stdout)["results"][-1]
+    assert f"That gives {played['win_rate']:.1%}" in said
+
+
+def test_a_search_may_add_to_the_duds_of_a_box_and_a_position_leaves_only_rules_of_play(tmp_path):
+    (tmp_path / "duds.toml").write_text('rules.duds = ["bandage"]')
+    (tmp_path / "p.toml").write_text(POSITION)
+    bases = plan_setups(box=tmp_path / "duds.toml", start=tmp_path / "p.toml", policy="casual")
+    tried = [each.settings for group in family_groups(bases) for each in group.changes]
+    keys = {key.removeprefix("rules.") for settings in tried for key in settings}
+    assert keys == {"draw_on", "revive_after", "duds", "hand_limit"}
+    duds = [settings["rules.duds"] for settings in tried if "rules.duds" in settings]
+    assert duds == [("bandage", "skull"), ("bandage", "vega"), ()]
+
+
+def test_the_search_needs_no_stand_in_but_coins_and_prefers_to_do_without():
+    bases = plan_setups(policy="casual")
+    burdens = {}
+    for change in (each for group in family_groups(bases) for each in group.changes):
+        burdens[str(change.settings)] = change.burden
+        for base in bases:
+            played = base.with_settings(change.settings).box
+            for rule in house_rules(played.values, base.box.values, base.heroes):
+                assert not rule.stand_in or rule.stand_in.startswith("Use coins")
+    more, fewer = ({"rules.lives": by, "rules.max_lives": by} for by in ("+=1", "-=1"))
+    assert burdens[str(more)] > burdens[str(fewer)]
+
+
+def test_keys_that_a_position_fixes_are_left_out(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("p.toml").write_text(POSITION)
+    line = "balance --target 50% --from p.toml --policy casual --games 50 --vary rules.lives=1..3"
+    done = command(*line.split(), "--vary", "rules.hand_limit=3,4", "--json")
+    assert "Left out, as fixed by the position: rules.lives." in done.stderr
+    assert json.loads(done.stdout)["tried"]["candidates"] == 2
+    refused = command(*line.split())
+    assert (refused.returncode, "the position fixes all" in refused.stderr) == (2, True)
+
+
 @pytest.mark.parametrize(
-    ("new", "english", "dutch"),
+    ("text", "fixed"),
     [
-        ({"cards.skull": 2}, "take out two skulls", "haal twee doodshoofden uit het spel"),
-        ({"cards.book": 4}, "add one book card", "voeg één kanskaart met boek toe"),
-        ({"rules.lives": 1}, "start with one life each", "begin elk met één leven"),
-        ({"monsters.cards": 11, "monsters.blanks": 2}, "count two monster cards as", "tel twee"),
-        ({}, "change nothing", "verander niets"),
+        (POSITION, ["rules.lives", "rules.opening_cards"]),
+        (POSITION.replace(", lives = 2", ""), ["rules.opening_cards"]),
+        ("pile = { vega = 2 }\n" + POSITION, ["rules.lives", "rules.opening_cards", "cards.vega"]),
+        (
+            POSITION + "monsters = { " + ", ".join(f"{n} = ['book']" for n in "ab") + " }",
+            ["rules.lives", "rules.opening_cards", "tokens.book", "monsters.blanks"],
+        ),
     ],
 )
-def test_house_rules_in_words(new, english, dutch):
-    assert house_rules(new, standard_box().values).startswith(english)
-    with speaking("nl"):
-        assert house_rules(new, standard_box().values).startswith(dutch)
+def test_what_a_position_fixes(tmp_path, text, fixed):
+    (tmp_path / "p.toml").write_text(text)
+    setups = plan_setups(start=tmp_path / "p.toml", settings=TWO_PLACES, policy="casual")
+    keys = ["rules.lives", "rules.max_lives", "rules.opening_cards", "cards.vega"]
+    keys += ["tokens.book", "monsters.blanks"]
+    with pytest.warns(UserWarning, match=f"position: {', '.join(fixed)}.$"):
+        assert left_open(keys, setups) == [key for key in keys if key not in fixed]
 
 
-def test_every_count_and_reading_has_words_in_both_languages():
-    box = standard_box()
-    for key in (key for key in READERS if isinstance(box[key], int)):
-        new = {key: not box[key] if isinstance(box[key], bool) else box[key] + 1}
-        for code in LANGUAGES:
-            with speaking(code):
-                assert key not in house_rules(new, box.values)
+def test_a_board_for_one_player_count_cannot_go_into_one_proposal(tmp_path):
+    (tmp_path / "v.toml").write_text('players = 2\nboard.crossroads.nw = ["n", "s"]')
+    with pytest.raises(nwsim.InputError, match="for one player count only"):
+        nwsim.balance("50%", variant=tmp_path / "v.toml")
 
 
 @pytest.mark.parametrize(
@@ -199,9 +274,10 @@ def test_limits_are_kept_for_both_counts_and_the_saved_variant_plays_the_same(tm
 def test_a_limit_that_binds_is_named():
     results = nwsim.balance("24%", vary="cards.skull=3..5", max_dead=2, tolerance="9%", **QUICK)
     assert results.candidates.unmet[0] == ["max_dead"]
-    assert "Not reached: no rules were found that give this win rate within --max-dead 2" in repr(
-        results
-    )
+    spell = results.candidates.results[0][0]["experience"]["dead_spell"]["p90"]
+    first = results._answer.findings()[0]
+    assert re.match(r"Not reached: no rules .* dead for more than 2 turns in a row\.", first)
+    assert re.search(f"can be met instead: .* dead for more than {spell:.0f} turns", first)
 
 
 @pytest.mark.slow

@@ -1,93 +1,130 @@
 """`nwsim levels`, and its sheet."""
 
-import copy
 import json
+import math
 import re
 
 import pytest
 from browsing import browser, open_page  # noqa: F401
+from sheets import PROOFS, proven_levels
 
 import nwsim
+from nwsim.analyses.levels import LevelsAnalysis
 from nwsim.analyses.levels.sheet import sheet_page
-from nwsim.analyses.levels.work import LevelsAnalysis
 from nwsim.analyses.requests import LevelsRequest
 from nwsim.box.schema import READERS
-from nwsim.language import speaking
+from nwsim.language import LANGUAGES, speaking
 
 
-@pytest.fixture(scope="module")
-def found():
-    return nwsim.levels()
-
-
-@pytest.mark.slow
-def test_all_six_hold_on_games_of_their_own(found):
-    levels = found.as_json()["levels"]
-    assert [(each["name"], each["players"]) for each in levels] == [
+@pytest.mark.long
+def test_the_usual_search_finds_six_simple_levels_that_hold_on_games_of_their_own():
+    answer = nwsim.levels()._answer
+    assert [(level.name, level.players) for level in answer.levels] == [
         (name, players) for name in ("easy", "normal", "hard") for players in (2, 3)
     ]
-    for level in levels:
-        options = {"players": level["players"], "set": level["set"], "policy": "casual"}
+    for level in answer.levels:
+        options = {"players": level.players, "set": level.set, "policy": "casual"}
         row = nwsim.simulate(games=20_000, seed=5, details=True, **options).summary.iloc[0]
-        assert level["reached"]
-        assert abs(row.win_rate - level["target"]) < 0.03 + 0.01  # three standard errors
+        assert level.reached
+        assert abs(row.win_rate - level.target) < 0.03 + 0.01  # three standard errors
         assert row.median_minutes <= 45.5
-        assert level["results"][0]["experience"]["dead_spell"]["p90"] <= 6
-        weaker, stronger = (other["win_rate"] for other in level["other_policies"])
+        assert level.experience.dead_spell.p90 <= 6
+        weaker, stronger = (other.win_rate for other in level.other_policies)
         assert weaker < row.win_rate < stronger
-
-
-@pytest.mark.slow
-def test_no_count_goes_up_and_then_down_from_easy_to_hard(found):
-    for players in (2, 3):
-        levels = [level for level in found._answer.levels if level.players == players]
+    for players in (2, 3):  # no count goes up and then down from easy to hard
+        levels = [level for level in answer.levels if level.players == players]
         was = {key: value for level in levels for key, value in level.was.items()}
         for key in (key for key in was if type(was[key]) is int):
             counts = [level.set.get(key, was[key]) for level in levels]
             assert counts in (sorted(counts), sorted(counts, reverse=True)), key
-
-
-@pytest.mark.slow
-def test_the_levels_differ_by_at_most_two_counts(found):
-    answer = found._answer
-    keys = {key for level in answer.levels for key in answer.own(level)}
+    own = [rule.settings for rules in answer.shared_and_own()[1] for rule in rules]
+    keys = {key for settings in own for key in settings}
     counts = {re.sub(r"(monsters).(cards|blanks.*)|(rules).*lives", r"\1\3", key) for key in keys}
     assert 1 <= len(counts) <= 2
-    assert all(isinstance(level.set.get(key, 0), int) for level in answer.levels for key in keys)
+    assert all(isinstance(value, int) for settings in own for value in settings.values())
+
+
+def crowded_levels():
+    """Far more than a search gives, with the standard board as another board."""
+    answer = proven_levels("standard")
+    board = {key: value for key, value in nwsim.open_box().values.items() if "board." in key}
+    for number, level in enumerate(answer.levels):
+        level.set = {"monsters.cards": 12 - number, "monsters.blanks": 5 + number}
+        level.set |= {"cards.bandage": number, "rules.revive_after": 1 + number}
+        level.set |= {"rules.draw_on": [1, 1 + number], "rules.hand_limit": 5 + number}
+        level.set |= {"heroes.keelin.extra_lives": 1 + number, "rules.duds": ["vega"]}
+        level.set |= board | {"board.crossroads.nw": ["n", "s"]}
+        level.unmet = ["target", "max_minutes"][: number % 3]
+    return answer
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("code", ["en", "nl"])
-@pytest.mark.parametrize("is_crowded", [False, True])
-def test_the_sheet_prints_as_one_page_without_keys(found, open_page, tmp_path, code, is_crowded):  # noqa: F811
-    answer = copy.deepcopy(found._answer)
-    for number, level in enumerate(answer.levels if is_crowded else ()):
-        level.set = {"monsters.cards": 12 - number, "monsters.blanks": 1 + number}
-        level.set |= {"cards.bandage": number, "rules.revive_after": 1 + number}
-        level.set |= {"rules.draw_on": [1, 1 + number], "rules.hand_limit": 5 + number}
-        level.set |= {"heroes.wilko.extra_lives": 1 + number, "rules.duds": ["vega"]}
-        level.was = {key: nwsim.open_box()[key] for key in level.set}
-    with speaking(code):
-        (tmp_path / "sheet.html").write_text(sheet_page(answer), encoding="utf-8")
-    page = open_page(tmp_path / "sheet.html")
-    assert len(re.findall(rb"/Type /Page\b", page.pdf(prefer_css_page_size=True))) == 1
-    text = page.inner_text("body")
-    assert not [key for key in READERS if key in text]
-    assert ("Aangenomen" if code == "nl" else "Assumed") in text
-    assert page.locator(".level").count() == 6
+def test_the_sheet_prints_as_one_page_without_keys(open_page, tmp_path):  # noqa: F811
+    for answer in (*map(proven_levels, PROOFS), crowded_levels()):
+        for code in LANGUAGES:
+            with speaking(code):
+                (tmp_path / "sheet.html").write_text(sheet_page(answer), encoding="utf-8")
+            page = open_page(tmp_path / "sheet.html")
+            assert len(re.findall(rb"/Type /Page\b", page.pdf(prefer_css_page_size=True))) == 1
+            text = page.inner_text("body")
+            assert not [key for key in READERS if key in text]
+            assert ("Aangenomen" if code == "nl" else "Assumed") in text
+            assert page.locator(".level").count() == 6
+            page.close()
+
+
+def test_the_minutes_are_those_of_a_win_and_the_limit_says_what_it_bounds():
+    answer = proven_levels("duds")
+    minutes = answer.levels[-1].experience.minutes
+    assert (round(minutes.median), round(minutes.wins.median)) == (35, 57)
+    assert "A win takes about 55 minutes" in sheet_page(answer)
+    assert "35/57" in str(answer.tables())
+    for text in (sheet_page(answer), answer.findings()[-1]):
+        assert "half of all games, won or lost, are over within 45 minutes" in text
+
+
+def test_the_names_on_a_board_stay_text():
+    answer = proven_levels("standard")
+    answer.levels[0].set = {"board.start": "<b>\x1b", "board.locations": ["{a}"]}
+    answer.levels[0].set |= {"board.junctions": [], "board.roads": [["<b>\x1b", "{a}", 1]]}
+    assert "&lt;b&gt;\\x1b – {a}: 1" in sheet_page(answer)
+    assert "\x1b" not in " ".join(answer.findings())
 
 
 @pytest.mark.slow
 @pytest.mark.usefixtures("brief_search")
-def test_a_limit_that_cannot_be_met_is_named_and_the_study_is_stored(command, tmp_path):
-    line = "levels --players 1,3 --max-minutes 3 --games 500 --out", tmp_path / "s"
-    done = command(*line[0].split(), line[1], "--sheet", tmp_path / "s.html")
-    assert re.search(r"Not reached for easy, 1 player.*within --max-minutes 3", done.stdout)
-    assert "1 or 3 players" in (tmp_path / "s.html").read_text(encoding="utf-8")
+def test_a_limit_that_cannot_be_met_comes_first_and_the_study_is_stored(command, tmp_path):
+    line = "levels --players 1,3 --max-minutes 3 --max-dead 99 --games 100 --tolerance 15% --out"
+    done = command(*line.split(), tmp_path / "s", "--sheet", tmp_path / "s.html")
     stored = nwsim.load(tmp_path / "s")
-    assert stored.levels.unmet[0].count("max_minutes") == 1
-    assert "At every level" in nwsim.report(tmp_path / "s").read_text(encoding="utf-8")
-    assert json.loads(command(*line[0].split(), line[1], "--json").stdout) == stored.as_json()
+    assert stored.levels.unmet[0] == ["max_minutes"]
+    kept = math.ceil(max(level.experience.minutes.median for level in stored._answer.levels))
+    failure = f"Not reached: .* within 3 minutes. This can be met instead: .* within {kept} minutes"
+    assert re.match(failure, " ".join(done.stdout.split()))
+    sheet = (tmp_path / "s.html").read_text(encoding="utf-8")
+    assert re.search(f"{failure}.*<h2>1 or 3 players", sheet, re.DOTALL)
+    assert "This can be met instead" in nwsim.report(tmp_path / "s").read_text(encoding="utf-8")
+    assert json.loads(command(*line.split(), tmp_path / "s", "--json").stdout) == stored.as_json()
+
+
+@pytest.mark.long
+def test_a_hopeless_limit_gives_levels_as_short_as_a_fair_one_does():
+    hopeless = nwsim.levels(max_minutes=5, players=3, games=4000)._answer
+    assert hopeless.limits_met()["max_minutes"] <= 25
+    assert not any("target" in level.unmet for level in hopeless.levels)
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("brief_search")
+def test_the_set_of_a_level_has_the_board_of_its_variant(tmp_path):
+    (tmp_path / "ring.toml").write_text(
+        'board = { start = "a", locations = ["b", "c"], roads = [["a", "b", 1], ["b", "c", 2]] }'
+    )
+    found = nwsim.levels(players=3, variant=tmp_path / "ring.toml", games=100)
+    assert "a – b: 1; b – c: 2" in sheet_page(found._answer)
+    for level in found.as_json()["levels"]:
+        again = nwsim.simulate(set=level["set"], players=3, policy="casual", games=100)
+        assert again.summary.mean_turns[0] == level["results"][0]["mean_turns"]
 
 
 @pytest.mark.parametrize(

@@ -18,11 +18,11 @@ from nwsim.box.files import document_in
 from nwsim.box.layers import read_layer
 from nwsim.box.problems import BoxError, Problem
 from nwsim.box.spelling import place_word
+from nwsim.box.variants import values_text
 from nwsim.errors import InputError, quote
 from nwsim.language import tr
 from nwsim.play.progress import Progress
 from nwsim.views.box.check import warning_for
-from nwsim.views.box.variant_files import values_text
 from nwsim.views.names import key_in_words
 from nwsim.views.wording import percent, sentence, span
 

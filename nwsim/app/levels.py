@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import msgspec
 
 from nwsim.ai.builtin.family import with_skill
 from nwsim.analyses.balance.rule_answers import minutes_of_a_win, own_values
-from nwsim.analyses.levels.answer import Levels
-from nwsim.analyses.levels.sheet import caveat, sheet_page
+from nwsim.analyses.levels.sheet import Levels, caveat, sheet_page
 from nwsim.analyses.requests import LevelsRequest
 from nwsim.api.studies import analyse
 from nwsim.app.boxes import box_bytes, playable_box
@@ -63,9 +62,8 @@ def find_levels(job: LevelsJob, progress: Progress, cancel: threading.Event) -> 
         name = folder.free_name(Kind(LEVELS.before, ""), "levels")
         folder.write(LEVELS_BOX, name, box_bytes(box.name, given, list(box.assumed)))
     try:
-        options = _options(job) | {"box": folder.relative(LEVELS_BOX, name)}
         with options_spelt_by(lambda keyword: keyword.replace("_", " ")):
-            request = LevelsRequest(max_minutes=job.minutes, **options)
+            request = _request(job, folder.relative(LEVELS_BOX, name))
             answer = analyse(request, progress, cancel)._answer
         assert isinstance(answer, Levels)
         for level in answer.levels:
@@ -79,17 +77,17 @@ def find_levels(job: LevelsJob, progress: Progress, cancel: threading.Event) -> 
     return name
 
 
-def _options(job: LevelsJob) -> dict[str, Any]:
+def _request(job: LevelsJob, box: str) -> LevelsRequest:
     teams = {str(hero): with_skill(skill) for hero, skill in job.skills.items()}
-    first = next(iter(teams.values()))
-    options: dict[str, Any] = {"policy": first}
-    if seats := {hero: team for hero, team in teams.items() if team != first}:
-        options["seat"] = seats
-    if len(teams) == 2:
-        options["heroes"] = ",".join(teams)
-    elif not job.also_for_two:
-        options["players"] = 3
-    return options
+    first, is_pair = next(iter(teams.values())), len(teams) == 2
+    return LevelsRequest(
+        max_minutes=job.minutes,
+        policy=first,
+        seat={hero: team for hero, team in teams.items() if team != first} or None,
+        heroes=",".join(teams) if is_pair else None,
+        players=None if is_pair or job.also_for_two else 3,
+        box=box,
+    )
 
 
 def _stored_levels(folder: Folder, name: str) -> Levels:

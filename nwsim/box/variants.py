@@ -1,16 +1,19 @@
-"""Variants: named changes to a box, built in or from a file."""
+"""Variants: named changes to a box, built in or from a file, and how to write such a file."""
 
+import json
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import Any
 
 from nwsim.box import values
 from nwsim.box.contents import Box, lay_over
 from nwsim.box.files import Document, read_document, shipped_document
-from nwsim.box.layers import Layer, Shift, note_if_idle, read_layer
+from nwsim.box.layers import FORMAT, Layer, Shift, note_if_idle, read_layer
+from nwsim.box.schema import split_party
 from nwsim.box.spelling import plain_key
-from nwsim.errors import InputError, Option, quote, unknown
+from nwsim.errors import InputError, Option, as_flag, quote, unknown
 from nwsim.language import msg, tr
 from nwsim.user_files import user_path
 
@@ -97,3 +100,26 @@ def builtin_changes() -> dict[str, Change]:
         )
         changes[name] = replace(change, layer=replace(change.layer, changes=lenient))
     return changes
+
+
+def variant_text(description: str, settings: Mapping[str, Any]) -> str:
+    note = tr(
+        "A variant from nwsim. Play it with {flag} and this file's name.", flag=as_flag("variant")
+    )
+    return f"# {note}\n" + values_text({"description": description, **settings})
+
+
+def values_text(values: Mapping[str, Any]) -> str:
+    """A box or a variant, with a line for each dotted key."""
+    entries = {"format": FORMAT, **values}.items()
+    return "".join(f"{_toml_key(key)} = {_toml(value)}\n" for key, value in entries)
+
+
+def _toml_key(key: str) -> str:
+    party, rest = split_party(key)
+    parts = rest.split(".", 2)  # the name of a place may hold a dot
+    return party + ".".join(p if p.isidentifier() and p.isascii() else _toml(p) for p in parts)
+
+
+def _toml(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)  # for numbers, words and lists, JSON is TOML

@@ -11,7 +11,7 @@ from nwsim.box.schema import PARTIES, split_party
 from nwsim.box.starts import SET_UP
 from nwsim.errors import InputError
 from nwsim.play.setups import Setup
-from nwsim.views.house_rules import HouseRule, When, differences, house_rules
+from nwsim.views.house_rules import HouseRule, Values, When, differences, house_rules
 
 # A change to the set-up is made once. A rule of play must be kept in mind all game.
 BURDENS = {When.AT_SET_UP: 1.0, When.BOTH: 1.3, When.IN_PLAY: 1.6}
@@ -24,7 +24,7 @@ _ABSENT = "monsters.blanks_per_absent_hero"
 class Change(NamedTuple):
     """One change, to one key or to a few that belong together."""
 
-    settings: Mapping[str, Any]
+    settings: Values
     steps: int  # its size, with a sign
     burden: float = 0.0
 
@@ -151,7 +151,7 @@ def _burden(rules: Sequence[HouseRule]) -> float:
     return sum(BURDENS[rule.when] + PER_STAND_IN * bool(rule.stand_in) for rule in rules)
 
 
-def as_one_variant(played: Mapping[int, Box], own: Box) -> dict[str, Any]:
+def as_one_variant(played: Mapping[int, Box], own: Box) -> Values:
     """`played` is by the number of heroes. A value for one of those has its name in front."""
     changed = {count: differences(box.values, own.values) for count, box in sorted(played.items())}
     settings = {}

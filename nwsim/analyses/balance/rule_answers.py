@@ -3,7 +3,6 @@
 import math
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
 
 from nwsim.analyses.answers import Answer
 from nwsim.box.contents import STANDARD, Box, lay_over, standard_box
@@ -11,13 +10,13 @@ from nwsim.box.layers import settings_layer
 from nwsim.box.schema import split_party
 from nwsim.errors import as_flag
 from nwsim.language import counted, tr
-from nwsim.studies.summary import Experience, RowFigures
+from nwsim.studies.summary import Experience, RowFigures, to_json
 from nwsim.views.house_rules import HouseRule, Values, differences, house_rules
 
 
 class RuleAnswer(Answer, kw_only=True):
     # How the owner's box differs from the standard one. Every `set` is laid over that box.
-    own_box: dict[str, Any] | None = None
+    own_box: Values | None = None
 
     def rules_of(self, settings: Values, heroes: Sequence[str]) -> list[HouseRule]:
         assert self.own_box is not None
@@ -51,11 +50,11 @@ def _standard_with(settings: Values) -> Box:
     return lay_over(standard_box(), settings_layer(settings))
 
 
-def own_values(box: Box) -> dict[str, Any]:
-    return differences(box.values, standard_box().values)
+def own_values(box: Box) -> Values:
+    return to_json(differences(box.values, standard_box().values))
 
 
-def values_before(settings: Values, own: Box) -> dict[str, Any]:
+def values_before(settings: Values, own: Box) -> Values:
     """A box has none of a card that it does not list, and no value for a place that it lacks."""
     return {
         key: own.values.get(split_party(key)[1], None if key.startswith("board.") else 0)

@@ -1,5 +1,156 @@
-"""Which house rules make an easy, a normal and a hard game for this family?"""
+"""Easy, normal and hard for each player count, with as many rules in common as can be."""
 
-from nwsim.analyses.levels.work import ANALYSIS
+import re
+from collections.abc import Sequence
+from dataclasses import replace
 
-__all__ = ["ANALYSIS"]
+import numpy as np
+
+from nwsim.ai.policy import Team
+from nwsim.ai.teams import team_for
+from nwsim.analyses.balance import OTHER_TEAM_GAMES, SEARCH_GAMES, bases_of
+from nwsim.analyses.balance.goals import SEARCH_SEED_BIT, Goal, read_limits
+from nwsim.analyses.balance.mix_search import MixSearch
+from nwsim.analyses.balance.rule_answers import own_values, values_before
+from nwsim.analyses.levels.sheet import NAMES, Level, Levels
+from nwsim.analyses.requests import LevelsRequest
+from nwsim.errors import InputError, Option, quote
+from nwsim.language import tr
+from nwsim.quantities import read_points, read_rate
+from nwsim.studies.rows import Row
+from nwsim.studies.running import Analysis, Study
+from nwsim.user_files import SHEET_PAGE, check_output
+from nwsim.views.house_rules import differences
+
+DEFAULT_TARGETS, DEFAULT_POINTS = "85%,65%,40%", 0.03
+DEFAULT_MINUTES, DEFAULT_DEAD = 45, 6
+SHARE_IN_SEARCH = 0.4  # of the games that confirm a level
+SKILLS, SKILL_STEP = np.linspace(0, 1, 11), 0.2
+
+
+class LevelsAnalysis(Analysis[LevelsRequest]):
+    NAME, ANSWER = "levels", Levels
+    TAKES_ONE_BOX = SHOWS_EXPERIENCE = True
+
+    def __init__(self, request: LevelsRequest) -> None:
+        super().__init__(request)
+        if request.sheet is not None:
+            check_output(request.sheet, SHEET_PAGE)
+        self._goals, self.setups = _read_goals(request), bases_of(self, "casual")
+        if len({base.players for base in self.setups}) < len(self.setups):
+            raise InputError(tr("levels takes one party for each player count."), Option("heroes"))
+        first, targets = self._goals[0], [goal.target for goal in self._goals]
+        self.choices = {"targets": targets, "tolerance": first.tolerance, **first.limits}
+
+    def play(self, study: Study) -> tuple[Sequence[Row], Levels]:
+        games = self.request.games or min(SEARCH_GAMES, self.setups[0].default_games)
+        named = [
+            (name, goal) for name, goal in zip(NAMES, self._goals, strict=True) for _ in self.setups
+        ]
+        rows, tried = self._search(study, [goal for _, goal in named], games)
+        few = min(games, OTHER_TEAM_GAMES)
+        others = _other_tables(study, rows, max(few // len(SKILLS), 1))
+        flat = [row for pair in others for row in pair]
+        study.play(flat, [min(few, max(row.setup.default_games // len(rows), 1)) for row in flat])
+        first = self._goals[0]
+        assert first.max_minutes is not None and first.max_dead is not None
+        return rows, Levels(
+            **study.summary(rows),
+            levels=[
+                self._level(name, goal, row, other)
+                for (name, goal), row, other in zip(named, rows, others, strict=True)
+            ],
+            tolerance=first.tolerance,
+            max_minutes=first.max_minutes,
+            max_dead=first.max_dead,
+            policy=self.setups[0].team.name,
+            candidates_tried=tried,
+            own_box=own_values(self.plain_box),
+        )
+
+    def _search(self, study: Study, goals: Sequence[Goal], games: int) -> tuple[list[Row], int]:
+        """The search picks its plan partly for its luck, so that then plays games it never saw."""
+        most, seed = max(int(SHARE_IN_SEARCH * games), 1), self.request.seed ^ SEARCH_SEED_BIT
+        search = MixSearch(study, self.setups, self._goals, most, seed)
+        fresh: dict[tuple[int, int, int], Row] = {}
+        confirmed = []
+        for (plan,) in search.run(1):
+            keys = [(n, *each) for n, each in enumerate(search.by_base(plan.mixes))]
+            fresh |= {key: study.row(search.setup(*key[1:])) for key in keys if key not in fresh}
+            rows = [fresh[key] for key in keys]
+            study.play(rows, games)
+            pairs = [(goal, [row]) for goal, row in zip(goals, rows, strict=True)]
+            misses = [goal.distance(own) for goal, own in pairs if goal.unmet(own)]
+            is_over = any(goal.overruns(own) for goal, own in pairs)
+            is_off = any("target" in goal.unmet(own) for goal, own in pairs)
+            confirmed.append(((is_over and is_off, max(misses, default=0)), rows))
+            if not misses:
+                break
+            for key in keys:
+                search.tell(key[1], key[2], fresh[key])
+        return min(confirmed, key=lambda each: each[0])[1], len(search.rates_tried())
+
+    def _level(self, name: str, goal: Goal, row: Row, others: Sequence[Row]) -> Level:
+        assert goal.target is not None
+        changed = differences(row.setup.box.values, self.plain_box.values)
+        return Level(
+            name=name,
+            target=goal.target,
+            players=row.setup.players,
+            set=changed,
+            was=values_before(changed, self.plain_box),
+            reached=not goal.unmet([row]),
+            unmet=goal.unmet([row]),
+            results=[row.figures()],
+            other_policies=[each.figures() for each in others],
+        )
+
+
+def _other_tables(study: Study, rows: Sequence[Row], games: int) -> list[list[Row]]:
+    families = [[Row(replace(row.setup, team=_family(skill))) for skill in SKILLS] for row in rows]
+    study.play([each for own in families for each in own], games)
+    return [
+        [Row(replace(row.setup, team=team)) for team in _weaker_and_stronger(row, own)]
+        for row, own in zip(rows, families, strict=True)
+    ]
+
+
+def _weaker_and_stronger(row: Row, families: Sequence[Row]) -> list[Team]:
+    """Families on either side of the one that wins this row as often as its own team does."""
+    rates = np.maximum.accumulate([each.tally.win_rate for each in families])
+    skill = round(float(np.interp(row.tally.win_rate, rates, SKILLS)), 1)
+    weaker = _family(max(skill - SKILL_STEP, 0)) if skill > 0 else team_for("novice")
+    return [weaker, _family(min(skill + SKILL_STEP, 1))] if skill < 1 else [weaker]
+
+
+def _family(skill: float) -> Team:
+    return team_for(f"family:skill={skill:.2g}")
+
+
+def _read_goals(request: LevelsRequest) -> list[Goal]:
+    option, given = Option("targets"), request.targets or DEFAULT_TARGETS
+    # Only beside a semicolon, a space or a percent sign can a comma be a decimal one.
+    between = r"[;\s]+" if re.search(r";|\d,\d\S*\s", given) else r"[,\s]+"
+    pieces = re.split("(?<=%)" if given.count("%") == len(NAMES) else between, given)
+    parts = [part for piece in pieces if (part := piece.strip(",; \t"))]
+    if len(parts) != len(NAMES):
+        raise InputError(
+            tr("give three win rates, as in 85%,65%,40%, not {given}.", given=quote(given)), option
+        )
+    targets = [read_rate(option, part) for part in parts]
+    if not targets[0] > targets[1] > targets[2]:
+        raise InputError(tr("easy comes first, so each must be lower than the one before."), option)
+    tolerance = DEFAULT_POINTS if request.tolerance is None else request.tolerance
+    minutes, dead = read_limits(request.max_minutes, request.max_dead)
+    return [
+        Goal(
+            target,
+            read_points(Option("tolerance"), tolerance),
+            minutes or DEFAULT_MINUTES,
+            DEFAULT_DEAD if dead is None else dead,
+        )
+        for target in targets
+    ]
+
+
+ANALYSIS = LevelsAnalysis

@@ -1,19 +1,232 @@
-"""The page to keep in the box: the levels in words for a child, with pictures."""
+"""The levels as they are shown: in words, as a table and a chart, and as a page for the box."""
+
+from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from nwsim.analyses.balance.rule_answers import minutes_of_a_win
-from nwsim.analyses.levels.answer import NAMES, Levels
+from nwsim.analyses.answers import Charts, Written
+from nwsim.analyses.balance.rule_answers import (
+    RuleAnswer,
+    beyond_reach,
+    experience_of,
+    limits_kept,
+    limits_text,
+    minutes_of_a_win,
+    values_before,
+)
+from nwsim.analyses.requests import LevelsRequest
 from nwsim.box.components import HEROES
-from nwsim.language import alternatives, listing, msg, plural, tr
-from nwsim.views.house_rules import HouseRule
+from nwsim.box.contents import Box, lay_over, standard_box
+from nwsim.box.layers import settings_layer
+from nwsim.box.variants import variant_text
+from nwsim.errors import Option
+from nwsim.language import alternatives, listing, msg, number, plural, tr
+from nwsim.studies.requests import Request
+from nwsim.studies.summary import Data, Experience, RowFigures, to_json
+from nwsim.user_files import SHEET_PAGE, save
+from nwsim.views import charts
+from nwsim.views.experience import pace_notes
+from nwsim.views.house_rules import (
+    HouseRule,
+    Values,
+    board_values,
+    differences,
+    explanations,
+    in_common,
+    in_full,
+    phrases,
+)
 from nwsim.views.pages import render
+from nwsim.views.rows import party_text, shared_text
+from nwsim.views.sheet import Footnote, Sheet, Table
+from nwsim.views.wording import percent, points, sentence, span
 
+if TYPE_CHECKING:
+    from nwsim.views.figure import Chart
+
+NAMES = (msg("easy"), msg("normal"), msg("hard"))
 # At full size: the lines of text that the page holds, and the letters that go across it.
 LINES, LETTERS = 51, 80
 Heroes = tuple[str, ...]
+
+
+class Level(Data):
+    name: str
+    target: float
+    players: int
+    set: Values  # all that differs from the owner's box
+    was: Values
+    reached: bool
+    unmet: list[str]  # target, max_minutes or max_dead
+    results: list[RowFigures]  # one row
+    other_policies: list[RowFigures]  # a weaker table, and a stronger one if there is any
+
+    @property
+    def title(self) -> str:
+        return f"{tr(self.name)}, {party_text(self.results[0])}"
+
+    @property
+    def experience(self) -> Experience:
+        return experience_of(self.results[0])
+
+
+class Levels(RuleAnswer):
+    levels: list[Level]
+    tolerance: float
+    max_minutes: float
+    max_dead: int
+    policy: str
+    candidates_tried: int
+
+    def rules(self, level: Level) -> list[HouseRule]:
+        return self.rules_of(level.set, level.results[0].heroes)
+
+    def shared_and_own(self) -> tuple[list[HouseRule], list[list[HouseRule]]]:
+        """The rules that all levels have in common, and the others of each."""
+        games = [*map(self.rules, self.levels)]
+        shared = in_common(games)
+        return shared, [[rule for rule in rules if rule not in shared] for rules in games]
+
+    def as_variant(self, level: Level) -> str:
+        return variant_text(f"{sentence(level.title)} {in_full(self.rules(level))}", level.set)
+
+    def _own_box_behind(self, first: Box) -> Box:
+        """Whether a variant changed the board is not known, so the played one will be said."""
+        row, was = self.rows[0], self.levels[0].was
+        if row.variant != self.box or any(key.startswith("board.") for key in row.set):
+            was = was | board_values(standard_box().values)
+        return lay_over(first, settings_layer(was))
+
+    def _set_anew(self, played: Sequence[Box], own: Box) -> None:
+        for level, box in zip(self.levels, played, strict=True):
+            level.set = to_json(differences(box.values, own.values))
+            level.was = to_json(values_before(level.set, own))
+
+    def findings(self) -> list[str]:
+        shared, own = self.shared_and_own()
+        sentences = [
+            *self.failures(),
+            tr("Levels for {box}, assuming {policy} play.", box=self.box, policy=self.policy),
+        ]
+        if shared:
+            sentences.append(tr("At every level: {rules}.", rules=phrases(shared)))
+        for level, rules in zip(self.levels, own, strict=True):
+            said = phrases(rules) if rules or not shared else tr("nothing more")
+            sentences.append(sentence(f"{level.title}: {said}"))
+        every = [rule for rules in (shared, *own) for rule in rules]
+        return [*sentences, *explanations(every), self.bounds()]
+
+    def limits_met(self) -> dict[str, float]:
+        """Those that were asked for, or else the tightest that these levels keep to."""
+        kept = limits_kept([level.results[0] for level in self.levels])
+        broken = self._broken_limits()
+        return {name: kept[name] if name in broken else n for name, n in self._limits().items()}
+
+    def bounds(self) -> str:
+        return tr("At each level, {limits}.", limits=limits_text(self.limits_met()))
+
+    def _limits(self) -> dict[str, float]:
+        return {"max_minutes": self.max_minutes, "max_dead": self.max_dead}
+
+    def _broken_limits(self) -> dict[str, float]:
+        unmet = {name for level in self.levels for name in level.unmet}
+        return {name: limit for name, limit in self._limits().items() if name in unmet}
+
+    def failures(self) -> list[str]:
+        def not_reached(levels: Sequence[Level], reason: str) -> str:
+            if len(levels) == len(self.levels):
+                return tr("Not reached: {reason}", reason=reason)
+            titles = "; ".join(level.title for level in levels)
+            return tr("Not reached for {levels}: {reason}", levels=titles, reason=reason)
+
+        failures, off = [], [level for level in self.levels if "target" in level.unmet]
+        if broken := self._broken_limits():
+            over = [level for level in self.levels if broken.keys() & level.unmet]
+            rows = [level.results[0] for level in self.levels]
+            failures.append(not_reached(over, beyond_reach(broken, rows, on_target=not off)))
+        if off:
+            reason = tr(
+                "no rules were found within {tolerance} of the win rate wanted. "
+                "The nearest are shown.",
+                tolerance=points(self.tolerance),
+            )
+            failures.append(not_reached(off, reason))
+        return failures
+
+    def tables(self) -> Sheet:
+        lines = []
+        for level in self.levels:
+            row, others = level.results[0], [percent(r.win_rate, 0) for r in level.other_policies]
+            win = "-" if (minutes := minutes_of_a_win(row)) is None else f"{minutes:.0f}"
+            lines.append(
+                {
+                    tr("level"): tr(level.name) + ("" if level.reached else " *"),
+                    tr("players"): str(level.players),
+                    tr("target"): f"{number(100 * level.target, 'g')}%",
+                    tr("win rate"): percent(row.win_rate),
+                    tr("95% interval"): span(row.ci_low, row.ci_high),
+                    tr("minutes all/won"): f"{level.experience.minutes.median:.0f}/{win}",
+                    tr("dead spell"): f"{level.experience.dead_spell.p90:.0f}",
+                    tr("weaker table"): others[0],
+                    tr("stronger table"): others[1] if others[1:] else "-",
+                }
+            )
+        method = tr(
+            "Of {tried} sets of rules, the chosen ones played {games:,} fresh games each. "
+            "The other tables are families with 0.2 less and more skill than one that wins as "
+            "often. The minutes are medians, of all games and of the wins. The dead spell "
+            "holds for 9 games in 10.",
+            tried=self.candidates_tried,
+            games=self.rows[0].games,
+        )
+        star = [Footnote(tr("* Not reached."))] if self.failures() else []
+        return [*self.findings(), Table(lines, 2, tr("win rate")), *star, Footnote(method)]
+
+    def experience_notes(self) -> Sheet:
+        return (
+            super().experience_notes() if self.details else pace_notes([r.pace for r in self.rows])
+        )
+
+    def row_names(self) -> list[str]:
+        return [level.title for level in self.levels]
+
+    def line_names(self) -> list[str]:
+        return [tr(level.name) for level in self.levels]
+
+    def about_rows(self, rows: Sequence[RowFigures]) -> str:
+        return tr("With {shared}.", shared=shared_text(rows, ["set"]))
+
+    def own_charts(self) -> Charts:
+        return {"levels": self._chart}
+
+    def write_files(self, request: Request, unasked: bool) -> Written:
+        assert isinstance(request, LevelsRequest)
+        if request.sheet is None:
+            hint = tr("For a page to print, add {sheet} rules.html.", sheet=Option("sheet"))
+            return Written(notices=[hint])
+        save(request.sheet, sheet_page(self).encode(errors="backslashreplace"), SHEET_PAGE)
+        notice = tr("Wrote {file}. Open it in a browser, and print it.", file=request.sheet)
+        return Written({"sheet": str(request.sheet)}, [notice])
+
+    def _chart(self) -> Chart:
+        chart, (axes,) = charts.new_chart(tr("The levels"), charts.height_for(self.row_names(), 2))
+        tables = [(level.results[0], *level.other_policies) for level in self.levels]
+        names, handles = [self.policy, tr("weaker table"), tr("stronger table")], []
+        for kind in range(len(names)):
+            shown = {line: rows[kind] for line, rows in enumerate(tables) if kind < len(rows)}
+            triples = [(row.ci_low, row.win_rate, row.ci_high) for row in shown.values()]
+            handles.append(charts.dots(axes, list(shown), triples, kind))
+        for line, level in enumerate(self.levels):
+            low, width = level.target - self.tolerance, 2 * self.tolerance
+            axes.barh(line, width, 0.7, low, color=charts.GREY, alpha=0.2, linewidth=0)
+        charts.list_down(axes, self.row_names())
+        charts.as_percent(axes.xaxis)
+        axes.set_xlim(0, 1)
+        axes.set_xlabel(tr("win rate, with its 95% interval; the band is the target"))
+        charts.add_legend(axes, handles, names)
+        return chart
 
 
 class Cell(NamedTuple):

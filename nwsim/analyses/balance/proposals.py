@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -19,15 +19,15 @@ from nwsim.analyses.balance.rule_answers import (
 from nwsim.analyses.requests import BalanceRequest, RunRequest
 from nwsim.box.contents import Box, lay_over
 from nwsim.box.layers import settings_layer
+from nwsim.box.variants import variant_text
 from nwsim.errors import Option, writing
-from nwsim.language import listing, tr
+from nwsim.language import listing, msg, tr
 from nwsim.studies.requests import Request
 from nwsim.studies.summary import Data, Detail, RowFigures, to_json
 from nwsim.user_files import free_name, user_path, write_once
 from nwsim.views import charts
-from nwsim.views.box.variant_files import variant_text
 from nwsim.views.experience import pace_notes
-from nwsim.views.house_rules import HouseRule, explanations, in_common, in_words, phrases
+from nwsim.views.house_rules import HouseRule, Values, explanations, in_common, in_words, phrases
 from nwsim.views.rows import party_text, shared_text
 from nwsim.views.sheet import Footnote, Part, Sheet, Table
 from nwsim.views.wording import percent, points, sentence, span
@@ -36,11 +36,12 @@ if TYPE_CHECKING:
     from nwsim.views.figure import Chart
 
 PROPOSALS_SHOWN = 3
+_OVER = {"max_minutes": msg("the games take too long"), "max_dead": msg("heroes lie dead too long")}
 
 
 class Proposal(Data):
-    set: dict[str, Any]  # all that differs from the owner's box
-    was: dict[str, Any]
+    set: Values  # all that differs from the owner's box
+    was: Values
     changes: int
     win_rate: float
     miss: float
@@ -91,8 +92,10 @@ class Balance(RuleAnswer):
         return " ".join(map(sentence, parts))
 
     def in_full(self, proposal: Proposal) -> str:
-        rules = (rule for own in self.rules(proposal).values() for rule in own)
-        return " ".join([self.in_short(proposal), *explanations(rules)])
+        return " ".join([self.in_short(proposal), *self._explanations(proposal)])
+
+    def _explanations(self, proposal: Proposal) -> list[str]:
+        return explanations(rule for own in self.rules(proposal).values() for rule in own)
 
     def count_changes(self) -> None:
         for proposal in self.candidates:
@@ -112,6 +115,7 @@ class Balance(RuleAnswer):
 
     def tables(self) -> Sheet:
         sheet: list[Part] = [*self.findings(), ""]
+        said = self._explanations(self.candidates[0])
         for place, proposal in enumerate(self.candidates[:PROPOSALS_SHOWN], 1):
             lines: dict[str, dict[str, str]] = {}
             for row in (*proposal.results, *proposal.other_policies):
@@ -119,7 +123,10 @@ class Balance(RuleAnswer):
                 if row.policy == self.policy:
                     rate += f" ({span(row.ci_low, row.ci_high)})"
                 lines.setdefault(row.policy, {tr("policy"): row.policy})[party_text(row)] = rate
-            sheet.append(f"{place}. {self.in_full(proposal)}{self._shortfall(proposal)}")
+            unsaid = [text for text in self._explanations(proposal) if text not in said]
+            said += unsaid
+            text = " ".join([self.in_short(proposal), *unsaid])
+            sheet.append(f"{place}. {text}{self._shortfall(proposal)}")
             sheet += [*filter(None, [_lengths(proposal.results)]), Table([*lines.values()], 1)]
         method = tr(
             "Of {tried} candidates, the best played {games:,} fresh games a row.",
@@ -226,7 +233,7 @@ class Balance(RuleAnswer):
         )
 
     def _shortfall(self, proposal: Proposal) -> str:
-        misses = [tr("over {limit}", limit=Option(n)) for n in proposal.unmet if n != "target"]
+        misses = [tr(_OVER[name]) for name in proposal.unmet if name != "target"]
         if not proposal.within_tolerance:
             misses.insert(0, tr("{points:.1f} points off", points=100 * proposal.miss))
         return f" ({', '.join(misses)})" if misses else ""

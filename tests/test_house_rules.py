@@ -1,0 +1,254 @@
+"""The words of a house rule are the game that was played."""
+
+import html
+import random
+import re
+import zipfile
+from itertools import combinations
+from pathlib import Path
+
+import pytest
+from sheets import BLIND, PROOFS, proven_levels
+
+import nwsim
+from nwsim.analyses.levels.sheet import sheet_page
+from nwsim.app.folder import Folder
+from nwsim.app.levels import listed_answers, sheet_of
+from nwsim.box.components import CARDS, FACES, HEROES, POWERS
+from nwsim.box.contents import lay_over, standard_box, supply_for
+from nwsim.box.layers import settings_layer
+from nwsim.box.schema import READERS
+from nwsim.box.variants import builtin_changes, variant_for
+from nwsim.language import LANGUAGES, speaking
+from nwsim.views.house_rules import differences, house_rules, in_full
+
+TWO = HEROES[:2]
+PARTIES = [HEROES, *combinations(HEROES, 2)]
+KEYS = [key for key in READERS if not key.startswith("board.")]
+
+
+def changed(box, settings):
+    return lay_over(box, settings_layer(settings))
+
+
+def words(played, own=None, heroes=HEROES):
+    return in_full(house_rules(played.values, (own or standard_box()).values, heroes))
+
+
+@pytest.mark.parametrize(
+    ("settings", "heroes", "english", "dutch"),
+    [
+        ({}, HEROES, "Change nothing.", "Verander niets."),
+        ({"cards.skull": 1}, HEROES, "Take out three skulls, and leave one in.", "laat er één in"),
+        ({"cards.book": 4}, HEROES, "Add one book card. The box is one book card short", "karton"),
+        ({"rules.draw_on": [1, 2, 3]}, HEROES, "lose the game if anyone rolls 1, 2 or 3", "zodra"),
+        (
+            {"rules.draw_on": [6]},
+            HEROES,
+            "whenever you roll 6, and on no other roll",
+            "geen andere",
+        ),
+        ({"rules.lives": 2, "rules.max_lives": 2}, HEROES, "never heal above two.", "dan twee."),
+        ({"rules.lives": 2}, HEROES, "two lives each, and never heal above three.", "dan drie."),
+        ({"rules.lives": 5, "rules.max_lives": 5}, HEROES, "Use coins", "Gebruik muntjes"),
+        ({"heroes.wilko.extra_lives": 1}, HEROES, "may also heal to that many more", "muntjes"),
+        ({"heroes.wilko.extra_lives": 1}, TWO, "Change nothing.", "Verander niets."),
+        ({"monsters.blanks": 3}, TWO, "not three. The box is three blank", "drie blanco"),
+        ({"monsters.blanks": 2}, HEROES, "left over go back in the box unseen", "ongezien"),
+        (
+            {"monsters.cards": 14},
+            HEROES,
+            "Add one monster card. The box is one",
+            "één monsterkaart",
+        ),
+        (
+            {"monsters.cards": 11, "monsters.blanks": 2},
+            TWO,
+            "pick two monsters that will run away. A monster that will run away is shuffled and "
+            "laid out like any other, and you must still walk to it and turn it up. There is no "
+            "fight: it leaves the board with its tokens",
+            "Kies vooraf twee monsters",
+        ),
+        ({"rules.step_die": [1, 1, 2]}, TWO, "a die that shows 1, 1 and 2. For a die", "stickers"),
+        (
+            {"heroes.keelin.dice": [["book", "blank"]]},
+            TWO,
+            "a die with book, blank",
+            "boek, blanco",
+        ),
+    ],
+)
+def test_rules_in_words(settings, heroes, english, dutch):
+    played = changed(standard_box(), settings)
+    assert english in words(played, heroes=heroes)
+    with speaking("nl"):
+        assert dutch in words(played, heroes=heroes)
+
+
+def test_lifting_a_rule_of_the_box_is_said():
+    own = changed(standard_box(), {"rules.duds": ["bandage"], "rules.revive_after": 2})
+    said = words(changed(standard_box(), {"rules.duds": ["skull"]}), own)
+    assert said.startswith(
+        "Skulls do nothing: put them away as they are drawn; bandages count again: no longer put "
+        "them away; a dead hero no longer comes back without a bandage."
+    )
+
+
+def test_a_difference_without_words_is_an_error():
+    values = standard_box().values
+    with pytest.raises(NotImplementedError, match="gravity"):
+        house_rules({**values, "rules.gravity": 1}, values)
+
+
+def any_value(key, chance):
+    """A new key with a new sort of value needs a line here."""
+    usual, name = standard_box()[key], key.rpartition(".")[2]
+    if isinstance(usual, bool):
+        return chance.random() < 0.5
+    if isinstance(usual, int):
+        return max(usual + chance.randint(-4, 4), 0)
+    return {
+        "step_die": chance.choices(range(7), k=chance.randint(2, 8)),
+        "draw_on": chance.sample(range(1, 7), chance.randint(0, 3)),
+        "duds": chance.sample(CARDS, chance.randint(0, 3)),
+        "power": chance.choice(POWERS),
+        "dice": [chance.choices(FACES, k=3) for _ in range(chance.randint(1, 3))],
+    }[name]
+
+
+def any_board(chance):
+    """There are few of them, so that two may differ in just one thing."""
+    locations, junctions = chance.choice([("abj", ""), ("ab", "j")])
+    roads = [["s", "a", chance.randint(0, 1)], ["a", "j", 1], ["j", f"x.{chance.choice('nw')}", 1]]
+    return {
+        "board.start": chance.choice("st"),
+        "board.locations": list(locations),
+        "board.junctions": list(junctions),
+        "board.roads": [*roads, ["x.e", "b", 2]],
+        "board.crossroads.x": ["e", chance.choice("nw")],
+    }
+
+
+def any_change(chance, most):
+    keys = chance.sample(KEYS, chance.randint(1, most))
+    board = any_board(chance) if chance.random() < 0.2 else {}
+    return {key: any_value(key, chance) for key in keys} | board
+
+
+def game_of(box, heroes):
+    """All that the games of these heroes and their minutes go by."""
+    in_supply = r"(cards|tokens)\..*|monsters\.(cards|blanks.*)|heroes\.\w+\.power"
+    absent = "|".join(rf"heroes\.{hero}\..*" for hero in HEROES if hero not in heroes)
+    idle = f"{in_supply}|{absent}|board.positions.*"
+    rest = {key: value for key, value in box.values.items() if not re.fullmatch(idle, key)}
+    rest |= {"rules.draw_on": set(box["rules.draw_on"])}
+    return supply_for(box, heroes), {"board.junctions": ()} | rest
+
+
+def lacks_pieces(played, own, heroes):
+    """Worked out from what lies on the table. A spare monster can serve as a blank."""
+    needed = supply_for(played, heroes)
+    blanks = supply_for(own, TWO).blanks
+    spare_monsters = own["monsters.cards"] - needed.monsters
+
+    def most_lives(box, hero):
+        return box["rules.max_lives"] + box[f"heroes.{hero}.extra_lives"]
+
+    def dice(box):
+        own_dice = [(hero, die) for hero in heroes for die in box[f"heroes.{hero}.dice"]]
+        return [(whose, sorted(die)) for whose, die in [*own_dice, ("", box["rules.step_die"])]]
+
+    def board(box):
+        return {k: v for k, v in game_of(box, heroes)[1].items() if k.startswith("board.")}
+
+    return (
+        any(count > own[f"cards.{card}"] for card, count in zip(CARDS, needed.cards, strict=True))
+        or any(n > own[f"tokens.{power}"] for power, n in zip(POWERS, needed.tokens, strict=True))
+        or spare_monsters < 0
+        or needed.blanks > blanks + spare_monsters
+        or any(most_lives(played, hero) > most_lives(own, hero) for hero in heroes)
+        or any(dice(played).count(die) > dice(own).count(die) for die in dice(played))
+        or board(played) != board(own)
+    )
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
+def test_the_words_tell_any_game_from_any_other(code):
+    """For random boxes, variants and changes. Each key in turn is the one that differs."""
+    chance, told_apart = random.Random(code), set()
+    for key in [*KEYS, "board"] * 8:
+        own, heroes = changed(standard_box(), any_change(chance, 6)), chance.choice(PARTIES)
+        variant = variant_for(chance.choice(list(builtin_changes())))
+        played = changed(variant.applied(own, heroes), any_change(chance, 5))
+        if key == "board":
+            played = changed(played, any_board(chance))
+        other = changed(
+            played, any_board(chance) if key == "board" else {key: any_value(key, chance)}
+        )
+        with speaking(code):
+            rules = house_rules(played.values, own.values, heroes)
+            said = in_full(rules)
+            if game_of(other, heroes) != game_of(played, heroes):
+                assert words(other, own, heroes) != said, key
+                told_apart.add(key)
+        assert not re.search(r"[{}_]|\w\.\w", said)
+        assert any(rule.stand_in for rule in rules) == lacks_pieces(played, own, heroes), said
+        by_the_rules = changed(own, {k: v for rule in rules for k, v in rule.settings.items()})
+        by_the_set = changed(own, differences(played.values, own.values))
+        assert game_of(by_the_rules, heroes) == game_of(played, heroes)
+        assert game_of(by_the_set, heroes) == game_of(played, heroes)
+    assert len(told_apart) > 0.9 * len(KEYS)
+
+
+@pytest.mark.parametrize("name", builtin_changes())
+def test_a_built_in_variant_names_its_stand_ins(name):
+    own, description = standard_box(), builtin_changes()[name].description
+    played = [(variant_for(name).applied(own, heroes), heroes) for heroes in (TWO, HEROES)]
+    said = " ".join(words(box, heroes=heroes) for box, heroes in played)
+    for stand_in in ("coins", "cardboard"):
+        assert (stand_in in description) == (stand_in in said)
+
+
+def text_of(page):
+    body = re.sub(r"<[^>]*>", " ", page.partition("<body>")[2])
+    return " ".join(html.unescape(body).split())
+
+
+@pytest.mark.parametrize("name", PROOFS)
+def test_the_sheet_is_still_the_one_that_the_variants_were_written_from(name):
+    printed = (BLIND / name / "sheet.txt").read_text(encoding="utf-8")
+    assert text_of(sheet_page(proven_levels(name))) == " ".join(printed.split())
+
+
+@pytest.fixture(scope="module")
+def older(tmp_path_factory):
+    """Answers from before they knew the owner's box."""
+    folder = tmp_path_factory.mktemp("older")
+    with zipfile.ZipFile(Path(__file__).with_name("samples") / "older-house-rules.zip") as samples:
+        samples.extractall(folder)
+    return folder
+
+
+def test_an_older_answer_of_the_app_shows_a_corrected_sheet(older):
+    file = older / "app/levels/levels-1/levels.json"
+    text = file.read_text()  # with a life more, which its box's counter has room for
+    file.write_text(text.replace('"rules.revive_after": 5', '"rules.lives": 4'))
+    sheet = text_of(sheet_of(Folder(older / "app"), "levels-1"))
+    assert "Start with four lives each, and never heal above five. 2 players: Keelin and W" in sheet
+    assert "it leaves the board with its tokens" in sheet
+    (listed,) = listed_answers(Folder(older / "app"))
+    assert listed.levels[2].minutes == 53
+    assert "it leaves the board with its tokens" in listed.levels[0].rules[0][0]
+
+
+@pytest.mark.parametrize(
+    ("study", "missing_before"),
+    [
+        ("levels_on_a_variant", "library – a: 1; a – b: 1"),
+        ("levels_on_a_variant", "start with two lives each, and never heal above two"),
+        ("balance_on_duds", "bandages count again"),
+        ("balance_on_a_variant", "With two players: shuffle in six blank monster cards"),
+    ],
+)
+def test_an_older_study_says_all_that_was_played(older, study, missing_before):
+    assert missing_before in " ".join(nwsim.load(older / study)._answer.findings())
