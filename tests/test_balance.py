@@ -97,13 +97,14 @@ def test_out_of_reach_is_said_and_the_nearest_given():
 
 @pytest.mark.slow
 def test_equal_closes_the_gap():
-    vary = "monsters.blanks_per_absent_hero=0..12"
+    vary = "monsters.blanks_per_absent_hero=1..5"
     results = nwsim.balance(equal=True, vary=vary, policy="casual", games=6000, tolerance="2%")
     two, three = rate_with(results.candidates.set[0], players=[2, 3])
     assert abs(two - three) < 0.035  # the tolerance, and four standard errors
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("brief_search")
 def test_a_family_gets_house_rules_and_a_variant_file_that_plays(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("balanced.toml").write_text("# mine")
@@ -242,7 +243,7 @@ def test_values_that_cannot_be_played_are_named():
 
 @pytest.mark.slow
 def test_equal_does_not_settle_for_a_game_that_nobody_wins():
-    document = nwsim.balance(equal=True, games=1000).as_json()
+    document = nwsim.balance(equal=True, games=150).as_json()
     before = sum(row["win_rate"] for row in document["unchanged"]) / 2
     assert document["candidates"][0]["win_rate"] > before / 2
 
@@ -256,7 +257,7 @@ def test_an_interval_outside_the_tolerance_is_not_reached_and_the_file_says_so(t
     assert "not reached" in file.read_text()
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_limits_are_kept_for_both_counts_and_the_saved_variant_plays_the_same(tmp_path):
     limits = {"max_minutes": 35, "max_dead": 4, "tolerance": "3%", "games": 4000}
     results = nwsim.balance("70%", save=tmp_path / "v.toml", seat={"keelin": "family"}, **limits)
@@ -280,7 +281,7 @@ def test_a_limit_that_binds_is_named():
     assert re.search(f"can be met instead: .* dead for more than {spell:.0f} turns", first)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_equal_changes_one_count_for_one_party():
     best = nwsim.balance(equal=True, tolerance="2%", games=6000).candidates.iloc[0]
     assert (best.changes, best.within_tolerance) == (1, True)

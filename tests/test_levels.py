@@ -120,8 +120,10 @@ def test_the_set_of_a_level_has_the_board_of_its_variant(tmp_path):
     (tmp_path / "ring.toml").write_text(
         'board = { start = "a", locations = ["b", "c"], roads = [["a", "b", 1], ["b", "c", 2]] }'
     )
-    found = nwsim.levels(players=3, variant=tmp_path / "ring.toml", games=100)
-    assert "a – b: 1; b – c: 2" in sheet_page(found._answer)
+    sheet = tmp_path / "sheet.html"
+    found = nwsim.levels(players=3, variant=tmp_path / "ring.toml", games=100, sheet=sheet)
+    assert found.as_json()["sheet"] == str(sheet)
+    assert "a – b: 1; b – c: 2" in sheet.read_text(encoding="utf-8")
     for level in found.as_json()["levels"]:
         again = nwsim.simulate(set=level["set"], players=3, policy="casual", games=100)
         assert again.summary.mean_turns[0] == level["results"][0]["mean_turns"]

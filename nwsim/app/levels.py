@@ -22,6 +22,7 @@ from nwsim.box.layers import settings_layer
 from nwsim.errors import InputError, options_spelt_by
 from nwsim.language import tr
 from nwsim.play.progress import Progress
+from nwsim.views.names import box_name
 from nwsim.views.wording import percent
 
 Skill = Annotated[float, msgspec.Meta(ge=0, le=1)]
@@ -113,7 +114,7 @@ def listed_answers(folder: Folder) -> Iterator[ListedAnswer]:
             ]
             title = tr(
                 "{box}, half of the games within {minutes:g} minutes",
-                box=answer.box,
+                box=box_name(answer.box),
                 minutes=answer.limits_met()["max_minutes"],
             )
             notes = [answer.bounds(), caveat(answer)]

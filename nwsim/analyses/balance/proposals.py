@@ -28,6 +28,7 @@ from nwsim.user_files import free_name, user_path, write_once
 from nwsim.views import charts
 from nwsim.views.experience import pace_notes
 from nwsim.views.house_rules import HouseRule, Values, explanations, in_common, in_words, phrases
+from nwsim.views.names import box_name, policy_name, with_key
 from nwsim.views.rows import party_text, shared_text
 from nwsim.views.sheet import Footnote, Part, Sheet, Table
 from nwsim.views.wording import percent, points, sentence, span
@@ -122,7 +123,8 @@ class Balance(RuleAnswer):
                 rate = percent(row.win_rate)
                 if row.policy == self.policy:
                     rate += f" ({span(row.ci_low, row.ci_high)})"
-                lines.setdefault(row.policy, {tr("policy"): row.policy})[party_text(row)] = rate
+                name = with_key(policy_name(row.policy), row.policy)
+                lines.setdefault(row.policy, {tr("policy"): name})[party_text(row)] = rate
             unsaid = [text for text in self._explanations(proposal) if text not in said]
             said += unsaid
             text = " ".join([self.in_short(proposal), *unsaid])
@@ -139,8 +141,8 @@ class Balance(RuleAnswer):
         best, before = self.candidates[0], self.unchanged
         now = tr(
             "Assuming {policy} play, {start} gives {rates}.",
-            policy=self.policy,
-            start=before[0].variant,
+            policy=policy_name(self.policy),
+            start=box_name(before[0].variant),
             rates=_rates(before),
         )
         gives = tr("That gives {rates}.", rates=_rates(best.results))
@@ -244,7 +246,7 @@ class Balance(RuleAnswer):
             named += [(f"{place}. {self.in_short(each)}", row) for row in each.results]
         names, rows = zip(*named, strict=True)
         chart, axes = charts.win_rate_chart(
-            tr("Proposals for {policy} play", policy=self.policy), names, rows
+            tr("Proposals for {policy} play", policy=policy_name(self.policy)), names, rows
         )
         if self.target is not None:
             low, high = self.target - self.tolerance, self.target + self.tolerance

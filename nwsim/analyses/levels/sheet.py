@@ -38,6 +38,7 @@ from nwsim.views.house_rules import (
     in_full,
     phrases,
 )
+from nwsim.views.names import box_name, policy_name
 from nwsim.views.pages import render
 from nwsim.views.rows import party_text, shared_text
 from nwsim.views.sheet import Footnote, Sheet, Table
@@ -108,7 +109,11 @@ class Levels(RuleAnswer):
         shared, own = self.shared_and_own()
         sentences = [
             *self.failures(),
-            tr("Levels for {box}, assuming {policy} play.", box=self.box, policy=self.policy),
+            tr(
+                "Levels for {box}, assuming {policy} play.",
+                box=box_name(self.box),
+                policy=policy_name(self.policy),
+            ),
         ]
         if shared:
             sentences.append(tr("At every level: {rules}.", rules=phrases(shared)))
@@ -213,7 +218,7 @@ class Levels(RuleAnswer):
     def _chart(self) -> Chart:
         chart, (axes,) = charts.new_chart(tr("The levels"), charts.height_for(self.row_names(), 2))
         tables = [(level.results[0], *level.other_policies) for level in self.levels]
-        names, handles = [self.policy, tr("weaker table"), tr("stronger table")], []
+        names, handles = [policy_name(self.policy), tr("weaker table"), tr("stronger table")], []
         for kind in range(len(names)):
             shown = {line: rows[kind] for line, rows in enumerate(tables) if kind < len(rows)}
             triples = [(row.ci_low, row.win_rate, row.ci_high) for row in shown.values()]
