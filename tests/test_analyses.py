@@ -12,6 +12,7 @@ from nwsim.box.components import CARDS, READINGS
 from nwsim.play import chunks
 
 QUICK = {"policy": "casual", "players": 3}
+EMPTY_PILE = "pile = 0\n[heroes.keelin]\nlives = 1\n[heroes.wilko]\nlives = 1"
 
 
 @pytest.mark.parametrize(
@@ -175,6 +176,15 @@ def test_close_wins_are_those_on_the_last_life_or_an_empty_pile():
 
     assert close_share() == 0
     assert close_share(cards={**dict.fromkeys(CARDS, 0), "book": 9}) == 1
+
+
+def test_plausible_boxes_leave_out_what_a_position_fixes(tmp_path):
+    (tmp_path / "end.toml").write_text(EMPTY_PILE)
+    options = {"start": tmp_path / "end.toml", "policy": "novice", "games": 1}
+    boxes = nwsim.sensitivity(assumed=True, boxes=5, **options).as_json()["boxes"]
+    tables = {key.partition(".")[0] for drawn in boxes for key in drawn["set"]}
+    assert "heroes" in tables
+    assert "cards" not in tables
 
 
 def test_few_boxes_rank_nothing_and_equal_rows_lead_to_no_conclusion():

@@ -1,14 +1,19 @@
 import json
 import os
+import queue
 import re
 import shlex
 import signal
 import subprocess
 import sys
+import threading
+from pathlib import Path
 
 import pytest
 
 import nwsim
+from nwsim.analyses.requests import requests
+from nwsim.cli.app import whole_command
 
 ROW_KEYS = {
     *("players", "heroes", "variant", "set", "policy", "games", "wins", "win_rate"),
@@ -132,6 +137,29 @@ def test_help_has_examples_and_needs_no_engine(python):
     assert "numba" not in done.stderr
 
 
+def test_the_manual_says_which_options_each_command_takes():
+    page = (Path(__file__).parents[1] / "docs/running.md").read_text(encoding="utf-8")
+    shared = {*re.findall(r"(?m)^\| `(--[\w-]+)", page)}
+    without = dict(re.findall(r"(?m)^\| `(\w+)` \| (`--.*) \|$", page))
+    commands = whole_command().commands
+    for name in (each.COMMAND for each in requests()):
+        flags = {flag for each in commands[name].params for flag in each.opts}
+        assert shared - flags == {*without.get(name, "").replace("`", "").split()}, name
+
+
+def test_the_app_is_served_while_the_browser_is_still_opening(command, monkeypatch):
+    is_serving, waited = threading.Event(), queue.Queue()
+
+    def serve(folder, port, announce):
+        announce("address")
+        is_serving.set()
+
+    monkeypatch.setattr("nwsim.app.server.serve", serve)
+    monkeypatch.setattr("webbrowser.open", lambda url: waited.put((url, is_serving.wait(30))))
+    assert command("app").returncode == 0
+    assert waited.get(timeout=60) == ("address", True)
+
+
 def test_version(command):
     assert command("--version").stdout == f"nwsim {nwsim.__version__}\n"
 
@@ -140,12 +168,12 @@ def test_version(command):
 def test_a_pipe_gets_no_progress_and_any_encoding_will_do(python, tmp_path):
     box = tmp_path / "box.toml"
     box.write_text('name = "Zoë ★"\ncards.skull = 4', encoding="utf-8")
-    done = python("-m", "nwsim", "run", "--box", box, PYTHONIOENCODING="ascii")
+    done = python("-m", "nwsim", "run", "--box", box, "--games", 20_000, PYTHONIOENCODING="ascii")
     assert (done.returncode, done.stderr) == (0, "")
     assert "Box: Zo? ?" in done.stdout
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
 def test_a_terminal_gets_the_compile_notice_and_a_bar_and_ctrl_c_exits_with_130(tmp_path):
     screen, terminal = os.openpty()

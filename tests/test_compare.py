@@ -51,7 +51,7 @@ def test_the_paired_interval_covers(gain, loss, games):
     )
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_intervals_from_real_games_cover_the_true_difference():
     trials, games = 3000, 200
     played = nwsim.compare(
@@ -64,7 +64,7 @@ def test_intervals_from_real_games_cover_the_true_difference():
     assert 0.03 < np.mean((truth < low) | (truth > high)) < at_most(0.05, trials)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("until_decided", [False, True])
 def test_equal_policies_with_different_luck_are_rarely_called_different(until_decided):
     teams, alarms, trials = [twin(skips) for skips in (1, 2, 3)], 0, 200

@@ -24,7 +24,7 @@ def assert_rate(hits, expected, reference_games=math.inf, rounding=0.0):
     assert abs(np.mean(hits) - expected) <= 4 * error + rounding
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("players", "sharing", "settings", "win", "out_of_cards", "turns", "monsters"),
     [
@@ -48,7 +48,7 @@ def test_the_baselines_match_an_independent_implementation(
     assert_mean(games.monsters_defeated, monsters, REFERENCE_GAMES, 0.0005)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("settings", "win", "turns", "fights", "dead_spell"),
     [

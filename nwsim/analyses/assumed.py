@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from nwsim.analyses.answers import Answer, Charts
+from nwsim.analyses.axes import left_open
 from nwsim.analyses.differences import TRAITS, comparable_groups, contexts, label_by, side_text
 from nwsim.analyses.plausible import VERSION, Guess, guesses
 from nwsim.analyses.requests import SensitivityRequest
@@ -195,7 +196,11 @@ class AssumedAnalysis(Analysis[SensitivityRequest]):
         self._version = _version_in(request.out)
         self.choices = {VERSION_KEY: self._version} if self._version > 1 else {}
         self.setups = bases = self.plan()
-        if not self._guess(random.Random(0)):
+        # What the user has set is no longer a guess, nor what a position fixes.
+        first = guesses(self.plain_box, random.Random(0), self._version)
+        keys = [key for each in first for key in each.settings if key not in bases[0].settings]
+        self._open_keys = set(left_open(keys, bases))
+        if not self._open_keys:
             raise InputError(
                 tr("this box has no assumed values, so there is nothing to vary."),
                 Option("assumed"),
@@ -222,10 +227,8 @@ class AssumedAnalysis(Analysis[SensitivityRequest]):
         )
 
     def _guess(self, rng: random.Random) -> list[Guess]:
-        """What the user has set is no longer a guess."""
-        pinned = set(self.setups[0].settings)
         guessed = guesses(self.plain_box, rng, self._version)
-        return [each for each in guessed if not set(each.settings) <= pinned]
+        return [each for each in guessed if self._open_keys & each.settings.keys()]
 
     def _draw(self, rng: random.Random) -> tuple[list[Guess], list[Setup]]:
         reason = ""

@@ -74,6 +74,10 @@ def box_name(name: str) -> str:
     return "".join(DUTCH_BOXES.get(part, part) for part in re.split(r"(\+|, )", name))
 
 
+def hero_name(hero: str) -> str:
+    return hero if language() == ENGLISH else hero.title()
+
+
 def policy_name(name: str) -> str:
     if language() == ENGLISH:
         return name

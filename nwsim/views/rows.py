@@ -5,7 +5,15 @@ from collections.abc import Collection, Sequence
 from nwsim.box.components import HEROES
 from nwsim.language import counted, number, tr
 from nwsim.studies.summary import Labels, RowFigures
-from nwsim.views.names import box_name, key_name, policy_name, settings_text, value_name, with_key
+from nwsim.views.names import (
+    box_name,
+    hero_name,
+    key_name,
+    policy_name,
+    settings_text,
+    value_name,
+    with_key,
+)
 from nwsim.views.sheet import Sheet, Table
 from nwsim.views.wording import (
     MEASURE_HEADINGS,
@@ -25,13 +33,17 @@ def has_usual_heroes(row: Labels) -> bool:
 def party_text(row: Labels, among: Sequence[Labels] = ()) -> str:
     players = counted(row.players, "player", "players")
     alike = (other for other in (row, *among) if other.players == row.players)
-    return players if all(map(has_usual_heroes, alike)) else f"{players} ({', '.join(row.heroes)})"
+    return (
+        players
+        if all(map(has_usual_heroes, alike))
+        else f"{players} ({', '.join(map(hero_name, row.heroes))})"
+    )
 
 
 def _traits(row: Labels, without: Collection[str]) -> Traits:
     described = {
         "players": str(row.players),
-        "heroes": ", ".join(row.heroes),
+        "heroes": ", ".join(map(hero_name, row.heroes)),
         "variant": box_name(row.variant),
         "set": settings_text({key: value for key, value in row.set.items() if key not in without}),
         "policy": policy_name(row.policy),
