@@ -12,7 +12,12 @@ from nwsim.box.components import CARDS, READINGS
 from nwsim.play import chunks
 
 QUICK = {"policy": "casual", "players": 3}
-EMPTY_PILE = "pile = 0\n[heroes.keelin]\nlives = 1\n[heroes.wilko]\nlives = 1"
+EMPTY_PILE = """
+turn = "keelin"
+pile = 0
+heroes.keelin.at = "library"
+heroes.wilko.at = "library"
+"""
 
 
 @pytest.mark.parametrize(
@@ -94,11 +99,12 @@ def test_hero_pairs_are_equal_by_construction_only_on_like_dice():
     assert unlike.as_json()["equal_rows"] == [[1, 2]]
 
 
+@pytest.mark.slow
 def test_sensitivity_nudges_every_piece_both_ways():
     results = nwsim.sensitivity(players=2, policy="casual", games=1500)
     worth = results.sensitivities.set_index(["key", "change"])
     kinds = Counter(key.partition(".")[0] for key, _ in worth.index)
-    assert kinds == {"cards": 22, "tokens": 12, "rules": 2, "readings": 8}  # Wilko's are out
+    assert kinds == {"cards": 22, "tokens": 12, "rules": 2, "readings": 9}  # Wilko's are out
     assert worth.set["rules.lives", "more"] == {"rules.lives": 4, "rules.max_lives": 4}
     assert worth.set["tokens.book", "more"] == {"tokens.book": 9, "tokens.potion": 8}
     assert worth.set["tokens.potion", "fewer"] == {"tokens.potion": 8, "tokens.book": 9}
@@ -121,13 +127,21 @@ def test_plausible_boxes_vary_only_what_is_assumed_and_find_the_guess_that_matte
         "players": 3,
         "policy": ["novice", "casual"],
         "variant": "may_wait",
-        "set": {"cards.vega": 5},
+        # These two readings would outweigh most cards.
+        "set": {
+            "cards.vega": 5,
+            "readings.die_clears_all": False,
+            "readings.monsters_block": False,
+        },
     }
     results = nwsim.sensitivity(assumed=True, boxes=50, games=400, box=box, **options)
     varied = {key for drawn in results.as_json()["boxes"] for key in drawn["set"]}
     tiles = (f"board.crossroads.{name}" for name in ("nw", "ne", "se", "sw"))
     readings = (f"readings.{name}" for name in READINGS)
-    assert varied == {*results.assumed, "board.roads", *tiles, *readings} - {"board", "cards.vega"}
+    assert varied == {*results.assumed, "board.roads", *tiles, *readings} - {
+        "board",
+        *options["set"],
+    }
     holds = results.conclusions.groupby("by").holds.agg(set).to_dict()
     assert holds == {"policy": {True}, "variant": {False}}  # neither team ever waits
     ranked = results.components.component.tolist()
@@ -185,6 +199,15 @@ def test_plausible_boxes_leave_out_what_a_position_fixes(tmp_path):
     tables = {key.partition(".")[0] for drawn in boxes for key in drawn["set"]}
     assert "heroes" in tables
     assert "cards" not in tables
+
+
+def test_a_study_from_before_a_reading_goes_on_with_its_own_boxes(tmp_path, monkeypatch, meter):
+    options = {"assumed": True, "boxes": 5, "games": 2, "out": tmp_path, **QUICK}
+    with monkeypatch.context() as earlier:
+        earlier.setattr("nwsim.analyses.assumed.VERSION", 2)
+        earlier.setattr("nwsim.analyses.plausible.READINGS", READINGS[:8])
+        boxes = nwsim.sensitivity(**options).as_json()["boxes"]
+    assert meter.of(lambda: nwsim.sensitivity(**options).as_json()["boxes"]) == (boxes, 0)
 
 
 def test_few_boxes_rank_nothing_and_equal_rows_lead_to_no_conclusion():

@@ -19,6 +19,8 @@ ROW_KEYS = {
     *("players", "heroes", "variant", "set", "policy", "games", "wins", "win_rate"),
     *("ci_low", "ci_high", "mean_turns", "mean_monsters_defeated", "outcomes", "arguments"),
 }
+# A terminal would get its bar at once.
+EAGER = "import nwsim.views.progress as p, nwsim.cli; p.QUIET_SECONDS = 0; nwsim.cli.main()"
 
 
 def rows_of(done):
@@ -35,7 +37,7 @@ def test_the_table_has_the_figures_the_seed_and_the_assumed_values(command):
     assert re.search(figures, done.stdout)
     seed, assumed = done.stdout.splitlines()[-2:]
     assert seed == "Seed 7."
-    assert assumed == "Assumed, not from the rulebook: 18 values, 8 readings. See nwsim box show."
+    assert assumed == "Assumed, not from the rulebook: 18 values, 9 readings. See nwsim box show."
     assert re.search(r"Assumed.*dice.*skull.*the board.*--box FILE", command("box", "show").stdout)
 
 
@@ -168,7 +170,7 @@ def test_version(command):
 def test_a_pipe_gets_no_progress_and_any_encoding_will_do(python, tmp_path):
     box = tmp_path / "box.toml"
     box.write_text('name = "Zoë ★"\ncards.skull = 4', encoding="utf-8")
-    done = python("-m", "nwsim", "run", "--box", box, "--games", 20_000, PYTHONIOENCODING="ascii")
+    done = python("-c", EAGER, "run", "--box", box, "--games", 20, PYTHONIOENCODING="ascii")
     assert (done.returncode, done.stderr) == (0, "")
     assert "Box: Zo? ?" in done.stdout
 

@@ -1,5 +1,6 @@
 import json
 import math
+from functools import cache
 
 import numpy as np
 import pytest
@@ -45,7 +46,8 @@ def test_the_paired_interval_has_tangos_published_values():
 )
 def test_the_paired_interval_covers(gain, loss, games):
     counts = np.random.default_rng(1).multinomial(games, [gain, loss, 1 - gain - loss], 3000)
-    intervals = [paired_interval(gains, losses, games) for gains, losses, _ in counts.tolist()]
+    interval_of = cache(paired_interval)  # many counts recur
+    intervals = [interval_of(gains, losses, games) for gains, losses, _ in counts.tolist()]
     assert np.mean([not low <= gain - loss <= high for low, high in intervals]) < at_most(
         0.05, 3000
     )
@@ -77,6 +79,7 @@ def test_equal_policies_with_different_luck_are_rarely_called_different(until_de
     assert alarms / trials < at_most(0.05, trials)
 
 
+@pytest.mark.slow
 def test_pairing_saves_half_the_games_for_close_settings_of_skilled():
     games = nwsim.compare("skilled", "skilled:fight_on=0.3", players=3, games=10_000).games
     won = (games.outcome == "win").to_numpy(float).reshape(2, -1)
@@ -117,7 +120,7 @@ def test_until_decided_stops_at_a_known_sign_or_within_the_margin():
 
 
 def test_the_command_gives_verdicts_in_words_and_as_json(command):
-    options = ("compare", "casual", "skilled", "--policy", "casual", "--games", 2000)
+    options = ("compare", "casual", "skilled", "--policy", "casual", "--games", 200)
     text = command(*options).stdout
     assert "3 players: skilled is better than casual: +" in text
     assert "casual and casual are equal by construction" in text

@@ -1,5 +1,8 @@
 """A diagnosis, against figures that are found in other ways."""
 
+import json
+from pathlib import Path
+
 import pytest
 from browsing import browser, open_page  # noqa: F401
 
@@ -64,12 +67,15 @@ def test_the_page_has_a_chart_for_each_finding_and_says_what_differs(found, fold
     assert differs.locator("td").all_inner_texts()[1:] == ["4", "0"]
 
 
-def test_it_is_stored_and_reported(found, folder):
+def test_it_is_stored_and_reported(found, folder, monkeypatch):
+    monkeypatch.setattr("nwsim.analyses.answers.Answer.charts", lambda *_: {})  # the page has them
     assert nwsim.load(folder / "s").as_json() == found.as_json()
     assert "stalling pays" in nwsim.report(folder / "s").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("setting", ["rules.lives=0", "monsters.tokens_each=0"])
 def test_a_box_on_which_all_games_end_alike_gets_a_page(command, tmp_path, setting):
-    done = command("diagnose", "--set", setting, "--games", 40, "--html", tmp_path / "d.html")
-    assert done.returncode == 0 and "too few games end the other way" in done.stdout
+    options = "--set", setting, "--policy", "novice", "--players", 3, "--games", 10
+    done = command("diagnose", *options, "--html", tmp_path / "d.html", "--json")
+    page = Path(json.loads(done.stdout)["page"]).read_text(encoding="utf-8")
+    assert "too few games end the other way" in page

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -102,8 +103,13 @@ def test_the_whole_grid_is_checked_before_any_game(grid, command, monkeypatch, o
     assert message in done.stderr
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)
+def in_its_tier(path):
+    """Compiling plug-ins, or drawing a hundred boxes, takes seconds however few games are played."""
+    is_long = re.search(r'\.py\b|"assumed"', path.read_text(encoding="utf-8"))
+    return pytest.param(path, id=path.stem, marks=pytest.mark.long if is_long else pytest.mark.slow)
+
+
+@pytest.mark.parametrize("path", [*map(in_its_tier, SHIPPED)])
 def test_a_shipped_experiment_runs_and_has_its_results(path):
     results = nwsim.experiment(path, games=2)
     stored = (path.parents[1] / "results" / f"{path.stem}.csv").read_text(encoding="utf-8")

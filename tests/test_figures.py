@@ -80,6 +80,7 @@ def test_two_players_face_ten_to_thirteen_monsters_at_the_exact_odds():
         assert_rate(games.monsters_defeated == monsters, deals / 560)
 
 
+@pytest.mark.slow
 def test_a_pile_of_35_lasts_216_rolls(tmp_path):
     # The only location lies behind a tile that is never turned, so every turn is one roll.
     box = tmp_path / "walled_in.toml"

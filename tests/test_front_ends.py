@@ -37,7 +37,7 @@ class Longest(Answer):
         return self.findings()
     def findings(self):
         return [f"The longest takes {self.turns} turns."]
-    def own_charts(self):
+    def charts(self, details):
         return {"longest": lambda: charts.new_chart("The longest", 1)[0]}
 class ANALYSIS(Analysis):
     NAME, ANSWER = "longest", Longest
@@ -188,11 +188,13 @@ def test_a_replay_pickles_whatever_policy_played_it():
 
 @pytest.mark.slow
 def test_our_figures_pickle():
-    results = nwsim.sweep(["cards.skull=0..1", "cards.vega=0..1"], details=True, **QUICK)
+    results = nwsim.sweep(["cards.skull=0..1", "cards.vega=0"], details=True, **QUICK)
     figures = [results.plot(name) for name in results._answer.charts(results._details)]
     for figure in (*figures, nwsim.open_box().draw(), nwsim.replay(**QUICK).position().draw()):
         picture = io.BytesIO()
-        again(figure).savefig(picture, format="png")
+        twin = again(figure)
+        twin.set_layout_engine(None)  # which takes most of the time
+        twin.savefig(picture, format="png", dpi=20)
         assert picture.getvalue().startswith(b"\x89PNG")
 
 

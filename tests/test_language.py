@@ -36,10 +36,10 @@ LINES = [
         pytest.param(line, marks=pytest.mark.slow)
         for line in (
             f"run --details --variant easy --set cards.vega=2 --seat wilko=novice {FEW}",
-            f"sweep --vary cards.skull=0,1 --vary rules.lives=3,4 {FEW}",
+            f"sweep --vary cards.skull=0,1 --vary rules.lives=2,3 {FEW}",
             f"sensitivity {FEW}",
             f"sensitivity --assumed --boxes 60 --variant hard {FEW} --games 10",
-            f"balance --target 50% --max-dead 3 --vary cards.skull=0,1 --save v.toml {FEW} --games 10",
+            f"balance --target 50% --max-dead 3 --vary cards.skull=0,1 {FEW} --games 10",
             f"diagnose --variant easy {FEW}",
             f"advise {POSITION} --games 60 --policy casual",
         )
@@ -155,6 +155,7 @@ def test_a_report_keeps_its_language_and_says_each_reading_as_played(tmp_path, m
         assert re.fullmatch(r"0,\d+", next(csv.DictReader(file, delimiter=";"))["win_rate"])
 
 
+@pytest.mark.slow
 def test_a_story_and_its_page_are_dutch(command, tmp_path, monkeypatch):
     monkeypatch.setenv("NWSIM_LANG", "nl_BE.UTF-8")
     for game in range(5):

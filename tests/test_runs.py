@@ -103,6 +103,7 @@ def test_the_summary_adds_up_the_games():
     assert "board" in results.summary.attrs["assumed"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("policy", "width"), [("skilled", 0.02), ("nearest/never/none", 0.0001)])
 def test_precision_plays_until_the_interval_is_that_narrow_and_little_longer(policy, width):
     summary = nwsim.simulate(policy=policy, precision=width).summary

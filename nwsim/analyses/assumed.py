@@ -250,7 +250,8 @@ def _version_in(out: PathLike | None) -> int:
     if out is None or not holds_study(folder := user_path(out)):
         return VERSION
     study = read_manifest(folder).get("study")
-    return VERSION if study and VERSION_KEY in study.get("request", {}) else 1
+    stored = study.get("request", {}).get(VERSION_KEY, 1) if study else 1
+    return stored if stored in range(1, VERSION) else VERSION
 
 
 def _settings_of(guessed: Sequence[Guess]) -> dict[str, object]:

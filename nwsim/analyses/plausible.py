@@ -15,7 +15,9 @@ from nwsim.box.schema import TILES
 STEP_DICE = ((1, 2, 3, 4), (1, 1, 2, 2, 3, 3), (1, 2, 2, 3, 3, 4), (1, 2, 3, 4, 5, 5))
 CARD_SPREAD = 0.4
 OTHER_READING = 0.25  # the chance of it, for each that is open
-VERSION = 2  # in version 1, all boxes have the same board shape, tiles and readings
+# One more guess changes all boxes, so a stored study keeps to the guesses of its version.
+VERSION = 3  # in version 1, all boxes have the same board shape, tiles and readings
+_READING_SINCE = {"readings.jump_after_roll": 3}  # the others since version 2
 TILE_SHAPES = ((0, 1), (0, 2), (0, 1, 2))  # a bend, a straight and a T, by their open sides
 MOST_DROPPED = 0.6  # of the roads that pass no crossroad
 MOST_ADDED = 2
@@ -52,7 +54,7 @@ def guesses(box: Box, rng: random.Random, version: int = VERSION) -> Iterator[Gu
         if version > 1:
             yield from _board_shape(replace(board_of(box.values), roads=tuple(roads)), rng)
     for key in (f"readings.{reading}" for reading in READINGS):
-        if version > 1 and is_guess(box, key):
+        if version >= _READING_SINCE.get(key, 2) and is_guess(box, key):
             reading = box[key] != (rng.random() < OTHER_READING)
             yield Guess(key, {key: reading}, (reading,))
 

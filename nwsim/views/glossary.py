@@ -107,7 +107,7 @@ def _policies(teams: Sequence[Json], names: Iterable[str]) -> Iterator[tuple[str
             yield from _policies([*seats.values()], [own["name"] for own in seats.values()])
         elif base in known.teams:
             text = tr(known.teams[base].summary).partition(tr(" Try "))[0]
-            if settings and term == team["name"]:  # or else its name says so
+            if settings and term == team["name"]:  # or else the term says so
                 text += tr(" Here with {settings}.", settings=settings)
             yield term, tr("A way to play. {text}", text=text)
         else:

@@ -113,8 +113,8 @@ def _parameter_name(name: str) -> str:
 
 
 def with_key(name: str, typed: str) -> str:
-    """A name, followed by what to type if that differs."""
-    return name if name == typed else f"{name} ({typed})"
+    """A name, followed by what to type if that differs. Seats are typed otherwise."""
+    return name if name == typed or _SEAT.search(typed) else f"{name} ({typed})"
 
 
 def key_name(key: str) -> str:
