@@ -119,7 +119,7 @@ def test_a_nudge_that_cannot_be_played_is_listed():
 
 
 @pytest.mark.slow
-def test_plausible_boxes_vary_only_what_is_assumed_and_find_the_guess_that_matters(tmp_path):
+def test_plausible_boxes_vary_only_what_is_assumed(tmp_path):
     box = tmp_path / "box.toml"
     given = "\n".join(f"{card} = 3" for card in ("potion", "book", "torch", "sword"))
     box.write_text(f"[cards]\n{given}\n[rules]\nmax_lives = 3")
@@ -127,14 +127,9 @@ def test_plausible_boxes_vary_only_what_is_assumed_and_find_the_guess_that_matte
         "players": 3,
         "policy": ["novice", "casual"],
         "variant": "may_wait",
-        # These two readings would outweigh most cards.
-        "set": {
-            "cards.vega": 5,
-            "readings.die_clears_all": False,
-            "readings.monsters_block": False,
-        },
+        "set": {"cards.vega": 5},
     }
-    results = nwsim.sensitivity(assumed=True, boxes=50, games=400, box=box, **options)
+    results = nwsim.sensitivity(assumed=True, boxes=20, games=400, box=box, **options)
     varied = {key for drawn in results.as_json()["boxes"] for key in drawn["set"]}
     tiles = (f"board.crossroads.{name}" for name in ("nw", "ne", "se", "sw"))
     readings = (f"readings.{name}" for name in READINGS)
@@ -144,8 +139,18 @@ def test_plausible_boxes_vary_only_what_is_assumed_and_find_the_guess_that_matte
     }
     holds = results.conclusions.groupby("by").holds.agg(set).to_dict()
     assert holds == {"policy": {True}, "variant": {False}}  # neither team ever waits
-    ranked = results.components.component.tolist()
-    assert ranked.index("cards.bandage") < 3 < ranked.index("tokens")
+
+
+@pytest.mark.slow
+def test_plausible_boxes_find_the_guess_that_matters():
+    """Among a few, since 40 boxes cannot rank all 25."""
+    box = nwsim.open_box()
+    keys = {*box.assumed, *box.open_readings, "board.roads"} - {"board", "cards.bandage"}
+    pinned = {key: box[key] for key in sorted(keys) if not key.startswith("tokens.")}
+    results = nwsim.sensitivity(assumed=True, boxes=40, games=200, set=pinned, **QUICK)
+    spread = results.components.set_index("component").spread
+    assert spread.index[0] == "cards.bandage"
+    assert spread["cards.bandage"] > 3 * spread["tokens"]
 
 
 def test_details_change_no_game_and_agree_with_the_replays(monkeypatch):

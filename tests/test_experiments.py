@@ -104,7 +104,7 @@ def test_the_whole_grid_is_checked_before_any_game(grid, command, monkeypatch, o
 
 
 def in_its_tier(path):
-    """Compiling plug-ins, or drawing a hundred boxes, takes seconds however few games are played."""
+    """Compiling plug-ins, or drawing a hundred boxes, takes seconds with any number of games."""
     is_long = re.search(r'\.py\b|"assumed"', path.read_text(encoding="utf-8"))
     return pytest.param(path, id=path.stem, marks=pytest.mark.long if is_long else pytest.mark.slow)
 
