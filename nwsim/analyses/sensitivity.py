@@ -20,6 +20,7 @@ from nwsim.studies.rows import Row
 from nwsim.studies.running import Analysis, Study
 from nwsim.studies.summary import Labels, RowFigures
 from nwsim.views import charts
+from nwsim.views.names import reading_in_words
 from nwsim.views.rows import short_names, win_rate_table
 from nwsim.views.sheet import Footnote, Sheet, Table
 from nwsim.views.wording import points_with_interval
@@ -37,13 +38,11 @@ _BARS = {
 }
 
 
-def piece_name(key: str) -> str:
+def _piece_name(key: str) -> str:
     table, _, name = key.partition(".")
-    return {
-        "cards": tr("{kind} card", kind=word(name)),
-        "tokens": tr("{kind} token", kind=word(name)),
-        "rules": plural(1, "life", "lives"),
-    }.get(table, name)
+    if table == "rules":
+        return plural(1, "life", "lives")
+    return tr(msg("{kind} card") if table == "cards" else msg("{kind} token"), kind=word(name))
 
 
 class Worth(Labels):
@@ -76,15 +75,19 @@ class Sensitivity(Answer):
                     )
                     line[name] = _cell(found.get((key, "flipped")))
                     continue
-                line = pieces.setdefault(key, {tr("piece"): piece_name(key)})
+                line = pieces.setdefault(key, {tr("piece"): _piece_name(key)})
                 line[f"{name} +1"] = _cell(found.get((key, "more")))
                 line[f"{name} -1"] = _cell(found.get((key, "fewer")))
+        swaps = tr(
+            "A token is swapped with a common one. The most lives that a hero can have move "
+            "with the lives at the start."
+        )
         return [
             *win_rate_table(self.box, self.main_rows()),
             tr("The worth of each change in points of win rate, with its own 95% interval:"),
             *(Table([*lines.values()], 1) for lines in (pieces, readings) if lines),
             *impossible_lines(self, self.impossible),
-            Footnote(tr("A token is swapped with a common one, and max_lives moves with lives.")),
+            *([Footnote(swaps)] if pieces else []),
         ]
 
     def findings(self) -> list[str]:
@@ -99,12 +102,12 @@ class Sensitivity(Answer):
     def _weightiest(self, name: str, found: Worth) -> str:
         worth = points_with_interval(found.difference, found.ci_low, found.ci_high)
         if found.change == "flipped":
-            sentence = msg("{name}: the reading that matters most is {change}, {worth}.")
+            sentence = msg('{name}: the reading that matters most is "{change}", {worth}.')
             change = self._name(found.key)
         else:
             sentence = msg("{name}: the piece that matters most is {change}, {worth}.")
             wording = msg("one {kind} more") if found.change == "more" else msg("one {kind} fewer")
-            change = tr(wording, kind=piece_name(found.key))
+            change = tr(wording, kind=_piece_name(found.key))
         return tr(sentence, name=name, change=change, worth=worth)
 
     def own_charts(self) -> Charts:
@@ -113,15 +116,11 @@ class Sensitivity(Answer):
     def _name(self, key: str) -> str:
         """A piece, or a reading with the side that it was flipped to."""
         if not key.startswith("readings."):
-            return piece_name(key)
-        sides = {each.set[key] for each in self.sensitivities if each.key == key}
-        if len(sides) > 1:
-            return tr("{piece_name} flipped", piece_name=piece_name(key))
-        return (
-            tr("{piece_name} on", piece_name=piece_name(key))
-            if True in sides
-            else tr("{piece_name} off", piece_name=piece_name(key))
-        )
+            return _piece_name(key)
+        side, *others = {bool(each.set[key]) for each in self.sensitivities if each.key == key}
+        if others:  # the boxes differ in it
+            return tr("whether {reading}", reading=reading_in_words(key, True))
+        return reading_in_words(key, side)
 
     def _keys_by_weight(self) -> list[str]:
         weights: dict[str, float] = {}

@@ -95,7 +95,7 @@ def choices_in(played: PlayedGame) -> Choices:
     asked = [
         (position, move)
         for position, move in played._steps()
-        if position.is_question and not played._is_computers_turn(position)
+        if move is not None and position.is_question and not played._is_computers_turn(position)
     ]
     tables, answers = played._kit.tables, np.zeros((len(asked), SETS), np.int64)
     seating = Seating(builtin_team("family"), tables)
@@ -109,7 +109,7 @@ def choices_in(played: PlayedGame) -> Choices:
     np.logical_and.at(fits, item, answers == np.array([move for _, move in asked]).reshape(-1, 1))
     np.divide.at(by_luck, item, [len(position.actions()) for position, _ in asked])
     estimator, worse_by = Estimator(tables), np.ones(len(distinct))
-    for number in np.flatnonzero(~fits.any(axis=1)[item]):
+    for number in np.flatnonzero(~fits[item].any(axis=1)):
         position, move = asked[number]
         flawless = position.named(int(answers[number, 0]))
         odds = [_odds(position.played(each), estimator) for each in (flawless, move)]
