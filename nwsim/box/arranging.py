@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from nwsim.box.board import Board, board_of
-from nwsim.box.components import CARDS, HELD_CARDS, HEROES, POWERS, SIDES
+from nwsim.box.components import HEROES, POWERS, SIDES
 from nwsim.box.contents import Box, supply_for
 from nwsim.box.layers import line_at
 from nwsim.box.places import Names
@@ -236,12 +236,12 @@ class _Arranger:
 
     def _cards(self) -> tuple[int, Mapping[str, int]]:
         start, limit = self._start, self._box["rules.hand_limit"]
-        left = Counter(dict(zip(CARDS, self._supply.cards, strict=True)))
+        left = Counter(dict(zip(self._box.cards, self._supply.cards, strict=True)))
         for name, hero in start.heroes.items():
             key = f"heroes.{name}.cards"
-            for card in set(hero.cards) - set(HELD_CARDS):
+            for card in set(hero.cards) - set(self._box.held_cards):
                 self._note(key, tr("a {card} is never held: it acts when it is drawn.", card=card))
-            for card in set(hero.cards) & set(self._box["rules.duds"]) & set(HELD_CARDS):
+            for card in set(hero.cards) & set(self._box["rules.duds"]) & set(self._box.held_cards):
                 self._note(key, tr("a {card} is never held: rules.duds lists it.", card=card))
             if len(hero.cards) > limit:
                 self._note(

@@ -1,27 +1,40 @@
 """`Box`: every value of the game, and where each came from."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from nwsim.box import components as parts
 from nwsim.box import schema
+from nwsim.box.abilities import (
+    EFFECTS,
+    RULEBOOK_ABILITIES,
+    Ability,
+    abilities_in,
+    ability_problems,
+    cards_with,
+    heroes_in,
+    monster_kinds_in,
+)
 from nwsim.box.board import Board, board_of
 from nwsim.box.files import shipped_document
 from nwsim.box.layers import Layer, Shift, file_layer, line_at, read_layer
 from nwsim.box.places import matching_key, places_of, position_key, respelt_roads
 from nwsim.box.problems import BoxError, Problem, Problems
 from nwsim.box.tidying import Lines
-from nwsim.errors import InputError, Option
-from nwsim.language import tr
+from nwsim.errors import InputError, Option, unknown
+from nwsim.language import msg, tr
 from nwsim.user_files import user_path
 
 STANDARD = "standard"
 ASKED_OF_OWNERS = (*(f"readings.{reading}" for reading in parts.READINGS), *parts.PACE)
-# A box has none of a kind of card that it does not list, so a new kind changes no stored box.
-_NO_CARDS = {f"cards.{card}": 0 for card in parts.CARDS}
+# A box has none of these unless it lists them.
+_COUNTS_FROM_NONE = re.compile(
+    rf"cards\.[^.]+|monsters\.kinds\..+|heroes\.[^.]+\.extra_lives|abilities\.[^.]+\.({'|'.join(EFFECTS)})"
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -40,7 +53,47 @@ class Box:
     def __getitem__(self, key: str) -> Any:
         if key not in self.values:
             key = matching_key(schema.proper_key(key), self.values)
-        return self.values[key] if key in self.values else _NO_CARDS[key]
+        return 0 if key not in self.values and self._has_none_of(key) else self.values[key]
+
+    def _has_none_of(self, key: str) -> bool:
+        table, name = [*key.split("."), ""][:2]
+        named = {"cards": self.cards, "heroes": self.heroes}
+        named["abilities"] = tuple(each.name for each in self.abilities)
+        return bool(_COUNTS_FROM_NONE.fullmatch(key)) and name in named.get(table, ())
+
+    @cached_property
+    def abilities(self) -> tuple[Ability, ...]:
+        """In the order in which they fire."""
+        return abilities_in(self.values)
+
+    @cached_property
+    def cards(self) -> tuple[str, ...]:
+        """The kinds of card by their numbers: the rulebook's, and then its own."""
+        return cards_with(self.abilities)
+
+    @property
+    def held_cards(self) -> tuple[str, ...]:
+        """The others act when they are drawn."""
+        abilities = (*RULEBOOK_ABILITIES, *self.abilities)
+        drawn = {each.card for each in abilities if each.when == "drawn"}
+        return tuple(card for card in self.cards if card not in drawn)
+
+    def is_aimed(self, card: str) -> bool:
+        """Whether one of its own cards is played for a hero of the team's choice."""
+        return any(each.card == card and each.names_hero for each in self.abilities)
+
+    @cached_property
+    def monster_kinds(self) -> tuple[str, ...]:
+        return monster_kinds_in(self.values)
+
+    @cached_property
+    def heroes(self) -> tuple[str, ...]:
+        """All who can play, in turn order."""
+        return heroes_in(self.values)
+
+    @cached_property
+    def board(self) -> Board:
+        return board_of(self.values)
 
     @property
     def open_readings(self) -> tuple[str, ...]:
@@ -64,7 +117,7 @@ def supply_for(box: Box, heroes: Sequence[str]) -> Supply:
     absent = [box[f"heroes.{hero}.power"] for hero in parts.HEROES if hero not in heroes]
     return Supply(
         tuple(0 if power in absent else box[f"tokens.{power}"] for power in parts.POWERS),
-        tuple(0 if card in absent else box[f"cards.{card}"] for card in parts.CARDS),
+        tuple(0 if card in absent else box[f"cards.{card}"] for card in box.cards),
         box["monsters.cards"],
         box["monsters.blanks"] + len(absent) * box["monsters.blanks_per_absent_hero"],
     )
@@ -126,7 +179,7 @@ def _laid_over(box: Box, layer: Layer) -> tuple[Box, Problems]:
                         box=Option("box"),
                     )
                 )
-            values[key] = _changed(key, values.get(key, _NO_CARDS.get(key)), change)
+            values[key] = _changed(key, values.get(key), change)
         except InputError as error:
             problems.append(Problem(key, str(error), layer.source, line_at(layer.lines, given)))
         sources[key], lines[key] = layer.source, layer.lines.get(given, ())
@@ -161,6 +214,9 @@ def _with_one_spelling(box: Box) -> Box:
 def _changed(key: str, value: Any, change: Any) -> Any:
     if not isinstance(change, Shift):
         return change
+    if value is None and not _COUNTS_FROM_NONE.fullmatch(key):
+        raise InputError(tr("has no value yet, so it takes = and not += or -=."))
+    value = value or 0
     shifted = value + change.by
     try:
         return schema.reader_of(key)(max(shifted, 0) if change.stops_at_zero else shifted)
@@ -177,6 +233,11 @@ def _changed(key: str, value: Any, change: Any) -> Any:
 
 def check_playable(box: Box, heroes: Sequence[str]) -> Board:
     """Raises a BoxError unless these heroes can set the box up."""
+    for hero in heroes:
+        if hero not in box.heroes:
+            raise InputError(unknown(msg("hero"), hero, box.heroes))
+    if len(heroes) > parts.MAX_HEROES:
+        raise InputError(tr("at most {most} heroes play.", most=parts.MAX_HEROES))
     problems = Problems(count_problems(box, heroes))
     try:
         board = board_of(box.values)
@@ -213,6 +274,7 @@ def located(problem: Problem, box: Box) -> Problem:
 
 
 def count_problems(box: Box, heroes: Sequence[str]) -> Iterator[Problem]:
+    yield from ability_problems(box.values)
     yield from _limit_problems(box)
     yield from _supply_problems(box, heroes, len(box.values.get("board.locations", ())))
 
@@ -228,7 +290,7 @@ def _limit_problems(box: Box) -> Iterator[Problem]:
                 most=most,
             )
             yield Problem(f"rules.{key}", message, related=(f"rules.{limit}",))
-    for key in (f"heroes.{hero}.extra_lives" for hero in parts.HEROES):
+    for key in (f"heroes.{hero}.extra_lives" for hero in box.heroes):
         if (most := box["rules.max_lives"] + box[key]) > parts.MAX_LIVES:
             message = tr(
                 "makes {most} lives at most; the limit is {max_lives}.",

@@ -216,6 +216,6 @@ def _assumed(keys: object) -> tuple[str, ...]:
 
 def _assumed_key(value: object) -> str:
     key = schema.proper_key(values.name(value))
-    if key not in schema.TABLES:
+    if not schema.is_table(key):
         schema.reader_of(key)
     return key

@@ -1,10 +1,12 @@
 """Every dotted key of a box, with the reader of its value."""
 
+import re
 import unicodedata
 
+from nwsim.box import abilities, values
 from nwsim.box import components as parts
-from nwsim.box import values
-from nwsim.box.spelling import DUTCH, plain_word
+from nwsim.box.abilities import ABILITIES, KINDS
+from nwsim.box.spelling import DUTCH, plain_key, plain_word
 from nwsim.box.values import Count, Reader, list_of, one_of
 from nwsim.errors import InputError, Option, quote, suggestion
 from nwsim.language import msg, tr
@@ -12,7 +14,7 @@ from nwsim.language import msg, tr
 TILES = "board.crossroads."
 POSITIONS = "board.positions."
 # In a variant or a setting, these begin a key that holds for so many heroes only.
-PARTIES = {2: "two_players.", 3: "three_players."}
+PARTIES = {2: "two_players.", 3: "three_players.", 4: "four_players."}
 
 _power_die = list_of(
     msg("faces"), one_of(msg("face"), parts.FACES), parts.MIN_FACES, parts.MAX_FACES
@@ -30,7 +32,7 @@ READERS: dict[str, Reader] = {
     "rules.hand_limit": Count(parts.MAX_CARDS),
     "rules.step_die": list_of(msg("faces"), values.step_face, parts.MIN_FACES, parts.MAX_FACES),
     "rules.draw_on": list_of(msg("rolls"), values.step_face, 0, parts.MAX_FACES),
-    "rules.duds": values.set_of(msg("cards"), one_of(msg("card"), parts.CARDS), parts.CARDS),
+    "rules.duds": values.set_of(msg("cards"), values.card_name, parts.CARDS),
     "rules.revive_after": Count(parts.MAX_LIVES),
     **dict.fromkeys(parts.PACE, values.seconds),
     **{f"readings.{reading}": values.switch for reading in parts.READINGS},
@@ -56,7 +58,15 @@ _NAMED_READERS: dict[str, Reader] = {
     TILES: values.tile,
     POSITIONS: list_of(msg("numbers"), values.coordinate, 2, 2),
 }
-_ALL_KEYS = [*READERS, *(prefix + "NAME" for prefix in _NAMED_READERS)]
+# Keys with the user's own name for a card, a kind of monster, a hero or an ability in them.
+_OWN_READERS: dict[str, Reader] = {
+    "cards.NAME": Count(parts.MAX_CARDS),
+    f"{KINDS}NAME": Count(parts.MAX_CARDS),
+    **{f"heroes.NAME.{key}": reader for key, reader in _HERO_READERS.items()},
+    **{f"{ABILITIES}NAME.{key}": reader for key, reader in abilities.READERS.items()},
+}
+_OWN_NAME = re.compile(r"(cards|monsters\.kinds|heroes|abilities)\.([^.]*)(.*)", re.DOTALL)
+_ALL_KEYS = [*READERS, *(prefix + "NAME" for prefix in _NAMED_READERS), *_OWN_READERS]
 TABLES = {key[:end] for key in _ALL_KEYS for end, char in enumerate(key) if char == "."}
 _DUTCH_KEYS = [
     f"{table}.{dutch}"
@@ -81,7 +91,11 @@ def proper_key(typed: str) -> str:
 
 def is_table(key: str) -> bool:
     party, rest = split_party(key)
-    return rest in TABLES or bool(party and not rest)
+    return _with_any_name(rest) in TABLES or bool(party and not rest)
+
+
+def _with_any_name(key: str) -> str:
+    return _OWN_NAME.sub(r"\1.NAME\3", key) if _OWN_NAME.match(key) else key
 
 
 def _proper_key(typed: str) -> str:
@@ -89,7 +103,10 @@ def _proper_key(typed: str) -> str:
     table = "".join(f"{plain_word(word)}." for word in words[:2])
     if table in _NAMED_READERS and len(words) == 3:
         return table + unicodedata.normalize("NFC", words[2].strip())
-    return ".".join(map(plain_word, typed.split(".")))
+    key = ".".join(map(plain_word, typed.split(".")))
+    if (own := _OWN_NAME.match(key)) and own[1] != "cards":  # an ability may be called "veer"
+        return f"{own[1]}.{plain_key(typed.split('.')[own[1].count('.') + 1])}{own[3]}"
+    return key
 
 
 def reader_of(key: str) -> Reader:
@@ -101,6 +118,10 @@ def reader_of(key: str) -> Reader:
     for prefix, reader in _NAMED_READERS.items():
         if key.startswith(prefix) and key != prefix:
             return reader
+    if own := _OWN_NAME.match(key):
+        values.own_name(own[2])
+        if (key := _with_any_name(key)) in _OWN_READERS:
+            return _OWN_READERS[key]
     if key in TABLES:
         raise InputError(
             tr("is a table, not one value. Its keys: {keys_in}.", keys_in=_keys_in(key))
@@ -124,10 +145,10 @@ def _unknown_key(key: str) -> str:
     table = max((table for table in TABLES if key.startswith(table + ".")), key=len, default="")
     # A right word in the wrong table, or in none, is the likeliest slip.
     misplaced = [known for known in READERS if known.endswith("." + key.rpartition(".")[2])]
-    if len(misplaced) == 1:
+    if len(misplaced) == 1 and not key.startswith(ABILITIES):
         hint = tr(" Did you mean {misplaced}?", misplaced=quote(misplaced[0]))
     else:
-        hint = suggestion(key, [*READERS, *sorted(TABLES), *_DUTCH_KEYS])
+        hint = suggestion(key, [*READERS, *_OWN_READERS, *sorted(TABLES), *_DUTCH_KEYS])
     place = tr("in [{table}]", table=table) if table else "tables"
     return tr(
         "unknown key.{hint} Allowed {place}: {keys_in}.",

@@ -3,12 +3,13 @@
 import re
 import unicodedata
 
-from nwsim.box.components import CARD_TABLE
 from nwsim.language import ENGLISH, language
 
 # The rulebook's word for each power and card, and for an empty face.
 DUTCH = {
-    **{card.name: card.dutch for card in CARD_TABLE if card.dutch != card.name},
+    **{"feather": "veer", "blood": "bloed", "fang": "tand", "potion": "toverdrank", "book": "boek"},
+    **{"torch": "fakkel", "sword": "zwaard", "nightwatch": "nachtwachtsymbool"},
+    **{"bandage": "verbandkist", "crossroad": "kruispunt", "skull": "doodshoofd"},
     "blank": "blanco",
     "library": "bibliotheek",
 }
@@ -31,6 +32,7 @@ _ENGLISH = {
     "kruispunten": "crossroads",
     "twee_spelers": "two_players",
     "drie_spelers": "three_players",
+    "vier_spelers": "four_players",
 }
 _SIDE_WORDS = {
     "n": ("north", "noord", "boven"),

@@ -39,7 +39,7 @@ class Count:
     least: int = 0
 
     def __call__(self, value: object) -> int:
-        if isinstance(value, str) and value.strip().startswith("+"):
+        if isinstance(value, str) and value.strip().startswith("+") and self.least >= 0:
             raise InputError(
                 tr('must be a plain number, or relative as "+=1", not {value}.', value=quote(value))
             )
@@ -75,6 +75,23 @@ def name(value: object) -> str:
             )
         )
     return unicodedata.normalize("NFC", value.strip())
+
+
+def own_name(value: object) -> str:
+    """Of an ability, a hero or a kind of monster, in its one spelling."""
+    typed = name(value)
+    if re.search(r"[.,=]", plain_key(typed)) or not typed.isprintable():
+        raise InputError(
+            tr(
+                "the name {name} cannot hold a full stop, a comma, = or an invisible mark.",
+                name=quote(typed),
+            )
+        )
+    return plain_key(typed)
+
+
+def card_name(value: object) -> str:
+    return plain_word(own_name(value))
 
 
 def one_of(what: str, known: tuple[str, ...], plain: Callable[[str], str] = plain_word) -> Reader:
@@ -130,12 +147,15 @@ def list_of(what: str, read_item: Reader, least: int, most: int) -> Reader:
 
 
 def set_of(what: str, read_item: Reader, order: tuple[str, ...]) -> Reader:
-    """A list in which order and repeats mean nothing. One item needs no brackets."""
+    """A list in which order and repeats mean nothing. One item needs no brackets.
+
+    What `order` lacks comes last.
+    """
     read_list = list_of(what, read_item, 0, MAX_CARDS)
 
     def read(value: object) -> tuple[str, ...]:
         given = read_list([value] if isinstance(value, str) else value)
-        return tuple(item for item in order if item in given)
+        return (*(item for item in order if item in given), *sorted(set(given) - set(order)))
 
     return read
 

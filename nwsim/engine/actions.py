@@ -1,32 +1,39 @@
 """Actions. Each is one integer, which packs a kind and up to two numbers."""
 
-from nwsim.box.components import CARD_TABLE
+from typing import Literal, NamedTuple
+
 from nwsim.jit import kernel
 
 _WIDTH = 12
 _FIELD = (1 << _WIDTH) - 1
 
-_PLAYS = {play.action: play for card in CARD_TABLE for play in card.plays}
-# No kind is 0, so a stray 0, False or None is never mistaken for an action. These numbers are
-# public, so the plays of a new card come after them.
-_FIXED_KINDS = (
+# No kind is 0, so a stray 0, False or None is never mistaken for an action. The numbers are public.
+KINDS = (
     "", "pass", "roll", "fight", "wait", "stop",
-    "step", "jump", "lay", "heal", "send", "strike", "pay", "discard", "defer",
+    "step", "jump", "lay", "heal", "send", "strike", "pay", "discard", "defer", "use", "take",
 )  # fmt: skip
-KINDS = (*_FIXED_KINDS, *(name for name in _PLAYS if name not in _FIXED_KINDS))
 KIND_STRIDE = 1 << 2 * _WIDTH
+_NUMBERS = [number * KIND_STRIDE for number in range(len(KINDS))]
+PASS, ROLL, FIGHT, WAIT, STOP = _NUMBERS[1:6]
+STEP, JUMP, LAY, HEAL, SEND, STRIKE, PAY, DISCARD = _NUMBERS[6:14]
+DEFER, USE, TAKE = _NUMBERS[14:]  # DEFER is no action: it leaves the question to the base team
 
 
-def kind_named(name: str) -> int:
-    return KINDS.index(name) * KIND_STRIDE
+class Play(NamedTuple):
+    """What an action that costs a card names."""
+
+    subject: Literal["hero", "card", "crossroad"] | None
+    target: Literal["location", "turn", "hero"] | None
 
 
-PASS, ROLL, FIGHT, WAIT, STOP = map(kind_named, ("pass", "roll", "fight", "wait", "stop"))
-STEP, PAY, DISCARD = map(kind_named, ("step", "pay", "discard"))
-JUMP, LAY, HEAL, SEND, STRIKE = map(kind_named, ("jump", "lay", "heal", "send", "strike"))
-DEFER = kind_named("defer")  # no action: it leaves the question to the base team
-PLAYS = {kind_named(name): play for name, play in _PLAYS.items()}  # the kinds that cost a card
-LAST_KIND = max(DISCARD, *PLAYS)
+PLAYS = {
+    JUMP: Play(None, "location"),
+    LAY: Play("crossroad", "turn"),
+    HEAL: Play("hero", None),
+    SEND: Play("hero", "location"),
+    STRIKE: Play("card", "location"),
+    USE: Play("card", "hero"),
+}
 
 
 @kernel
@@ -42,13 +49,13 @@ def kind_of(action: int) -> int:
 
 @kernel
 def subject_of(action: int) -> int:
-    """The way, crossroad, hero or card that an action names."""
+    """The way, crossroad, hero, card or power that an action names."""
     return action >> _WIDTH & _FIELD
 
 
 @kernel
 def target_of(action: int) -> int:
-    """The location that an action names, or the turn in which it lays a tile."""
+    """The location that an action names, the turn of a tile, or the hero that a card is for."""
     return action & _FIELD
 
 
@@ -100,13 +107,25 @@ def discard(card: int) -> int:
     return DISCARD | card << _WIDTH
 
 
+@kernel
+def use(card: int, hero: int) -> int:
+    """Play one of the box's own cards. The hero is 0, unless it changes one hero's lives."""
+    return USE | card << _WIDTH | hero
+
+
+@kernel
+def take(power: int, location: int) -> int:
+    """Choose a token for a card that strikes."""
+    return TAKE | power << _WIDTH | location
+
+
 def describe(action: int) -> str:
     """An action as a policy would write it."""
     kind, subject, target = kind_of(action), subject_of(action), target_of(action)
     if action in (PASS, ROLL, FIGHT, WAIT, STOP):
         return KINDS[kind // KIND_STRIDE].upper()
-    if kind not in (STEP, PAY, DISCARD, *PLAYS):
+    if kind not in (STEP, PAY, DISCARD, TAKE, *PLAYS):
         return str(action)
-    names_two = kind in PLAYS and PLAYS[kind].subject and PLAYS[kind].target
+    names_two = kind == TAKE or (kind in PLAYS and all(PLAYS[kind]))
     numbers = (subject, target) if names_two else (subject or target,)
     return f"{KINDS[kind // KIND_STRIDE]}({', '.join(map(str, numbers))})"

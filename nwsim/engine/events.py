@@ -16,12 +16,12 @@ ROLLED = 2  # pips
 DREW = 3  # card, 1 for a dud
 WAITED = 4
 STEPPED = 5  # space
-TURNED_UP = 6  # location, 1 for a monster
+TURNED_UP = 6  # location, and BLANK, PLAIN_MONSTER or a kind
 TOKEN_SHOWN = 7  # location, power
 THREW = 8  # location, throw
 REMOVED = 9  # location, power: once for each token
 DEFEATED = 10  # location
-LOST_LIFE = 11  # lives left, 1 in a fight
+LOST_LIFE = 11  # lives left, 1 in a fight and 0 to a skull
 LAID = 12  # crossroad, turn: at set-up
 PLAYED = 13  # payer, action
 REFUSED = 14  # action
@@ -29,6 +29,11 @@ DISCARDED = 15  # card
 ENDED = 16  # outcome
 REVIVED = 17  # by rules.revive_after
 OPENED = 18  # location: the fighter's own cards come before the throw
+FIRED = 19  # ability
+WOUNDED = 20  # hero, lives left: by an ability, as is the next
+HEALED = 21  # hero, lives
+BURNED = 22  # card
+RETHREW = 23  # location, throw
 
 LOG_COLUMNS = 4  # event, hero, and the two numbers
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nwsim.box.components import CARD_TABLE, MAX_LOCATIONS, SIDES
+from nwsim.box.components import MAX_CARD_KINDS, MAX_LOCATIONS, SIDES
 from nwsim.engine import actions, state
 from nwsim.engine.actions import (
     FIGHT,
@@ -24,8 +24,9 @@ from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
 from nwsim.jit import Ints, each, has, kernel, rare_kernel
 
-# Room to pass, to play any card on any monster, and to make each play for any hero anywhere.
-MOST_ACTIONS = 1 + (state.CARD_KINDS + len(actions.PLAYS) * state.MAX_HEROES) * MAX_LOCATIONS
+# Room to pass, to strike any monster or send any hero anywhere, and to play any card for any hero.
+MOST_ACTIONS = 1 + (state.BANDAGE + state.MAX_HEROES) * MAX_LOCATIONS
+MOST_ACTIONS += MAX_CARD_KINDS * state.MAX_HEROES
 FIRST_NUMBER, TARGETS = range(2)
 
 
@@ -39,7 +40,7 @@ def _plain_action_answers(game: Game, box: Tables, question: int, action: int) -
         return action == STOP and may_stop(game)
     if question == state.WHO_PAYS:
         return action == PASS and may_refuse(game.unpaid)
-    return action == PASS and question != state.OVER_LIMIT
+    return action == PASS and question < state.OVER_LIMIT
 
 
 @kernel
@@ -85,7 +86,8 @@ def list_legal(game: Game, box: Tables, listed: Ints) -> int:
             listed[count] = actions.step(way)
             count += 1
         return count
-    for kind in range(actions.JUMP, actions.LAST_KIND + 1, KIND_STRIDE):
+    last = actions.TAKE if game.has_abilities else actions.DISCARD
+    for kind in range(actions.JUMP, last + 1, KIND_STRIDE):
         for subject in each(_subjects(game, box, kind)):
             for target in each(options.targets_of_play(game, box, kind, subject)):
                 listed[count] = actions.pack(kind, subject, target)
@@ -101,24 +103,26 @@ class ActionTable(NamedTuple):
 
 
 def action_table(box: Tables) -> ActionTable:
-    counts = {None: 1, "hero": box.heroes, "crossroad": box.crossroads}
-    counts |= {"location": box.locations, "turn": len(SIDES)}
+    cards, strikes = box.held_cards.bit_length(), box.striking_cards >> state.FIRST_NEW_CARD
     subjects_and_targets = {
-        actions.STEP: (box.neighbours.shape[1], 1),
-        actions.PAY: (box.heroes, 1),
-        actions.DISCARD: (state.KEPT_IN_HAND.bit_length(), 1),
-        actions.DEFER: (0, 0),
+        actions.STEP: (range(box.neighbours.shape[1]), 1),
+        actions.JUMP: (range(1), box.locations),
+        actions.LAY: (range(box.crossroads), len(SIDES)),
+        actions.HEAL: (range(box.heroes), 1),
+        actions.SEND: (range(box.heroes), box.locations),
+        actions.STRIKE: (range(state.NIGHTWATCH + 1), box.locations),
+        actions.PAY: (range(box.heroes), 1),
+        actions.DISCARD: (range(cards), 1),
+        actions.DEFER: (range(0), 0),
+        actions.USE: (range(state.FIRST_NEW_CARD, cards), box.heroes),
+        actions.TAKE: (range(state.POWER_KINDS if strikes else 0), box.locations),
     }
-    for number, card in enumerate(CARD_TABLE):
-        counts["card"] = number + 1  # the last card with this play sets its size
-        for name, subject, target in card.plays:
-            subjects_and_targets[actions.kind_named(name)] = counts[subject], counts[target]
     listed: list[int] = []
     blocks = np.zeros((len(actions.KINDS), 2), np.int64)
-    for kind in range(actions.PASS, actions.LAST_KIND + 1, KIND_STRIDE):
-        subjects, targets = subjects_and_targets.get(kind, (1, 1))
-        blocks[kind // KIND_STRIDE] = len(listed), targets
-        listed += [actions.pack(kind, s, t) for s in range(subjects) for t in range(targets)]
+    for kind in range(actions.PASS, actions.TAKE + 1, KIND_STRIDE):
+        subjects, targets = subjects_and_targets.get(kind, (range(1), 1))
+        blocks[kind // KIND_STRIDE] = len(listed) - subjects.start * targets, targets
+        listed += [actions.pack(kind, s, t) for s in subjects for t in range(targets)]
     return ActionTable(np.array(listed), blocks)
 
 

@@ -11,8 +11,7 @@ from nwsim.engine.legality import list_legal, number_of
 from nwsim.engine.loop import refresh, start_game
 from nwsim.engine.luck import below, game_key, leap, stream_of
 from nwsim.engine.machine import run
-from nwsim.engine.observation import observe_pieces, observe_turn, pieces_stamp
-from nwsim.engine.seats import TEAM_SEATS
+from nwsim.engine.observation import observe_pieces, observe_turnfrom nwsim.engine.seats import TEAM_SEATS
 from nwsim.engine.state import Game
 from nwsim.engine.stepping import answer_in_copy
 from nwsim.engine.tables import TABLES, Tables
@@ -108,8 +107,8 @@ def _begin(game: Game, box: Tables, driver: Driver, lanes: Lanes, lane: int) -> 
 @kernel
 def _show(game: Game, box: Tables, lanes: Lanes, lane: int) -> None:
     pieces_column = observe_turn(game, box, lanes.observed, lane)
-    if lanes.stamps[lane] != pieces_stamp(game):
-        lanes.stamps[lane] = pieces_stamp(game)
+    if lanes.stamps[lane] != game.changes:
+        lanes.stamps[lane] = game.changes
         observe_pieces(game, box, lanes.observed, lane, pieces_column)
     copy_row(lanes.observations[lane], lanes.observed[lane])
     clear_row(lanes.masks[lane], 0)

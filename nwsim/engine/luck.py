@@ -8,7 +8,6 @@ from nwsim.jit import Floats, Ints, bit, kernel, rare_kernel, signed, unsigned
 STEP_DIE, DECK, MONSTER_CARDS, TOKENS, POWER_DICE = range(5)
 LUCK_STREAMS = POWER_DICE + 1
 STREAMS = LUCK_STREAMS + len(state.ROLES)  # each role has one too
-_SOURCES = STEP_DIE, DECK, MONSTER_CARDS, TOKENS  # by phase, from ROLLING on
 GOLDEN = 0x9E3779B97F4A7C15
 FRACTION_BITS = 56
 THROWS_A_MONSTER = state.MAX_TURNS + 1
@@ -90,7 +89,18 @@ def _heap_size(game: Game, box: Tables, phase: int) -> int:
         return box.all_throws[game.active]
     if phase == state.SHOWING_TOKEN:
         return game.unseen_token_total
-    return game.pile_size if phase == state.DRAWING else game.unseen_monsters + game.unseen_blanks
+    if phase == state.TURNING_UP:
+        return game.unseen_monsters + game.unseen_blanks
+    return game.pile_size
+
+
+@kernel
+def _source(phase: int) -> int:
+    if phase == state.ROLLING:
+        return STEP_DIE
+    if phase == state.SHOWING_TOKEN:
+        return TOKENS
+    return MONSTER_CARDS if phase == state.TURNING_UP else DECK
 
 
 @kernel
@@ -101,28 +111,37 @@ def _outcomes(game: Game, box: Tables, phase: int) -> int:
         return box.throws[game.active]
     if phase == state.SHOWING_TOKEN:
         return state.POWER_KINDS
-    return state.CARD_KINDS if phase == state.DRAWING else 2
+    if phase == state.TURNING_UP:
+        return state.FIRST_KIND + box.monster_kinds
+    return 1 if phase == state.FALLING_QUIET else game.card_kinds
 
 
 @kernel
 def _times(game: Game, box: Tables, phase: int, outcome: int) -> int:
-    if phase == state.ROLLING:
+    if phase == state.ROLLING or phase == state.FALLING_QUIET:
         return 1
     if phase == state.THROWING:
         return box.throw_times[game.active, outcome]
     if phase == state.SHOWING_TOKEN:
         return game.unseen_tokens[outcome]
-    if phase == state.DRAWING:
+    if phase != state.TURNING_UP:
         return game.pile[outcome]
-    return game.unseen_blanks if outcome else game.unseen_monsters
+    if outcome < box.monster_kinds:  # the monsters lie before the blanks, with the plain ones last
+        return game.unseen_kinds[box.monster_kinds - 1 - outcome]
+    plain: int = game.unseen_monsters
+    for kind in range(box.monster_kinds):
+        plain -= game.unseen_kinds[kind]
+    return plain if outcome == box.monster_kinds else game.unseen_blanks
 
 
 @kernel
 def _as_move(game: Game, box: Tables, phase: int, outcome: int) -> int:
-    """A face of the step die, a throw, a token's power, a card, or 1 for a monster card."""
+    """A face of the step die, a throw, a token's power, a card, or what a face-down card is."""
     if phase == state.THROWING:
         return box.throw[game.active, outcome]
-    return 1 - outcome if phase == state.TURNING_UP else outcome
+    return (
+        state.PLAIN_MONSTER + box.monster_kinds - outcome if phase == state.TURNING_UP else outcome
+    )
 
 
 @kernel
@@ -141,7 +160,9 @@ def move_at(game: Game, box: Tables, phase: int, place: int) -> int:
 def draw_luck(game: Game, box: Tables, streams: Ints, phase: int) -> int:
     if phase == state.THROWING:
         return _throw(game, box, streams)
-    source = _SOURCES[phase - state.ROLLING]
+    if phase == state.FALLING_QUIET:
+        return 0
+    source = _source(phase)
     streams[source] = leap(streams[source], 1)
     return move_at(game, box, phase, below(streams[source], _heap_size(game, box, phase)))
 

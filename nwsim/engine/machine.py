@@ -8,10 +8,10 @@ from numba import types
 from nwsim.engine import state
 from nwsim.engine.driver import Driver, next_action, next_luck
 from nwsim.engine.legality import answers
-from nwsim.engine.rules import cards, fights, hands, setup, turns, walking
+from nwsim.engine.rules import abilities, cards, fights, hands, setup, turns, walking
 from nwsim.engine.state import Game
 from nwsim.engine.tables import TABLES, Tables
-from nwsim.jit import StructType, kernel, shared_kernel
+from nwsim.jit import StructType, kernel, rare_kernel, shared_kernel
 
 NO_MOVE = -1
 
@@ -86,6 +86,8 @@ def _meet_monster(game: Game, box: Tables, driver: Driver) -> None:
         walking.turn_up(game, box, driver.move)
     while next_luck(game, box, driver, state.SHOWING_TOKEN):
         fights.show_token(game, box, driver.move)
+    if game.phase == state.FACING:
+        fights.face_monster(game, box)
     if next_luck(game, box, driver, state.THROWING):
         fights.throw_dice(game, box, driver.move)
     if game.phase == state.OFFERING_HELP:
@@ -110,6 +112,23 @@ def _handle_cards(game: Game, box: Tables, driver: Driver) -> None:
         hands.check_hand(game, box)
     if _asked(game, box, driver, state.OVER_LIMIT):
         hands.answer_discard(game, driver.move)
+    if game.depth > 0 or game.has_abilities:
+        _follow_abilities(game, box, driver)
+
+
+@rare_kernel
+def _follow_abilities(game: Game, box: Tables, driver: Driver) -> None:
+    if next_luck(game, box, driver, state.FALLING_QUIET):
+        turns.fall_quiet(game, box)
+    if next_luck(game, box, driver, state.BURNING):
+        hands.burn_card(game, box, driver.move)
+    if _asked(game, box, driver, state.WHICH_TOKEN):
+        abilities.answer_token(game, box, driver.move)
+    abilities.carry_out(game, box)
+    if game.phase == state.REVIVING:
+        turns.revive_if_due(game, box)
+    elif game.phase == state.HAVING_ROLLED:
+        turns.follow_roll(game, box, game.must_draw != 0)
 
 
 @kernel
@@ -118,6 +137,8 @@ def _set_up(game: Game, box: Tables, driver: Driver) -> None:
         setup.deal_next_card(game, box)
     if next_luck(game, box, driver, state.DRAWING):
         hands.draw_card(game, box, driver.move)
+    if game.depth > 0:
+        _follow_abilities(game, box, driver)
     if game.phase == state.LAYING:
         setup.offer_next_tile(game, box)
     if _asked(game, box, driver, state.LAY_TILE):

@@ -52,7 +52,7 @@ def fights(game: Game, box: Tables) -> int:
     throws = 0
     for location in range(box.locations):
         throws += game.throws_at[location]
-    return throws
+    return throws - game.rethrows
 
 
 @measure

@@ -8,7 +8,8 @@ from typing import Any, Self
 import numpy as np
 
 from nwsim.box.board import Board
-from nwsim.box.components import CARDS, FACES, POWERS
+from nwsim.box.components import FACES, POWERS
+from nwsim.box.contents import Box
 from nwsim.engine import actions, state
 from nwsim.engine.actions import kind_of, subject_of, target_of
 from nwsim.engine.luck import list_luck
@@ -40,21 +41,27 @@ class Move(int):
         return f"<{self._text}>"
 
 
-def action_text(action: int, space: int, board: Board, heroes: Sequence[str]) -> str:
+def action_text(action: int, space: int, box: Box, heroes: Sequence[str]) -> str:
     """`space` is that of the hero in turn."""
+    board, cards = box.board, box.cards
     kind, subject, target = kind_of(action), subject_of(action), target_of(action)
     word = actions.KINDS[kind // actions.KIND_STRIDE]
     if kind == actions.STEP:
         return f"step toward {_ways_in_words(board, space)[subject]}"
     if kind in (actions.PAY, actions.DISCARD):
-        return f"{heroes[subject]} pays" if kind == actions.PAY else f"discard {CARDS[subject]}"
+        return f"{heroes[subject]} pays" if kind == actions.PAY else f"discard {cards[subject]}"
+    if kind == actions.TAKE:
+        return f"take {POWERS[subject]} at {board.places[target]}"
+    if kind == actions.USE:
+        whom = f" on {heroes[target]}" if box.is_aimed(cards[subject]) else ""
+        return f"use {cards[subject]}{whom}"
     if kind not in actions.PLAYS:
         return word
     play = actions.PLAYS[kind]
     if play.subject == "crossroad":
         return f"lay {board.crossroads[subject]} {', '.join(board.tile_turns[subject][target])}"
     if play.subject == "card":
-        return f"play {CARDS[subject]} at {board.places[target]}"
+        return f"play {cards[subject]} at {board.places[target]}"
     whom = f" {heroes[subject]}" if play.subject else ""
     return f"{word}{whom} to {board.places[target]}" if play.target else word + whom
 
@@ -76,23 +83,29 @@ def _ways_in_words(board: Board, space: int) -> list[str]:
     ]
 
 
-def chances_in(game: Game, box: Tables, dice: Dice) -> list[tuple[Move, float]]:
+def chances_in(game: Game, box: Tables, names: Box, dice: Dice) -> list[tuple[Move, float]]:
     """What luck can bring. Throws that differ only in their order count as one."""
     moves, chances = np.zeros(MOST_THROWS, np.int64), np.zeros(MOST_THROWS)
     count = list_luck(game, box, moves, chances)
     listed = zip(moves[:count].tolist(), chances.tolist(), strict=False)
-    return [(Move(move, _luck_text(game, box, dice, move)), chance) for move, chance in listed]
+    return [(Move(n, _luck_text(game, box, names, dice, n)), chance) for n, chance in listed]
 
 
-def _luck_text(game: Game, box: Tables, dice: Dice, move: int) -> str:
+def _luck_text(game: Game, box: Tables, names: Box, dice: Dice, move: int) -> str:
     if game.phase == state.ROLLING:
         return f"rolled {box.step_die[move]}"
     if game.phase == state.THROWING:
         return THREW + ", ".join(faces_of(move, dice))
     if game.phase == state.DRAWING:
-        return f"drew {CARDS[move]}"
+        return f"drew {names.cards[move]}"
+    if game.phase == state.BURNING:
+        return f"burned {names.cards[move]}"
+    if game.phase == state.FALLING_QUIET:
+        return "quiet"
     if game.phase == state.SHOWING_TOKEN:
         return f"token {POWERS[move]}"
+    if move >= state.FIRST_KIND:
+        return f"found a monster, {names.monster_kinds[move - state.FIRST_KIND]}"
     return "found a monster" if move else "found a blank"
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from nwsim.box.board import Board
-from nwsim.box.components import CARDS, POWERS
+from nwsim.box.components import POWERS
+from nwsim.box.contents import Box
 from nwsim.engine import state
 from nwsim.engine.rules.cards import card_for
 from nwsim.engine.rules.options import is_fighting
-from nwsim.engine.state import CARD_KINDS, POWER_KINDS, Game
+from nwsim.engine.state import POWER_KINDS, Game
 from nwsim.engine.tables import Tables
 from nwsim.jit import Ints, each, has, kernel
 from nwsim.jit.pointers import clear_row
@@ -17,7 +17,8 @@ HEADER_SIZE = len(_HEADER)
 FACE_DOWN, FACE_UP = 1, 2  # a cleared location is 0
 
 
-def observation_names(board: Board, heroes: Sequence[str]) -> tuple[str, ...]:
+def observation_names(box: Box, heroes: Sequence[str]) -> tuple[str, ...]:
+    board = box.board
     return (
         # Written by `observe_turn`.
         *_HEADER,
@@ -27,9 +28,9 @@ def observation_names(board: Board, heroes: Sequence[str]) -> tuple[str, ...]:
         *(f"distance.{location}" for location in board.locations),
         # Written by `observe_pieces`.
         *("unseen_monsters", "unseen_blanks"),
-        *(f"pile.{card}" for card in CARDS),
+        *(f"pile.{card}" for card in box.cards),
         *(f"unseen_tokens.{power}" for power in POWERS),
-        *(f"hand.{hero}.{card}" for hero in heroes for card in CARDS),
+        *(f"hand.{hero}.{card}" for hero in heroes for card in box.cards),
         *(f"card.{location}" for location in board.locations),
         *(f"tokens.{location}.{power}" for location in board.locations for power in POWERS),
     )
@@ -38,11 +39,11 @@ def observation_names(board: Board, heroes: Sequence[str]) -> tuple[str, ...]:
 def observation_range(box: Tables) -> tuple[list[int], list[int]]:
     """The least and the most that each column can hold."""
     heroes, last_space, tokens = box.heroes, box.spaces - 1, box.tokens_each
-    is_plain = box.rescue_self and not box.jump_after_roll
+    is_plain = box.rescue_self and not box.roll_cards
     last_moment = state.AFTER_THROW if is_plain else state.AFTER_ROLL
     most = [
         *(state.OVER, last_moment, heroes - 1, state.MAX_TURNS),
-        *(box.step_die.max(), tokens, CARD_KINDS - 1),
+        *(box.step_die.max(), tokens, box.card_kinds - 1),
         *box.max_lives + box.extra_lives,
         *[last_space] * heroes,
         *box.tile_turns - 1,
@@ -76,21 +77,12 @@ def observe_turn(game: Game, box: Tables, rows: Ints, row: int) -> int:
 
 
 @kernel
-def pieces_stamp(game: Game) -> int:
-    """Within one game, this changes whenever anything that `observe_pieces` writes does."""
-    held = 0
-    for hero in range(game.heroes):
-        held += game.hand_size[hero]
-    return ((game.face_down << 8 | game.pile_size) << 8 | held) << 8 | game.tokens_showing
-
-
-@kernel
 def observe_pieces(game: Game, box: Tables, rows: Ints, row: int, at: int) -> None:
     rows[row, at], rows[row, at + 1] = game.unseen_monsters, game.unseen_blanks
-    at = _copy(rows, row, at + 2, game.pile, CARD_KINDS)
+    at = _copy(rows, row, at + 2, game.pile, game.card_kinds)
     at = _copy(rows, row, at, game.unseen_tokens, POWER_KINDS)
     for hero in range(game.heroes):
-        at = _copy_line(rows, row, at, game.hands, hero, CARD_KINDS)
+        at = _copy_line(rows, row, at, game.hands, hero, game.card_kinds)
     for location in range(box.locations):
         is_down, is_up = has(game.face_down, location), has(game.face_up, location)
         rows[row, at + location] = FACE_DOWN * is_down + FACE_UP * is_up

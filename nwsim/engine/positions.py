@@ -12,7 +12,7 @@ import numpy as np
 
 from nwsim.box.arranging import where_is
 from nwsim.box.board import board_of
-from nwsim.box.components import CARDS, POWERS
+from nwsim.box.components import POWERS
 from nwsim.box.contents import Box
 from nwsim.box.spelling import plain_key, plain_word
 from nwsim.box.starts import Hero, Start, Used
@@ -85,11 +85,11 @@ class GameState:
 
     def named(self, action: int) -> Move:
         space = int(self.game.position[self.game.active])
-        return Move(action, action_text(action, space, self.kit.board, self.kit.heroes))
+        return Move(action, action_text(action, space, self.kit.box, self.kit.heroes))
 
     def chances(self) -> list[tuple[Move, float]]:
         is_luck = not self.is_question and self.outcome is None
-        return chances_in(self.game, self.kit.tables, self.dice) if is_luck else []
+        return chances_in(self.game, self.kit.tables, self.kit.box, self.dice) if is_luck else []
 
     def move(self, given: object) -> Move:
         """The move that a number or a text means here. Raises InputError if there is none."""
@@ -190,7 +190,13 @@ class GameState:
         """Of the table and the turn under way, without what earlier moves have left behind."""
         game = copy(self.game)
         game.payer = game.found_as[:] = game.throws_at[:] = 0
-        game.dead_spell = game.quiet_spell = game.last_fight = 0
+        game.dead_spell = game.quiet_spell = game.changes = game.rethrows = 0
+        if not self.kit.tables.firing[state.ON_QUIET]:
+            game.last_fight = 0
+        if game.depth == 0:
+            game.must_draw = 0
+        if not game.barred:
+            game.barred_cards = 0
         for hero in range(game.heroes):
             if not self.kit.tables.revive_after or (game.lives[hero] and hero != game.active):
                 game.dead_turns[hero] = 0
@@ -200,11 +206,13 @@ class GameState:
             game.unpaid = 0
         if game.phase != state.NEXT_STEP:
             game.ways = 0
-        if game.moment == state.TURN_START:
+        if game.moment == state.TURN_START and game.depth == 0:
             game.steps_left = 0
         if game.moment != state.MID_WALK or game.steps_left == 0:
             game.way_back = 0
-        game.tokens_removed = is_fighting(game) and game.tokens_removed > 0
+        may_fight = is_fighting(game) or game.depth > 0
+        game.tokens_removed = may_fight and game.tokens_removed > 0
+        game.is_shielded = may_fight and game.is_shielded
         return words_of(game).tobytes()
 
     def __reduce__(self) -> Any:
@@ -241,7 +249,7 @@ def _start_of(game: Game, kit: Kit) -> Start:
         name: Hero(
             where_is(board, int(game.position[hero])),
             int(game.lives[hero]),
-            tuple(_named(CARDS, game.hands[hero]).elements()),
+            tuple(_named(kit.box.cards, game.hands[hero]).elements()),
             max(int(game.dead_turns[hero]) - (hero == game.active), 0)
             if box.revive_after and not game.lives[hero]
             else None,
@@ -254,7 +262,7 @@ def _start_of(game: Game, kit: Kit) -> Start:
         heroes,
         turn=kit.heroes[game.active],
         turn_number=game.turns,
-        pile=_named(CARDS, game.pile) if is_known else game.pile_size,
+        pile=_named(kit.box.cards, game.pile) if is_known else game.pile_size,
         monsters={
             name: tuple(_named(POWERS, game.tokens[location]).elements())
             for location, name in enumerate(board.locations)
@@ -265,7 +273,7 @@ def _start_of(game: Game, kit: Kit) -> Start:
             for tile in each(box.turnable_tiles)
         },
         used=Used(
-            {} if is_known else _named(CARDS, box.cards - game.held - game.pile),
+            {} if is_known else _named(kit.box.cards, box.cards - game.held - game.pile),
             _named(POWERS, box.tokens - showing - game.unseen_tokens),
             game.monsters_defeated,
             box.blanks - game.unseen_blanks,

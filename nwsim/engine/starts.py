@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nwsim.box.arranging import Arrangement, arranged, problem_in
-from nwsim.box.components import CARDS, POWERS
+from nwsim.box.components import POWERS
 from nwsim.box.contents import Box
 from nwsim.box.problems import BoxError
 from nwsim.box.starts import SET_UP, Branch, Start
@@ -20,7 +20,7 @@ from nwsim.engine.rules import cards, ending, fights, hands, resuming
 from nwsim.engine.rules.options import idle_answer
 from nwsim.engine.rules.setup import set_table
 from nwsim.engine.state import Game
-from nwsim.engine.tables import Tables, tables_for
+from nwsim.engine.tables import Tables, names_in, tables_for
 from nwsim.errors import InputError
 from nwsim.jit import bit, read_only, words_of
 from nwsim.language import tr
@@ -31,22 +31,23 @@ def lay_out(game: Game, box: Tables, table: Arrangement | None) -> None:
     set_table(game, box, 0)
     if table is None:
         return
+    cards_named = names_in(box).cards
     for hero, hand in enumerate(table.hands):
         game.position[hero] = table.spaces[hero]
         ending.set_lives(game, box, hero, table.lives[hero])
         game.dead_turns[hero] = table.dead_turns[hero]
         for card in hand:
-            hands.take_card(game, hero, CARDS.index(card))
+            hands.take_card(game, hero, cards_named.index(card))
     for crossroad, turn in table.tile_turns.items():
         cards.lay_tile(game, box, crossroad, turn)
     game.pile[:], game.pile_size = (
-        [table.unseen_cards.get(card, 0) for card in CARDS],
+        [table.unseen_cards.get(card, 0) for card in cards_named],
         table.pile_size,
     )
     game.pile_kinds = sum(bit(card) for card, count in enumerate(game.pile) if count)
     _lay_out_monsters(game, box, table)
     game.turns, game.active = table.turn_number - 1, (table.active - 1) % box.heroes
-    game.last_fight = game.turns
+    game.last_fight, game.has_died = game.turns, False
     game.moment, game.phase, game.outcome = state.TURN_START, state.STARTING_TURN, 0
     if game.face_down | game.face_up == 0:
         game.phase = state.OVER

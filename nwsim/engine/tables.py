@@ -1,25 +1,28 @@
 """A box as flat tables for one team of heroes. A new box is new data, and compiles nothing."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from nwsim.box.abilities import EFFECTS, KINDS, MOMENTS, RULEBOOK_ABILITIES, Ability
 from nwsim.box.components import (
-    CARDS,
     FACES,
-    HEROES,
+    MAX_CARD_KINDS,
     MAX_CROSSROADS,
     MAX_DICE,
     MAX_FACES,
+    MAX_MONSTER_KINDS,
     POWERS,
     READINGS,
 )
 from nwsim.box.contents import Box, check_playable, supply_for
+from nwsim.engine import state
 from nwsim.engine.roads import road_tables
-from nwsim.engine.state import CARD_KINDS, MAX_HEROES, POWER_KINDS, THROW_BITS
+from nwsim.engine.state import ABILITY_SLOTS, MAX_HEROES, POWER_KINDS, THROW_BITS
 from nwsim.jit import Floats, Inline, Ints, Linked, Struct, StructType, bit, read_only
 
 POWER_SETS = 1 << POWER_KINDS
@@ -59,7 +62,27 @@ class Tables(Struct):
     blanks: int
     tokens_each: int
     tokens: Annotated[Ints, Inline(POWER_KINDS)]
-    cards: Annotated[Ints, Inline(CARD_KINDS)]
+    card_kinds: int
+    cards: Annotated[Ints, Inline(MAX_CARD_KINDS, used="card_kinds")]
+    monster_kinds: int
+    kinds: Annotated[Ints, Inline(MAX_MONSTER_KINDS, used="monster_kinds")]  # how many of each
+
+    # Sets of cards.
+    held_cards: int  # those that go into a hand
+    striking_cards: int  # those that take tokens
+    miss_cards: int  # those that need a throw that has removed nothing
+    roll_cards: int  # those that can follow a roll with no draw
+    aimed_cards: int  # the box's own that are played for one hero
+
+    # Sets of abilities.
+    abilities: int  # how many the box has
+    firing: Annotated[Ints, Inline(len(MOMENTS))]  # by moment, from ON_DRAWN on
+    of_hero: Annotated[Ints, Inline(MAX_HEROES, used="heroes")]  # all that work in its turns
+    of_kind: Annotated[Ints, Inline(1 + MAX_MONSTER_KINDS)]  # likewise, by `Game.kind_at`
+    of_card: Annotated[Ints, Inline(MAX_CARD_KINDS, used="card_kinds")]
+    on_all: int  # those that change the lives of all heroes
+    limited: int  # those with a number of `uses`
+    never_usable: int
 
     locations: int
     spaces: int
@@ -91,9 +114,16 @@ class Tables(Struct):
     throw: Annotated[Ints, Linked(2)]
     throw_times: Annotated[Ints, Linked(2)]
 
+    # By ability.
+    effects: Annotated[Ints, Inline(ABILITY_SLOTS, len(EFFECTS))]  # the size of each, from LIVES on
+    uses: Annotated[Ints, Inline(ABILITY_SLOTS)]
+    quiet_turns: Annotated[Ints, Inline(ABILITY_SLOTS)]
+    # By card: those sizes, added up over its abilities.
+    card_effects: Annotated[Ints, Inline(MAX_CARD_KINDS, len(EFFECTS), used="card_kinds")]
+
     # By set of heroes and set of powers: the best of those chances.
     _best_hits: Annotated[Floats, Linked(2, np.float64)]
-    _names: Annotated[Ints, Inline(MAX_HEROES, used="heroes")]  # each hero's place in HEROES
+    _names: Annotated[Ints, Linked(1, np.uint8)]  # see `names_in`
 
     # Where games begin, if not at the set-up: see `engine.starts`.
     _starts: int
@@ -105,15 +135,28 @@ class Tables(Struct):
 TABLES = StructType(Tables, writable=False)
 
 
+class Names(NamedTuple):
+    """What the numbers in a game stand for."""
+
+    heroes: Sequence[str]
+    cards: Sequence[str]
+    monster_kinds: Sequence[str]
+
+
+def names_in(box: Tables) -> Names:
+    return Names(*json.loads(box._names.tobytes()))
+
+
 def tables_for(box: Box, heroes: Sequence[str]) -> Tables:
     board = check_playable(box, heroes)
     tables = Tables()
     tables.heroes = len(heroes)
-    tables._names[:] = [HEROES.index(hero) for hero in heroes]
+    names = Names(tuple(heroes), box.cards, box.monster_kinds)
+    tables._names = np.frombuffer(json.dumps(names).encode(), np.uint8)
     for rule in ("lives", "max_lives", "opening_cards", "hand_limit", "revive_after"):
         setattr(tables, rule, box[f"rules.{rule}"])
     tables.extra_lives[:] = [box[f"heroes.{hero}.extra_lives"] for hero in heroes]
-    tables.duds = sum(bit(CARDS.index(card)) for card in box["rules.duds"])
+    tables.duds = sum(bit(box.cards.index(card)) for card in box["rules.duds"])
     for reading in READINGS:
         setattr(tables, reading, box[f"readings.{reading}"])
 
@@ -126,7 +169,10 @@ def tables_for(box: Box, heroes: Sequence[str]) -> Tables:
 
     supply = supply_for(box, heroes)
     tables.monsters, tables.blanks = supply.monsters, supply.blanks
+    tables.card_kinds, tables.monster_kinds = len(box.cards), len(box.monster_kinds)
     tables.tokens[:], tables.cards[:] = supply.tokens, supply.cards
+    tables.kinds[:] = [box[KINDS + kind] for kind in box.monster_kinds]
+    _enter_abilities(tables, box, heroes)
     tables.tokens_each = box["monsters.tokens_each"]
 
     tables.locations, tables.spaces = len(board.locations), board.spaces
@@ -145,6 +191,37 @@ def tables_for(box: Box, heroes: Sequence[str]) -> Tables:
     members = np.arange(1 << len(heroes))[:, None] >> np.arange(len(heroes)) & 1
     tables._best_hits = (members[:, :, None] * tables.hit_chances).max(axis=1)
     return read_only(tables)
+
+
+def _enter_abilities(tables: Tables, box: Box, heroes: Sequence[str]) -> None:
+    tables.abilities = len(box.abilities)
+    tables.held_cards = sum(bit(box.cards.index(card)) for card in box.held_cards)
+    tables.striking_cards = bit(state.NIGHTWATCH + 1) - 1
+    tables.roll_cards = bit(state.VEGA) if tables.jump_after_roll else 0
+    numbered = [*enumerate(box.abilities), *enumerate(RULEBOOK_ABILITIES, state.SKULL_ABILITY)]
+    for number, ability in numbered:
+        own = bit(number)
+        tables.effects[number] = [ability.effects.get(effect, 0) for effect in EFFECTS]
+        tables.uses[number], tables.quiet_turns[number] = ability.uses or 0, ability.turns
+        tables.on_all |= own if ability.on == "all" else 0
+        tables.limited |= own if ability.uses is not None else 0
+        tables.never_usable |= own if ability.uses == 0 else 0
+        tables.firing[list(MOMENTS).index(ability.when)] |= own
+        for hero, name in enumerate(heroes):
+            tables.of_hero[hero] |= own if ability.hero in ("", name) else 0
+        for kind, name in enumerate(("", *box.monster_kinds)):
+            tables.of_kind[kind] |= own if ability.monster in ("", name) else 0
+        if ability.card:
+            _enter_card(tables, box.cards.index(ability.card), number, ability)
+
+
+def _enter_card(tables: Tables, card: int, number: int, ability: Ability) -> None:
+    tables.of_card[card] |= bit(number)
+    tables.card_effects[card] += tables.effects[number]
+    tables.striking_cards |= bit(card) if ability.strike else 0
+    tables.miss_cards |= bit(card) if ability.rethrow or ability.shield else 0
+    tables.roll_cards |= bit(card) if ability.steps else 0
+    tables.aimed_cards |= bit(card) if ability.names_hero else 0
 
 
 def _enter_dice(tables: Tables, hero: int, dice: tuple[tuple[str, ...], ...]) -> None:

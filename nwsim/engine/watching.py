@@ -5,21 +5,26 @@ from typing import Annotated
 import numpy as np
 from numba import types
 
+from nwsim.box.components import MAX_CARD_KINDS
 from nwsim.engine import actions, events, state
 from nwsim.engine.driver import Driver
 from nwsim.engine.events import WatchedGame
 from nwsim.engine.loop import Batch, play_next
 from nwsim.engine.measures import write_watched_record
 from nwsim.engine.rules.cards import card_for
-from nwsim.engine.state import CARD_KINDS, MAX_HEROES, OUTCOMES
+from nwsim.engine.state import MAX_HEROES, OUTCOMES
 from nwsim.engine.tables import TABLES, Tables
-from nwsim.jit import Entry, Inline, Ints, Struct, StructType, kernel
+from nwsim.jit import Entry, Inline, Ints, Struct, StructType, has, kernel
 
 TURNS_FOLLOWED = 1000  # longer games count in the last row of `lengths`, and leave the course
 MARGINS = 64  # likewise for the lives and cards that a win had to spare
 
 _LIVES, _PILE_SIZE = (WatchedGame.FIELDS[name].offset for name in ("lives", "pile_size"))
-_BY_CARD, _BY_HERO, _BY_TURN = Inline(CARD_KINDS), Inline(MAX_HEROES), Inline(TURNS_FOLLOWED + 1)
+_BY_CARD, _BY_HERO, _BY_TURN = (
+    Inline(MAX_CARD_KINDS),
+    Inline(MAX_HEROES),
+    Inline(TURNS_FOLLOWED + 1),
+)
 Sums = dict[str, Ints]  # the fields of `Counts` by name, without the zeros that they end in
 
 
@@ -80,7 +85,9 @@ def added(one: Sums | None, other: Sums | None) -> Sums | None:
 
 
 @kernel
-def _beneficiary(action: int, active: int) -> int:
+def _beneficiary(box: Tables, action: int, active: int) -> int:
+    if actions.kind_of(action) == actions.USE and has(box.aimed_cards, card_for(action)):
+        return actions.target_of(action)
     names_hero = actions.kind_of(action) == actions.HEAL or actions.kind_of(action) == actions.SEND
     return actions.subject_of(action) if names_hero else active
 
@@ -88,7 +95,7 @@ def _beneficiary(action: int, active: int) -> int:
 @kernel
 def _count_log(game: WatchedGame, box: Tables, counts: Counts) -> None:
     lives, pile, turn = 0, 0, 0
-    for card in range(CARD_KINDS):
+    for card in range(box.card_kinds):
         pile += box.cards[card]
     if box._starts:
         pile = box._first_games[0, _PILE_SIZE]
@@ -115,6 +122,13 @@ def _count_log(game: WatchedGame, box: Tables, counts: Counts) -> None:
         elif event == events.DREW:
             counts.card_drawn[first] += 1
             pile -= 1
+        elif event == events.BURNED:
+            pile -= 1
+        elif event == events.WOUNDED or event == events.HEALED:
+            lives += second - counts._lives[first]
+            counts._lives[first] = second
+        elif event == events.RETHREW:
+            remover, by_dice = hero, True
         elif event == events.DISCARDED:
             counts.card_discarded[first] += 1
         elif event == events.THREW:
@@ -131,7 +145,7 @@ def _count_log(game: WatchedGame, box: Tables, counts: Counts) -> None:
             lives -= 1
         elif event == events.PLAYED:
             counts.card_played[card_for(second)] += 1
-            counts.card_shared[card_for(second)] += first != _beneficiary(second, hero)
+            counts.card_shared[card_for(second)] += first != _beneficiary(box, second, hero)
             remover, by_dice = first, False
             if actions.kind_of(second) == actions.HEAL:
                 counts._lives[actions.subject_of(second)] += 1

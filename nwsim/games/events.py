@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any, assert_never
 
 from nwsim.box.board import Board, board_of
-from nwsim.box.components import CARDS, FACES, POWERS
+from nwsim.box.components import FACES, POWERS
 from nwsim.box.contents import Box
 from nwsim.engine import actions, events
 from nwsim.engine.rules.cards import card_for
 from nwsim.engine.rules.fights import power_on
-from nwsim.engine.state import OUTCOMES
+from nwsim.engine.state import FIRST_KIND, OUTCOMES
 from nwsim.jit import Ints
 
 Event = dict[str, Any]
@@ -56,7 +56,7 @@ class _Namer:
             case events.ROLLED:
                 return "roll", {"hero": hero, "pips": first}
             case events.DREW:
-                return "draw", {"hero": hero, "card": CARDS[first]} | (
+                return "draw", {"hero": hero, "card": self._box.cards[first]} | (
                     {"dud": True} if second else {}
                 )
             case events.REVIVED:
@@ -67,11 +67,26 @@ class _Namer:
                 return "step", {"hero": hero, "space": self._spaces[first]}
             case events.TURNED_UP:
                 found = {"location": places[first], "monster": bool(second), "tokens": []}
+                if second >= FIRST_KIND:
+                    found["kind"] = self._box.monster_kinds[second - FIRST_KIND]
                 return "turn_up", {"hero": hero, **found}
-            case events.THREW:
+            case events.FIRED:
+                return "ability", {"hero": hero, "ability": self._box.abilities[first].name}
+            case events.WOUNDED:
+                return "lose_life", {
+                    "hero": self._heroes[first],
+                    "lives": second,
+                    "cause": "ability",
+                }
+            case events.HEALED:
+                return "gain_life", {"hero": self._heroes[first], "lives": second}
+            case events.BURNED:
+                return "burn", {"card": self._box.cards[first]}
+            case events.THREW | events.RETHREW:
                 dice = range(len(self._box[f"heroes.{hero}.dice"]))
                 faces = [FACES[power_on(second, die)] for die in dice]
-                return "throw", {"hero": hero, "location": places[first], "faces": faces}
+                kind = "throw" if event == events.THREW else "rethrow"
+                return kind, {"hero": hero, "location": places[first], "faces": faces}
             case events.OPENED:
                 return "open_fight", {"hero": hero, "location": places[first]}
             case events.REMOVED:
@@ -88,7 +103,7 @@ class _Namer:
             case events.REFUSED:
                 return "refuse", self._use(first, hero)
             case events.DISCARDED:
-                return "discard", {"hero": hero, "card": CARDS[first]}
+                return "discard", {"hero": hero, "card": self._box.cards[first]}
             case events.ENDED:
                 return "end", {"outcome": OUTCOMES[first]}
         raise NotImplementedError(f"event {event} has no name")
@@ -100,7 +115,7 @@ class _Namer:
     def _use(self, action: int, active: str) -> Event:
         play = actions.PLAYS[actions.kind_of(action)]
         subject, target = actions.subject_of(action), actions.target_of(action)
-        use: Event = {"card": CARDS[card_for(action)]}
+        use: Event = {"card": self._box.cards[card_for(action)]}
         match play.subject:
             case None:
                 use["hero"] = active
@@ -114,4 +129,6 @@ class _Namer:
                 assert_never(unknown)
         if play.target == "location":
             use["location"] = self._board.places[target]
+        elif play.target == "hero" and self._box.is_aimed(use["card"]):
+            use["hero"] = self._heroes[target]
         return use

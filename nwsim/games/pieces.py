@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from nwsim.box.components import CARDS, POWERS
+from nwsim.box.components import POWERS
 from nwsim.engine.positions import Kit
 from nwsim.engine.state import SET_UP, Game
 from nwsim.jit import Ints, each, words_of
@@ -33,7 +33,9 @@ class Pieces:
 
     @cached_property
     def hands(self) -> dict[str, list[str]]:
-        return {hero: _listed(CARDS, self.game.hands[n]) for n, hero in enumerate(self._heroes)}
+        return {
+            hero: _listed(self.box.cards, self.game.hands[n]) for n, hero in enumerate(self._heroes)
+        }
 
     @cached_property
     def face_down(self) -> set[str]:
@@ -44,6 +46,12 @@ class Pieces:
         """The tokens left, by location."""
         showing, names = each(self.game.face_up), self.board.locations
         return {names[at]: _listed(POWERS, self.game.tokens[at]) for at in showing}
+
+    @cached_property
+    def kinds(self) -> dict[str, str]:
+        """Of the monsters that have one, by location."""
+        kinds = zip(self.board.locations, self.game.kind_at.tolist(), strict=False)
+        return {name: self.box.monster_kinds[kind - 1] for name, kind in kinds if kind}
 
     @cached_property
     def tiles(self) -> dict[str, tuple[str, ...]]:

@@ -42,6 +42,7 @@ team(
 
 
 @builtin("random", *ROLES, games=200_000)
+@kernel
 def uniform(game: Game, box: Tables, memory: Memory) -> int:
     """Every legal action is equally likely."""
     return memory._listed[random_below(memory, list_legal(game, box, memory._listed))]
@@ -75,6 +76,8 @@ def none(game: Game, box: Tables, memory: Memory) -> int:
     """Plays no card, and discards at random."""
     if game.phase == state.WHO_PAYS:
         return _refuse(game)
+    if game.phase == state.WHICH_TOKEN:
+        return uniform(game, box, memory)
     return random_discard(game, memory) if game.phase == state.OVER_LIMIT else PASS
 
 
@@ -90,7 +93,11 @@ def selfish(game: Game, box: Tables, memory: Memory) -> int:
         return _rescue(game, memory, bit(hero))
     if game.phase == state.WHO_PAYS:
         return pay(hero) if game.hands[hero, card_for(game.unpaid)] > 0 else _refuse(game)
-    return random_discard(game, memory)
+    return (
+        random_discard(game, memory)
+        if game.phase == state.OVER_LIMIT
+        else uniform(game, box, memory)
+    )
 
 
 @builtin("generous", "sharing")
@@ -106,7 +113,11 @@ def generous(game: Game, box: Tables, memory: Memory) -> int:
         return _rescue(game, memory, everyone)
     if game.phase == state.WHO_PAYS:
         return pay(_random_copy(game, memory, everyone, bit(card_for(game.unpaid)))[0])
-    return random_discard(game, memory)
+    return (
+        random_discard(game, memory)
+        if game.phase == state.OVER_LIMIT
+        else uniform(game, box, memory)
+    )
 
 
 @kernel

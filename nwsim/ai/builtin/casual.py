@@ -159,7 +159,7 @@ def _obvious_discard(game: Game) -> int:
     for card in (CROSSROAD, VEGA):
         if has(hand, card):
             return discard(card)
-    choice, most = BANDAGE, 0
+    choice, most = BANDAGE if has(hand, BANDAGE) else lowest_bit(hand), 0
     for power in each(hand & bit(NIGHTWATCH) - 1):
         if game.held[power] > most:
             choice, most = power, game.held[power]

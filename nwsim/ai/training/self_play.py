@@ -18,7 +18,6 @@ from nwsim.ai.builtin.expert.plans import (
     value_of,
 )
 from nwsim.ai.builtin.expert.positions import (
-    awaits_luck,
     copy_position,
     copy_to_scratch,
     material_key,
@@ -34,7 +33,7 @@ from nwsim.engine.luck import game_key
 from nwsim.engine.machine import NO_MOVE
 from nwsim.engine.rules.resuming import set_position
 from nwsim.engine.rules.setup import set_table
-from nwsim.engine.state import Game, game_at
+from nwsim.engine.state import Game, awaits_luck, game_at
 from nwsim.engine.tables import TABLES, Tables
 from nwsim.jit import Entry, Floats, Ints, Linked, Struct, StructType, kernel, rare_kernel
 from nwsim.jit.structs import WORD_BYTES

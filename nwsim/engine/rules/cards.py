@@ -1,6 +1,5 @@
 """Playing a card: who pays for it, and what it does."""
 
-from nwsim.box.components import CARD_TABLE
 from nwsim.engine import actions, events, state
 from nwsim.engine.actions import HEAL, JUMP, LAY, PASS, SEND, STRIKE, kind_of, subject_of, target_of
 from nwsim.engine.events import tell
@@ -8,15 +7,15 @@ from nwsim.engine.rules.ending import set_lives
 from nwsim.engine.rules.fights import finish_fight, remove_tokens, settle_monster
 from nwsim.engine.rules.hands import give_up_card
 from nwsim.engine.rules.options import can_play_cards, can_turn_tiles, payers
+from nwsim.engine.rules.triggers import fire
 from nwsim.engine.state import NIGHTWATCH, Game
 from nwsim.engine.tables import Tables
 from nwsim.jit import bit, count_bits, each, kernel, lowest_bit
 
 _NO_CARD, _ITS_SUBJECT = -1, -2
 _COSTS = {
-    play.action: _ITS_SUBJECT if play.subject == "card" else number
-    for number, card in enumerate(CARD_TABLE)
-    for play in card.plays
+    **{"jump": state.VEGA, "send": state.VEGA, "lay": state.CROSSROAD, "heal": state.BANDAGE},
+    **{"strike": _ITS_SUBJECT, "use": _ITS_SUBJECT},
 }
 _COST_BY_KIND = tuple(_COSTS.get(kind, _NO_CARD) for kind in actions.KINDS)
 
@@ -135,10 +134,10 @@ def play_card(game: Game, box: Tables) -> None:
     elif kind == LAY:
         lay_tile(game, box, subject, target)
         game.phase = state.OFFERING_TILES
-    elif kind != STRIKE:
-        raise NotImplementedError("play_card has no rule for this kind of action")
     tell(game, events.PLAYED, game.payer, game.unpaid)
     if kind == STRIKE:  # each token that it takes is an event of its own
         for power in each(game.powers_at[target] if subject == NIGHTWATCH else bit(subject)):
             remove_tokens(game, target, power, box.tokens_each if subject == NIGHTWATCH else 1)
         settle_monster(game, box, target)
+    elif kind == actions.USE:
+        fire(game, box.of_card[subject], target)

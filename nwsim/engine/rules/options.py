@@ -3,7 +3,7 @@
 from nwsim.engine import actions, state
 from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, VEGA, Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import bit, each, has, kernel
+from nwsim.jit import bit, each, has, kernel, rare_kernel
 
 
 @kernel
@@ -40,7 +40,9 @@ def jump_targets(game: Game, box: Tables, hero: int) -> int:
 
 @kernel
 def can_jump(game: Game, box: Tables) -> bool:
-    if not has(game.held_kinds & ~game.refused, VEGA):
+    if not has(game.held_kinds & ~game.refused, VEGA) or game.depth > 0:
+        return False
+    if game.moment == state.AFTER_ROLL and not box.jump_after_roll:
         return False
     return (game.may_move != 0) & (jump_targets(game, box, game.active) != 0)
 
@@ -81,9 +83,14 @@ def sendable(game: Game, box: Tables) -> int:
 
 @kernel
 def strikable(game: Game, box: Tables) -> int:
-    """The set of monsters on which cards can be played."""
+    """The set of monsters on which cards can be played. None can while abilities are at work."""
+    return monsters_in_reach(game, box) if game.depth == 0 else 0
+
+
+@kernel
+def monsters_in_reach(game: Game, box: Tables) -> int:
     if is_fighting(game):
-        return bit(game.position[game.active])
+        return bit(game.position[game.active]) & game.face_up
     return game.face_up if box.cards_outside_fights and _takes_any_card(game) else 0
 
 
@@ -100,7 +107,7 @@ def cards_in_hand(game: Game, hero: int) -> int:
 @kernel
 def playable_copies(game: Game, hero: int, card: int) -> int:
     """How many of a card a hero may play now."""
-    return 0 if has(game.barred, hero) and card <= NIGHTWATCH else game.hands[hero, card]
+    return 0 if has(game.barred, hero) and has(game.barred_cards, card) else game.hands[hero, card]
 
 
 @kernel
@@ -115,7 +122,7 @@ def payers(game: Game, card: int) -> int:
 
 @kernel
 def cards_against(game: Game, location: int) -> int:
-    """The set of cards that the team holds, and may play, against a monster."""
+    """The set of the rulebook's cards that the team holds, and may play, against a monster."""
     cards = game.held_kinds & (game.powers_at[location] | bit(NIGHTWATCH))
     if game.barred:
         for card in each(cards):
@@ -125,19 +132,76 @@ def cards_against(game: Game, location: int) -> int:
 
 
 @kernel
+def _is_its_moment(game: Game, box: Tables, card: int) -> bool:
+    """For one of the box's own cards."""
+    if has(box.miss_cards, card):
+        return game.moment == state.AFTER_THROW and game.tokens_removed == 0
+    if has(box.striking_cards, card):
+        return strikable(game, box) != 0
+    if has(box.roll_cards, card):
+        has_rolled = game.moment == state.AFTER_DRAW or game.moment == state.AFTER_ROLL
+        return has_rolled and game.may_move != 0 and game.depth == 0
+    # A card that draws waits for an ability that is drawing, which bounds how deep they go.
+    return _takes_any_card(game) and (game.depth == 0 or box.card_effects[card, state.DRAWS] == 0)
+
+
+@rare_kernel
+def users_of(game: Game, box: Tables, card: int) -> int:
+    """The set of heroes for whom one of the box's own cards would change something now.
+
+    For a card that names no hero, that is only 0.
+    """
+    if not _is_its_moment(game, box, card) or payers(game, card) == 0:
+        return 0
+    everyone = bit(game.heroes) - 1 if has(box.aimed_cards, card) else bit(0)
+    heroes = 0
+    for ability in each(box.of_card[card] & ~game.spent):
+        effects = box.effects[ability]
+        lives, steps = effects[state.LIVES], effects[state.STEPS]
+        patients = 0 if lives == 0 else game.hurt if lives > 0 else game.alive
+        if (
+            (patients != 0 and has(box.on_all, ability))
+            or (steps > 0 or (steps < 0 and game.steps_left > 0))
+            or (effects[state.SHIELD] != 0 and not game.is_shielded)
+            or (effects[state.DRAWS] != 0 and game.pile_size > 0)
+            or effects[state.RETHROW] | effects[state.STRIKES] | effects[state.BURNS] != 0
+        ):
+            return everyone
+        heroes |= patients
+    return heroes
+
+
+@kernel
+def usable(game: Game, box: Tables) -> int:
+    """The set of the box's own cards that can be played now."""
+    cards = 0
+    for card in each(game.held_kinds & -bit(state.FIRST_NEW_CARD)):
+        cards |= (users_of(game, box, card) != 0) << card
+    return cards
+
+
+@kernel
+def struck_monsters(game: Game) -> int:
+    """At WHICH_TOKEN: the set of those from which it may come."""
+    return game.firings[game.depth - 1, state.STRUCK]
+
+
+@kernel
 def can_play_cards(game: Game, box: Tables) -> bool:
     if box.cards_outside_fights or game.moment == state.BEFORE_THROW:
         for location in each(strikable(game, box)):
             if cards_against(game, location):
                 return True
-    return healable(game) | sendable(game, box) != 0
+    return healable(game) | sendable(game, box) != 0 or usable(game, box) != 0
 
 
 @kernel
-def can_help(game: Game) -> bool:
+def can_help(game: Game, box: Tables) -> bool:
     """Once the monster is gone, bandages can as well wait for the start of the next turn."""
     location = game.position[game.active]
-    return has(game.face_up, location) and healable(game) | cards_against(game, location) != 0
+    if not has(game.face_up, location):
+        return False
+    return healable(game) | cards_against(game, location) != 0 or usable(game, box) != 0
 
 
 @kernel
@@ -157,19 +221,29 @@ def subjects_of_play(game: Game, box: Tables, kind: int) -> int:
         return healable(game) if sharing_is_asked else 0
     if kind == actions.STRIKE:
         return game.held_kinds if sharing_is_asked else 0
+    if kind == actions.USE:
+        return usable(game, box) if sharing_is_asked else 0
+    if kind == actions.TAKE:
+        return bit(state.POWER_KINDS) - 1 if question == state.WHICH_TOKEN else 0
     return 0  # a policy may answer with any number
 
 
 @kernel
 def targets_of_play(game: Game, box: Tables, kind: int, subject: int) -> int:
-    """The set of locations or turns that go with a subject; only 0 if the kind names none."""
+    """The set of locations, turns or heroes that go with a subject; only 0 if the kind names none."""
     if kind == actions.JUMP or kind == actions.SEND:
         return jump_targets(game, box, game.active if kind == actions.JUMP else subject)
     if kind == actions.LAY:
         return (bit(box.tile_turns[subject]) - 1) & ~bit(game.tile_turn[subject])
+    if kind == actions.USE:
+        return users_of(game, box, subject)
+    monsters = 0
+    if kind == actions.TAKE:
+        for location in each(struck_monsters(game)):
+            monsters |= has(game.powers_at[location], subject) << location
+        return monsters
     if kind != actions.STRIKE:
         return bit(0)
-    monsters = 0
     for location in each(strikable(game, box)):
         if has(cards_against(game, location), subject):
             monsters |= bit(location)

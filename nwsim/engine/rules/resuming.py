@@ -36,7 +36,8 @@ def announce_turn(game: Game) -> None:
     if game.turns > 0:
         tell(game, events.TURN_BEGAN, 0, 0)
     if game.phase == state.SHOWING_TOKEN:
-        tell(game, events.TURNED_UP, game.position[game.active], 1)
+        location = game.position[game.active]
+        tell(game, events.TURNED_UP, location, state.PLAIN_MONSTER + game.kind_at[location])
 
 
 @kernel
@@ -58,7 +59,7 @@ def hand_over(game: Game, box: Tables, forgone: int) -> None:
 @kernel
 def surplus_cards(game: Game) -> int:
     counted = 0
-    for card in range(state.CARD_KINDS):
+    for card in range(game.card_kinds):
         counted += game.pile[card]
     return counted - game.pile_size
 
@@ -89,7 +90,10 @@ def draw_unknowns(game: Game, box: Tables, key: int) -> None:
     stream = stream_of(key, MONSTER_STREAM)
     for left in range(surplus_monster_cards(game, box), 0, -1):
         cards = game.unseen_monsters + game.unseen_blanks
-        if move_at(game, box, state.TURNING_UP, below(leap(stream, left), cards)):
+        found = move_at(game, box, state.TURNING_UP, below(leap(stream, left), cards))
+        if found >= state.FIRST_KIND:
+            game.unseen_kinds[found - state.FIRST_KIND] -= 1
+        if found != state.BLANK:
             game.unseen_monsters -= 1
             game.monsters_found += 1
             game.monsters_defeated += 1

@@ -17,12 +17,13 @@ def set_table(game: Game, box: Tables, forgone: int) -> None:
     words = words_of(game)
     for word in range(GAME_WORDS):
         words[word] = 0
-    game.heroes = box.heroes
+    game.heroes, game.card_kinds = box.heroes, box.card_kinds
+    game.has_abilities, game.spent = box.abilities + box.monster_kinds > 0, box.never_usable
     game.forgone = forgone if box.turnable_tiles else forgone | bit(state.TURNING_TILES)
     for hero in range(box.heroes):
         set_lives(game, box, hero, box.lives + box.extra_lives[hero])
         game.position[hero] = box.start
-    for card in range(state.CARD_KINDS):
+    for card in range(box.card_kinds):
         game.pile[card] = box.cards[card]
         game.pile_size += box.cards[card]
         game.pile_kinds |= (box.cards[card] > 0) << card
@@ -31,6 +32,8 @@ def set_table(game: Game, box: Tables, forgone: int) -> None:
         game.unseen_token_total += box.tokens[power]
     game.unseen_monsters = box.monsters
     game.unseen_blanks = box.blanks
+    for kind in range(box.monster_kinds):
+        game.unseen_kinds[kind] = box.kinds[kind]
     game.face_down = bit(box.locations) - 1
     game.moment = state.SET_UP
     game.phase = state.DEALING
@@ -46,6 +49,8 @@ def deal_next_card(game: Game, box: Tables) -> None:
         game.active = game.cards_dealt // box.opening_cards
         game.cards_dealt += 1
         game.phase = state.DRAWING
+        if game.pile_size == 0:  # a card has burnt the rest
+            end_game(game, state.OUT_OF_CARDS)
     else:
         game.phase = state.LAYING
 

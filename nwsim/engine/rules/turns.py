@@ -7,6 +7,7 @@ from nwsim.engine.rules.cards import ask_for_card
 from nwsim.engine.rules.ending import end_game, set_lives
 from nwsim.engine.rules.fights import finish_fight, take_up_dice
 from nwsim.engine.rules.options import can_fight, can_jump, can_wait, stands_on
+from nwsim.engine.rules.triggers import due_for_quiet, fire
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
 from nwsim.jit import kernel
@@ -21,15 +22,36 @@ def start_turn(game: Game, box: Tables) -> None:
     game.active = game.active + 1 if game.active + 1 < box.heroes else 0
     tell(game, events.TURN_BEGAN, 0, 0)
     dead_turns = (game.dead_turns[game.active] + 1) * (game.lives[game.active] == 0)
-    if box.revive_after and dead_turns > box.revive_after:
-        set_lives(game, box, game.active, 1)
-        tell(game, events.REVIVED, 0, 0)
-        dead_turns = 0
     game.dead_turns[game.active] = dead_turns
-    game.dead_spell = max(game.dead_spell, dead_turns)
-    game.may_move = True
+    game.may_move, game.has_died, game.barred = True, False, 0
     game.moment = state.TURN_START
     game.refused = game.forgone
+    if box.firing[state.ON_QUIET] and due_for_quiet(game, box):
+        game.phase = state.FALLING_QUIET
+    else:
+        revive_if_due(game, box)
+
+
+@kernel
+def _is_due_back(game: Game, box: Tables) -> bool:
+    return box.revive_after != 0 and game.dead_turns[game.active] > box.revive_after
+
+
+@kernel
+def fall_quiet(game: Game, box: Tables) -> None:
+    if not _is_due_back(game, box):  # the abilities may end the turn, or the game
+        game.dead_spell = max(game.dead_spell, game.dead_turns[game.active])
+    game.phase = state.REVIVING
+    fire(game, due_for_quiet(game, box), game.active)
+
+
+@kernel
+def revive_if_due(game: Game, box: Tables) -> None:
+    if _is_due_back(game, box) and game.lives[game.active] == 0:
+        set_lives(game, box, game.active, 1)
+        tell(game, events.REVIVED, 0, 0)
+        game.dead_turns[game.active] = 0
+    game.dead_spell = max(game.dead_spell, game.dead_turns[game.active])
     game.phase = state.OFFERING_CARDS
 
 
@@ -77,10 +99,19 @@ def roll(game: Game, box: Tables, face: int) -> None:
     tell(game, events.ROLLED, box.step_die[face], 0)
     game.way_back = 0
     game.refused = game.forgone
-    if not box.face_draws[face]:
+    if box.firing[state.ON_ROLL] and game.may_move:
+        game.phase, game.must_draw = state.HAVING_ROLLED, box.face_draws[face]
+        fire(game, box.firing[state.ON_ROLL] & box.of_hero[game.active], game.active)
+    else:
+        follow_roll(game, box, box.face_draws[face] != 0)
+
+
+@kernel
+def follow_roll(game: Game, box: Tables, draws: bool) -> None:
+    if not draws:
         game.phase = state.WALKING if game.may_move else state.STARTING_TURN
-        if box.jump_after_roll and can_jump(game, box):
-            game.moment, game.phase = state.AFTER_ROLL, state.WALK_OR_JUMP
+        if game.held_kinds & box.roll_cards and game.may_move:
+            game.moment, game.phase = state.AFTER_ROLL, state.OFFERING_CARDS
     elif game.pile_size == 0:
         end_game(game, state.OUT_OF_CARDS)
     else:

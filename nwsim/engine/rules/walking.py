@@ -4,7 +4,7 @@ from nwsim.engine import events, state
 from nwsim.engine.actions import STOP, subject_of
 from nwsim.engine.events import tell
 from nwsim.engine.rules.ending import end_if_cleared
-from nwsim.engine.rules.fights import defeat_monster, start_fight
+from nwsim.engine.rules.fights import reveal, start_fight
 from nwsim.engine.rules.options import can_turn_tiles, stands_on
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
@@ -86,13 +86,17 @@ def arrive(game: Game, box: Tables) -> None:
 
 
 @kernel
-def turn_up(game: Game, box: Tables, is_monster: int) -> None:
+def turn_up(game: Game, box: Tables, found: int) -> None:
     location = game.position[game.active]
     game.face_down &= ~bit(location)
-    game.face_up |= is_monster << location
-    tell(game, events.TURNED_UP, location, is_monster)
+    game.face_up |= (found != state.BLANK) << location
+    game.changes += 1
+    if found >= state.FIRST_KIND:
+        game.kind_at[location] = found - state.PLAIN_MONSTER
+        game.unseen_kinds[found - state.FIRST_KIND] -= 1
+    tell(game, events.TURNED_UP, location, found)
     game.phase = state.STARTING_TURN
-    if not is_monster:
+    if found == state.BLANK:
         game.unseen_blanks -= 1
         end_if_cleared(game)
         return
@@ -102,4 +106,4 @@ def turn_up(game: Game, box: Tables, is_monster: int) -> None:
     if box.tokens_each > 0:
         game.phase = state.SHOWING_TOKEN
     else:
-        defeat_monster(game, location)
+        reveal(game, box)

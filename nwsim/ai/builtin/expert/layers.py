@@ -19,6 +19,7 @@ LEAK = 0.05  # the slope of a unit below zero, which keeps it from dying
 TRUNK = 4 * PACK
 SUMMARY = 2 * PACK  # what one power or monster adds to the team's material
 TEAM_FEATURES = 4 * PACK
+SEATS = 3  # the hero in turn, those in between, and the one who just moved
 
 
 class Layer(NamedTuple):
@@ -44,8 +45,8 @@ POWER = _layer("power", PACK, SUMMARY)
 MONSTER = _layer("monster", 3 * PACK, SUMMARY + PACK)
 MATCH = _layer("match", 8, PACK)  # with the monster's last pack, its appeal to one hero
 MATERIAL = _layer("material", TEAM_FEATURES + 2 * SUMMARY, TRUNK)
-HERO = _layer("hero", 3 * PACK + 2, TRUNK, MAX_HEROES)  # a copy for each seat
-UNDERFOOT = _layer("underfoot", PACK, TRUNK, MAX_HEROES + 1)  # and one for a fight that is on
+HERO = _layer("hero", 3 * PACK + 2, TRUNK, SEATS)  # a copy for each seat
+UNDERFOOT = _layer("underfoot", PACK, TRUNK, SEATS + 1)  # and one for a fight that is on
 STAGE = _layer("stage", 8, TRUNK)
 SECOND = _layer("second", TRUNK, 2 * PACK)
 OUTPUT = _layer("output", 2, PACK)  # one weight for each unit of SECOND, and the bias

@@ -28,7 +28,7 @@ from nwsim.ai.builtin.expert.search_state import (
 from nwsim.engine import state
 from nwsim.engine.roads import UNREACHABLE
 from nwsim.engine.rules import options
-from nwsim.engine.state import MAX_HEROES, POWER_KINDS, Game
+from nwsim.engine.state import POWER_KINDS, Game
 from nwsim.engine.tables import Tables
 from nwsim.jit import bit, count_bits, each, has, kernel, rare_kernel, shared_kernel
 from nwsim.jit.packs import (
@@ -44,7 +44,7 @@ from nwsim.jit.packs import (
 
 SUM_SCALE = 0.25  # keeps a sum over powers or monsters near 1
 DETOUR = 12  # steps; what having to turn a tile first counts for
-IN_FIGHT = MAX_HEROES  # the copy of UNDERFOOT
+IN_FIGHT = layers.SEATS  # the copy of UNDERFOOT
 NOTHING = -1
 SUREST = 30.0  # in log odds
 
@@ -109,9 +109,9 @@ def closeness_at(game: Game, box: Tables, hero: int, location: int) -> int:
 
 @kernel
 def seat_of(game: Game, hero: int) -> int:
-    """0 for the hero in turn. With two heroes as with three, the one who just moved has seat 2."""
+    """0 for the hero in turn, 2 for the one who just moved, and 1 for any in between."""
     after = hero - game.active + (game.heroes if hero < game.active else 0)
-    return after + (MAX_HEROES - game.heroes if after else 0)
+    return min(after, 1) + (after == game.heroes - 1)
 
 
 @kernel
@@ -172,7 +172,7 @@ def _weigh_stage(game: Game, box: Tables, search: SearchState) -> None:
         drew * min(game.steps_left * box.rolls_a_step, 2.0),
     ))  # fmt: skip
     # Most walks end at the start of a turn, where all of these are nought.
-    is_under_way = drew | (game.phase >= state.ROLLING) & (game.phase <= state.THROWING)
+    is_under_way = drew | state.awaits_luck(game)
     rows, biases = stage.inputs * is_under_way, stage.start + stage.inputs * TRUNK
     at, to = layers.STAGE_IN, layers.FIRST_OUT
     add_rows(weights, stage.start, rows, TRUNK, values, at, weights, biases, values, to)

@@ -74,7 +74,7 @@ def _progress(root: Game, end: Game, box: Tables, first: int) -> float:
         return 1.0 if end.outcome == state.WIN else -2.0
     if end.tokens_showing < root.tokens_showing:
         return 1.0
-    if end.turns == root.turns and end.phase >= state.TURNING_UP:
+    if end.turns == root.turns and state.TURNING_UP <= end.phase <= state.THROWING:
         return 1.0 if has(targets, end.position[hero]) else -2.0
     steps = steps_to_nearest(box, end.layout, end.position[hero], targets)
     revived = count_bits(end.alive) > count_bits(root.alive)
@@ -138,7 +138,7 @@ def _is_new(game: Game, box: Tables, search: SearchState, material: int, ends: b
 
 @kernel
 def _cards_and_lives(game: Game) -> int:
-    """Without luck, the material cannot change unless this does. It is quicker than a key."""
+    """Without luck or abilities, the material changes only if this does. A key takes longer."""
     counts = 0
     for hero in range(game.heroes):
         counts += game.hand_size[hero] << 16 | game.lives[hero]
@@ -182,7 +182,7 @@ def list_plans(root: Game, box: Tables, search: SearchState, level: int) -> int:
             play(scratch, box, search, listed[depth, 0])
             continue
         tried += 1
-        if _cards_and_lives(game) != counts:
+        if _cards_and_lives(game) != counts or game.has_abilities:
             material, counts = material_key(game), _cards_and_lives(game)
         if tried <= MOST_POSITIONS and not _is_new(game, box, search, material, ends):
             release(search, scratch)

@@ -4,13 +4,14 @@ A scratch game is passed around by its address.
 """
 
 from nwsim.ai.builtin.expert.search_state import SearchState
-from nwsim.engine import state
+from nwsim.box.components import MAX_CARD_KINDS
 from nwsim.engine.driver import driver_at
 from nwsim.engine.luck import GOLDEN, scramble
 from nwsim.engine.machine import advance
-from nwsim.engine.state import CARD_KINDS, POWER_KINDS, Game, game_at
+from nwsim.engine.rules.triggers import quiet_turns
+from nwsim.engine.state import FIRST_NEW_CARD, POWER_KINDS, Game, game_at
 from nwsim.engine.tables import Tables
-from nwsim.jit import Ints, each, kernel, words_of
+from nwsim.jit import each, kernel, words_of
 from nwsim.jit.pointers import copy_words
 from nwsim.jit.vectors import FIRST_FEW, low_bytes
 
@@ -19,12 +20,16 @@ _HANDS, _PILE, _UNSEEN, _TOKENS, _LIVES, _POSITION = (
     Game.FIELDS[name].offset
     for name in ("hands", "pile", "unseen_tokens", "tokens", "lives", "position")
 )
+_SPENT, _MUST_DRAW, _END = Game.FIELDS["spent"].offset, Game.FIELDS["must_draw"].offset, Game.WORDS
 
 
 @kernel
 def copy_position(target: Game, game: Game, box: Tables) -> None:
-    """What follows the tokens only keys the real dice, so it stays behind."""
-    copy_words(target, game, _TOKENS + box.locations * (POWER_KINDS + 1))
+    """Without abilities, what follows the tokens only keys the real dice, so it stays behind."""
+    if game.has_abilities or target.has_abilities:
+        copy_words(target, game, _END)
+    else:
+        copy_words(target, game, _TOKENS + box.locations * (POWER_KINDS + 1))
 
 
 @kernel
@@ -48,11 +53,6 @@ def play(scratch: int, box: Tables, search: SearchState, move: int) -> None:
 
 
 @kernel
-def awaits_luck(game: Game) -> bool:
-    return state.ROLLING <= game.phase <= state.THROWING
-
-
-@kernel
 def mixed(key: int, number: int) -> int:
     key = (key ^ number) * _ODD
     return key ^ key >> 29
@@ -66,9 +66,12 @@ def material_key(game: Game) -> int:
     """
     words = words_of(game)
     key = mixed(game.face_down, game.layout << 32 | game.unseen_monsters << 48)
-    key = mixed(key, low_bytes(words, _LIVES) & 0xFFFFFF | game.unseen_blanks << 32)
-    key = _with_counts(key, words, _HANDS, state.MAX_HEROES * CARD_KINDS)
-    key = _with_counts(key, words, _PILE, CARD_KINDS)
+    key = mixed(key, low_bytes(words, _LIVES) & 0xFFFF_FFFF | game.unseen_blanks << 32)
+    for hero in range(game.heroes):
+        key = _with_cards(key, game, _HANDS + hero * MAX_CARD_KINDS)
+    key = _with_cards(key, game, _PILE)
+    for word in range(_SPENT, _MUST_DRAW if game.has_abilities else 0):
+        key = mixed(key, words[word])
     key = mixed(key, low_bytes(words, _UNSEEN))
     for location in each(game.face_up):
         key = mixed(key, low_bytes(words, _TOKENS + location * (POWER_KINDS + 1)) | location << 56)
@@ -76,9 +79,11 @@ def material_key(game: Game) -> int:
 
 
 @kernel
-def _with_counts(key: int, words: Ints, start: int, count: int) -> int:
-    for item in range(0, count, FIRST_FEW):
-        key = mixed(key, low_bytes(words, start + min(item, count - FIRST_FEW)))
+def _with_cards(key: int, game: Game, start: int) -> int:
+    words = words_of(game)
+    key = mixed(mixed(key, low_bytes(words, start)), low_bytes(words, start + FIRST_FEW))
+    if game.card_kinds > FIRST_NEW_CARD:
+        key = mixed(key, low_bytes(words, start + 2 * FIRST_FEW))
     return key
 
 
@@ -86,10 +91,14 @@ def _with_counts(key: int, words: Ints, start: int, count: int) -> int:
 def turn_key(game: Game, material: int) -> int:
     words = words_of(game)
     pawns = words[_POSITION] | words[_POSITION + 1] << 10 | words[_POSITION + 2] << 20
-    turn = game.active | game.phase << 2 | game.moment << 7 | game.steps_left << 10
-    turn |= (game.may_move != 0) << 17 | (game.tokens_removed > 0) << 18
-    turn |= (game.barred != 0) << 19
-    return mixed(material, pawns | turn << 30)
+    pawns |= words[_POSITION + 3] << 30
+    turn = game.active | game.phase << 2 | game.moment << 7 | game.steps_left << 13
+    turn |= (game.may_move != 0) << 10 | (game.tokens_removed > 0) << 11 | (game.barred != 0) << 12
+    if game.has_abilities:
+        material = mixed(material, quiet_turns(game) << 2 | game.is_shielded << 1 | game.has_died)
+        for word in range(_MUST_DRAW, _END if game.depth > 0 else 0):
+            material = mixed(material, words[word])
+    return mixed(material, pawns | turn << 40)
 
 
 @kernel

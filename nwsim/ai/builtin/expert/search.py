@@ -13,7 +13,6 @@ from nwsim.ai.builtin.expert.plans import (
     value_of,
 )
 from nwsim.ai.builtin.expert.positions import (
-    awaits_luck,
     copy_to_scratch,
     material_key,
     mixed,
@@ -27,7 +26,7 @@ from nwsim.ai.builtin.expert.walks import UNKNOWN, planned_step
 from nwsim.engine import state
 from nwsim.engine.luck import add_chance, list_luck
 from nwsim.engine.rules.fights import power_on
-from nwsim.engine.state import NO_POWER, POWER_KINDS, THROW_BITS, Game, game_at
+from nwsim.engine.state import NO_POWER, POWER_KINDS, THROW_BITS, Game, awaits_luck, game_at
 from nwsim.engine.tables import Tables
 from nwsim.jit import each, kernel, rare_kernel, shared_kernel
 

@@ -7,6 +7,7 @@ from nwsim.ai.hands import cards_finish, fullest_payer, has_spare, is_on_last_li
 from nwsim.ai.routes import is_cut_off, lay_shortest
 from nwsim.engine import actions, state
 from nwsim.engine.actions import FIGHT, PASS, ROLL, STOP, WAIT, kind_of
+from nwsim.engine.legality import list_legal
 from nwsim.engine.rules import options
 from nwsim.engine.rules.cards import card_for, layout_with
 from nwsim.engine.rules.walking import may_stop
@@ -177,6 +178,8 @@ def shortlist(game: Game, box: Tables, search: SearchState, row: int, may_turn: 
         return _add(listed, 0, lay_shortest(game, box))
     if question == state.OVER_LIMIT:
         return _add_each(listed, 0, actions.DISCARD, options.cards_in_hand(game, game.active))
+    if question == state.WHICH_TOKEN:
+        return list_legal(game, box, listed)
     if question != state.WHO_PAYS:
         return _cards(game, box, search, listed)
     card = card_for(game.unpaid)

@@ -12,7 +12,9 @@ UNKNOWN = -1
 
 @kernel
 def fork_key(game: Game, material: int) -> int:
-    dead = game.dead_turns[0] << 32 | game.dead_turns[1] << 16 | game.dead_turns[game.heroes - 1]
+    dead = 0
+    for hero in range(game.heroes):
+        dead = dead << 15 | game.dead_turns[hero]
     return mixed(mixed(turn_key(game, material), game.way_back << 16 | game.turns), dead)
 
 

@@ -191,11 +191,8 @@ def as_appeal(skill: Skill, dislike: int) -> float:
 def note_appeals(game: Game, box: Tables, skill: Skill, hero: int) -> None:
     """Scores every card and monster on the board for one hero, in `skill._dislike`."""
     # Most turns change nothing but a pawn's place, and the scores then still hold.
-    stamp = (game.pile_size << 8 | game.tokens_showing) << 8 | count_bits(game.face_down)
-    for other in range(game.heroes):
-        stamp = stamp << 12 ^ game.lives[other] << 6 ^ game.hand_size[other]
-    if skill._judged[hero] != stamp:
-        skill._judged[hero] = stamp
+    if skill._judged[hero] != game.changes:
+        skill._judged[hero] = game.changes
         _score_locations(game, box, skill, hero)
 
 

@@ -22,7 +22,7 @@ def stops_for(game: Game, box: Tables, skill: Skill) -> tuple[int, int]:
     """Where those of the choice at hand begin and end."""
     back = lowest_bit(game.way_back | bit(MAX_WAYS))  # which, with the rest, decides the ways
     space, steps = game.position[game.active], game.steps_left
-    key = ((game.layout << 10 | space) << 8 | steps) << 6 | back
+    key = ((game.layout << 10 | space) << 10 | steps) << 6 | back
     # No hash: on a usual board the choices of one layout then never push each other out.
     row = (space * 8 + min(back, 7)) * 7 + steps + game.layout * 997 & bit(WALKS_KEPT_BITS) - 1
     if skill._walks[row, KEY] != key:
