@@ -12,7 +12,7 @@ from numba import njit
 from scene import legal_actions, throw_of
 from strategies import boxes
 
-from nwsim.box.components import CARDS, HELD_CARDS, HEROES
+from nwsim.box.components import CARDS, HEROES
 from nwsim.box.contents import standard_box
 from nwsim.engine import actions, state
 from nwsim.engine.driver import Driver
@@ -151,7 +151,7 @@ def test_random_play_keeps_every_invariant_and_ends(box_and_heroes, seed):
 @given(boxes(), st.integers(0, 2**32))
 def test_exactly_the_listed_actions_are_taken_and_others_change_nothing(box_and_heroes, seed):
     tables, rng = tables_for(*box_and_heroes), random.Random(seed)
-    kinds = range(0, actions.LAST_KIND + 3 * actions.PASS, actions.PASS)
+    kinds = range(0, actions.TAKE + 3 * actions.PASS, actions.PASS)
     for position, _, _ in random_game(tables, rng):
         if position.phase >= state.ROLLING:
             continue
@@ -202,4 +202,4 @@ def test_every_card_is_drawn_offered_and_of_effect_in_real_games():
                 }.get(card, after.tokens_showing < before.tokens_showing)
     listed = {card for card in CARDS if standard_box()[f"cards.{card}"]}
     assert set(drawn) == set(+effects) == listed
-    assert set(offered) == listed & set(HELD_CARDS)
+    assert set(offered) == listed & set(CARDS[:-1])

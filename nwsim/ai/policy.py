@@ -117,7 +117,8 @@ class Team:
     @property
     def members(self) -> list["Team"]:
         """The different teams that heroes have."""
-        return list(dict.fromkeys(map(self.of, HEROES))) if self.seats else [self]
+        heroes = (*HEROES, *dict(self.seats), "")  # the last is any hero without a seat
+        return list(dict.fromkeys(map(self.of, heroes))) if self.seats else [self]
 
     def seated(self) -> Iterator[tuple[int, Policy]]:
         """Every policy, with its seat in the driver."""

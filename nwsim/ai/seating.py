@@ -15,13 +15,13 @@ from nwsim.ai.plugins.compiling import machine_code
 from nwsim.ai.plugins.files import blame_line
 from nwsim.ai.policy import Policy, Team
 from nwsim.ai.teams import builtin_team
-from nwsim.box.components import CARDS, HEROES
+from nwsim.box.components import CARDS
 from nwsim.engine.actions import DISCARD, STRIKE, describe, discard, kind_of, subject_of
 from nwsim.engine.driver import Driver, deciding_hero, role_for
 from nwsim.engine.legality import MOST_ACTIONS, list_legal
 from nwsim.engine.seats import TEAM_SEATS, Memory
 from nwsim.engine.state import OVER_LIMIT, QUESTIONS, ROLES, Game
-from nwsim.engine.tables import Tables
+from nwsim.engine.tables import Tables, names_in
 from nwsim.errors import InputError, PolicyError, quote
 from nwsim.jit import Ints, Linked, read_only, words_of
 from nwsim.jit.pointers import PythonCallback
@@ -118,8 +118,8 @@ class Seating:
         """Gives each hero its team. The rules spare a question only if all the teams would."""
         driver, members = self.driver, self._team.members
         driver.is_mixed, driver.forgone = len(members) > 1, -1
-        for hero, name in enumerate(self._box._names):
-            number = members.index(self._team.of(HEROES[name])) if driver.is_mixed else 0
+        for hero, name in enumerate(names_in(self._box).heroes):
+            number = members.index(self._team.of(name)) if driver.is_mixed else 0
             driver.first_seat[hero] = number * TEAM_SEATS
             driver.forgone_by[hero] = sum(map(members[number].forgone_by, roles))
             driver.forgone &= driver.forgone_by[hero]

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from nwsim.ai.policy import Team
 from nwsim.ai.teams import TeamSource, team_for
-from nwsim.box.components import HEROES
+from nwsim.box.components import HEROES, MAX_HEROES
+from nwsim.box.spelling import plain_key
 from nwsim.errors import InputError, Option, notice, quote, unknown
 from nwsim.language import listing, msg, tr
 from nwsim.quantities import listed
@@ -14,13 +15,11 @@ Seats = Mapping[str, TeamSource] | Iterable[str] | str | None
 
 
 def read_seats(given: Seats) -> dict[str, Team]:
-    """In the order of HEROES."""
+    """The rulebook's heroes come first, in their order."""
     pairs = given.items() if isinstance(given, Mapping) else map(_split, listed(given))
     seats: dict[str, Team] = {}
     for typed, source in pairs:
-        if (hero := str(typed).strip().lower()) not in HEROES:
-            raise InputError(unknown(msg("hero"), typed, HEROES), Option("seat"))
-        if hero in seats:
+        if (hero := plain_key(str(typed))) in seats:
             raise InputError(
                 tr("{hero} is given twice. A hero has one policy.", hero=hero), Option("seat")
             )
@@ -31,7 +30,7 @@ def read_seats(given: Seats) -> dict[str, Team]:
             raise InputError(
                 tr("for {hero}: {reason}", hero=hero, reason=reason), Option("seat")
             ) from None
-    return {hero: seats[hero] for hero in HEROES if hero in seats}
+    return {hero: seats[hero] for hero in (*HEROES, *sorted(seats)) if hero in seats}
 
 
 def _split(text: object) -> tuple[str, str]:
@@ -45,7 +44,12 @@ def _split(text: object) -> tuple[str, str]:
 
 
 def check_seats(seats: Collection[str], parties: Sequence[Sequence[str]]) -> None:
+    known = list(dict.fromkeys([*HEROES, *(hero for party in parties for hero in party)]))
+    if len(seats) > MAX_HEROES:
+        raise InputError(tr("at most {most} heroes play.", most=MAX_HEROES), Option("seat"))
     for hero in seats:
+        if hero not in known:
+            raise InputError(unknown(msg("hero"), hero, known), Option("seat"))
         without = [party for party in parties if hero not in party]
         if len(without) == len(parties):
             raise InputError(

@@ -29,7 +29,8 @@ from nwsim.command_lines import assignments
 from nwsim.errors import InputError, notice, quote, unknown
 from nwsim.language import msg, tr
 from nwsim.play.chunks import chunk_of, play_chunk
-from nwsim.play.setups import Party, Setup, parties_for
+from nwsim.play.parties import Party, parties_for
+from nwsim.play.setups import Setup
 from nwsim.quantities import listed, read_games, read_seed
 from nwsim.studies.requests import Request
 from nwsim.studies.running import Analysis

@@ -18,7 +18,7 @@ from nwsim.language import msg, tr
 from nwsim.user_files import user_path
 
 VariantSource = str | os.PathLike[str]
-ALL_COUNTS = (1, 2, 3)
+ALL_COUNTS = (1, 2, 3, 4)
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Change:
 
     def applies_to(self, heroes: Sequence[str]) -> bool:
         """One player and three play the same game, so what is for one is for both."""
-        return any((count == 2) == (len(heroes) == 2) for count in self.players)
+        return len(heroes) in self.players or (len(heroes) == 3 and 1 in self.players)
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ def _read_change(document: Document, source: str, name: str) -> Change:
 def _player_counts(given: object) -> tuple[int, ...]:
     counts = given.split(",") if isinstance(given, str) else given
     listed = counts if isinstance(counts, list | tuple) else [counts]
-    return values.list_of(msg("player counts"), values.Count(3, 1), 1, 3)(listed)
+    return values.list_of(msg("player counts"), values.Count(4, 1), 1, 4)(listed)
 
 
 @cache

@@ -11,7 +11,8 @@ from nwsim.engine.legality import list_legal, number_of
 from nwsim.engine.loop import refresh, start_game
 from nwsim.engine.luck import below, game_key, leap, stream_of
 from nwsim.engine.machine import run
-from nwsim.engine.observation import observe_pieces, observe_turnfrom nwsim.engine.seats import TEAM_SEATS
+from nwsim.engine.observation import observe_pieces, observe_turn
+from nwsim.engine.seats import TEAM_SEATS
 from nwsim.engine.state import Game
 from nwsim.engine.stepping import answer_in_copy
 from nwsim.engine.tables import TABLES, Tables

@@ -10,7 +10,7 @@ from nwsim.jit import Ints, Linked, Struct, StructType
 
 ROLE_COUNT = len(ROLES)
 TEAM_SEATS = 2 * ROLE_COUNT  # each role, and then whoever it defers to
-SEATS = MAX_HEROES * TEAM_SEATS  # each hero may have a team of its own
+SEATS = (MAX_HEROES + 1) * TEAM_SEATS  # a team for each of so many heroes, and one for the others
 
 
 class Memory(Struct):

@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike, NDArray
 from nwsim.ai.catalogue import DEFAULT_TEAM
 from nwsim.ai.plugins.compiling import compiled
 from nwsim.ai.teams import TeamSource, team_for
-from nwsim.box.board import board_of
 from nwsim.box.contents import standard_box
 from nwsim.box.layers import Settings
 from nwsim.box.variants import VariantSource
@@ -96,7 +95,7 @@ class VectorGames:
         self._tables = tables = tables_from(setup.box, setup.heroes, setup.start)
         table = action_table(tables)
         self.action_names = tuple(map(describe, table.actions.tolist()))
-        self.observation_names = observation_names(board_of(setup.box.values), setup.heroes)
+        self.observation_names = observation_names(setup.box, setup.heroes)
         self.assumed = setup.box.assumed
 
         step_lanes.load()

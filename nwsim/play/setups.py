@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
 from typing import Any, Protocol, runtime_checkable
 
 from nwsim.ai.builtin.expert.search_state import slowdown_if_small
@@ -18,16 +17,24 @@ from nwsim.box.layers import Layer, Settings, settings_layer
 from nwsim.box.start_files import read_start
 from nwsim.box.starts import Start
 from nwsim.box.variants import Variant, VariantSource, builtin_changes, variant_for
-from nwsim.command_lines import flags_for, names_a_party, shell_word
+from nwsim.command_lines import flags_for, shell_word
 from nwsim.engine.positions import GameState, Kit
 from nwsim.engine.starts import state_of
-from nwsim.errors import InputError, Option, as_flag, notice, quote, unknown
+from nwsim.errors import InputError, Option, as_flag, notice, quote
 from nwsim.jit.cache import compile_interruptibly
-from nwsim.language import msg, tr
+from nwsim.language import tr
+from nwsim.play.parties import (
+    Heroes,
+    Party,
+    Players,
+    lacking_hero,
+    parties_for,
+    parties_in,
+    seated_at,
+)
 from nwsim.play.start_boxes import boxes_for
-from nwsim.quantities import listed, read_count
+from nwsim.quantities import listed
 
-DEFAULT_PLAYERS = (2, 3)
 PARAMETER = "policy."  # begins a key of `Setup.settings` that is not of the box
 
 
@@ -38,14 +45,11 @@ class HasState(Protocol):
     _state: GameState
 
 
-Players = int | str | Iterable[int] | None
-Heroes = str | Iterable[str] | None
 Policies = TeamSource | Iterable[TeamSource] | None
 BoxSource = Box | str | os.PathLike[str] | None
 Boxes = BoxSource | Iterable[BoxSource]
 StartSource = str | os.PathLike[str] | HasState | Start | None
 Variants = VariantSource | Iterable[VariantSource] | None
-Party = tuple[int, tuple[str, ...]]  # a player count, and its heroes
 
 
 @dataclass(frozen=True)
@@ -75,7 +79,7 @@ class Setup:
         seats = {hero: own.argument for hero, own in self.team.seats if hero in self.heroes}
         if not all((self.team.argument, *seats.values())) or (self.start and not self.start.file):
             return None
-        heroes = None if self.heroes == HEROES[: len(self.heroes)] else self.heroes
+        heroes = None if self.heroes == self.box.heroes[: len(self.heroes)] else self.heroes
         policy = self.team.argument if len(seats) < len(self.heroes) else None
         party = {"players": self.players, "heroes": heroes, "policy": policy, "seat": seats}
         settings = {k: v for k, v in self.settings.items() if not k.startswith(PARAMETER)}
@@ -129,11 +133,13 @@ def plan_setups(
 ) -> list[Setup]:
     """Everything is checked here, so that no run fails halfway on bad input."""
     first, boxes = open_table(start, box, variant, settings)
-    parties = _parties_in(first, players, heroes) if first else parties
+    parties = parties_in(first, players, heroes) if first else parties
     parties = parties or parties_for(players, heroes)
     teams = [team_for(each) for each in listed(policy) or listed(usual_policy)]
-    seats, playing = read_seats(seat), {hero for _, party in parties for hero in party}
-    check_seats(seats, [party for _, party in parties])
+    layer = settings_layer(settings or {})
+    setups = _rows(boxes, variant, layer, parties, teams[0], first, checked)
+    seats, playing = read_seats(seat), {hero for setup in setups for hero in setup.heroes}
+    check_seats(seats, list(dict.fromkeys(setup.heroes for setup in setups)))
     if policy and seats.keys() >= playing:
         notice(
             tr(
@@ -144,23 +150,40 @@ def plan_setups(
         )
         teams = teams[:1]
     teams = [with_seats(team, seats, playing) for team in teams]
-    layer = settings_layer(settings or {})
-    variants = [each for plain in boxes for each in _variants_of(plain, variant, len(boxes) > 1)]
-    setups = []
-    names = _told_apart([(name, sources) for name, _, _, sources in variants])
-    for name, (_, plain, each, sources) in zip(names, variants, strict=True):
-        for count, party in parties:
-            varied = each.applied(plain, party)
-            setups.append(
-                _laid_over(Setup(count, party, name, {}, teams[0], varied, sources, first), layer)
-            )
-            if checked:
-                _check(setups[-1], each)
     names = _told_apart([(team.name, team.argument or team) for team in teams])
     named = [replace(team, name=name) for team, name in zip(teams, names, strict=True)]
     # Compiling comes last, since it can take seconds.
     teams = compile_interruptibly(lambda: [compiled(team) for team in named])
     return [replace(setup, team=team) for setup in setups for team in teams]
+
+
+def _rows(
+    boxes: Sequence[Box],
+    variant: Variants,
+    layer: Layer,
+    parties: Sequence[Party],
+    team: Team,
+    start: Start | None,
+    checked: bool,
+) -> list[Setup]:
+    """A party with a new hero has rows only for the boxes that have that hero."""
+    variants = [each for plain in boxes for each in _variants_of(plain, variant, len(boxes) > 1)]
+    names = _told_apart([(name, sources) for name, _, _, sources in variants])
+    setups, unseated = [], {party: list[Box]() for _, party in parties}
+    for name, (_, plain, each, sources) in zip(names, variants, strict=True):
+        for count, party in parties:
+            varied = each.applied(plain, party)
+            setup = _laid_over(Setup(count, party, name, {}, team, varied, sources, start), layer)
+            if heroes := seated_at(setup.box, party):
+                setups.append(replace(setup, heroes=heroes))
+                unseated.pop(party, None)
+                if checked:
+                    _check(setups[-1], each)
+            elif party in unseated:
+                unseated[party].append(setup.box)
+    for party, tried in unseated.items():
+        raise lacking_hero(tried, party)
+    return setups
 
 
 def single_setup(
@@ -268,78 +291,3 @@ def _check(setup: Setup, variant: Variant) -> None:
         raise InputError(
             tr("with the variant {variant}: {error}", variant=quote(variant.name), error=error)
         ) from None
-
-
-def _comma_separated(given: Any) -> list[Any]:
-    parts = (each.split(",") if isinstance(each, str) else [each] for each in listed(given))
-    return [part.strip() if isinstance(part, str) else part for each in parts for part in each]
-
-
-def _parties_in(start: Start, players: Players, heroes: Heroes) -> list[Party]:
-    own = tuple(start.heroes)
-    asked = parties_for(players, heroes or (None if players else own))
-    parties = [(count, own) for count, party in asked if len(party) == len(own)]
-    if len(parties) < len(asked) or (heroes and any(party != own for _, party in asked)):
-        raise InputError(
-            tr(
-                "the position is played by {own}, in that order. Leave {players} and {heroes} out.",
-                own=", ".join(own),
-                players=Option("players"),
-                heroes=Option("heroes"),
-            )
-        )
-    return parties
-
-
-def parties_for(players: Players, heroes: Heroes) -> list[Party]:
-    """Each player count with its heroes. One player plays all three."""
-    given = [
-        read_count(Option("players"), count, 1, len(HEROES)) for count in _comma_separated(players)
-    ]
-    counts = list(dict.fromkeys(given))
-    if len(teams := listed(heroes)) > 1 and all(names_a_party(each) for each in teams):
-        return list(dict.fromkeys(each for team in teams for each in parties_for(counts, team)))
-    names = tuple(str(name).lower() for name in _comma_separated(heroes))
-    if not names:
-        return [(n, HEROES[:2] if n == 2 else HEROES) for n in counts or DEFAULT_PLAYERS]
-    if names == ("all",):
-        sizes = [(n, 2 if n == 2 else len(HEROES)) for n in counts or [2]]
-        return [(n, party) for n, size in sizes for party in combinations(HEROES, size)]
-    _check_heroes(names)
-    for count in counts:
-        if (count == 2) != (len(names) == 2):
-            raise InputError(
-                tr(
-                    "{heroes} names {count} heroes, which does not fit {players} "
-                    "{count2}. Two players play two heroes; one or three play all three. "
-                    "Leave {players} out.",
-                    heroes=Option("heroes"),
-                    count=len(names),
-                    players=Option("players"),
-                    count2=count,
-                )
-            )
-    return [(count, names) for count in counts or [len(names)]]
-
-
-def _check_heroes(names: tuple[str, ...]) -> None:
-    for name in names:
-        if name not in HEROES:
-            raise InputError(
-                tr("{unknown} Or give just 'all'.", unknown=unknown(msg("hero"), name, HEROES)),
-                Option("heroes"),
-            )
-        if names.count(name) > 1:
-            raise InputError(
-                tr("{name} is named twice; each hero plays once.", name=quote(name)),
-                Option("heroes"),
-            )
-    if len(names) == 1:
-        raise InputError(
-            tr(
-                "name two or three heroes, as in keelin,wilko. A single player plays all "
-                "three: use {players} 1.",
-                players=Option("players"),
-            ),
-            Option("heroes"),
-        )

@@ -95,7 +95,7 @@ def _chance_at_start(position: GameState) -> float:
     estimator = Estimator(box, guesses=_guesses(box, GUESSES_AT_START))
     if not _is_dealing(position):
         return estimator.of(position)
-    pile = np.repeat(np.arange(state.CARD_KINDS), position.game.pile)
+    pile = np.repeat(np.arange(position.game.card_kinds), position.game.pile)
 
     @cache
     def chance_after(hands: tuple[int, ...]) -> float:

@@ -230,7 +230,7 @@ def subjects_of_play(game: Game, box: Tables, kind: int) -> int:
 
 @kernel
 def targets_of_play(game: Game, box: Tables, kind: int, subject: int) -> int:
-    """The set of locations, turns or heroes that go with a subject; only 0 if the kind names none."""
+    """The set of locations, turns or heroes that go with a subject; only 0 if it names none."""
     if kind == actions.JUMP or kind == actions.SEND:
         return jump_targets(game, box, game.active if kind == actions.JUMP else subject)
     if kind == actions.LAY:
