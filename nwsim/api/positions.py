@@ -25,7 +25,8 @@ from nwsim.games.film import Frame, frames
 from nwsim.games.pieces import Pieces
 from nwsim.jit import read_only
 from nwsim.language import tr
-from nwsim.play.setups import BoxSource, Heroes, Setup, StartSource, single_setup
+from nwsim.play.parties import Heroes
+from nwsim.play.setups import BoxSource, Setup, StartSource, single_setup
 from nwsim.user_files import POSITION, save
 from nwsim.views.names import settings_text
 from nwsim.views.replay.story import plan_text, position_text

@@ -19,11 +19,10 @@ from nwsim.games.pieces import Pieces
 from nwsim.games.records import open_record, save_record
 from nwsim.games.replay import PlayedGame, find_game, read_game, read_outcome
 from nwsim.language import tr
+from nwsim.play.parties import Heroes, Players
 from nwsim.play.setups import (
     Boxes,
     BoxSource,
-    Heroes,
-    Players,
     Policies,
     StartSource,
     Variants,

@@ -14,7 +14,8 @@ from nwsim.engine.observing import Noted, Tracer
 from nwsim.errors import InputError, Option
 from nwsim.language import counted, tr
 from nwsim.play.chunks import chunk_of
-from nwsim.play.setups import Boxes, Heroes, Players, Policies, Setup, Variants, single_setup
+from nwsim.play.parties import Heroes, Players
+from nwsim.play.setups import Boxes, Policies, Setup, Variants, single_setup
 from nwsim.play.workers import Workers
 from nwsim.quantities import read_count, read_seed
 from nwsim.views.assumptions import assumed_line_for

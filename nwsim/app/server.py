@@ -63,7 +63,7 @@ def app_page() -> str:
         "readings": [(f"readings.{name}", tr(each.question)) for name, each in READINGS.items()],
         "stated": list(filter(is_stated, box.values)),
         **{"cards": parts.CARDS, "powers": parts.POWERS, "faces": parts.FACES},
-        **{"heroes": parts.HEROES, "held": parts.HELD_CARDS},
+        **{"heroes": parts.HEROES, "held": standard_box().held_cards},
         **{"mostBytes": MOST_BYTES, "mostPhotoBytes": MOST_PHOTO_BYTES},
         "mostLocations": parts.MAX_LOCATIONS,
     }

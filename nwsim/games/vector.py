@@ -26,14 +26,8 @@ from nwsim.errors import InputError, unknown
 from nwsim.games.lanes import AskedLanes, Share
 from nwsim.jit import read_only
 from nwsim.language import msg, tr
-from nwsim.play.setups import (
-    BoxSource,
-    Heroes,
-    Setup,
-    StartSource,
-    open_start,
-    single_setup,
-)
+from nwsim.play.parties import Heroes
+from nwsim.play.setups import BoxSource, Setup, StartSource, open_start, single_setup
 from nwsim.play.workers import read_jobs
 from nwsim.quantities import read_count, read_seed
 

@@ -23,7 +23,8 @@ from nwsim.quantities import DEFAULT_SEED, MAX_GAMES, MAX_SEED, listed, read_cou
 if TYPE_CHECKING:
     from nwsim.ai.seats import Seats
     from nwsim.box.layers import Settings
-    from nwsim.play.setups import Boxes, Heroes, Party, Players, Policies, StartSource, Variants
+    from nwsim.play.parties import Heroes, Party, Players
+    from nwsim.play.setups import Boxes, Policies, StartSource, Variants
 
 PathLike = str | os.PathLike[str]
 Rate = float | str | None

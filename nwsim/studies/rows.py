@@ -154,13 +154,16 @@ def without_names(setup: Setup) -> object:
     """Equal for two set-ups that are the same game, but for names: of heroes, powers or teams."""
     values = dict(setup.box.values)
     absent = [hero for hero in HEROES if hero not in setup.heroes]
-    own = [values.pop(f"heroes.{hero}.power") for hero in (*setup.heroes, *absent)]
+    everyone = setup.box.heroes
+    own = [values.pop(f"heroes.{h}.power") for h in (*setup.heroes, *absent) if h in HEROES]
     order = list(dict.fromkeys([*own, *POWERS, "blank"]))
-    dice = {hero: values.pop(f"heroes.{hero}.dice") for hero in HEROES}
-    extra_lives = {hero: values.pop(f"heroes.{hero}.extra_lives") for hero in HEROES}
+    dice = {hero: values.pop(f"heroes.{hero}.dice") for hero in everyone}
+    extra_lives = {hero: values.pop(f"heroes.{hero}.extra_lives", 0) for hero in everyone}
+    is_named = any(each.hero for each in setup.box.abilities) or everyone != HEROES
     if not absent:
         del values["monsters.blanks_per_absent_hero"]
     return (
+        is_named and setup.heroes,
         tuple(map(setup.team.of, setup.heroes)),
         tuple(extra_lives[hero] for hero in setup.heroes),
         tuple(order.index(power) for power in own),
