@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from nwsim.box.components import POWERS
 from nwsim.games.events import Event
-from nwsim.games.pieces import Pieces
+from nwsim.games.film import Pieces
 from nwsim.games.replay import PlayedGame
 from nwsim.play.setups import Setup
 

@@ -8,17 +8,17 @@ from pathlib import Path
 import numpy as np
 
 from nwsim.box.arranging import arranged
-from nwsim.box.components import CARDS, FACES, HEROES, POWERS
+from nwsim.box.components import FACES, HEROES, POWERS
 from nwsim.box.contents import lay_over, standard_box
 from nwsim.box.layers import Layer, settings_layer
 from nwsim.box.starts import Hero, Start
 from nwsim.engine import actions, state
 from nwsim.engine.driver import Driver
 from nwsim.engine.legality import MOST_ACTIONS, list_legal
+from nwsim.engine.loop import make_move
 from nwsim.engine.positions import GameState, Kit
 from nwsim.engine.starts import lay_out
 from nwsim.engine.state import Game
-from nwsim.engine.stepping import make_move
 
 #                       d
 #                       ·
@@ -149,11 +149,22 @@ class Scene:
 
     def draw(self, *cards):
         for card in cards:
-            self._luck(state.DRAWING, CARDS.index(card))
+            self._luck(state.DRAWING, self.box.cards.index(card))
         return self
 
-    def turn_up(self, *powers):
-        self._luck(state.TURNING_UP, 1)
+    def burn(self, *cards):
+        for card in cards:
+            self._luck(state.BURNING, self.box.cards.index(card))
+        return self
+
+    def fall_quiet(self):
+        return self._luck(state.FALLING_QUIET, 0)
+
+    def use(self, card, hero=0):
+        return actions.use(self.box.cards.index(card), hero)
+
+    def turn_up(self, *powers, kind=None):
+        self._luck(state.TURNING_UP, 2 + self.box.monster_kinds.index(kind) if kind else 1)
         for power in powers:
             self._luck(state.SHOWING_TOKEN, POWERS.index(power))
         return self
@@ -206,9 +217,8 @@ class Scene:
         return self.game.position[hero] == self.space(place)
 
     def hand(self, hero):
-        return [
-            card for card, n in zip(CARDS, self.game.hands[hero], strict=True) for _ in range(n)
-        ]
+        counts = zip(self.box.cards, self.game.hands[hero], strict=False)
+        return [card for card, n in counts for _ in range(n)]
 
     def tokens(self, location):
         counts = self.game.tokens[self.space(location)]

@@ -8,8 +8,8 @@ from scene import A, Scene
 
 from nwsim.ai.builtin.baselines import generous, nearest, none, selfish, uniform
 from nwsim.engine.actions import FIGHT, PASS, ROLL, STOP, discard, heal, jump, pay, strike
+from nwsim.engine.driver import Memory
 from nwsim.engine.legality import MOST_ACTIONS
-from nwsim.engine.seats import Memory
 from nwsim.engine.state import BOOK, NIGHTWATCH, TORCH
 
 DRAWS = 2000

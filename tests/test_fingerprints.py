@@ -7,7 +7,7 @@ import pytest
 import nwsim.policy
 from nwsim.ai.builtin.casual import Habits
 from nwsim.ai.plugins.reach import UNSURE, Reach
-from nwsim.engine.seats import Memory
+from nwsim.engine.driver import Memory
 
 PLUGIN = """
 import nwsim

@@ -16,7 +16,7 @@ from nwsim.ai.teams import team_for
 from nwsim.box.components import HEROES
 from nwsim.box.contents import Box, standard_box
 from nwsim.engine import state
-from nwsim.engine.rules.resuming import hand_over
+from nwsim.engine.rules.setup import hand_over
 from nwsim.engine.state import Game
 from nwsim.engine.tables import TABLES, Tables, tables_for
 from nwsim.jit import Entry, Floats, StructType

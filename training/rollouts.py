@@ -21,7 +21,7 @@ from nwsim.engine.driver import Driver, next_action
 from nwsim.engine.loop import start_game
 from nwsim.engine.luck import STREAMS, below, draw_luck, game_key, leap, seed_luck
 from nwsim.engine.machine import NO_MOVE, advance
-from nwsim.engine.rules.resuming import hand_over
+from nwsim.engine.rules.setup import hand_over
 from nwsim.engine.state import Game, game_at
 from nwsim.engine.tables import TABLES, Tables
 from nwsim.errors import InputError

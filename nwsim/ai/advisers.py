@@ -9,12 +9,11 @@ from nwsim.ai.builtin.expert.estimate import chance_to_win
 from nwsim.ai.builtin.expert.search_state import SearchState
 from nwsim.ai.teams import builtin_team
 from nwsim.engine.driver import Driver, driver_at, role_for
-from nwsim.engine.loop import refresh
+from nwsim.engine.loop import answer_in_copy, refresh
 from nwsim.engine.luck import LUCK_STREAMS, STREAMS
 from nwsim.engine.machine import NO_MOVE, advance
-from nwsim.engine.rules.resuming import hand_over
+from nwsim.engine.rules.setup import hand_over
 from nwsim.engine.state import Game, game_at
-from nwsim.engine.stepping import answer_in_copy
 from nwsim.engine.tables import TABLES, Tables
 from nwsim.jit import Entry, Struct, StructType
 from nwsim.jit.entries import code_address

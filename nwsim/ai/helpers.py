@@ -5,11 +5,11 @@ from nwsim.ai.hands import weakest_heroes
 from nwsim.ai.routes import steps_to_nearest, ways_toward
 from nwsim.engine import state
 from nwsim.engine.actions import LAY, kind_of, step, subject_of, target_of
+from nwsim.engine.driver import Memory
 from nwsim.engine.legality import answers, list_legal
 from nwsim.engine.luck import below, leap
 from nwsim.engine.rules import options
 from nwsim.engine.rules.cards import card_for, layout_with
-from nwsim.engine.seats import Memory
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
 from nwsim.jit import Ints, count_bits, each, kernel, lowest_bit

@@ -3,11 +3,10 @@
 from nwsim.ai.advisers import EXPERT, adviser_at
 from nwsim.ai.helpers import random_below
 from nwsim.engine import state
-from nwsim.engine.driver import Driver, driver_at
+from nwsim.engine.driver import Driver, Memory, driver_at
 from nwsim.engine.luck import scramble, seed_luck
 from nwsim.engine.machine import advance
 from nwsim.engine.rules.setup import GAME_WORDS
-from nwsim.engine.seats import Memory
 from nwsim.engine.state import OVER, Game, game_at
 from nwsim.engine.tables import Tables
 from nwsim.jit import kernel, words_of

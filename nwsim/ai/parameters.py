@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from nwsim.ai.policy import Policy, Team
-from nwsim.engine.seats import Memory
+from nwsim.engine.driver import Memory
 from nwsim.errors import InputError, Option, quote, unknown
 from nwsim.language import msg, tr
 from nwsim.quantities import read_count, read_number

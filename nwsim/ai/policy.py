@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from nwsim.ai.plugins.files import PluginFile
 from nwsim.box.components import HEROES
 from nwsim.engine import actions, state
-from nwsim.engine.seats import TEAM_SEATS, Memory
+from nwsim.engine.driver import TEAM_SEATS, Memory
 from nwsim.jit import bit
 
 if TYPE_CHECKING:

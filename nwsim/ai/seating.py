@@ -17,9 +17,8 @@ from nwsim.ai.policy import Policy, Team
 from nwsim.ai.teams import builtin_team
 from nwsim.box.components import CARDS
 from nwsim.engine.actions import DISCARD, STRIKE, describe, discard, kind_of, subject_of
-from nwsim.engine.driver import Driver, deciding_hero, role_for
+from nwsim.engine.driver import TEAM_SEATS, Driver, Memory, deciding_hero, role_for
 from nwsim.engine.legality import MOST_ACTIONS, list_legal
-from nwsim.engine.seats import TEAM_SEATS, Memory
 from nwsim.engine.state import OVER_LIMIT, QUESTIONS, ROLES, Game
 from nwsim.engine.tables import Tables, names_in
 from nwsim.errors import InputError, PolicyError, quote

@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from nwsim.box.board import Board, board_of
+from nwsim.box.checking import is_assumed, is_guess
 from nwsim.box.components import BLANK_FACE, CARDS, HEROES, POWERS, READINGS, SIDES
 from nwsim.box.contents import Box
-from nwsim.box.rulebook import is_assumed, is_guess
 from nwsim.box.schema import TILES
 
 STEP_DICE = ((1, 2, 3, 4), (1, 1, 2, 2, 3, 3), (1, 2, 2, 3, 3, 4), (1, 2, 3, 4, 5, 5))

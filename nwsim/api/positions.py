@@ -12,17 +12,16 @@ from nwsim.ai.teams import TeamSource, team_for
 from nwsim.ai.tuned_files import split_file
 from nwsim.box.layers import Settings
 from nwsim.box.variants import VariantSource
+from nwsim.engine.driver import Memory
 from nwsim.engine.luck import game_key
 from nwsim.engine.moves import Move
 from nwsim.engine.positions import GameState, Kit
-from nwsim.engine.seats import Memory
 from nwsim.engine.starts import first_game, state_of
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
 from nwsim.errors import InputError, suggestion
 from nwsim.games.asking import AskedTeam, key_of, plan_from
-from nwsim.games.film import Frame, frames
-from nwsim.games.pieces import Pieces
+from nwsim.games.film import Frame, Pieces, frames
 from nwsim.jit import read_only
 from nwsim.language import tr
 from nwsim.play.parties import Heroes

@@ -14,8 +14,7 @@ from nwsim.box.layers import Settings
 from nwsim.box.starts import SET_UP
 from nwsim.engine.positions import Kit
 from nwsim.errors import InputError, PolicyError
-from nwsim.games.film import Frame
-from nwsim.games.pieces import Pieces
+from nwsim.games.film import Frame, Pieces
 from nwsim.games.records import open_record, save_record
 from nwsim.games.replay import PlayedGame, find_game, read_game, read_outcome
 from nwsim.language import tr

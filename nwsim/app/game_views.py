@@ -12,9 +12,8 @@ from nwsim.box.spelling import word
 from nwsim.engine import state
 from nwsim.engine.positions import GameState
 from nwsim.errors import InputError
-from nwsim.games.film import frames
+from nwsim.games.film import Pieces, frames
 from nwsim.games.forecasts import Estimator
-from nwsim.games.pieces import Pieces
 from nwsim.language import msg, tr
 from nwsim.views.replay.narrator import Narrator
 from nwsim.views.wording import percent

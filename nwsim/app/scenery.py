@@ -7,7 +7,7 @@ import msgspec
 from nwsim.box.arranging import where_is
 from nwsim.box.contents import Box
 from nwsim.box.starts import Where
-from nwsim.games.pieces import Pieces
+from nwsim.games.film import Pieces
 from nwsim.views.board.geometry import geometry_of
 from nwsim.views.board.naming import board_is_assumed, space_texts
 from nwsim.views.board.shapes import PIXELS, xy

@@ -28,10 +28,10 @@ from nwsim.app.guard import MOST_BYTES, MOST_PHOTO_BYTES, HttpRequest, endpoint,
 from nwsim.app.jobs import Job, Jobs
 from nwsim.app.open_games import AppState, OpenGame
 from nwsim.box import components as parts
+from nwsim.box.checking import is_stated
 from nwsim.box.contents import standard_box
-from nwsim.box.rulebook import is_stated
 from nwsim.box.spelling import place_word, word
-from nwsim.engine.stepping import answer_afresh
+from nwsim.engine.loop import answer_afresh
 from nwsim.errors import InputError, Option, reason_for, writing
 from nwsim.language import tr
 from nwsim.play.progress import Progress

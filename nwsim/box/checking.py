@@ -1,20 +1,74 @@
-"""Everything that is wrong with a box file, found in one go."""
+"""Everything that is wrong with a box file, and where it differs from the rulebook."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from nwsim.box.board import board_of, naming_problems
-from nwsim.box.components import HEROES, SIDES
-from nwsim.box.contents import STANDARD, Box, all_located, count_problems, lay_over, own_box
+from nwsim.box.components import HEROES, POWERS, SIDES
+from nwsim.box.contents import (
+    STANDARD,
+    Box,
+    all_located,
+    count_problems,
+    lay_over,
+    own_box,
+    standard_box,
+)
 from nwsim.box.files import read_document
 from nwsim.box.layers import NAMING_KEYS, Layer, read_layer, settings_layer
 from nwsim.box.problems import BoxError, Problem
-from nwsim.box.rulebook import Contradiction, contradictions
 from nwsim.box.schema import TILES
 from nwsim.errors import InputError
+
+
+class Contradiction(NamedTuple):
+    key: str
+    what: str  # which fact about the key: "value", or what was counted
+    found: Any
+    stated: Any
+
+
+def is_assumed(box: Box, key: str) -> bool:
+    return any(f"{key}.".startswith(f"{assumed}.") for assumed in box.assumed)
+
+
+def is_guess(box: Box, key: str) -> bool:
+    return key in box.unanswered or is_assumed(box, key)
+
+
+def is_stated(key: str) -> bool:
+    """Whether the standard value of this key is the rulebook's."""
+    return not is_guess(standard_box(), key)
+
+
+def contradictions(box: Box) -> list[Contradiction]:
+    stated = {(key, what): fact for key, what, fact in _facts(standard_box())}
+    return [
+        Contradiction(key, what, fact, stated[key, what])
+        for key, what, fact in _facts(box)
+        if fact != stated[key, what]
+    ]
+
+
+def _facts(box: Box) -> Iterator[tuple[str, str, Any]]:
+    """All that the rulebook settles. The standard box keeps to it even where it guesses."""
+    for key in filter(is_stated, standard_box().values):
+        yield key, "value", box[key]
+    yield "tokens", "tokens", sum(box[f"tokens.{power}"] for power in POWERS)
+    if "board.locations" in box.values:
+        yield "board.locations", "locations", len(box["board.locations"])
+    yield "board.crossroads", "crossroads", sum(key.startswith(TILES) for key in box.values)
+    special = [box[f"heroes.{hero}.power"] for hero in HEROES]
+    for hero, own in zip(HEROES, special, strict=True):
+        key = f"heroes.{hero}.dice"
+        faces = [face for die in box[key] for face in die]
+        yield key, "dice", len(box[key])
+        yield key, "own_power", own in faces
+        yield key, "other_powers", any(face in special and face != own for face in faces)
 
 
 @dataclass(frozen=True)

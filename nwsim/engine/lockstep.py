@@ -6,15 +6,13 @@ import numpy as np
 from numba import types
 
 from nwsim.engine import state
-from nwsim.engine.driver import Driver, role_for
+from nwsim.engine.driver import TEAM_SEATS, Driver, role_for
 from nwsim.engine.legality import list_legal, number_of
-from nwsim.engine.loop import refresh, start_game
+from nwsim.engine.loop import answer_in_copy, refresh, start_game
 from nwsim.engine.luck import below, game_key, leap, stream_of
 from nwsim.engine.machine import run
 from nwsim.engine.observation import observe_pieces, observe_turn
-from nwsim.engine.seats import TEAM_SEATS
 from nwsim.engine.state import Game
-from nwsim.engine.stepping import answer_in_copy
 from nwsim.engine.tables import TABLES, Tables
 from nwsim.jit import Entry, Ints, Linked, Struct, StructType, kernel, words_of
 from nwsim.jit.pointers import clear_row, copy_row, nth, prefetch

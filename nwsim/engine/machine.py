@@ -8,7 +8,7 @@ from numba import types
 from nwsim.engine import state
 from nwsim.engine.driver import Driver, next_action, next_luck
 from nwsim.engine.legality import answers
-from nwsim.engine.rules import abilities, cards, fights, hands, setup, turns, walking
+from nwsim.engine.rules import abilities, cards, fights, setup, turns, walking
 from nwsim.engine.state import Game
 from nwsim.engine.tables import TABLES, Tables
 from nwsim.jit import StructType, kernel, rare_kernel, shared_kernel
@@ -99,7 +99,7 @@ def _meet_monster(game: Game, box: Tables, driver: Driver) -> None:
 @kernel
 def _handle_cards(game: Game, box: Tables, driver: Driver) -> None:
     if next_luck(game, box, driver, state.DRAWING):
-        hands.draw_card(game, box, driver.move)
+        cards.draw_card(game, box, driver.move)
     if _asked(game, box, driver, state.WALK_OR_JUMP):
         turns.answer_move(game, driver.move)
     if game.phase == state.CHARGING:
@@ -109,9 +109,9 @@ def _handle_cards(game: Game, box: Tables, driver: Driver) -> None:
     if game.phase == state.PLAYING:
         cards.play_card(game, box)
     if game.phase == state.CHECKING_HAND:
-        hands.check_hand(game, box)
+        cards.check_hand(game, box)
     if _asked(game, box, driver, state.OVER_LIMIT):
-        hands.answer_discard(game, driver.move)
+        cards.answer_discard(game, driver.move)
     if game.depth > 0 or game.has_abilities:
         _follow_abilities(game, box, driver)
 
@@ -121,7 +121,7 @@ def _follow_abilities(game: Game, box: Tables, driver: Driver) -> None:
     if next_luck(game, box, driver, state.FALLING_QUIET):
         turns.fall_quiet(game, box)
     if next_luck(game, box, driver, state.BURNING):
-        hands.burn_card(game, box, driver.move)
+        cards.burn_card(game, box, driver.move)
     if _asked(game, box, driver, state.WHICH_TOKEN):
         abilities.answer_token(game, box, driver.move)
     abilities.carry_out(game, box)
@@ -136,7 +136,7 @@ def _set_up(game: Game, box: Tables, driver: Driver) -> None:
     if game.phase == state.DEALING:
         setup.deal_next_card(game, box)
     if next_luck(game, box, driver, state.DRAWING):
-        hands.draw_card(game, box, driver.move)
+        cards.draw_card(game, box, driver.move)
     if game.depth > 0:
         _follow_abilities(game, box, driver)
     if game.phase == state.LAYING:

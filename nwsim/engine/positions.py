@@ -20,13 +20,13 @@ from nwsim.engine import state
 from nwsim.engine.actions import PASS, describe
 from nwsim.engine.driver import Driver
 from nwsim.engine.legality import MOST_ACTIONS
+from nwsim.engine.loop import list_actions, make_move, settle
 from nwsim.engine.luck import first_face
 from nwsim.engine.machine import NO_MOVE
 from nwsim.engine.moves import THREW, Dice, Move, action_text, chances_in, faces_of, throw_showing
-from nwsim.engine.rules import resuming
+from nwsim.engine.rules import setup
 from nwsim.engine.rules.options import is_fighting
 from nwsim.engine.state import Game
-from nwsim.engine.stepping import list_actions, make_move, settle
 from nwsim.engine.tables import tables_for
 from nwsim.errors import InputError, quote
 from nwsim.jit import Ints, each, has, read_only, words_of
@@ -50,7 +50,7 @@ class Kit:
 
 
 class GameState:
-    """No option is forgone in it. Its counts may hold a surplus: see `rules.resuming`."""
+    """No option is forgone in it. Its counts may hold a surplus: see `rules.setup`."""
 
     def __init__(
         self, kit: Kit, game: Game, began: Game | None = None, moves: tuple[Move, ...] = ()
@@ -256,7 +256,7 @@ def _start_of(game: Game, kit: Kit) -> Start:
         )
         for hero, name in enumerate(kit.heroes)
     }
-    is_known = resuming.surplus_cards(game) == 0
+    is_known = setup.surplus_cards(game) == 0
     showing = game.tokens[:, : len(POWERS)].sum(axis=0)
     return Start(
         heroes,

@@ -16,7 +16,7 @@ from nwsim.engine import state
 from nwsim.engine.actions import FIGHT
 from nwsim.engine.moves import THREW
 from nwsim.engine.positions import GameState, Kit
-from nwsim.engine.rules import cards, ending, fights, hands, resuming
+from nwsim.engine.rules import cards, fights, lives, setup
 from nwsim.engine.rules.options import idle_answer
 from nwsim.engine.rules.setup import set_table
 from nwsim.engine.state import Game
@@ -34,10 +34,10 @@ def lay_out(game: Game, box: Tables, table: Arrangement | None) -> None:
     cards_named = names_in(box).cards
     for hero, hand in enumerate(table.hands):
         game.position[hero] = table.spaces[hero]
-        ending.set_lives(game, box, hero, table.lives[hero])
+        lives.set_lives(game, box, hero, table.lives[hero])
         game.dead_turns[hero] = table.dead_turns[hero]
         for card in hand:
-            hands.take_card(game, hero, cards_named.index(card))
+            cards.take_card(game, hero, cards_named.index(card))
     for crossroad, turn in table.tile_turns.items():
         cards.lay_tile(game, box, crossroad, turn)
     game.pile[:], game.pile_size = (
@@ -141,7 +141,7 @@ class Unknowns(NamedTuple):
 def unknowns_in(position: GameState) -> Unknowns:
     game, box = position.game, position.kit.tables
     return Unknowns(
-        int(resuming.surplus_cards(game)),
-        int(resuming.surplus_monster_cards(game, box)),
-        int(resuming.surplus_tokens(game, box)),
+        int(setup.surplus_cards(game)),
+        int(setup.surplus_monster_cards(game, box)),
+        int(setup.surplus_tokens(game, box)),
     )

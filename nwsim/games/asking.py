@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from nwsim.ai.policy import Team
 from nwsim.ai.seating import Seating, compile_team
+from nwsim.engine.loop import answer_afresh
 from nwsim.engine.moves import Move
 from nwsim.engine.positions import GameState, Kit
 from nwsim.engine.state import Game
-from nwsim.engine.stepping import answer_afresh
 
 Chooser = Callable[[GameState], Move]
 

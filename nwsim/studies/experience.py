@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from nwsim.box.checking import is_guess
 from nwsim.box.components import PACE
 from nwsim.box.contents import Box
-from nwsim.box.rulebook import is_guess
 from nwsim.engine import state
 from nwsim.engine.measures import EXPERIENCE
 from nwsim.jit import Floats, Ints

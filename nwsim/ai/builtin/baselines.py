@@ -21,12 +21,12 @@ from nwsim.engine.actions import (
     step,
     strike,
 )
+from nwsim.engine.driver import Memory
 from nwsim.engine.legality import list_legal
 from nwsim.engine.luck import kind_at
 from nwsim.engine.rules import options
 from nwsim.engine.rules.cards import card_for, may_refuse
 from nwsim.engine.rules.walking import may_stop
-from nwsim.engine.seats import Memory
 from nwsim.engine.state import BANDAGE, NIGHTWATCH, ROLES, Game
 from nwsim.engine.tables import Tables
 from nwsim.jit import bit, each, has, kernel

@@ -28,9 +28,9 @@ from nwsim.engine.actions import (
     step,
     strike,
 )
+from nwsim.engine.driver import Memory
 from nwsim.engine.rules import options
 from nwsim.engine.rules.walking import may_stop
-from nwsim.engine.seats import Memory
 from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, VEGA, Game
 from nwsim.engine.tables import Tables
 from nwsim.jit import bit, each, has, kernel, lowest_bit

@@ -15,7 +15,7 @@ from numba.core.errors import NumbaWarning
 from nwsim.ai.plugins.reach import UNSURE, Reach, names_in
 from nwsim.ai.policy import FEWEST_GAMES, Policy, Team, plain_function
 from nwsim.ai.teams import PLUGIN_GAMES, builtin_team
-from nwsim.engine.seats import policy_signature
+from nwsim.engine.driver import policy_signature
 from nwsim.jit import Entry
 from nwsim.jit.cache import compile_cached, compile_interruptibly
 from nwsim.jit.entries import code_address, compiling

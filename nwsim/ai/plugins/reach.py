@@ -18,7 +18,7 @@ import numpy as np
 from nwsim.ai.advisers import EXPERT, BuiltIn
 from nwsim.ai.plugins import vocabulary
 from nwsim.ai.policy import plain_function
-from nwsim.engine.seats import Memory
+from nwsim.engine.driver import Memory
 from nwsim.jit import Inline, Linked, Struct
 from nwsim.jit.kernels import is_known_to_numba
 

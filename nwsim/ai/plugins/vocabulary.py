@@ -50,8 +50,8 @@ from nwsim.engine.actions import (
     subject_of,
     target_of,
 )
+from nwsim.engine.driver import Memory
 from nwsim.engine.roads import UNREACHABLE
-from nwsim.engine.seats import Memory
 from nwsim.engine.state import (
     AFTER_DRAW,
     AFTER_ROLL,

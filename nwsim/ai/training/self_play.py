@@ -31,8 +31,7 @@ from nwsim.ai.helpers import random_fraction
 from nwsim.engine import state
 from nwsim.engine.luck import game_key
 from nwsim.engine.machine import NO_MOVE
-from nwsim.engine.rules.resuming import set_position
-from nwsim.engine.rules.setup import set_table
+from nwsim.engine.rules.setup import set_position, set_table
 from nwsim.engine.state import Game, awaits_luck, game_at
 from nwsim.engine.tables import TABLES, Tables
 from nwsim.jit import Entry, Floats, Ints, Linked, Struct, StructType, kernel, rare_kernel

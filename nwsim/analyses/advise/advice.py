@@ -12,7 +12,7 @@ from nwsim.box.stored import StoredBox
 from nwsim.engine.positions import Kit
 from nwsim.engine.starts import state_of
 from nwsim.errors import Option
-from nwsim.games.pieces import Pieces
+from nwsim.games.film import Pieces
 from nwsim.language import counted, listing, tr
 from nwsim.studies.summary import Data
 from nwsim.views import charts

@@ -15,15 +15,13 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from nwsim.ai.builtin.family.lapses import AT_WORST, OF_ROLE, Family, share_of_worst
+from nwsim.ai.builtin.family import AT_WORST, OF_ROLE, Family, share_of_worst
 from nwsim.ai.seating import Seating, compile_team
 from nwsim.ai.teams import builtin_team
-from nwsim.engine.driver import Driver, role_for
-from nwsim.engine.loop import refresh
+from nwsim.engine.driver import ROLE_COUNT, Driver, role_for
+from nwsim.engine.loop import answer_in_copy, refresh
 from nwsim.engine.positions import GameState
-from nwsim.engine.seats import ROLE_COUNT
 from nwsim.engine.state import MAX_TURNS, Game, game_at
-from nwsim.engine.stepping import answer_in_copy
 from nwsim.engine.tables import TABLES, Tables
 from nwsim.games.forecasts import Estimator
 from nwsim.games.replay import PlayedGame

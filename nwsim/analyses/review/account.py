@@ -17,9 +17,9 @@ import numpy as np
 from nwsim.ai.builtin.expert.search_state import is_small
 from nwsim.engine import state
 from nwsim.engine.driver import Driver
+from nwsim.engine.loop import make_move
 from nwsim.engine.moves import Move
 from nwsim.engine.positions import GameState
-from nwsim.engine.stepping import make_move
 from nwsim.engine.tables import Tables
 from nwsim.games.forecasts import SOURCES, Estimator
 from nwsim.games.replay import PlayedGame

@@ -8,8 +8,8 @@ from nwsim.box.components import MAX_WALK
 from nwsim.engine import events, state
 from nwsim.engine.actions import subject_of, target_of
 from nwsim.engine.events import tell
-from nwsim.engine.rules.ending import change_lives, end_game
 from nwsim.engine.rules.fights import remove_tokens, settle_monster
+from nwsim.engine.rules.lives import change_lives, end_game
 from nwsim.engine.rules.options import monsters_in_reach
 from nwsim.engine.state import DONE, DUE, EFFECT, STRUCK, Game
 from nwsim.engine.tables import Tables

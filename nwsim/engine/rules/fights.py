@@ -2,7 +2,7 @@
 
 from nwsim.engine import events, state
 from nwsim.engine.events import tell
-from nwsim.engine.rules.ending import end_if_cleared, lose_life
+from nwsim.engine.rules.lives import end_if_cleared, lose_life
 from nwsim.engine.rules.options import can_help
 from nwsim.engine.rules.triggers import fire_at
 from nwsim.engine.state import Game

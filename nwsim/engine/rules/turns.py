@@ -4,8 +4,8 @@ from nwsim.engine import events, state
 from nwsim.engine.actions import FIGHT, PASS, ROLL, WAIT
 from nwsim.engine.events import tell
 from nwsim.engine.rules.cards import ask_for_card
-from nwsim.engine.rules.ending import end_game, set_lives
 from nwsim.engine.rules.fights import finish_fight, take_up_dice
+from nwsim.engine.rules.lives import end_game, set_lives
 from nwsim.engine.rules.options import can_fight, can_jump, can_wait, stands_on
 from nwsim.engine.rules.triggers import due_for_quiet, fire
 from nwsim.engine.state import Game

@@ -3,8 +3,8 @@
 from nwsim.engine import events, state
 from nwsim.engine.actions import STOP, subject_of
 from nwsim.engine.events import tell
-from nwsim.engine.rules.ending import end_if_cleared
 from nwsim.engine.rules.fights import reveal, start_fight
+from nwsim.engine.rules.lives import end_if_cleared
 from nwsim.engine.rules.options import can_turn_tiles, stands_on
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables

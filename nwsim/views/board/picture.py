@@ -25,7 +25,7 @@ from nwsim.views.figure import Chart, drawing
 from nwsim.views.names import box_name
 
 if TYPE_CHECKING:
-    from nwsim.games.pieces import Pieces
+    from nwsim.games.film import Pieces
 
 FORMATS = ("png", "svg")
 INCHES_A_UNIT = 0.32

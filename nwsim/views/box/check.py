@@ -1,11 +1,10 @@
 """The check of a box file."""
 
 from nwsim.box.board import board_of
-from nwsim.box.checking import CheckedBox
+from nwsim.box.checking import CheckedBox, Contradiction
 from nwsim.box.components import CARDS, POWERS
 from nwsim.box.contents import Box, located
 from nwsim.box.problems import Problem
-from nwsim.box.rulebook import Contradiction
 from nwsim.box.spelling import word
 from nwsim.language import counted, msg, tr
 from nwsim.views.box.listing import toml_value

@@ -5,11 +5,11 @@ import textwrap
 from collections.abc import Callable
 from typing import Any
 
+from nwsim.box.checking import is_assumed, is_stated
 from nwsim.box.components import HOUSE_RULES, PACE
 from nwsim.box.contents import STANDARD, Box
 from nwsim.box.layers import Shift, line_at
 from nwsim.box.problems import origin
-from nwsim.box.rulebook import is_assumed, is_stated
 from nwsim.box.variants import builtin_changes
 from nwsim.errors import Option
 from nwsim.language import tr

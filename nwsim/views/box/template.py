@@ -3,10 +3,10 @@
 import textwrap
 from collections.abc import Iterator
 
+from nwsim.box.checking import is_stated
 from nwsim.box.components import HEROES, POWERS
 from nwsim.box.contents import standard_box
 from nwsim.box.layers import FORMAT
-from nwsim.box.rulebook import is_stated
 from nwsim.box.spelling import word
 from nwsim.command_lines import shell_word
 from nwsim.language import tr

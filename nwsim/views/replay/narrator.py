@@ -8,8 +8,7 @@ from nwsim.box.components import POWERS
 from nwsim.box.spelling import word
 from nwsim.engine.state import MAX_TURNS
 from nwsim.games.events import Event
-from nwsim.games.film import Frame
-from nwsim.games.pieces import Pieces
+from nwsim.games.film import Frame, Pieces
 from nwsim.language import counted, listing, msg, tr
 from nwsim.views.board.naming import lives_text, place_text, shown, sides_text, space_texts, things
 from nwsim.views.wording import percent

@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from nwsim.box.spelling import word
 from nwsim.engine.state import OVER
-from nwsim.games.pieces import Pieces
+from nwsim.games.film import Pieces
 from nwsim.games.replay import PlayedGame
 from nwsim.language import counted, tr
 from nwsim.views.board import shapes

@@ -9,8 +9,7 @@ from nwsim.engine import state
 from nwsim.engine.moves import Move, way_leads_to
 from nwsim.engine.positions import GameState
 from nwsim.games.events import Event
-from nwsim.games.film import Frame, frames
-from nwsim.games.pieces import Pieces
+from nwsim.games.film import Frame, Pieces, frames
 from nwsim.language import msg, tr
 from nwsim.views.board.naming import place_text, shown, sides_text, space_texts
 

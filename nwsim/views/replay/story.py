@@ -7,8 +7,7 @@ from nwsim.engine.actions import PASS, STOP
 from nwsim.engine.moves import Move
 from nwsim.engine.positions import GameState
 from nwsim.errors import Option
-from nwsim.games.film import Frame
-from nwsim.games.pieces import Pieces
+from nwsim.games.film import Frame, Pieces
 from nwsim.games.replay import FAILED, PlayedGame
 from nwsim.language import counted, listing, msg, tr
 from nwsim.play.setups import Setup

@@ -18,7 +18,7 @@ from nwsim.ai.builtin.expert.search_state import SearchState
 from nwsim.engine import state
 from nwsim.engine.luck import below, leap, move_at
 from nwsim.engine.machine import NO_MOVE
-from nwsim.engine.rules.resuming import hand_over
+from nwsim.engine.rules.setup import hand_over
 from nwsim.engine.state import POWER_KINDS, Game, game_at
 from nwsim.engine.tables import TABLES, Tables
 from nwsim.jit import Entry, StructType, kernel, rare_kernel

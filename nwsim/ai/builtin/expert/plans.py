@@ -1,8 +1,10 @@
-"""Plans: all that the team can do before luck, or the next hero, has its say."""
+"""Plans: all that the team can do before luck, or the next hero, has its say.
+
+The choices along the best one are kept, so that a walk is not weighed again at each of its forks.
+"""
 
 from numba import types
 
-from nwsim.ai.builtin.expert import walks
 from nwsim.ai.builtin.expert.network import estimate
 from nwsim.ai.builtin.expert.positions import (
     copy_to_scratch,
@@ -11,8 +13,10 @@ from nwsim.ai.builtin.expert.positions import (
     play,
     position_key,
     release,
+    turn_key,
 )
 from nwsim.ai.builtin.expert.search_state import (
+    CHOICES_KEPT,
     FORKS,
     PLANS_KEPT,
     SEARCH_ARGUMENTS,
@@ -28,6 +32,47 @@ from nwsim.engine.actions import WAIT
 from nwsim.engine.state import CROSSROAD, Game, game_at
 from nwsim.engine.tables import Tables
 from nwsim.jit import bit, count_bits, has, kernel, shared_kernel
+
+KEY, ACTION = range(2)
+UNDER_WAY, BEST = range(2)  # of `search._choices`
+UNKNOWN = -1
+
+
+@kernel
+def fork_key(game: Game, material: int) -> int:
+    dead = 0
+    for hero in range(game.heroes):
+        dead = dead << 15 | game.dead_turns[hero]
+    return mixed(mixed(turn_key(game, material), game.way_back << 16 | game.turns), dead)
+
+
+@kernel
+def note_choice(search: SearchState, earlier: int, key: int, action: int) -> int:
+    """Returns how many the plan under way now has."""
+    if earlier == CHOICES_KEPT:
+        return earlier
+    search._choices[UNDER_WAY, earlier, KEY] = key
+    search._choices[UNDER_WAY, earlier, ACTION] = action
+    return earlier + 1
+
+
+@kernel
+def keep_as_best(search: SearchState, count: int) -> None:
+    choices, search._best_choices = search._choices, count
+    for item in range(count):
+        choices[BEST, item, KEY] = choices[UNDER_WAY, item, KEY]
+        choices[BEST, item, ACTION] = choices[UNDER_WAY, item, ACTION]
+
+
+@kernel
+def planned_step(game: Game, search: SearchState) -> int:
+    """UNKNOWN, unless the game is at a fork of the best plan."""
+    key = fork_key(game, material_key(game))
+    for item in range(search._best_choices):
+        if search._choices[BEST, item, KEY] == key:
+            return search._choices[BEST, item, ACTION]
+    return UNKNOWN
+
 
 END, FIRST_ACTION = range(2)  # of `search._plans`
 VALUE, RANK = range(2)  # of `search._plan_values`
@@ -190,15 +235,15 @@ def list_plans(root: Game, box: Tables, search: SearchState, level: int) -> int:
             value = value_of(game, box, search, material)
             kept = _keep(root, box, search, level, kept, scratch, first, value)
             if search._plans[level, 0, END] == scratch:
-                walks.keep_as_best(search, made * only_walks)
+                keep_as_best(search, made * only_walks)
         else:
             forks[depth, _GAME], forks[depth, _LEFT], forks[depth, _FIRST] = scratch, count, first
             forks[depth, _MATERIAL], forks[depth, _COUNTS] = material, counts
-            forks[depth, _MADE], forks[depth, _KEY] = made, walks.fork_key(game, material)
+            forks[depth, _MADE], forks[depth, _KEY] = made, fork_key(game, material)
             depth += 1
         if depth == 0:
             if tried > MOST_POSITIONS:  # from further on, it may see more
-                walks.keep_as_best(search, 0)
+                keep_as_best(search, 0)
             return kept
         # The last option takes over the fork's own game.
         fork = depth - 1
@@ -210,7 +255,7 @@ def list_plans(root: Game, box: Tables, search: SearchState, level: int) -> int:
             depth -= 1
         first = forks[fork, _FIRST] or action
         material, counts = forks[fork, _MATERIAL], forks[fork, _COUNTS]
-        made = walks.note_choice(search, forks[fork, _MADE], forks[fork, _KEY], action)
+        made = note_choice(search, forks[fork, _MADE], forks[fork, _KEY], action)
         play(scratch, box, search, action)
 
 

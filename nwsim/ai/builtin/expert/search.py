@@ -5,10 +5,12 @@ from numba import types
 from nwsim.ai.builtin.expert.plans import (
     END,
     FIRST_ACTION,
+    UNKNOWN,
     VALUE,
     drop_plans,
     list_plans,
     note_progress,
+    planned_step,
     share_kept,
     value_of,
 )
@@ -22,7 +24,6 @@ from nwsim.ai.builtin.expert.positions import (
 )
 from nwsim.ai.builtin.expert.search_state import LEVELS, SEARCH_ARGUMENTS, SearchState
 from nwsim.ai.builtin.expert.shortlist import shortlist, weighs_tiles
-from nwsim.ai.builtin.expert.walks import UNKNOWN, planned_step
 from nwsim.engine import state
 from nwsim.engine.luck import add_chance, list_luck
 from nwsim.engine.rules.fights import power_on

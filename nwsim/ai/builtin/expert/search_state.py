@@ -15,9 +15,8 @@ from nwsim.ai.builtin.expert.layers import TRUNK, head_weights, weights_from
 from nwsim.ai.builtin.expert.odds import Odds, odds_for
 from nwsim.box.board import board_of
 from nwsim.box.contents import Box, supply_for
-from nwsim.engine.driver import Driver
+from nwsim.engine.driver import Driver, Memory
 from nwsim.engine.legality import MOST_ACTIONS
-from nwsim.engine.seats import Memory
 from nwsim.engine.state import MAX_HEROES, Game
 from nwsim.engine.tables import MOST_THROWS, TABLES, Tables
 from nwsim.jit import Floats, Ints, Linked, StructType

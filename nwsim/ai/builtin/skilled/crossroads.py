@@ -8,9 +8,9 @@ from nwsim.ai.hands import has_spare
 from nwsim.ai.routes import lay_shortest, steps_to_nearest, turn_in, turn_that_shortens
 from nwsim.engine import state
 from nwsim.engine.actions import PASS, lay, subject_of, target_of
+from nwsim.engine.driver import Memory
 from nwsim.engine.roads import UNREACHABLE
 from nwsim.engine.rules.cards import layout_with
-from nwsim.engine.seats import Memory
 from nwsim.engine.state import CROSSROAD, Game
 from nwsim.engine.tables import Tables
 from nwsim.jit import bit, each, kernel, rare_kernel

@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from nwsim.box.components import MAX_WAYS
-from nwsim.engine.seats import Memory
+from nwsim.engine.driver import Memory
 from nwsim.engine.state import MAX_HEROES
 from nwsim.engine.tables import Tables
 from nwsim.jit import Floats, Inline, Ints, Linked

@@ -1,45 +1,50 @@
-"""Each kind in the card table has its rule and its wording. A new kind is tried here by itself."""
+"""Each of the rulebook's kinds of card has its rule and its wording."""
 
 from dataclasses import replace
 
 import pytest
 
 import nwsim
-from nwsim.box.components import CARD_TABLE, CARDS, HEROES
+from nwsim.box.components import CARDS, HEROES
 from nwsim.box.contents import lay_over, standard_box, supply_for
 from nwsim.box.layers import settings_layer
 from nwsim.engine import actions, events, state
-from nwsim.engine.rules.cards import card_for, play_card
-from nwsim.engine.rules.hands import take_card
+from nwsim.engine.rules.cards import card_for, play_card, take_card
 from nwsim.engine.rules.setup import set_table
 from nwsim.engine.tables import tables_for
 from nwsim.language import speaking
 from nwsim.views.house_rules import house_rules
 
-each_card = pytest.mark.parametrize("card", CARD_TABLE, ids=CARDS)
+PLAYS = {
+    "bandage": {actions.HEAL},
+    "crossroad": {actions.LAY},
+    "vega": {actions.JUMP, actions.SEND},
+    "skull": set(),
+}
+each_card = pytest.mark.parametrize("card", CARDS)
 
 
 @each_card
 def test_a_card_is_drawn_played_in_each_of_its_ways_and_told(card):
     # With no other kind in the pile, it is this one that must make the engine ask.
-    pile = {"cards": {**dict.fromkeys(CARDS, 0), card.name: 30}, "rules.opening_cards": 1}
+    pile = {"cards": {**dict.fromkeys(CARDS, 0), card: 30}, "rules.opening_cards": 1}
     drawn, played = set(), set()
     for game in range(3):
         replay = nwsim.replay(game, players=3, policy="random", set=pile)
         log = replay._log.tolist()
         drawn |= {first for event, _, first, _ in log if event == events.DREW}
         plays = [action for event, _, _, action in log if event == events.PLAYED]
-        played |= {actions.PLAYS[actions.kind_of(action)] for action in plays}
+        played |= {actions.kind_of(action) for action in plays}
         assert {card_for(action) for action in plays} <= drawn
-        assert repr(replay).count(f" plays a {card.name}") == len(plays)
-    assert drawn == {CARDS.index(card.name)}
-    assert played == set(card.plays)
+        assert repr(replay).count(f" plays a {card}") == len(plays)
+    assert drawn == {CARDS.index(card)}
+    assert played == PLAYS.get(card, {actions.STRIKE})
 
 
 @each_card
 @pytest.mark.parametrize(("language", "verb"), [("en", "add two "), ("nl", "voeg twee ")])
 def test_a_card_has_words_in_house_rules(card, language, verb):
-    key, values = f"cards.{card.name}", standard_box().values
+    key, values = f"cards.{card}", standard_box().values
     with speaking(language):
         (rule,) = house_rules({**values, key: 3}, {**values, key: 1})
     assert rule.text.startswith(verb)
