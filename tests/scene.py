@@ -217,7 +217,7 @@ class Scene:
         return self.game.position[hero] == self.space(place)
 
     def hand(self, hero):
-        counts = zip(self.box.cards, self.game.hands[hero], strict=False)
+        counts = zip(self.box.cards, self.game.hands[hero], strict=True)
         return [card for card, n in counts for _ in range(n)]
 
     def tokens(self, location):

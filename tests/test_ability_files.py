@@ -1,14 +1,19 @@
 """Abilities, new cards, kinds of monster and new heroes, as a file gives them."""
 
+from pathlib import Path
+
 import pytest
 
 import nwsim
 from nwsim.box.checking import check_file
-from nwsim.box.components import CARDS
+from nwsim.box.components import CARDS, HEROES
+from nwsim.box.contents import standard_box
+from nwsim.box.variants import variant_for
 from nwsim.errors import InputError
 from nwsim.play.setups import plan_setups
 
-FOURTH = "experiments/abilities/fourth.toml"
+EXAMPLES = Path(__file__).parents[1] / "experiments" / "abilities"
+FOURTH = variant_for(EXAMPLES / "fourth.toml").applied(standard_box(), HEROES)
 DICE = 'dice = [["book", "torch"]]'
 
 
@@ -47,9 +52,9 @@ BAD = {  # the last line is at fault
     ability('when = "miss", burn = 1, on = "all"'): "only with lives",
     ability('when = "miss", burn = -1'): "from 0 to 250",
     "monsters.kinds = { troll = 9, ghost = 5 }": "14 monsters have a kind",
-    "cards.skul = 2": "Did you mean 'skull'",
+    "cards.skul = 2": "Did you mean 'cards.skull'",
     'rules.duds = ["elixir"]': "unknown card 'elixir'",
-    f"heroes.keeln.{DICE}": "Did you mean 'keelin'",
+    f"heroes.keeln.{DICE}": "Did you mean 'heroes.keelin'",
     "heroes.ava.extra_lives = 1": "needs dice",
     f'heroes.ava.{DICE}\nheroes.ava.power = "book"': "no power of its own",
     f'heroes."a,b".{DICE}': "cannot hold",
@@ -82,20 +87,26 @@ def test_a_box_at_every_limit_can_be_played():
 def test_every_value_is_a_dotted_key_in_any_spelling():
     given = ["Abilities.Night Fall.turns+=5", "abilities.night_fall.lives=-1", "cards.Herb+=2"]
     timer = {"abilities.night-fall": {"when": "quiet", "turns": 1, "burn": 2}}
-    (setup,) = plan_setups(3, box="experiments/abilities/ambush.toml", settings=timer)
+    _, setup = plan_setups(3, variant=EXAMPLES / "ambush.toml", settings=timer)
     box = setup.with_settings(given).box
     assert box.cards == (*CARDS, "ambush", "herb")
     assert (box["abilities.night_fall.turns"], box.abilities[-1].lives) == (6, -1)
     assert box["cards.herb"] == 5
 
 
+def test_a_setting_for_a_variants_own_names_leaves_the_plain_box_alone():
+    given = ["cards.herb=1", "abilities.herb.lives=2", "cards.skull=0"]
+    plain, varied = plan_setups(3, variant=EXAMPLES / "ambush.toml", settings=given)
+    assert (plain.settings, len(varied.settings)) == ({"cards.skull": 0}, 3)
+
+
 def test_a_new_hero_plays_only_when_asked_for_and_its_absence_takes_nothing_out():
     def rows(**options):
         return [(each.variant, each.heroes[-1]) for each in plan_setups(**options)]
 
-    assert rows(box=FOURTH) == [("fourth", "vladimir"), ("fourth", "wilko")]
-    assert rows(players=4, variant=FOURTH) == [("fourth", "ava")]
-    assert rows(heroes="wilko,keelin,Ava", box=FOURTH) == [("fourth", "ava")]
+    assert rows(box=FOURTH) == [("standard", "vladimir"), ("standard", "wilko")]
+    assert rows(players=4, variant=EXAMPLES / "fourth.toml") == [("fourth", "ava")]
+    assert rows(heroes="wilko,keelin,Ava", box=FOURTH) == [("standard", "ava")]
     games = [nwsim.simulate(players=3, box=box, games=50).games.turns for box in (None, FOURTH)]
     assert games[0].equals(games[1])
 

@@ -183,8 +183,10 @@ def test_variants_are_as_lenient_as_boxes(saved):
     variant = variant_for(saved(text.encode("utf-16")))
     assert variant.changes[0].description == "Kort"
     assert [variant.applied(standard_box(), HEROES[:n])["cards.skull"] for n in (2, 3)] == [3, 4]
-    with pytest.raises(InputError, match=r"line 1: players: .*\n.*line 2: cards.skul: unknown"):
-        variant_for(saved("players = 4\ncards.skul = 1"))
+    with pytest.raises(InputError, match=r"line 1: players: .*\n.*line 2: rules.live: unknown"):
+        variant_for(saved("players = 5\nrules.live = 1"))
+    with pytest.raises(InputError, match=r"line 1: cards.skul: unknown"):
+        variant_for(saved("cards.skul = 1")).applied(standard_box(), HEROES)
 
 
 def test_other_files_keep_their_keys_and_can_be_searched_for_them(saved):

@@ -6,21 +6,18 @@ An effect has its form here, its rule in `engine/rules/abilities.py`, its senten
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from nwsim.box import components as parts
 from nwsim.box import values
 from nwsim.box.problems import Problem
-from nwsim.box.spelling import with_dutch
 from nwsim.box.values import Count, Reader, one_of
-from nwsim.errors import quote, suggestion
+from nwsim.errors import quote, suggestion, unknown
 from nwsim.language import alternatives, msg, tr
 
 ABILITIES, KINDS = "abilities.", "monsters.kinds."
 GAME = "game"  # owns an ability that names no owner
 OWNERS = ("card", "hero", "monster")
-ALIKE = 0.75  # a new hero's name that is this much like one of the rulebook's is a slip
 
 # Each moment, with those who may own an ability that fires then.
 MOMENTS = {
@@ -180,17 +177,8 @@ def _limit_problems(box: Mapping[str, Any], abilities: Sequence[Ability]) -> Ite
 def _card_problems(
     box: Mapping[str, Any], abilities: Sequence[Ability], cards: Sequence[str]
 ) -> Iterator[Problem]:
-    named = {f"cards.{card}": [card] for card in _names_under("cards.", box)}
-    for key, given in {**named, "rules.duds": box["rules.duds"]}.items():
-        for card in (card for card in given if card not in cards):
-            text = tr(
-                "unknown card {card}.{hint} A new card needs an ability that names it as its "
-                "card. The box has: {cards}.",
-                card=quote(card),
-                hint=suggestion(card, with_dutch(tuple(cards))),
-                cards=", ".join(cards),
-            )
-            yield Problem(key, text)
+    for card in (card for card in box["rules.duds"] if card not in cards):
+        yield Problem("rules.duds", unknown(msg("card"), card, cards))
     for card in cards[len(parts.CARDS) :]:
         own = [each for each in abilities if each.card == card and each.when in ("drawn", "played")]
         needs: dict[str, str] = {}  # by the moment to play it, an effect that needs that one
@@ -221,13 +209,7 @@ def _card_problems(
 
 def _hero_problems(box: Mapping[str, Any], hero: str) -> Iterator[Problem]:
     table = f"heroes.{hero}"
-    if hero == "all" or get_close_matches(hero, parts.HEROES, cutoff=ALIKE):
-        text = tr(
-            "unknown hero.{hint} A new hero needs a name that is less easily mistaken.",
-            hint=suggestion(hero, parts.HEROES),
-        )
-        yield Problem(table, text)
-    elif f"{table}.dice" not in box:
+    if f"{table}.dice" not in box:
         text = tr(
             "a new hero needs dice. The rulebook's heroes are {heroes}.",
             heroes=", ".join(parts.HEROES),

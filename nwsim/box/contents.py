@@ -25,7 +25,7 @@ from nwsim.box.layers import Layer, Shift, file_layer, line_at, read_layer
 from nwsim.box.places import matching_key, places_of, position_key, respelt_roads
 from nwsim.box.problems import BoxError, Problem, Problems
 from nwsim.box.tidying import Lines
-from nwsim.errors import InputError, Option, unknown
+from nwsim.errors import InputError, Option, suggestion, unknown
 from nwsim.language import msg, tr
 from nwsim.user_files import user_path
 
@@ -56,10 +56,13 @@ class Box:
         return 0 if key not in self.values and self._has_none_of(key) else self.values[key]
 
     def _has_none_of(self, key: str) -> bool:
-        table, name = [*key.split("."), ""][:2]
-        named = {"cards": self.cards, "heroes": self.heroes}
-        named["abilities"] = tuple(each.name for each in self.abilities)
-        return bool(_COUNTS_FROM_NONE.fullmatch(key)) and name in named.get(table, ())
+        return bool(_COUNTS_FROM_NONE.fullmatch(key)) and schema.own_table(key) in self.own_tables
+
+    @property
+    def own_tables(self) -> frozenset[str]:
+        """Those of its cards, kinds of monster, heroes and abilities: see `schema.own_table`."""
+        tables = {*map(schema.own_table, self.values), *(f"cards.{card}" for card in self.cards)}
+        return frozenset(tables - {""})
 
     @cached_property
     def abilities(self) -> tuple[Ability, ...]:
@@ -184,6 +187,15 @@ def _laid_over(box: Box, layer: Layer) -> tuple[Box, Problems]:
             problems.append(Problem(key, str(error), layer.source, line_at(layer.lines, given)))
         sources[key], lines[key] = layer.source, layer.lines.get(given, ())
     laid = replace(box, values=values, sources=_shared(*sources.items()), lines=lines)
+    counted = [key for key, _ in layer.changes if key.startswith("cards.")]
+    for key in (key for key in counted if key.removeprefix("cards.") not in laid.cards):
+        text = schema.unknown_card(key, laid.cards)
+        problems.append(Problem(key, text, layer.source, line_at(layer.lines, key)))
+    for item, key in enumerate(layer.assumed, 1):
+        if (table := schema.own_table(key)) and table not in laid.own_tables:
+            error = tr("unknown key.{hint}", hint=suggestion(key, list(values)))
+            text = tr("item {number}: {error}", number=item, error=error)
+            problems.append(Problem("assumed", text, layer.source, line_at(layer.lines, "assumed")))
     touches_board = any(key.startswith("board.") for key, _ in layer.changes)
     return (_with_one_spelling(laid) if touches_board else laid), problems
 

@@ -2,15 +2,18 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
+from difflib import get_close_matches
 
 from nwsim.box import abilities, values
 from nwsim.box import components as parts
 from nwsim.box.abilities import ABILITIES, KINDS
-from nwsim.box.spelling import DUTCH, plain_key, plain_word
+from nwsim.box.spelling import DUTCH, plain_key, plain_word, with_dutch
 from nwsim.box.values import Count, Reader, list_of, one_of
 from nwsim.errors import InputError, Option, quote, suggestion
 from nwsim.language import msg, tr
 
+ALIKE = 0.75  # a new hero's name that is this much like one of the rulebook's is a slip
 TILES = "board.crossroads."
 POSITIONS = "board.positions."
 # In a variant or a setting, these begin a key that holds for so many heroes only.
@@ -118,8 +121,10 @@ def reader_of(key: str) -> Reader:
     for prefix, reader in _NAMED_READERS.items():
         if key.startswith(prefix) and key != prefix:
             return reader
-    if own := _OWN_NAME.match(key):
+    if (own := _OWN_NAME.match(key)) and not own[2].endswith(("_", "+")):  # as in skull -= 2
         values.own_name(own[2])
+        if own[1] == "heroes" and own[2] not in parts.HEROES:
+            _check_new_hero(own[2])
         if (key := _with_any_name(key)) in _OWN_READERS:
             return _OWN_READERS[key]
     if key in TABLES:
@@ -127,6 +132,31 @@ def reader_of(key: str) -> Reader:
             tr("is a table, not one value. Its keys: {keys_in}.", keys_in=_keys_in(key))
         )
     raise InputError(_unknown_key(key))
+
+
+def _check_new_hero(name: str) -> None:
+    if name == "all" or get_close_matches(name, parts.HEROES, cutoff=ALIKE):
+        text = tr(
+            "unknown key.{hint} A new hero needs a name that is less easily mistaken.",
+            hint=suggestion(f"heroes.{name}", [f"heroes.{hero}" for hero in parts.HEROES]),
+        )
+        raise InputError(text)
+
+
+def own_table(key: str) -> str:
+    """As far as the name of the card, the kind of monster, the hero or the ability, if any."""
+    own = _OWN_NAME.match(key)
+    return f"{own[1]}.{own[2]}" if own else ""
+
+
+def unknown_card(key: str, cards: Sequence[str]) -> str:
+    keys = [f"cards.{card}" for card in with_dutch(tuple(cards))]
+    return tr(
+        "unknown key.{hint} The box has these cards: {cards}. A new one needs an ability that "
+        "names it as its card.",
+        hint=suggestion(key, keys),
+        cards=", ".join(cards),
+    )
 
 
 def _keys_in(table: str) -> str:

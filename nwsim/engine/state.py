@@ -132,7 +132,7 @@ class Game(Struct):
     quiet_spell: int  # up to the last fight
 
     # Most decisions need none of what follows, so it lies apart in memory.
-    hands: Annotated[Ints, Inline(MAX_HEROES, MAX_CARD_KINDS, used="heroes")]
+    hands: Annotated[Ints, Inline(MAX_HEROES, MAX_CARD_KINDS, used="heroes", columns="card_kinds")]
     held: Annotated[Ints, Inline(MAX_CARD_KINDS, used="card_kinds")]  # in all hands together
     pile: Annotated[Ints, Inline(MAX_CARD_KINDS, used="card_kinds")]
     can_hit: Annotated[Ints, Inline(MAX_HEROES)]  # by hero: the set of monsters its dice can hit

@@ -22,14 +22,20 @@ _MARGIN = 2 * CACHE_LINE_BYTES // WORD_BYTES  # keeps two threads' structs off o
 
 @dataclass(frozen=True, init=False)
 class Inline:
-    """Marks an array that lies inside the struct. Only the first `used` rows are shown."""
+    """Marks an array that lies inside the struct. Only the first `used` rows are shown.
+
+    Python also sees only the first `columns`. Each of the two names a field.
+    """
 
     shape: tuple[int, ...]
     used: str
+    columns: str
     dtype: type
 
-    def __init__(self, *shape: int, used: str = "", dtype: type = np.int64) -> None:
-        vars(self).update(shape=shape, used=used, dtype=dtype)
+    def __init__(
+        self, *shape: int, used: str = "", columns: str = "", dtype: type = np.int64
+    ) -> None:
+        vars(self).update(shape=shape, used=used, columns=columns, dtype=dtype)
 
 
 @dataclass(frozen=True)
@@ -189,7 +195,8 @@ def _inline_accessor(field: Field) -> property:
         if name not in arrays:
             block = words_of(struct)[field.offset : field.offset + field.words]
             arrays[name] = block.view(kind.dtype).reshape(kind.shape)
-        return arrays[name][: getattr(struct, kind.used)] if kind.used else arrays[name]
+        rows = arrays[name][: getattr(struct, kind.used)] if kind.used else arrays[name]
+        return rows[:, : getattr(struct, kind.columns)] if kind.columns else rows
 
     def write(struct: Struct, values: Any) -> None:
         read(struct)[:] = values

@@ -14,6 +14,7 @@ from nwsim.ai.teams import TeamSource, learns, team_for
 from nwsim.box.components import HEROES
 from nwsim.box.contents import STANDARD, Box, check_playable, lay_over, open_box
 from nwsim.box.layers import Layer, Settings, settings_layer
+from nwsim.box.schema import own_table
 from nwsim.box.start_files import read_start
 from nwsim.box.starts import Start
 from nwsim.box.variants import Variant, VariantSource, builtin_changes, variant_for
@@ -62,6 +63,8 @@ class Setup:
     box: Box
     sources: tuple[str, ...] = ()  # the --box and --variant arguments that give the box
     start: Start | None = None  # if its games do not begin at the set-up
+    # The cards, monsters, heroes and abilities that only other rows have. Settings pass them by.
+    elsewhere: frozenset[str] = frozenset()
 
     def labels(self) -> dict[str, Any]:
         """What names this set-up in any JSON."""
@@ -170,17 +173,21 @@ def _rows(
     variants = [each for plain in boxes for each in _variants_of(plain, variant, len(boxes) > 1)]
     names = _told_apart([(name, sources) for name, _, _, sources in variants])
     setups, unseated = [], {party: list[Box]() for _, party in parties}
-    for name, (_, plain, each, sources) in zip(names, variants, strict=True):
-        for count, party in parties:
-            varied = each.applied(plain, party)
-            setup = _laid_over(Setup(count, party, name, {}, team, varied, sources, start), layer)
-            if heroes := seated_at(setup.box, party):
-                setups.append(replace(setup, heroes=heroes))
-                unseated.pop(party, None)
-                if checked:
-                    _check(setups[-1], each)
-            elif party in unseated:
-                unseated[party].append(setup.box)
+    rows = [
+        (each, Setup(count, party, name, {}, team, each.applied(plain, party), sources, start))
+        for name, (_, plain, each, sources) in zip(names, variants, strict=True)
+        for count, party in parties
+    ]
+    anywhere = frozenset[str]().union(*(row.box.own_tables for _, row in rows))
+    for each, row in rows:
+        setup = _laid_over(replace(row, elsewhere=anywhere - row.box.own_tables), layer)
+        if heroes := seated_at(setup.box, row.heroes):
+            setups.append(replace(setup, heroes=heroes))
+            unseated.pop(row.heroes, None)
+            if checked:
+                _check(setups[-1], each)
+        elif row.heroes in unseated:
+            unseated[row.heroes].append(setup.box)
     for party, tried in unseated.items():
         raise lacking_hero(tried, party)
     return setups
@@ -277,6 +284,9 @@ def without_plain_box(setups: Sequence[Setup]) -> list[Setup]:
 
 def _laid_over(setup: Setup, layer: Layer) -> Setup:
     layer = layer.for_heroes(len(setup.heroes))
+    if setup.elsewhere:
+        own = (change for change in layer.changes if own_table(change[0]) not in setup.elsewhere)
+        layer = replace(layer, changes=tuple(own))
     box = lay_over(setup.box, layer)
     settings = {**setup.settings, **{key: box[key] for key, _ in layer.changes}}
     return replace(setup, box=box, settings=settings)
