@@ -1,10 +1,17 @@
-"""The real `nwsim app`, in a process of its own."""
+"""The app's server: the real `nwsim app`, or its site in a thread, which starts at once."""
 
+import socket
 import subprocess
 import sys
+import threading
 import time
 
 import httpx
+import uvicorn
+
+from nwsim.app.folder import Folder
+from nwsim.app.jobs import Jobs
+from nwsim.app.server import HOST, Site
 
 
 class App:
@@ -55,3 +62,21 @@ class App:
             choice = rng.choice(plain if plain and rng.random() < 0.7 else game["choices"])
             views.append(game := self.move(game, choice["moves"]))
         return views
+
+
+class ThreadedApp(App):
+    def __init__(self, folder):
+        listener, kept = socket.create_server((HOST, 0)), Folder(folder)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        port = listener.getsockname()[1]
+        site = Site(kept, Jobs(kept.root)).application(port)
+        self.server = uvicorn.Server(uvicorn.Config(site, log_config=None, ws="none"))
+        self.thread = threading.Thread(target=self.server.run, args=([listener],), daemon=True)
+        self.thread.start()
+        self.folder, self.address = folder, f"http://{HOST}:{port}/"
+        self.http = httpx.Client(base_url=self.address, timeout=180, trust_env=False)
+
+    def __exit__(self, *_):
+        self.http.close()
+        self.server.should_exit = True
+        self.thread.join()

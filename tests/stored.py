@@ -1,5 +1,7 @@
 """Looking into a study's folder."""
 
+import pytest
+
 FINAL_FILES = ("summary.json", "summary.csv", "details.json", "games.parquet", "manifest.json")
 
 
@@ -15,3 +17,13 @@ def final_files(folder):
 
 def chunk_files(folder):
     return sorted(folder.glob("chunks/*.zip"))
+
+
+@pytest.fixture
+def no_pictures(monkeypatch):
+    """A report's charts are made, but not rendered, which takes most of its time."""
+
+    def unrendered(results, name, folder):
+        return results.plot(name).get_suptitle(), ""
+
+    monkeypatch.setattr("nwsim.api.report._saved", unrendered)

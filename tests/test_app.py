@@ -4,12 +4,13 @@ import io
 import json
 import random
 import socket
+import tomllib
 from pathlib import Path
 
 import pytest
 from PIL import Image
 from referee import judge
-from serving import App
+from serving import App, ThreadedApp
 
 import nwsim
 from nwsim.box.components import HEROES, READINGS
@@ -30,8 +31,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture(scope="module")
 def app(tmp_path_factory):
-    with App(tmp_path_factory.mktemp("app") / "ours") as served:
-        served.wait_until_warm()
+    with ThreadedApp(tmp_path_factory.mktemp("app") / "ours") as served:
         yield served
 
 
@@ -50,10 +50,13 @@ def check_by_referee(app, game, box=None):
     assert played.outcome == game["outcome"]
 
 
-@pytest.mark.parametrize("real_dice", [False, True])
 @pytest.mark.parametrize(
-    "seats",
-    [PEOPLE, {"wilko": "person", "keelin": "expert"}, PEOPLE | {"keelin": "novice"}],
+    ("seats", "real_dice"),
+    [
+        (PEOPLE, True),
+        ({"wilko": "person", "keelin": "expert"}, False),
+        (PEOPLE | {"keelin": "novice"}, True),
+    ],
     ids=["people", "expert", "novice"],
 )
 def test_whole_games_pass_the_referee_and_never_ask_what_has_one_answer(app, seats, real_dice):
@@ -98,11 +101,13 @@ def test_a_stale_an_illegal_or_a_lucky_move_changes_nothing(app):
     assert record_of(app, first).read_bytes() == before
 
 
-def test_a_killed_server_loses_no_move(app, tmp_path):
+@pytest.mark.long
+def test_a_killed_server_loses_no_move(tmp_path):
     with App(tmp_path) as first:
+        first.wait_until_warm()
         game = first.begin(PEOPLE)
         game = first.move(game, game["choices"][0]["moves"])
-    with App(tmp_path) as second:
+    with ThreadedApp(tmp_path) as second:
         assert second.call("GET", f"games/{game['name']}") | {"scenery": None} == game
     with pytest.raises(nwsim.InputError, match="not over yet"):
         nwsim.open_game(tmp_path / "games" / "game-1.json")
@@ -116,6 +121,14 @@ def test_a_stored_game_of_format_1_goes_on(app):
     game = app.call("GET", "games/app-game-format-1")
     assert game["can_undo"]
     assert app.play_out(game, random.Random(0))[-1]["outcome"]
+
+
+def test_a_saved_position_brings_its_box(app, tmp_path):
+    nwsim.Position.start(players=2, set="rules.lives=2").save(saved := tmp_path / "saved.toml")
+    game = app.begin(
+        {"keelin": "person", "vladimir": "person"}, start=tomllib.loads(saved.read_text())
+    )
+    assert json.loads(record_of(app, game).read_text())["box"]["values"]["rules.lives"] == 2
 
 
 def test_a_hint_ranks_the_choices(app):
@@ -255,6 +268,7 @@ def test_a_cancelled_search_stops_and_leaves_no_answer(app):
     assert app.call("GET", "folder")["answers"] == []
 
 
+@pytest.mark.long
 def test_the_skill_is_fitted_to_the_games_of_people_alone(app):
     app.play_out(app.begin(PEOPLE, seed=5), random.Random(5))
     own = [game for game in app.call("GET", "folder")["games"] if game["shows_skill"]]

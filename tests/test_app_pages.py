@@ -9,18 +9,21 @@ import pytest
 from browsing import browser  # noqa: F401
 from PIL import Image
 from referee import judge
-from serving import App
+from serving import ThreadedApp
 
 import nwsim
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.long
 ODD_NAME = "<img src=x onerror=alert(1)>"
 
 
 @pytest.fixture(scope="module")
 def app(tmp_path_factory):
-    with App(tmp_path_factory.mktemp("app")) as served:
-        served.wait_until_warm()
+    with (
+        pytest.MonkeyPatch.context() as patch,
+        ThreadedApp(tmp_path_factory.mktemp("app")) as served,
+    ):
+        patch.setattr("nwsim.app.boxes.FIGURE_GAMES", 20)  # every change of a box asks for them
         yield served
 
 
@@ -171,7 +174,6 @@ def test_a_hand_written_box_and_a_second_tab_both_ask_first(app, visit):
     assert nwsim.open_box(app.folder / "typed 2.toml")["cards.vega"] == 1
 
 
-@pytest.mark.long
 def test_a_whole_game_by_clicking_passes_the_referee_and_is_reviewed(app, visit):
     game = app.begin({"keelin": "person", "vladimir": "casual", "wilko": "person"})
     page, rng = visit(f"play/{game['name']}"), random.Random(0)
@@ -216,7 +218,6 @@ def test_a_position_is_set_up_and_played_with_real_dice_by_keys(app, visit):
     assert fits(page)
 
 
-@pytest.mark.long
 def test_levels_are_found_printed_played_and_given_by_their_command(
     app, visit, command, monkeypatch
 ):

@@ -78,6 +78,7 @@ def test_without_any_seed_two_environments_play_different_games():
     assert data_equivalence(episode(NachtwachtEnv(seed=4)), episode(NachtwachtEnv(), 4))
 
 
+@pytest.mark.slow
 def test_a_stalled_game_is_truncated_and_a_lost_one_terminated():
     stalled = episode(NachtwachtEnv(roles="crossroads", set=ENDLESS, policy="novice"), 0)[-1]
     assert (*stalled[1:4], stalled[4]["outcome"]) == (0, False, True, "stalled")
@@ -100,6 +101,7 @@ def test_an_illegal_action_is_flagged_or_refused_and_never_a_loss():
         strict.step(0)
 
 
+@pytest.mark.slow
 def test_one_lane_behaves_as_gymnasiums_own_vector_of_the_single_environment():
     ours, theirs = gymnasium.make_vec(NAME), SyncVectorEnv([NachtwachtEnv])
     assert isinstance(ours, NachtwachtVectorEnv)

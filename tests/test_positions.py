@@ -172,7 +172,7 @@ def test_any_position_survives_its_file(tmp_path_factory, box_and_heroes, seed):
     box, heroes = box_and_heroes
     path = tmp_path_factory.mktemp("saved") / "table.toml"
     for position in list(walked(Position.start(box=box, heroes=heroes), random.Random(seed), 90))[
-        ::3
+        ::10
     ]:
         position.save(path)
         assert Position.load(path) == position

@@ -9,9 +9,11 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from stored import contents, final_files
+from stored import contents, final_files, no_pictures  # noqa: F401
 
 import nwsim
+from nwsim.box.components import READINGS
+from nwsim.box.stored import NEW_KEYS
 from nwsim.studies.summary import to_json
 
 ARCHIVE = Path(__file__).with_name("samples") / "studies-format-1.zip"
@@ -60,23 +62,28 @@ def go_on(command, name, folder, *more):
 @each_study
 @pytest.mark.parametrize("state", ["finished", "unfinished"])
 def test_it_loads_with_every_figure(name, state):
-    assert figures(f"{state}/{name}") == expected(name, state)
+    now, released = figures(f"{state}/{name}"), expected(name, state)
+    now["json"] = {key: now["json"][key] for key in released["json"]}  # keys may be added
+    assert now == released
 
 
 @pytest.mark.slow
 @each_study
+@pytest.mark.usefixtures("no_pictures")
 def test_it_reports(name, monkeypatch):
-    def drawn(results, chart, folder):  # rendering is tested once, in test_report.py
-        return results.plot(chart).get_suptitle(), ""
-
-    monkeypatch.setattr("nwsim.api.report._saved", drawn)
     page = nwsim.report(f"finished/{name}").read_text(encoding="utf-8")
     assert page.count("<img") >= 6
+    monkeypatch.setattr("nwsim.api.report._saved", lambda *_: ("", ""))
     assert "Unfinished" in nwsim.report(f"unfinished/{name}").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in EXPECTED if name not in OF_OLDER_SKILLED])
-def test_it_goes_on_to_the_released_figures_and_plays_only_what_is_missing(command, meter, name):
+def test_it_goes_on_to_the_released_figures_and_plays_only_what_is_missing(
+    command, meter, monkeypatch, name
+):
+    known = [reading for reading in READINGS if f"readings.{reading}" not in NEW_KEYS[3]]
+    monkeypatch.setattr("nwsim.analyses.sensitivity.READINGS", known)  # a new one adds a row
     done, games = meter.of(lambda: go_on(command, name, f"unfinished/{name}"))
     assert done.returncode == 0, done.stderr
     released = expected(name, "finished")
@@ -86,6 +93,7 @@ def test_it_goes_on_to_the_released_figures_and_plays_only_what_is_missing(comma
     assert ("so they are played again" in done.stderr) == (name in {*SHOW_EXPERIENCE, "balance"})
 
 
+@pytest.mark.slow
 def test_a_finished_one_is_extended_in_two_steps_to_the_files_of_a_new_one(command, meter):
     line = "sweep", "finished/sweep", "--games", 500
     cut, first = meter.of(lambda: go_on(command, *line), 500)  # the old games are played again too

@@ -8,6 +8,7 @@ import pytest
 from browsing import browser, open_page  # noqa: F401
 
 import nwsim
+from nwsim.analyses.sweep import Sweep
 from nwsim.api import report as reporting
 from nwsim.box.schema import READERS
 from nwsim.views.names import key_in_words
@@ -35,7 +36,7 @@ def test_the_variant_that_was_asked_for_comes_first_and_is_explained(words_of):
             text.index(about.format(f"2 players, {box}")) for box in ("easy", "standard")
         )
         assert easy < plain
-    assert "easy Compared with standard: play with four lives each" in text
+    assert re.search("easy Compared with standard: [^.]*start with four lives each", text)
     assert "casual A way to play. A model of a family" in text
     assert "a miss A throw of the power dice" in text
     assert "the most lives that a hero can have 3 or 4, by row" in text
@@ -83,6 +84,7 @@ def test_extending_a_study_rewrites_its_report(words_of, tmp_path):
     assert "90 simulated games" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_a_users_matplotlib_settings_break_no_chart():
     results = nwsim.simulate(policy="novice", games=5)
     usual = results.plot()._repr_png_(), nwsim.open_box()._repr_png_()
@@ -92,7 +94,9 @@ def test_a_users_matplotlib_settings_break_no_chart():
 
 
 @pytest.mark.slow
-def test_on_a_phone_and_on_paper_nothing_is_tiny_or_hidden(open_page, tmp_path):
+def test_on_a_phone_and_on_paper_nothing_is_tiny_or_hidden(open_page, tmp_path, monkeypatch):
+    charts = Sweep.charts  # all are equally wide, so the first will do
+    monkeypatch.setattr(Sweep, "charts", lambda *given: dict([*charts(*given).items()][:1]))
     options = {"policy": ["novice", "casual"], "games": 5, "out": tmp_path}
     nwsim.sweep(["rules.lives=2,3", "cards.vega=0..24"], players=3, **options)
     page = open_page(nwsim.report(tmp_path), width=390)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from stored import chunk_files, contents, final_files
+from stored import chunk_files, contents, final_files, no_pictures  # noqa: F401
 
 import nwsim
 from nwsim import engine, user_files
@@ -61,7 +61,7 @@ def test_a_command_cut_short_twice_ends_with_the_files_of_an_undisturbed_one(
     assert final_files(tmp_path / "parts") == final_files(tmp_path / "whole")
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("save", [(), ("--save", "mine.json")], ids=["usual name", "--save"])
 def test_tuning_goes_on_also_once_its_file_is_written(command, meter, tmp_path, monkeypatch, save):
     line = ("tune", "casual", "--players", 3, "--budget", 360, "--games", 300, "--out", "study")
@@ -86,6 +86,7 @@ def test_tuning_goes_on_also_once_its_file_is_written(command, meter, tmp_path, 
     assert Path(saved.name).read_text() == "edited"
 
 
+@pytest.mark.slow
 def test_more_games_extend_a_study_and_fewer_lose_nothing(command, meter, tmp_path):
     def run(games, out="study"):
         return meter.of(lambda: command(*RUN, "--games", games, "--json", "--out", tmp_path / out))
@@ -115,6 +116,7 @@ def test_fewer_games_close_an_unfinished_study_with_exact_details(meter, tmp_pat
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_pictures")
 def test_a_report_in_the_middle_of_an_extension_says_so_and_shows_every_game(
     command, meter, tmp_path
 ):
@@ -145,6 +147,7 @@ def test_the_rows_of_a_long_run_take_turns(command, meter, monkeypatch):
     assert second <= first <= 2 * second
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "damage",
     [

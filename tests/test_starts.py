@@ -96,6 +96,7 @@ def test_a_position_brings_its_box(table):
     assert own.tolist() == varied.turns.tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line",
     [

@@ -14,7 +14,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from browsing import browser, open_page  # noqa: F401
-from stored import contents
+from stored import contents, no_pictures  # noqa: F401
 
 import nwsim
 from nwsim.policy import DEFER, HELP_FIGHT, PASS
@@ -152,6 +152,7 @@ def odd_study(tmp_path_factory):
     return folder / "study"
 
 
+@pytest.mark.slow
 def test_names_stay_text_in_the_terminal_and_the_csv(odd_study):
     text = repr(nwsim.load(odd_study))
     *short, long = NAMES
@@ -161,6 +162,7 @@ def test_names_stay_text_in_the_terminal_and_the_csv(odd_study):
         assert {"'=1+1", "$^$"} <= {row["variant"] for row in csv.DictReader(file)}
 
 
+@pytest.mark.slow
 def test_thirty_variants_and_long_names_do_not_overlap(odd_study):
     chart = nwsim.load(odd_study).plot()
     chart.draw_without_rendering()
@@ -171,7 +173,7 @@ def test_thirty_variants_and_long_names_do_not_overlap(odd_study):
     assert chart.axes[0].get_position().width > 0.5
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.filterwarnings("error::UserWarning")  # matplotlib's way to say that a layout collapsed
 def test_the_report_in_a_browser(odd_study, open_page, tmp_path, command):  # noqa: F811
     page_file = nwsim.report(odd_study)
@@ -222,17 +224,17 @@ def test_the_manifest_has_the_guess_and_not_what_was_tried(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_pictures")
 def test_the_report_of_a_balance_says_whose_games_it_describes(tmp_path):
     options = {"players": 3, "policy": "casual", "games": 300, "out": tmp_path}
     nwsim.balance("99%", vary="cards.skull=0,4", **options)
     assert "proposal 1, 3 players: a typical" in nwsim.report(tmp_path).read_text(encoding="utf-8")
-    assert (
-        "Changed by proposal 1: take out four skulls."
-        in nwsim.load(tmp_path).plot("course").get_supxlabel()
-    )
+    assert "Proposal 1: Take out all skulls." in nwsim.load(tmp_path).plot("course").get_supxlabel()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems have only Unicode names")
+@pytest.mark.usefixtures("no_pictures")
 def test_a_file_name_in_an_old_encoding_can_be_played_stored_and_reported(tmp_path):
     box = tmp_path / os.fsdecode("café.toml".encode("latin-1"))
     box.write_text("cards.skull = 3")

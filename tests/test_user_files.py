@@ -41,6 +41,7 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+@pytest.mark.slow
 def test_a_tilde_is_the_home_folder_where_the_shell_leaves_it(command, home):
     (home / "few.toml").write_text("cards.skull = 1")
     (home / "grid.toml").write_text("format = 1")

@@ -15,6 +15,7 @@ from nwsim.errors import InputError
 from nwsim.games.film import Pieces, frames
 from nwsim.games.forecasts import Estimator
 from nwsim.language import msg, tr
+from nwsim.views.names import box_name
 from nwsim.views.replay.narrator import Narrator
 from nwsim.views.wording import percent
 
@@ -65,7 +66,7 @@ def view_of(opened: OpenGame, name: str, version: str, with_scenery: bool) -> Ga
     return GameView(
         name,
         version,
-        opened.record.variant,
+        box_name(opened.record.variant),
         opened.record.app.seats,
         now.outcome,
         Table.of(Pieces(now.kit, now.game)),

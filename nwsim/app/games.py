@@ -20,6 +20,7 @@ from nwsim.box.starts import StartTable
 from nwsim.errors import InputError
 from nwsim.games.records import PERSON, UNFINISHED, parsed_record, record_bytes, start_of
 from nwsim.user_files import read_bytes
+from nwsim.views.names import box_name
 
 HeroName = Literal["keelin", "vladimir", "wilko"]
 MOST_KEPT_OPEN, MOST_MOVES_AT_ONCE = 4, 500
@@ -93,7 +94,8 @@ class Games:
         for name in self._folder.names(GAME):
             path = self._folder.path(GAME, name)
             with suppress(InputError):  # some other file
-                yield _listed(path, path.stat().st_mtime_ns, path.stat().st_size)
+                game = _listed(path, path.stat().st_mtime_ns, path.stat().st_size)
+                yield msgspec.structs.replace(game, title=box_name(game.title))
 
     def _opened(self, name: str) -> tuple[OpenGame, str]:
         content = self._folder.read(GAME, name)

@@ -129,7 +129,7 @@ def box_of_level(folder: Folder, name: str, number: int, heroes: int) -> Box:
     if heroes != (meant := len(level.results[0].heroes)):
         raise InputError(tr("this level is for {count} heroes.", count=meant))
     layer = settings_layer(level.set).for_heroes(heroes)
-    return replace(lay_over(box, layer), name=f"{box.name}: {level.title}")
+    return replace(lay_over(box, layer), name=f"{box_name(box.name)}: {level.title}")
 
 
 def sheet_of(folder: Folder, name: str) -> str:

@@ -167,7 +167,7 @@ def _with_versions(described: Json) -> Json:
 def _values(there: Mapping[str, Any], here: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
     for key in {**there, **here}:
         if there.get(key) != here.get(key):
-            old, new = (quote(side[key]) if key in side else "absent" for side in (there, here))
+            old, new = (quote(side[key]) if key in side else tr("absent") for side in (there, here))
             yield tr(
                 "{prefix}{key} is {old} there and {new} here",
                 prefix=prefix,
