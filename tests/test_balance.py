@@ -50,7 +50,7 @@ def test_it_finds_the_value_that_gives_the_target_and_confirms_it_on_the_users_s
         "skilled",
         "expert",
     }
-    assert "Take out three skulls, and leave one in" in repr(results)
+    assert "Play with only one skull" in repr(results)
     assert "Assuming casual play" in repr(results)
 
 
@@ -132,7 +132,7 @@ def test_the_proposal_and_its_file_hold_all_that_differs_from_the_owners_box(
     done = command("balance", "--target", "99%", *given.split(), *table)
     said = " ".join(done.stdout.split())
     for words in (
-        "Take out all skulls; take out one Vega card, and leave four in",
+        "Take out all skulls; play with only four Vega cards, and take out the rest",
         "shuffle in six blank monster cards, not three",
         "start with four lives each, and never heal above four",
         "The box is three blank monster cards short",
@@ -241,9 +241,9 @@ def test_values_that_cannot_be_played_are_named():
     assert "may not be above rules.max_lives" in repr(results)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_equal_does_not_settle_for_a_game_that_nobody_wins():
-    document = nwsim.balance(equal=True, games=150).as_json()
+    document = nwsim.balance(equal=True, games=1000).as_json()
     before = sum(row["win_rate"] for row in document["unchanged"]) / 2
     assert document["candidates"][0]["win_rate"] > before / 2
 
@@ -277,7 +277,9 @@ def test_a_limit_that_binds_is_named():
     assert results.candidates.unmet[0] == ["max_dead"]
     spell = results.candidates.results[0][0]["experience"]["dead_spell"]["p90"]
     first = results._answer.findings()[0]
-    assert re.match(r"Not reached: no rules .* dead for more than 2 turns in a row\.", first)
+    assert re.match(
+        r"Not reached: no rules .* dead for more than 2 turns of their own in a row\.", first
+    )
     assert re.search(f"can be met instead: .* dead for more than {spell:.0f} turns", first)
 
 

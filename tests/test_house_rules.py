@@ -15,11 +15,11 @@ from nwsim.analyses.levels.sheet import sheet_page
 from nwsim.app.folder import Folder
 from nwsim.app.levels import listed_answers, sheet_of
 from nwsim.box.components import CARDS, FACES, HEROES, POWERS
-from nwsim.box.contents import lay_over, standard_box, supply_for
+from nwsim.box.contents import lay_over, open_box, standard_box, supply_for
 from nwsim.box.layers import settings_layer
 from nwsim.box.schema import READERS
 from nwsim.box.variants import builtin_changes, variant_for
-from nwsim.language import LANGUAGES, speaking
+from nwsim.language import speaking
 from nwsim.views.house_rules import differences, house_rules, in_full
 
 TWO = HEROES[:2]
@@ -39,7 +39,7 @@ def words(played, own=None, heroes=HEROES):
     ("settings", "heroes", "english", "dutch"),
     [
         ({}, HEROES, "Change nothing.", "Verander niets."),
-        ({"cards.skull": 1}, HEROES, "Take out three skulls, and leave one in.", "laat er één in"),
+        ({"cards.skull": 1}, HEROES, "Play with only one skull, and take out", "maar één"),
         ({"cards.book": 4}, HEROES, "Add one book card. The box is one book card short", "karton"),
         ({"rules.draw_on": [1, 2, 3]}, HEROES, "lose the game if anyone rolls 1, 2 or 3", "zodra"),
         (
@@ -64,9 +64,10 @@ def words(played, own=None, heroes=HEROES):
         (
             {"monsters.cards": 11, "monsters.blanks": 2},
             TWO,
-            "pick two monsters that will run away. A monster that will run away is shuffled and "
-            "laid out like any other, and you must still walk to it and turn it up. There is no "
-            "fight: it leaves the board with its tokens",
+            "pick two monsters that will run away. Write down which monsters will run away. "
+            "Shuffle and lay out the cards as usual, with any blank cards too. You must still walk "
+            "to such a monster and turn it up. There is no fight: it counts as defeated and leaves "
+            "the board with its tokens",
             "Kies vooraf twee monsters",
         ),
         ({"rules.step_die": [1, 1, 2]}, TWO, "a die that shows 1, 1 and 2. For a die", "stickers"),
@@ -172,7 +173,7 @@ def lacks_pieces(played, own, heroes):
     )
 
 
-@pytest.mark.parametrize("code", LANGUAGES)
+@pytest.mark.parametrize("code", ["en", pytest.param("nl", marks=pytest.mark.slow)])
 def test_the_words_tell_any_game_from_any_other(code):
     """For random boxes, variants and changes. Each key in turn is the one that differs."""
     chance, told_apart = random.Random(code), set()
@@ -220,6 +221,32 @@ def test_the_sheet_is_still_the_one_that_the_variants_were_written_from(name):
     assert text_of(sheet_page(proven_levels(name))) == " ".join(printed.split())
 
 
+def variants_from_the_sheet(name):
+    for level in proven_levels(name).levels:
+        yield level, BLIND / name / "variants" / f"{level.name}-{level.players}.toml"
+
+
+@pytest.mark.parametrize("name", PROOFS)
+def test_variants_written_from_the_sheet_are_the_games_that_were_played(name):
+    own = open_box(PROOFS[name].get("box"))
+    for level, file in variants_from_the_sheet(name):
+        heroes = level.results[0].heroes
+        written = variant_for(file).applied(own, heroes)
+        assert game_of(written, heroes) == game_of(changed(own, level.set), heroes)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("name", PROOFS)
+def test_variants_written_from_the_sheet_win_as_often_as_stated(name):
+    for level, file in variants_from_the_sheet(name):
+        stated, options = level.results[0], dict(PROOFS[name])
+        box = variant_for(file).applied(open_box(options.pop("box", None)), stated.heroes)
+        if "seat" in options:
+            options["seat"] = {h: own for h, own in options["seat"].items() if h in stated.heroes}
+        played = nwsim.simulate(box=box, players=level.players, games=stated.games, **options)
+        assert stated.ci_low <= played.summary.win_rate[0] <= stated.ci_high
+
+
 @pytest.fixture(scope="module")
 def older(tmp_path_factory):
     """Answers from before they knew the owner's box."""
@@ -235,10 +262,10 @@ def test_an_older_answer_of_the_app_shows_a_corrected_sheet(older):
     file.write_text(text.replace('"rules.revive_after": 5', '"rules.lives": 4'))
     sheet = text_of(sheet_of(Folder(older / "app"), "levels-1"))
     assert "Start with four lives each, and never heal above five. 2 players: Keelin and W" in sheet
-    assert "it leaves the board with its tokens" in sheet
+    assert "leaves the board with its tokens" in sheet
     (listed,) = listed_answers(Folder(older / "app"))
     assert listed.levels[2].minutes == 53
-    assert "it leaves the board with its tokens" in listed.levels[0].rules[0][0]
+    assert "leaves the board with its tokens" in listed.levels[0].rules[0][0]
 
 
 @pytest.mark.parametrize(

@@ -81,6 +81,20 @@ def test_the_minutes_are_those_of_a_win_and_the_limit_says_what_it_bounds():
     assert "35/57" in str(answer.tables())
     for text in (sheet_page(answer), answer.findings()[-1]):
         assert "half of all games, won or lost, are over within 45 minutes" in text
+        assert "a win may take longer" in text
+    assert "a win may take longer" not in proven_levels("standard").bounds()
+
+
+def test_a_limit_is_said_to_be_within_reach_only_if_every_win_rate_is_met():
+    answer = proven_levels("standard")
+    answer.max_minutes, answer.levels[5].unmet = 36, ["max_minutes"]
+    (failure,) = answer.failures()
+    assert re.fullmatch(
+        "Not reached for hard, 3 players: .* 36 .* instead: .* 39 minutes.", failure
+    )
+    answer.levels[0].unmet = ["target"]
+    assert "can be met" not in " ".join(answer.failures())
+    assert answer.findings()[:2] == answer.failures()
 
 
 def test_the_names_on_a_board_stay_text():
@@ -94,7 +108,7 @@ def test_the_names_on_a_board_stay_text():
 @pytest.mark.slow
 @pytest.mark.usefixtures("brief_search")
 def test_a_limit_that_cannot_be_met_comes_first_and_the_study_is_stored(command, tmp_path):
-    line = "levels --players 1,3 --max-minutes 3 --max-dead 99 --games 100 --tolerance 15% --out"
+    line = "levels --players 1,3 --max-minutes 3 --max-dead 99 --games 100 --tolerance 25% --out"
     done = command(*line.split(), tmp_path / "s", "--sheet", tmp_path / "s.html")
     stored = nwsim.load(tmp_path / "s")
     assert stored.levels.unmet[0] == ["max_minutes"]
@@ -116,15 +130,16 @@ def test_a_hopeless_limit_gives_levels_as_short_as_a_fair_one_does():
 
 @pytest.mark.slow
 @pytest.mark.usefixtures("brief_search")
-def test_the_set_of_a_level_has_the_board_of_its_variant(tmp_path):
+def test_the_set_of_a_level_has_the_board_of_its_variant(command, tmp_path):
     (tmp_path / "ring.toml").write_text(
         'board = { start = "a", locations = ["b", "c"], roads = [["a", "b", 1], ["b", "c", 2]] }'
     )
     sheet = tmp_path / "sheet.html"
-    found = nwsim.levels(players=3, variant=tmp_path / "ring.toml", games=100, sheet=sheet)
-    assert found.as_json()["sheet"] == str(sheet)
+    options = "--variant", tmp_path / "ring.toml", "--sheet", sheet, "--json"
+    found = json.loads(command("levels", "--players", 3, "--games", 100, *options).stdout)
+    assert found["sheet"] == str(sheet)
     assert "a – b: 1; b – c: 2" in sheet.read_text(encoding="utf-8")
-    for level in found.as_json()["levels"]:
+    for level in found["levels"]:
         again = nwsim.simulate(set=level["set"], players=3, policy="casual", games=100)
         assert again.summary.mean_turns[0] == level["results"][0]["mean_turns"]
 

@@ -44,6 +44,7 @@ def test_rows_come_after_the_plain_box_and_set_lies_over_all(command, tmp_path):
     assert document["equal_rows"] == [[1, 3]]
 
 
+@pytest.mark.slow
 def test_easy_and_hard_are_what_they_were_measured_to_be():
     for variant, policy, rate in (("easy", "casual", 0.7), ("hard", "skilled", 0.67)):
         rows = nwsim.simulate(variant=variant, policy=policy, games=4000).summary

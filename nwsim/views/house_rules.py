@@ -203,12 +203,16 @@ def _another_board(game: _Game, _: str) -> Rules:
     def named(place: str) -> str:
         crossroad, _, side = place.rpartition(".")
         if crossroad in tiles and side in SIDE_NAMES:
-            return f"{printable(crossroad)} ({tr(SIDE_NAMES[side])})"
+            return tr("{side} side of {name}", side=tr(SIDE_NAMES[side]), name=printable(crossroad))
         return printable(place_word(place))
 
     roads = (f"{named(one)} – {named(other)}: {n}" for one, other, n in new["board.roads"])
     open_sides = (
-        f"{printable(name)} ({listing(tr(SIDE_NAMES[side]) for side in sides)})"
+        tr(
+            "{name}, open to the {sides}",
+            name=printable(name),
+            sides=listing(tr(SIDE_NAMES[side]) for side in sides),
+        )
         for name, sides in tiles.items()
     )
     junctions = ", ".join(map(named, new["board.junctions"]))
@@ -219,15 +223,20 @@ def _another_board(game: _Game, _: str) -> Rules:
             start=named(new["board.start"]),
             locations=", ".join(map(named, new["board.locations"])),
         ),
-        *([tr("Its junctions: {junctions}.", junctions=junctions)] if junctions else []),
-        tr("Its roads, with the spaces between their ends: {roads}.", roads="; ".join(roads)),
-        tr("Its crossroad tiles, with their open sides: {tiles}.", tiles="; ".join(open_sides))
+        *(
+            [tr("Its forks, each an ordinary space: {junctions}.", junctions=junctions)]
+            if junctions
+            else []
+        ),
+        tr("Its only crossroad tiles, to turn as usual: {tiles}.", tiles="; ".join(open_sides))
         if tiles
         else tr("It has no crossroad tiles, so crossroad cards do nothing."),
+        tr("Its roads, with the spaces between their ends: {roads}.", roads="; ".join(roads)),
     )
     follows = " ".join(layout), tr(_SPARE_MONSTERS), tr(_SPARE_TOKENS)
     stand_in = tr("Draw the other board on a large sheet of paper.")
-    yield HouseRule(tr("play on another board"), "crossroad", When.AT_SET_UP, follows, stand_in)
+    text = tr("play on the other board that is described below")
+    yield HouseRule(text, "crossroad", When.AT_SET_UP, follows, stand_in)
 
 
 @kind("heroes.*.power")
@@ -249,17 +258,16 @@ def _pieces(game: _Game, key: str) -> Rules:
         return
     new, old, is_card = game.new[key], game.old.get(key, 0), table == "cards"
     names = _card_nouns(name) if is_card else nouns("{power} token", "{power} tokens")
-    count = _spelt(abs(new - old), names)
     if new > old:
-        text = tr("add {count}", count=count)
+        text = tr("add {count}", count=_spelt(new - old, names))
     elif new:
-        text = tr("take out {count}, and leave {left} in", count=count, left=in_words(new))
+        text = tr("play with only {count}, and take out the rest", count=_spelt(new, names))
     else:
         text = tr("take out all {pieces}", pieces=plural(2, *names))
     text, stand_in = (each.format(power=word(name)) for each in (text, _cut_out(new - old, names)))
     follows = () if is_card else (tr(_SPARE_TOKENS),)
-    picture = _picture_of(name)
-    yield HouseRule(text, picture, When.AT_SET_UP, follows, stand_in, abs(new - old), new < old)
+    times = new - old if new > old else new or old
+    yield HouseRule(text, _picture_of(name), When.AT_SET_UP, follows, stand_in, times, not new)
 
 
 @kind("monsters.cards", "monsters.blanks", "monsters.blanks_per_absent_hero", together=True)
@@ -287,8 +295,8 @@ def _monster_cards(game: _Game, _: str) -> Rules:
         else:
             text = tr("shuffle {blanks} in with the monsters", blanks=count)
         turned_up = tr(
-            "You must still walk to a blank card and turn it up. It then leaves the board with its "
-            "tokens, and your turn is over."
+            "To win, you must also walk to each blank card and turn it up. It then leaves the "
+            "board with its tokens, and your turn is over."
         )
         follows = (*spare, turned_up) if new else ()
         stand_in = _cut_out(new - blanks(game.old, 1), _BLANK)
@@ -300,9 +308,10 @@ def _monster_cards(game: _Game, _: str) -> Rules:
             "before you start, pick {count} monsters that will run away",
         ).format(count=in_words(fleeing))
         turned_up = tr(
-            "A monster that will run away is shuffled and laid out like any other, and you must "
-            "still walk to it and turn it up. There is no fight: it leaves the board with its "
-            "tokens, and your turn is over."
+            "Write down which monsters will run away. Shuffle and lay out the cards as usual, with "
+            "any blank cards too. You must still walk to such a monster and turn it up. There is "
+            "no fight: it counts as defeated and leaves the board with its tokens, and your turn "
+            "is over."
         )
         yield HouseRule(text, "monster", When.BOTH, (turned_up,), "", fleeing, True)
 
@@ -391,7 +400,7 @@ def _draw_on(game: _Game, key: str) -> Rules:
             rule=text,
             rolls=alternatives(rolls),
         )
-    yield HouseRule(text, "die", When.IN_PLAY)
+    yield HouseRule(text, "die", When.IN_PLAY, (tr("After drawing a card, you walk as usual."),))
 
 
 @kind("rules.hand_limit")
@@ -425,12 +434,13 @@ def _revival(game: _Game, key: str) -> Rules:
         yield HouseRule(text, "revive", When.IN_PLAY, crossed_out=True)
         return
     text = tr(
-        "a dead hero stays dead for {turns} of their own, and gets one life as the next begins",
+        "a hero who has been dead for {turns} of their own gets one life as the next begins",
         turns=_spelt(turns, _TURN),
     )
     follows = tr(
         "A dead hero who has waited for a life comes back on the same space, and plays that turn "
-        "as usual. If all heroes are dead at once, you still lose."
+        "as usual. Until then, the usual rules hold for dead heroes and for bandages. If all "
+        "heroes are dead at once, you still lose."
     )
     yield HouseRule(text, "revive", When.IN_PLAY, (follows,))
 

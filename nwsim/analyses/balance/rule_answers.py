@@ -87,7 +87,7 @@ def limits_text(limits: Mapping[str, float]) -> str:
         if name == "max_minutes":
             return tr("half of all games, won or lost, are over within {n:g} minutes", n=limit)
         return tr(
-            "in 9 games of 10 nobody lies dead for more than {turns} in a row",
+            "in 9 games of 10 nobody lies dead for more than {turns} of their own in a row",
             turns=counted(int(limit), "turn", "turns"),
         )
 

@@ -49,7 +49,7 @@ if TYPE_CHECKING:
 
 NAMES = (msg("easy"), msg("normal"), msg("hard"))
 # At full size: the lines of text that the page holds, and the letters that go across it.
-LINES, LETTERS = 51, 80
+LINES, LETTERS = 50, 80
 Heroes = tuple[str, ...]
 
 
@@ -97,7 +97,7 @@ class Levels(RuleAnswer):
         """Whether a variant changed the board is not known, so the played one will be said."""
         row, was = self.rows[0], self.levels[0].was
         if row.variant != self.box or any(key.startswith("board.") for key in row.set):
-            was = was | board_values(standard_box().values)
+            was = {**was, **board_values(standard_box().values)}
         return lay_over(first, settings_layer(was))
 
     def _set_anew(self, played: Sequence[Box], own: Box) -> None:
@@ -130,7 +130,11 @@ class Levels(RuleAnswer):
         return {name: kept[name] if name in broken else n for name, n in self._limits().items()}
 
     def bounds(self) -> str:
-        return tr("At each level, {limits}.", limits=limits_text(self.limits_met()))
+        limits = self.limits_met()
+        text = tr("At each level, {limits}.", limits=limits_text(limits))
+        if any((minutes_of_a_win(row) or 0) > limits["max_minutes"] for row in self.rows):
+            return f"{text} {tr('Lost games can be short, so a win may take longer than that.')}"
+        return text
 
     def _limits(self) -> dict[str, float]:
         return {"max_minutes": self.max_minutes, "max_dead": self.max_dead}
