@@ -244,8 +244,8 @@ def _throws(dice: tuple[tuple[str, ...], ...]) -> Counter[int]:
     throws = Counter[tuple[int, ...]]([()])
     for die in dice:
         before, throws, first = throws, Counter(), dict[tuple[int, ...], tuple[int, ...]]()
-        for face in map(FACES.index, die):
-            for shown, times in before.items():
+        for shown, times in before.items():
+            for face in map(FACES.index, die):
                 throws[first.setdefault(tuple(sorted((*shown, face))), (*shown, face))] += times
     return Counter({throw_of(shown): times for shown, times in throws.items()})
 

@@ -68,9 +68,17 @@ def save_record(played: PlayedGame, path: str | os.PathLike[str]) -> None:
     if played.events[-1]["type"] != "end":
         raise InputError(tr("only a game that was played to its end can be saved."))
     record = _FullRecord(
-        *("game", FORMAT, rules_version(setup.box)),
-        *(setup.players, list(setup.heroes), setup.variant),
-        *(dict(setup.settings), setup.team.name, played.seed, played.game, played.outcome),
+        "game",
+        FORMAT,
+        rules_version(setup.box),
+        setup.players,
+        list(setup.heroes),
+        setup.variant,
+        dict(setup.settings),
+        setup.team.name,
+        played.seed,
+        played.game,
+        played.outcome,
         StoredBox.of(setup.box),
         (setup.start or Start(dict.fromkeys(setup.heroes, Hero()))).as_table(),
         list(map(str, played._moves)),
