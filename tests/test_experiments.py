@@ -88,7 +88,7 @@ def test_a_dry_run_times_fewer_games_of_a_slow_policy(tmp_path, monkeypatch, sec
         ('"novice"', '"novise"', "line 6: policies: unknown team 'novise'"),
         ('"mix.py"', "3", "line 6: policies: must be text"),
         ("[2, 3]", "[3]", "fits none of the counts"),
-        ("[2, 3]", "[2, 4]", "from 1 to 3"),
+        ("[2, 3]", "[2, 5]", "from 1 to 4"),
         ("games = 20", "games = -1", "line 7: games: must be a whole number"),
         ('cards.vega = "-=1"', 'tokens.book = "-=1"', "too few tokens with 2 heroes"),
         ("seed = 5", 'analysis = "by_colour"', "unknown analysis"),

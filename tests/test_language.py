@@ -20,7 +20,7 @@ from nwsim.cli.app import whole_command
 from nwsim.errors import reason_for
 from nwsim.language import LANGUAGES, speaking
 from nwsim.views.names import DUTCH_BOXES, DUTCH_TEAMS, box_name, policy_name, settings_text
-from nwsim.views.terminal import as_text
+from nwsim.views.sheet import as_text
 
 POSITION = Path(__file__).with_name("samples") / "position-format-1.toml"
 ENGLISH_WORDS = re.compile(

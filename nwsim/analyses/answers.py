@@ -15,8 +15,7 @@ from nwsim.studies.requests import Request
 from nwsim.studies.summary import Detail, Labels, RowFigures, Summary
 from nwsim.views import charts
 from nwsim.views.assumptions import assumed_line
-from nwsim.views.course_charts import Featured, charts_for
-from nwsim.views.details import details_sheet
+from nwsim.views.course import Featured, charts_for, details_sheet
 from nwsim.views.experience import experience_notes
 from nwsim.views.names import box_name, settings_text
 from nwsim.views.rows import shared_text, short_names, win_rate_sentence, win_rate_table

@@ -247,7 +247,8 @@ def pair_of(difference: Difference, rows: Sequence[Row], by: str, margin: float)
     return Pair(
         **difference.row.setup.labels(),
         baseline=label_by(difference.baseline.setup, by),
-        **difference.figures(),
+        games=difference.games,
+        **difference.gap(),
         verdict=difference.verdict(margin),
         only_row_won=difference.gains.count,
         only_baseline_won=difference.losses.count,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,6 +53,14 @@ def contexts(rows: Sequence[RowFigures], by: str) -> list[str]:
     return short_names(rows, TRAITS[by])
 
 
+class Gap(TypedDict):
+    """The fields that every answer gives a difference."""
+
+    difference: float
+    ci_low: float
+    ci_high: float
+
+
 @dataclass
 class Disagreements:
     """The games that one side won and the other did not."""
@@ -86,9 +94,9 @@ class Difference:
     def interval(self) -> tuple[float, float]:
         return paired_interval(self.gains.count, self.losses.count, self.games, self.alpha)
 
-    def figures(self) -> dict[str, Any]:
+    def gap(self) -> Gap:
         low, high = self.interval
-        return {"games": self.games, "difference": self.value, "ci_low": low, "ci_high": high}
+        return {"difference": self.value, "ci_low": low, "ci_high": high}
 
     def verdict(self, margin: float) -> str:
         low, high = self.interval

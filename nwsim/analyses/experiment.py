@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, TypedDict, cast
 
 from nwsim.ai.policy import Team
 from nwsim.ai.seats import read_seats
@@ -18,12 +18,13 @@ from nwsim.analyses.requests import (
     SensitivityRequest,
 )
 from nwsim.box import values
-from nwsim.box.contents import STANDARD, open_box
+from nwsim.box.contents import STANDARD, Box, open_box
 from nwsim.box.files import line_of, read_toml
 from nwsim.box.layers import read_format, settings_layer
 from nwsim.box.problems import Problem, Problems
 from nwsim.box.spelling import plain_key
 from nwsim.box.start_files import read_start
+from nwsim.box.starts import Start
 from nwsim.box.variants import variant_for
 from nwsim.command_lines import assignments
 from nwsim.errors import InputError, notice, quote, unknown
@@ -34,33 +35,45 @@ from nwsim.play.setups import Setup
 from nwsim.quantities import listed, read_games, read_seed
 from nwsim.studies.requests import Request
 from nwsim.studies.running import Analysis
-from nwsim.studies.summary import Data
+from nwsim.studies.summary import RowFigures
 from nwsim.user_files import user_path
 
 ANALYSES = ("run", "by_policy", "by_players", "by_variant", "sensitivity", "assumed")
 TIMED_SECONDS, FEWEST_TIMED_GAMES, MOST_TIMED_GAMES = 0.2, 3, 100  # for each row
 
 
-class Experiment(NamedTuple):
+class Keys(TypedDict, total=False):
+    """Those of an experiment file, as they have been read."""
+
     name: str
     question: str
     analysis: str
-    options: dict[str, Any]  # the file's, and over them the caller's
-    parties: list[Party]
+    parties: list[Party]  # from its players and heroes
+    variants: list[str]
+    policies: list[Team]
+    seats: dict[str, Team]
+    games: int
+    seed: int
+    box: Box
+    start: Start
+    set: list[str]
 
 
-def read_experiment(path: Path, overrides: dict[str, Any]) -> Experiment:
-    own = _read_keys(path)
-    given: Any = {key: value for key, value in overrides.items() if value not in (None, [])}
-    extra = given.get("set", [])
-    given["set"] = own.get("set", []) + (
-        assignments(extra) if isinstance(extra, dict) else listed(extra)
-    )
-    if "players" in given or "heroes" in given:
-        parties = parties_for(given.get("players"), given.get("heroes"))
-    else:
-        parties = own["parties"]
-    options: dict[str, Any] = {
+class Estimate(TypedDict):
+    results: list[RowFigures]  # none, but the JSON of every command has this key
+    name: str | None
+    question: str | None
+    rows: int
+    games: int
+    seconds: float
+    jobs: int
+
+
+def analysis_in_file(request: ExperimentRequest) -> Analysis[Any]:
+    """The request's options replace the file's, but for its settings, which add up."""
+    own = _read_keys(path := user_path(request.file))
+    more = assignments(request.set) if isinstance(request.set, dict) else listed(request.set)
+    options = {
         "games": own.get("games"),
         "seed": own.get("seed"),
         "policy": own.get("policies"),
@@ -68,12 +81,25 @@ def read_experiment(path: Path, overrides: dict[str, Any]) -> Experiment:
         "variant": own.get("variants"),
         "box": own.get("box"),
         "start": own.get("start"),
+        **{name: value for name, value in request.options.items() if value != []},
+        "set": [*own.get("set", ()), *more],
     }
-    name, question = own.get("name", path.stem), own.get("question", "")
-    return Experiment(name, question, own.get("analysis", "run"), options | given, parties)
+    asked: Request
+    if (analysis := own.get("analysis", "run")) == "run":
+        asked = RunRequest(**options)
+    elif analysis.startswith("by_"):
+        asked = CompareRequest(by=analysis.removeprefix("by_"), **options)
+    else:
+        asked = SensitivityRequest(**options)
+        asked.analysis = analysis  # an experiment keeps the usual policy, also for `assumed`
+    asked.name, asked.question = own.get("name", path.stem), own.get("question", "")
+    names_a_party = "players" in options or "heroes" in options
+    asked.parties = parties_for(asked.players, asked.heroes) if names_a_party else own["parties"]
+    asked.command_line = request.command_line
+    return analysis_named(asked.analysis)(asked)
 
 
-def _read_keys(path: Path) -> dict[str, Any]:
+def _read_keys(path: Path) -> Keys:
     """Reports every bad key at once, each with its line."""
     folder, problems, read = path.parent, Problems(), dict[str, Any]()
     readers: dict[str, Callable[[Any], Any]] = {
@@ -111,7 +137,7 @@ def _read_keys(path: Path) -> dict[str, Any]:
     problems.raise_any()
     if read.keys() <= {"format", "name", "question", "parties"}:
         notice(tr("{path} sets nothing to play, so the defaults are played.", path=path))
-    return read
+    return cast(Keys, read)
 
 
 def _beside(folder: Path, text: str) -> Path:
@@ -183,34 +209,11 @@ def _parties(players: list[int] | None, named: list[Party]) -> list[Party]:
     return list(dict.fromkeys(parties))
 
 
-class Estimate(Data):
-    name: str | None
-    question: str | None
-    rows: int
-    games: int
-    seconds: float
-    jobs: int
-
-
-def analysis_in_file(request: ExperimentRequest) -> Analysis[Any]:
-    file = read_experiment(user_path(request.file), request.options)
-    asked: Request
-    if file.analysis == "run":
-        asked = RunRequest(**file.options)
-    elif file.analysis.startswith("by_"):
-        asked = CompareRequest(by=file.analysis.removeprefix("by_"), **file.options)
-    else:
-        asked = SensitivityRequest(**file.options)
-        asked.analysis = file.analysis  # an experiment keeps the usual policy, also for `assumed`
-    asked.name, asked.question, asked.parties = file.name, file.question, file.parties
-    asked.command_line = request.command_line
-    return analysis_named(asked.analysis)(asked)
-
-
 def estimate(analysis: Analysis[Any], jobs: int) -> Estimate:
     """Times a few games of each set-up, and plays nothing else."""
     sizes = [(setup, *analysis.size(setup)) for setup in analysis.setups]
     return Estimate(
+        results=[],
         name=analysis.request.name,
         question=analysis.request.question,
         rows=sum(rows for _, rows, _ in sizes),

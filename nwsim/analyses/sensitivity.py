@@ -206,7 +206,8 @@ class SensitivityAnalysis(Analysis[SensitivityRequest]):
                 **pair.row.setup.labels(),
                 key=small.key,
                 change=small.change,
-                **pair.figures(),
+                games=pair.games,
+                **pair.gap(),
                 baseline_row=bases.index(pair.baseline),
             )
             for small, pair in tried

@@ -14,8 +14,7 @@ from nwsim.studies.requests import PathLike
 from nwsim.user_files import PICTURE, REPORT_PAGE, check_output, save, seal_in, set_aside, user_path
 from nwsim.views.assumptions import assumed_in_full, readings_played
 from nwsim.views.charts import save_chart
-from nwsim.views.course_charts import Featured
-from nwsim.views.details import CLOSE_WIN, course_sentence
+from nwsim.views.course import CLOSE_WIN, Featured, course_sentence
 from nwsim.views.experience import experience_sentence, pace_note
 from nwsim.views.glossary import assumed_values, boxes_played, glossary
 from nwsim.views.pages import render, tables_html

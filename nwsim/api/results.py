@@ -13,8 +13,7 @@ from nwsim.language import speaking, tr
 from nwsim.studies.game_tables import Games
 from nwsim.studies.rows import share_of_work
 from nwsim.studies.summary import Detail, Json, Summary, flat_row, to_json
-from nwsim.views.sheet import as_html
-from nwsim.views.terminal import as_text
+from nwsim.views.sheet import as_html, as_text
 
 if TYPE_CHECKING:
     import pandas as pd

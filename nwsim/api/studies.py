@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from nwsim.analyses import analysis_named
 from nwsim.analyses.requests import ExperimentRequest
@@ -18,9 +18,11 @@ from nwsim.quantities import read_language
 from nwsim.studies.files import SUMMARY, UNFINISHED, holds_report
 from nwsim.studies.requests import PathLike, Request
 from nwsim.studies.running import run_study
-from nwsim.studies.summary import to_json
 from nwsim.user_files import user_path
 from nwsim.views.progress import shown_progress
+
+if TYPE_CHECKING:
+    from nwsim.analyses.experiment import Estimate
 
 UNFINISHED_NOTICE = msg("{folder}: this study is unfinished. These are its figures so far.")
 
@@ -73,7 +75,7 @@ def function_for(kind: type[Request]) -> Callable[..., Results]:
     return function
 
 
-def estimate_experiment(file: PathLike, **options: Any) -> dict[str, Any]:
+def estimate_experiment(file: PathLike, **options: Any) -> "Estimate":
     """Checks an experiment file, and returns its `rows`, `games` and estimated `seconds`."""
     from nwsim.analyses.experiment import analysis_in_file, estimate
 
@@ -82,7 +84,7 @@ def estimate_experiment(file: PathLike, **options: Any) -> dict[str, Any]:
         shown_progress() as progress,
         Workers(request.jobs, progress, request.scheduler) as workers,
     ):
-        return {"results": [], **to_json(estimate(analysis_in_file(request), workers.jobs))}
+        return estimate(analysis_in_file(request), workers.jobs)
 
 
 def load(folder: str | Path) -> Results:

@@ -8,7 +8,7 @@ from nwsim.cli.output import print_json
 from nwsim.errors import InputError
 from nwsim.language import tr
 from nwsim.user_files import PICTURE, save, user_path, write_new
-from nwsim.views.terminal import print_sheet
+from nwsim.views.sheet import print_sheet
 
 if TYPE_CHECKING:
     from nwsim.box.variants import Variant

@@ -11,7 +11,7 @@ from nwsim.errors import Option
 from nwsim.language import tr
 from nwsim.quantities import read_count
 from nwsim.user_files import user_path
-from nwsim.views.terminal import print_sheet
+from nwsim.views.sheet import print_sheet
 
 MOST_PORT = 65_535
 policies_app = typer.Typer(rich_markup_mode=None)

@@ -9,7 +9,7 @@ from typing import TextIO
 from rich.console import Console
 
 from nwsim.language import tr
-from nwsim.views.terminal import literal
+from nwsim.views.sheet import literal
 
 
 def prints_aside() -> AbstractContextManager[object]:

@@ -14,7 +14,7 @@ from nwsim.command_lines import shell_word
 from nwsim.language import tr
 from nwsim.studies.requests import Request, switch
 from nwsim.user_files import user_path
-from nwsim.views.terminal import print_sheet
+from nwsim.views.sheet import print_sheet
 from nwsim.views.wording import duration
 
 if TYPE_CHECKING:

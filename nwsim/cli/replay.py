@@ -9,7 +9,7 @@ from nwsim.command_lines import shell_word
 from nwsim.errors import InputError, PolicyError
 from nwsim.language import tr
 from nwsim.user_files import GAME_RECORD, REPLAY_PAGE, check_output, user_path
-from nwsim.views.terminal import print_sheet
+from nwsim.views.sheet import print_sheet
 
 _OF_THE_RUN = ("seed", "players", "heroes", "policy", "seat", "box", "set", "start")
 

@@ -16,7 +16,7 @@ from nwsim.views.sheet import Footnote, Sheet, Table
 from nwsim.views.wording import percent
 
 if TYPE_CHECKING:
-    from nwsim.views.course_charts import Featured
+    from nwsim.views.course import Featured
     from nwsim.views.figure import Chart
 
 LONG_DEAD = 10  # own turns

@@ -13,7 +13,7 @@ from nwsim.views.sheet import Footnote, Sheet
 from nwsim.views.wording import ROLE_NAMES
 
 
-def catalogue_json() -> dict[str, Any]:
+def catalogue_json() -> dict[str, object]:
     return {
         "teams": [{"name": name, **team._asdict()} for name, team in catalogue().teams.items()],
         "policies": [

@@ -12,7 +12,7 @@ from nwsim.errors import notices_to
 from nwsim.jit.cache import on_compile
 from nwsim.language import msg, tr
 from nwsim.play.progress import Progress
-from nwsim.views.terminal import literal
+from nwsim.views.sheet import literal
 
 QUIET_SECONDS = 1.0
 COMPILING = msg("Compiling. This can take a minute or so, but only the first time.")

@@ -22,7 +22,6 @@ from nwsim.language import tr
 from nwsim.play.setups import Setup
 from nwsim.studies.rows import Row
 from nwsim.studies.running import Analysis, Study
-from nwsim.studies.summary import Json
 from nwsim.user_files import DIAGNOSIS_PAGE, check_output
 
 MOST_SETUPS = 6  # more cannot be told apart in a chart
@@ -84,7 +83,7 @@ class DiagnoseAnalysis(Analysis[DiagnoseRequest]):
             worths=[
                 Worth(
                     **rows[number].setup.labels(),
-                    **_gap(pair),
+                    **pair.gap(),
                     row=number,
                     piece=each.piece,
                     kind=each.kind,
@@ -94,7 +93,7 @@ class DiagnoseAnalysis(Analysis[DiagnoseRequest]):
                 for number, each, pair in lacking
             ],
             changes=[
-                Change(**pair.row.setup.labels(), **_gap(pair), row=other, baseline_row=first)
+                Change(**pair.row.setup.labels(), **pair.gap(), row=other, baseline_row=first)
                 for (other, first), pair in versions.items()
             ],
             boxes=[StoredBox.of(setup.box) for setup in self.setups],
@@ -120,10 +119,6 @@ class DiagnoseAnalysis(Analysis[DiagnoseRequest]):
                 skill_share=float(rates.var() / max(rates.mean() * (1 - rates.mean()), 1e-9)),
                 stalling=_stalling(dial[-1], direct),
             )
-
-
-def _gap(pair: Difference) -> Json:
-    return {key: value for key, value in pair.figures().items() if key != "games"}
 
 
 def _without_heroes(setup: Setup) -> Iterator[_Without]:

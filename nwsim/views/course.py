@@ -1,28 +1,33 @@
-"""Charts of how games go, for a few rows."""
+"""How games go, beyond the win rate: in sentences, tables and charts."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from nwsim.box.spelling import word
 from nwsim.engine.watching import MARGINS
-from nwsim.language import msg, tr
+from nwsim.language import counted, msg, number, tr
 from nwsim.stats import wilson
 from nwsim.studies.rows import length_quantile, loss_causes, share_of_work
 from nwsim.studies.summary import Detail, RowFigures
 from nwsim.views import charts
-from nwsim.views.experience import experience
-from nwsim.views.wording import heading_for
+from nwsim.views.experience import endings_table, experience
+from nwsim.views.rows import short_names
+from nwsim.views.sheet import Footnote, Part, Sheet, Table
+from nwsim.views.wording import heading_for, percent
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from nwsim.views.figure import Chart
 
+CLOSE_WIN = msg(
+    "A win is close if one life was left, bandages in hand included, or the pile was empty."
+)
 CAUSES = {
     "miss": msg("all dead, by a miss"),
     "skull": msg("all dead, by a skull"),
@@ -32,6 +37,68 @@ CAUSES = {
 }
 USUAL_CAUSES = ("miss", "skull", "pile")
 LEAST_SHARE_RUNNING = 0.02  # the means of the few longest games are mostly noise
+
+
+def course_sentence(row: RowFigures, detail: Detail) -> str:
+    causes = loss_causes(row, detail)
+    if causes["no lives"]:
+        return tr("every game is lost at the set-up, since the heroes start with no lives.")
+    short, middle, long = (length_quantile(detail, share) for share in (0.1, 0.5, 0.9))
+    text = tr(
+        "a typical game takes {turns}, and 8 in 10 take {short} to {long}.",
+        turns=counted(middle, "turn", "turns"),
+        short=short,
+        long=long,
+    )
+    if row.games == 1:
+        text = tr("the one game took {turns}.", turns=counted(middle, "turn", "turns"))
+    if row.wins:
+        text += tr(
+            " {close_wins} of the wins are close.",
+            close_wins=percent(detail.close_wins / row.wins, 0),
+        )
+    if lost := causes["miss"] + causes["skull"] + causes["pile"]:
+        miss, skull, pile = (
+            percent(causes[cause] / lost, 0) for cause in ("miss", "skull", "pile")
+        )
+        text += tr(
+            " Of the losses, {miss} end on a miss, {skull} on a skull and {pile} on an empty pile.",
+            miss=miss,
+            skull=skull,
+            pile=pile,
+        )
+    return text
+
+
+def details_sheet(rows: Sequence[RowFigures], details: Sequence[Detail]) -> Sheet:
+    names = short_names(rows)
+    sheet: list[Part] = []
+    for detail in details:
+        shares = share_of_work(detail)
+        heroes = [
+            {tr("hero"): hero, **_cells(means), tr("share of work"): percent(shares[hero], 0)}
+            for hero, means in detail.heroes.items()
+        ]
+        sentence = course_sentence(rows[detail.row], detail)
+        sheet += ["", f"{names[detail.row]}: {sentence}", *endings_table(rows[detail.row])]
+        sheet.append(Table(heroes, 1))
+        if drawn := {card: means for card, means in detail.cards.items() if means["drawn"]}:
+            sheet.append(
+                Table([{tr("card"): word(card), **_cells(drawn[card])} for card in drawn], 1)
+            )
+    return [
+        *sheet,
+        Footnote(
+            tr(
+                "The figures of heroes and cards are means a game. {close_win}",
+                close_win=tr(CLOSE_WIN),
+            )
+        ),
+    ]
+
+
+def _cells(means: Mapping[str, float]) -> dict[str, str]:
+    return {heading_for(name): number(mean, ".2f") for name, mean in means.items()}
 
 
 class Featured(NamedTuple):
@@ -60,16 +127,16 @@ def losses(shown: Sequence[Featured]) -> Chart:
     counts = [[each[cause] for cause in causes] for each in endings]
     chart, (axes,) = charts.new_chart(tr("How games are lost"), charts.height_for(names, 4) + 0.3)
     handles = []
-    for number in range(len(causes)):
-        pairs = [(line[number], each.row.games) for line, each in zip(counts, shown, strict=True)]
+    for series in range(len(causes)):
+        pairs = [(line[series], each.row.games) for line, each in zip(counts, shown, strict=True)]
         triples = [(wilson(*pair)[0], pair[0] / pair[1], wilson(*pair)[1]) for pair in pairs]
-        places = np.arange(len(names)) + (number - (len(causes) - 1) / 2) * 0.88 / max(
+        places = np.arange(len(names)) + (series - (len(causes) - 1) / 2) * 0.88 / max(
             len(causes), 4
         )
         axes.barh(
-            places, [rate for _, rate, _ in triples], 0.2, color=charts.COLOURS[number], alpha=0.25
+            places, [rate for _, rate, _ in triples], 0.2, color=charts.COLOURS[series], alpha=0.25
         )
-        handles.append(charts.dots(axes, places.tolist(), triples, number))
+        handles.append(charts.dots(axes, places.tolist(), triples, series))
     charts.list_down(axes, names)
     charts.as_percent(axes.xaxis)
     axes.set_xlabel(tr("share of all games, with its 95% interval"))
@@ -82,11 +149,11 @@ def lengths(shown: Sequence[Featured]) -> Chart:
     longest = max(length_quantile(each.detail, 0.998) for each in shown) + 1
     width, handles = 6 * math.ceil(longest / 240), []  # whole rounds, for two heroes and three
     edges = np.arange(0, longest + 2 * width, width)
-    for number, (_, row, detail) in enumerate(shown):
+    for series, (_, row, detail) in enumerate(shown):
         played = np.sum(list(detail.lengths.values()), axis=0)
         shares = np.histogram(np.arange(len(played)), edges, weights=played)[0] / row.games
-        handles += axes.plot(edges[:-1] + width / 2, shares, **charts.look(number))
-        _band(axes, edges[:-1] + width / 2, shares, row.games, number)
+        handles += axes.plot(edges[:-1] + width / 2, shares, **charts.look(series))
+        _band(axes, edges[:-1] + width / 2, shares, row.games, series)
     axes.set(
         xlabel=tr("turns, of all heroes together"),
         ylabel=tr("share of games, in steps of {width} turns", width=width),
@@ -97,21 +164,21 @@ def lengths(shown: Sequence[Featured]) -> Chart:
     return chart
 
 
-def _band(axes: Axes, places: np.ndarray, shares: np.ndarray, games: int, number: int) -> None:
+def _band(axes: Axes, places: np.ndarray, shares: np.ndarray, games: int, series: int) -> None:
     low, high = np.transpose([wilson(min(share, 1) * games, games) for share in shares])
-    axes.fill_between(places, low, high, color=charts.look(number)["color"], alpha=0.2, linewidth=0)
+    axes.fill_between(places, low, high, color=charts.look(series)["color"], alpha=0.2, linewidth=0)
 
 
 def course(shown: Sequence[Featured]) -> Chart:
     chart, panels = charts.new_chart(
         tr("Lives and pile, in the games still going"), 6.0, 3, sharex=True
     )
-    for number, (_, row, detail) in enumerate(shown):
+    for series, (_, row, detail) in enumerate(shown):
         turns = sum(games >= LEAST_SHARE_RUNNING * row.games for games in detail.course.games)
         course = detail.course
         lines = np.divide(course.games, row.games), course.lives, course.pile
         for axes, means in zip(panels, lines, strict=True):
-            axes.plot(range(1, turns + 1), means[:turns], **charts.look(number))
+            axes.plot(range(1, turns + 1), means[:turns], **charts.look(series))
     labels = tr("games still going"), tr("mean lives in those"), tr("mean pile in those")
     for axes, label in zip(panels, labels, strict=True):
         axes.set_ylabel(label)
@@ -129,11 +196,11 @@ def margins(shown: Sequence[Featured]) -> Chart:
         tr("cards left in the pile"): [each.detail.wins_by_pile for each in shown],
     }
     for axes, (label, counts) in zip(panels, wins.items(), strict=True):
-        for number, (_, row, _) in enumerate(shown):
-            shares = np.array(counts[number]) / max(row.wins, 1)
-            axes.plot(shares, marker=charts.MARKERS[number], markersize=3, **charts.look(number))
+        for series, (_, row, _) in enumerate(shown):
+            shares = np.array(counts[series]) / max(row.wins, 1)
+            axes.plot(shares, marker=charts.MARKERS[series], markersize=3, **charts.look(series))
             if row.wins:
-                _band(axes, np.arange(len(shares)), shares, row.wins, number)
+                _band(axes, np.arange(len(shares)), shares, row.wins, series)
         if MARGINS in map(len, counts):
             label += tr(" (the last point includes all above it)")
         axes.set(xlabel=label, ylabel=tr("share of wins"))
