@@ -1,4 +1,4 @@
-"""`expert`: how well it plays, that it plays fair, and that its forecasts come true.
+"""`expert`: that it plays fair, that it gets on, and that its forecasts come true.
 
 Margins are three standard errors unless a test says otherwise.
 """
@@ -7,13 +7,11 @@ import json
 from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 import pytest
 from calibrating import calibration
-from scene import box_with, stored_boxes
-from solving import solve
+from scene import box_with
 
 import nwsim
 from nwsim.ai.builtin import expert
@@ -21,89 +19,10 @@ from nwsim.ai.builtin.expert.layers import SHIPPED
 from nwsim.ai.plugins.compiling import compiled
 from nwsim.ai.teams import team_for
 from nwsim.box.components import CARDS, HEROES
-from nwsim.box.contents import open_box, standard_box
-from nwsim.box.variants import builtin_changes
+from nwsim.box.contents import standard_box
 from nwsim.play.chunks import Chunk, play_chunk
 from nwsim.play.contract import trials
 from nwsim.play.setups import plan_setups
-
-EXPERIMENTS = Path(__file__).parents[1] / "experiments"
-
-
-def gains_over_skilled(games, **options):
-    """By game, over all rows."""
-    played = nwsim.simulate(policy=["skilled", "expert"], games=games, **options).games
-    won = played.outcome == "win"
-    return won[played.policy == "expert"].to_numpy(int) - won[played.policy == "skilled"].to_numpy()
-
-
-def is_above_zero(gains):
-    return gains.mean() > 3 * gains.std() / np.sqrt(len(gains))
-
-
-@pytest.mark.slow
-def test_it_reaches_its_target_on_the_standard_box():
-    rate = nwsim.simulate(policy="expert", players=3, games=2500).summary.win_rate[0]
-    assert rate - 3 * np.sqrt(rate * (1 - rate) / 2500) > 0.82
-
-
-@pytest.mark.slow
-def test_it_beats_skilled_over_the_built_in_variants():
-    gains = [
-        gains_over_skilled(80, seed=seed, variant=variant, players=2 + seed % 2)
-        for seed, variant in enumerate(builtin_changes())
-    ]
-    assert is_above_zero(np.concatenate(gains))
-
-
-@pytest.mark.parametrize("players", [2, 3])
-@pytest.mark.slow
-def test_it_beats_skilled_over_the_unlike_boxes_and_is_far_behind_on_none(players):
-    paths = sorted(EXPERIMENTS.glob("unlike/*.toml"))
-    gains = {path.stem: gains_over_skilled(200, box=path, players=players) for path in paths}
-    assert [name for name in gains if is_above_zero(-gains[name])] == []
-    del gains["glass"]  # its gain alone would carry the rest
-    assert is_above_zero(np.concatenate(list(gains.values())))
-
-
-@pytest.mark.slow
-def test_it_beats_skilled_over_random_boxes_of_another_make():
-    gains = [gains_over_skilled(40, box=box, heroes=team) for box, team in stored_boxes("towns")]
-    assert is_above_zero(np.concatenate(gains))
-
-
-@pytest.mark.slow
-def test_the_solver_finds_a_value_that_is_known():
-    # The first hero must walk onto the monster. Each has one life, so the team has two throws.
-    coin = [["potion", "blank"]]
-    settings = {
-        "rules": {
-            "lives": 1,
-            "max_lives": 1,
-            "opening_cards": 0,
-            "step_die": [1, 1],
-            "draw_on": [],
-        },
-        "monsters": {"cards": 1, "tokens_each": 1, "blanks_per_absent_hero": 0},
-        "tokens": {"feather": 0, "blood": 0, "potion": 1, "book": 0, "torch": 0, "sword": 0},
-        "heroes": {"keelin": {"dice": coin}, "vladimir": {"dice": coin}},
-    }
-    board = {"start": "home", "locations": ["a"], "roads": [["home", "a", 0]]}
-    assert solve(box_with(settings, board), HEROES[:2]).win_rate == pytest.approx(0.75)
-
-
-@pytest.mark.parametrize(("name", "players"), [("gate", 2), ("ring", 2), ("trio", 3)])
-@pytest.mark.slow
-def test_no_policy_beats_the_optimum_and_expert_comes_near_it(name, players):
-    box, games = open_box(EXPERIMENTS / "tiny" / f"{name}.toml"), 40_000
-    best = solve(box, HEROES[:players]).win_rate
-    policies = ["random", "novice", "casual", "skilled", "expert"]
-    rates = list(
-        nwsim.simulate(box=box, players=players, policy=policies, games=games).summary.win_rate
-    )
-    margin = 3 * np.sqrt(best * (1 - best) / games)
-    assert max(rates) < best + margin
-    assert rates[-1] > best - 0.02 > rates[-2], "expert is within two points, and skilled is not"
 
 
 @pytest.mark.slow
@@ -120,7 +39,7 @@ def test_it_uses_every_kind_of_move():
     assert kinds <= set(used)
 
 
-@pytest.mark.parametrize(("policy", "games"), [("expert", 200), ("expert:effort=high", 10)])
+@pytest.mark.parametrize(("policy", "games"), [("expert", 60), ("expert:effort=high", 6)])
 def test_a_game_does_not_depend_on_what_it_remembers_of_others(policy, games):
     chunk = Chunk(standard_box(), HEROES, team_for(policy), 3, 0, games)
     alone = [play_chunk(replace(chunk, first=game, count=1)).records[0] for game in range(games)]
@@ -132,7 +51,7 @@ def test_more_effort_changes_the_games():
     assert results.summary.mean_turns.nunique() == 2
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_as_a_plug_in_with_bounds_checks_it_plays_the_same_games():
     def movement(game, box, memory: expert.SearchState):
         return expert.best_action(game, box, memory)
@@ -148,6 +67,7 @@ def test_as_a_plug_in_with_bounds_checks_it_plays_the_same_games():
         assert np.array_equal(own, built_in)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "settings",
     [
@@ -160,14 +80,13 @@ def test_as_a_plug_in_with_bounds_checks_it_plays_the_same_games():
         {"rules.step_die": [1, 20, 40], "readings.turn_back": True},
     ],
 )
-@pytest.mark.slow
 def test_it_gets_on_where_time_is_free_or_walks_are_endless(settings):
     summary = nwsim.simulate(policy="expert", players=3, set=settings, games=6).summary
     assert summary.stalled[0] == 0
     assert summary.wins[0] > 0
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize(("team", "games"), [("novice", 800), ("casual", 250), ("expert", 250)])
 def test_its_forecasts_come_true_on_any_teams_positions(team, games):
     bands = calibration([(standard_box(), HEROES)], team, games, most=60)

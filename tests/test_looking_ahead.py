@@ -85,7 +85,7 @@ def test_a_study_is_held_against_the_version_of_what_its_plug_in_asks(tmp_path, 
         nwsim.simulate(**options)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_the_rollout_example_beats_its_base(command):
     example = Path(__file__).parents[1] / "policies" / "rollouts.py"
     done = command("compare", "casual", example, "--players", 2, "--games", 400, "--json")

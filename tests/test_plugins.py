@@ -56,7 +56,7 @@ def test_a_built_ins_code_plays_the_same_games_as_a_plug_in():
     assert games_of(nwsim.team("novice", sharing=generous)).equals(games_of("novice"))
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_skilleds_own_functions_compile_as_a_plug_in():
     functions = (policy.function for policy in nwsim.team("skilled").policies)
     roles = dict(zip(("movement", "crossroads", "sharing"), functions, strict=True))

@@ -1,6 +1,10 @@
-"""A plug-in plays the code and the data that its files hold, however it reaches them."""
+"""A plug-in plays the code and the data that its files hold, however it reaches them.
+
+Its fingerprint follows those, and not the layout of nwsim.
+"""
 
 import types
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,9 +12,12 @@ from numba import njit
 from test_plugins import HEADER, PLAIN_LINE, games_of
 
 import nwsim
+import nwsim.policy
+from nwsim.ai.builtin.casual import Habits
 from nwsim.ai.plugins.compiling import compiled
 from nwsim.ai.plugins.reach import UNSURE, Reach
 from nwsim.ai.teams import team_for
+from nwsim.engine.seats import Memory
 from nwsim.policy import *
 
 POLICY = "def sharing(game, box, memory):\n{plain}    return PASS if {test} and is_legal(game, box, PASS) else DEFER\n"  # noqa: E501
@@ -155,3 +162,61 @@ def test_an_illegal_discard_names_the_cards():
 
     with pytest.raises(nwsim.PolicyError, match=r"discard\(CROSSROAD\). Legal: discard\([A-Z]+\)"):
         games_of(sharing)
+
+
+PLUGIN = """
+import nwsim
+from nwsim.policy import *
+from nwsim.policy import hit_chance as helper
+
+class Nerves(Memory):
+    hoards: float = 0.9
+    seen: list[int] = [0, 0]
+
+def sharing(game, box, memory):
+    if helper(game, box, 0, 0) > random_fraction(memory) and nwsim.policy.has(game.alive, 0):
+        return PASS + memory.seen[0]
+    return DEFER
+"""
+
+
+def fingerprint_of(source, **imported):
+    scope = {"__name__": "idea", **imported}
+    exec(source, scope)
+    digest = Reach(scope["sharing"], scope["Nerves"]).fingerprint
+    assert not digest.startswith(UNSURE)
+    return digest
+
+
+def test_a_fingerprint_stays_when_the_helpers_move_or_change_their_inner_names(monkeypatch):
+    before = fingerprint_of(PLUGIN)
+    for helper in (nwsim.policy.hit_chance, nwsim.policy.random_fraction, nwsim.policy.has):
+        monkeypatch.setattr(helper, "__module__", "nwsim.elsewhere")
+        monkeypatch.setattr(helper, "__name__", "renamed")
+    monkeypatch.setattr(Memory, "__module__", "nwsim.elsewhere")
+    monkeypatch.setattr(nwsim, "seen", nwsim.policy, raising=False)  # as a new module would
+    assert fingerprint_of(PLUGIN) == before
+
+
+def test_a_fingerprint_stays_when_memory_gets_another_private_field(monkeypatch):
+    before = fingerprint_of(PLUGIN)
+    added = replace(Memory.FIELDS["_stream"], name="_added", offset=Memory.WORDS)
+    monkeypatch.setattr(Memory, "FIELDS", Memory.FIELDS | {"_added": added})
+    monkeypatch.setattr(Memory, "WORDS", Memory.WORDS + 1)
+    assert fingerprint_of(PLUGIN) == before
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("hit_chance as", "distance as"),
+        ("policy.has", "policy.only"),
+        ("hoards: float = 0.9", "hoards: int = 1"),
+        ("hoards: float", "caution: float = 0.1\n    hoards: float"),
+        ("[0, 0]", "[0, 0, 0]"),
+        ("list[int]", "list[float]"),
+        ("Nerves(Memory)", "Nerves(Habits)"),
+    ],
+)
+def test_a_fingerprint_changes_with_all_that_changes_the_compiled_code(old, new):
+    assert fingerprint_of(PLUGIN.replace(old, new), Habits=Habits) != fingerprint_of(PLUGIN)

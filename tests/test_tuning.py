@@ -94,7 +94,7 @@ def test_tuning_is_the_same_on_any_number_of_cores_and_its_study_can_be_reported
     assert "two.json" in nwsim.report("study").read_text(encoding="utf-8")
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_expert_learns_from_nothing_and_its_weights_travel_in_the_file():
     start = write("blank.json", policy="expert", weights=encoded(untrained_weights(0)))
     options = {"players": 2, "set": SMALL, "games": 600}
@@ -122,13 +122,14 @@ def trainer_after(rounds, jobs):
     return trainer
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_training_is_the_same_on_any_number_of_cores():
     one, two = trainer_after(3, 1), trainer_after(3, 2)
     assert np.array_equal(one.weights, two.weights)
     assert not np.array_equal(one.weights, weights_from(b""))
 
 
+@pytest.mark.long
 def test_the_gradient_is_that_of_the_loss_in_every_layer():
     trainer = trainer_after(1, 1)
     search, optimiser, samples = (
