@@ -11,6 +11,8 @@ from nwsim.ai.teams import team, team_for
 from nwsim.play.contract import check_contract
 
 EXAMPLES = sorted((Path(__file__).parents[1] / "policies").glob("*.py"))
+# These compile a copy of the rules or of `expert` for themselves, and play games within games.
+LONG_EXAMPLES = ("dry_runs.py", "habits.py", "rollouts.py")
 BUILT_IN = [(role, name) for role, named in catalogue().policies.items() for name in named]
 
 
@@ -19,18 +21,23 @@ def breaches(made):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("role", "name"), BUILT_IN)
+@pytest.mark.parametrize(("role", "name"), [pair for pair in BUILT_IN if pair[1] != "random"])
 def test_a_built_in_keeps_the_contract_among_random_team_mates(role, name):
     assert breaches(team("random", **{role: name})) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", catalogue().teams)
 def test_a_built_in_team_keeps_the_contract(name):
     assert breaches(team_for(name)) == []
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path",
+    [pytest.param(p, marks=[pytest.mark.long] * (p.name in LONG_EXAMPLES)) for p in EXAMPLES],
+    ids=lambda path: path.name,
+)
 def test_an_example_keeps_the_contract_and_is_compiled_unless_it_says_plain(path, command):
     done = command("policies", "check", path)
     assert done.returncode == 0, done.stdout

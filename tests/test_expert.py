@@ -112,6 +112,7 @@ def test_it_plays_few_games_by_default_where_it_searches_deeply_in_vain():
     assert plan_setups(3, policy="expert")[0].default_games == 2000
 
 
+@pytest.mark.slow
 def test_a_replay_shows_the_forecast_only_if_asked(command):
     options = ("replay", "--players", 3, "--policy", "expert", "--find", "out_of_cards")
     assert "Chance to win" not in command(*options).stdout

@@ -112,6 +112,7 @@ print(njit(lambda number: double(number) + 1)(20))
 """
 
 
+@pytest.mark.slow
 def test_code_that_numba_compiles_on_the_main_thread_can_be_first_to_call_a_shared_kernel(tmp_path):
     """In a process of its own, because a failure is a deadlock."""
     (script := tmp_path / "caller.py").write_text(CALLS_A_SHARED_KERNEL)

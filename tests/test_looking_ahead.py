@@ -28,6 +28,7 @@ def position():
     return nwsim.replay(players=3, policy="casual").position(4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("function", [parrot, plain_parrot])
 def test_a_plug_in_that_only_asks_plays_the_built_ins_games(function):
     team = nwsim.team("novice", **dict.fromkeys(ROLES, function))
@@ -36,6 +37,7 @@ def test_a_plug_in_that_only_asks_plays_the_built_ins_games(function):
     assert games.turns[:20].tolist() == games.turns[20:].tolist()
 
 
+@pytest.mark.slow
 def test_rollouts_win_as_often_as_a_run_from_there(position):
     game, box, memory = position.game, position.box, position.memory()
     wins = [roll_out(imagine(game, memory), box, memory, CASUAL) for _ in range(3000)]
@@ -56,6 +58,7 @@ def test_spare_games_keep_apart_and_the_same_luck_gives_the_same_game(position):
     assert len({spare.turns for spare in spares}) > 2
 
 
+@pytest.mark.slow
 def test_a_plug_in_reads_the_estimate_that_a_replay_shows(position):
     replay = nwsim.replay(players=3, policy="casual", estimate=True)
     shown = next(event["win_chance"] for event in replay.events if event["turn"] == 4)

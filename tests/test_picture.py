@@ -27,6 +27,7 @@ def assert_spaces_apart(geometry):
     assert gaps[~np.eye(len(points), dtype=bool)].min() > -0.05
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", HARD)
 def test_no_space_or_name_covers_another(name):
     geometry = geometry_of(HARD[name])
@@ -39,6 +40,7 @@ def test_no_space_or_name_covers_another(name):
         assert not ((abs(apart.real) < label.half.real) & (abs(apart.imag) < label.half.imag)).any()
 
 
+@pytest.mark.slow
 @settings(max_examples=10)
 @given(boxes())
 def test_any_board_can_be_laid_out(box_and_heroes):

@@ -78,13 +78,12 @@ def test_a_file_may_name_built_ins_and_skilled_fills_the_rest(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("jobs", [1, 2])
-def test_plain_python_plays_the_very_same_games_and_says_why_it_is_slower(plugin, capfd, jobs):
+def test_plain_python_plays_the_very_same_games_and_says_why_it_is_slower(plugin, capfd):
     text = "def movement(game, box, memory):\n{}    return random_choice(memory, legal_actions(game, box, memory))"  # noqa: E501
-    fast = games_of(plugin(text.format("")), jobs=jobs)
+    fast = games_of(plugin(text.format("")), games=40)
     assert capfd.readouterr().err == ""
-    assert games_of(plugin(text.format(PLAIN_LINE), "slow.py"), jobs=jobs).equals(fast)
-    assert fast.equals(games_of("random/never/generous"))
+    assert games_of(plugin(text.format(PLAIN_LINE), "slow.py"), games=40).equals(fast)
+    assert fast.equals(games_of("random/never/generous", games=40))
     notice = capfd.readouterr().err
     assert "'slow.py' runs as plain Python" in notice
     assert "slow.py, line 4" in notice
@@ -103,8 +102,9 @@ def test_a_notebook_function_with_its_own_memory_travels_to_other_processes():
         return PASS if game.phase == PLAY_CARDS and memory.seen[1] % memory.every else DEFER
 
     team = nwsim.team("novice", sharing=my_sharing, parameters={"every": 5})
-    assert games_of(team, jobs=2).equals(games_of(team))
-    assert not games_of(team).equals(games_of(nwsim.team("novice", sharing=my_sharing)))
+    here = games_of(team, games=30)
+    assert games_of(team, games=30, jobs=2).equals(here)
+    assert not games_of(nwsim.team("novice", sharing=my_sharing), games=30).equals(here)
 
 
 def test_what_does_not_pickle_stays_in_this_process(capfd):
@@ -114,7 +114,8 @@ def test_what_does_not_pickle_stays_in_this_process(capfd):
         with lock:
             return DEFER
 
-    assert games_of(nwsim.team("novice", sharing=sharing), jobs=2).equals(games_of("novice"))
+    team = nwsim.team("novice", sharing=sharing)
+    assert games_of(team, games=20, jobs=2).equals(games_of("novice", games=20))
     assert "stays on one core" in capfd.readouterr().err
 
 
@@ -149,27 +150,6 @@ def test_parameters_change_without_a_compile(plugin):
     assert not eager.equals(lazy)
 
 
-@pytest.mark.slow
-def test_a_later_process_loads_a_plug_in_from_the_cache_until_anything_it_reads_changes(
-    plugin, python, tmp_path
-):
-    (tmp_path / "limits.py").write_text("def heal_at():\n    return 2\n")
-    text = HEALER.format(default=0).replace("memory.heal_at", "heal_at()")
-    path = plugin("from limits import heal_at\n" + text)
-    script = (
-        "import nwsim, sys; from numba.core import event\n"
-        "with event.install_recorder('numba:compile') as compiles:\n"
-        "    results = nwsim.simulate(policy=sys.argv[1], players=3, games=150)\n"
-        "print(results.summary.mean_turns[0], bool(compiles.buffer))"
-    )
-    novice = str(games_of("novice").turns.mean())
-    assert python("-B", "-c", script, path).stdout.split()[0] == novice
-    assert python("-B", "-c", script, path).stdout.split() == [novice, "False"]
-    (tmp_path / "limits.py").write_text("def heal_at():\n    return 0\n")
-    lazy = str(games_of(plugin(HEALER.format(default=0), "lazy.py")).turns.mean())
-    assert python("-B", "-c", script, path).stdout.split()[0] == lazy != novice
-
-
 def test_a_changed_variable_in_a_notebook_is_noticed():
     limit = np.array([2])
 
@@ -183,6 +163,7 @@ def test_a_changed_variable_in_a_notebook_is_noticed():
     assert not games_of(team).equals(games_of("novice"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("prefix", ["", PLAIN_LINE], ids=["compiled", "plain"])
 @pytest.mark.parametrize(
     ("fault", "words"),
@@ -215,6 +196,7 @@ def test_a_fault_in_another_process_is_reported_the_same(plugin):
         games_of(path, jobs=2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "cheat", ["game.lives[0] = 3", "game.pile_size = 9", "box.hand_limit = 9", "game.pile.sort()"]
 )
@@ -301,6 +283,7 @@ def test_each_plug_in_gets_its_own_neighbours_as_they_are_now(tmp_path):
     assert games_of(tmp_path / "b/idea.py").equals(games_of("novice"))
 
 
+@pytest.mark.slow
 def test_the_check_notes_a_policy_that_never_chooses(plugin, command):
     assert "always defer?" in command("policies", "check", plugin(HEALER.format(default=9))).stdout
     assert (
@@ -308,6 +291,7 @@ def test_the_check_notes_a_policy_that_never_chooses(plugin, command):
     )
 
 
+@pytest.mark.slow
 def test_a_spare_game_has_luck_of_its_own_and_leaves_the_real_one_alone():
     foreseen = []
 

@@ -51,18 +51,19 @@ def test_every_built_in_has_a_version():
     assert set(POLICY_VERSIONS) == {name for role in catalogue().policies.values() for name in role}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", POLICY_VERSIONS)
 def test_a_built_in_plays_the_stored_games_of_its_version(name):
     stored = json.loads(STORED.read_text())[name]
     assert {"version": POLICY_VERSIONS[name], "games": digests(name)} == stored
 
 
-@pytest.mark.slow
-def test_other_games_are_stored_only_under_a_higher_version():
+def test_other_games_are_stored_only_under_a_higher_version(monkeypatch):
+    monkeypatch.setitem(globals(), "digests", lambda name: {"a box": name})
     stored = {"never": {"version": 1, "games": {}}}
     with pytest.raises(SystemExit, match="raise its version"):
         renewed(stored, {"never": 1})
-    assert renewed(stored, {"never": 2})["never"]["games"] == digests("never")
+    assert renewed(stored, {"never": 2})["never"]["games"] == {"a box": "never"}
 
 
 if __name__ == "__main__":

@@ -31,7 +31,7 @@ if __name__ == "__main__":
 """
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_the_spawn_start_method_and_a_run_inside_one_of_its_workers(python, tmp_path):
     expected = nwsim.simulate(policy="novice", players=3, games=100).as_json()["results"][0]
     (tmp_path / "script.py").write_text(SPAWNS)

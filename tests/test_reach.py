@@ -3,6 +3,7 @@
 Its fingerprint follows those, and not the layout of nwsim.
 """
 
+import re
 import types
 from dataclasses import replace
 
@@ -76,12 +77,20 @@ def test_each_way_to_a_helper_notices_edits_and_checks_bounds(write, tmp_path, w
 
 
 @pytest.mark.slow
-def test_a_new_process_notices_them_too(write, python):
-    script = "import nwsim, sys; print(nwsim.simulate(policy=sys.argv[1], games=50))"
-    first, again, edited = (
-        python("-c", script, write("module as argument", n)).stdout for n in (0, 0, 9999)
+def test_a_new_process_loads_a_plug_in_from_the_cache_until_a_helper_changes(write, python):
+    script = (
+        "import nwsim, sys; from numba.core import event\n"
+        "with event.install_recorder('numba:compile') as compiles:\n"
+        "    results = nwsim.simulate(policy=sys.argv[1], players=3, games=150)\n"
+        "print(results.as_json()['results'][0]['mean_turns'], bool(compiles.buffer))"
     )
-    assert first == again != edited
+    path = write("module as argument", 0)
+    before = str(games_of(path).turns.mean())
+    assert python("-c", script, path).stdout.split() == [before, "False"]
+    write("module as argument", 9999)
+    assert (
+        python("-c", script, path).stdout.split()[0] == str(games_of(path).turns.mean()) != before
+    )
 
 
 def test_a_notebooks_own_compiled_helper_is_not_left_frozen():
@@ -97,6 +106,7 @@ def test_a_notebooks_own_compiled_helper_is_not_left_frozen():
     assert not games_of(nwsim.team("novice", sharing=sharing)).equals(games_of("novice"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "reading",
     [
@@ -128,16 +138,18 @@ def test_what_can_read_the_outside_world_is_never_cached(body):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("deepest", "code"), [(50, 0), (10**9, 1)])
-def test_recursion_stays_compiled_and_without_end_is_an_error(tmp_path, python, deepest, code):
-    helper = f"def depth(game, n):\n    if n == {deepest}:\n        return 0\n    return game.lives[n % 2] % (1 + depth(game, n + 1))\n"  # noqa: E501
-    (path := tmp_path / "idea.py").write_text(
-        HEADER + helper + POLICY.format(plain="", test="depth(game, 0) > 9")
+def test_recursion_stays_compiled_and_without_end_is_an_error(tmp_path, python):
+    """In a process of its own, because a failure is a crash."""
+    helper = (
+        "def depth(game, n, deepest):\n"
+        "    return 0 if n == deepest else game.lives[n % 2] % (1 + depth(game, n + 1, deepest))\n"
     )
+    policy = POLICY.format(plain="", test="depth(game, 0, 50 if game.turns < 5 else 10**9) > 9")
+    (path := tmp_path / "idea.py").write_text(HEADER + helper + policy)
     done = python("-m", "nwsim", "run", "--policy", path, "--games", 5)
-    assert (done.returncode, "plain Python" in done.stderr) == (code, False)
-    assert not code or "'idea.py' failed at seed 0, game 0" in done.stderr
-    assert not code or "RecursionError" in done.stderr
+    assert (done.returncode, "plain Python" in done.stderr) == (1, False)
+    assert int(re.search(r"'idea.py' failed at seed 0, game 0, turn (\d+)", done.stderr)[1]) >= 5
+    assert "RecursionError" in done.stderr
 
 
 def test_a_list_of_actions_stays_as_it_was():
@@ -156,6 +168,7 @@ def test_notes_are_said_to_need_plain_python():
     assert compiled(team_for(sharing)).policies[2].why_plain == "memory.notes needs plain Python"
 
 
+@pytest.mark.slow
 def test_an_illegal_discard_names_the_cards():
     def sharing(game, box, memory):
         return {OVER_LIMIT: CROSSROAD}.get(game.phase, DEFER)

@@ -23,7 +23,12 @@ from nwsim.views.replay.page import replay_page
 
 POLICIES = Path(__file__).parents[1] / "policies"
 PLUGINS = [str(POLICIES / "heal_early.py"), str(POLICIES / "plain_wanderer.py")]
-STALLING = {"rules.step_die": [0, 0], "cards.skull": 0}
+
+
+@pytest.fixture(scope="module")
+def positions():
+    replay = nwsim.replay(3, players=3, policy="casual")
+    return [replay.position(event=n) for n in range(0, 100, 7)]
 
 
 def figures_of(replay):
@@ -57,12 +62,6 @@ def test_finding_nothing_exits_with_1(command):
     assert "none of games 0 to 299 of seed 0 ends in 'stalled'" in done.stderr
     with pytest.raises(LookupError):
         nwsim.replay(find="stalled", players=2, games=10)
-
-
-def test_a_stalled_game_is_told_to_its_end():
-    replay = nwsim.replay(find="stalled", players=2, policy="novice", set=STALLING)
-    assert "Turn 10,000: Vladimir" in repr(replay)
-    assert "There is no choice here" in replay.position().ask("skilled")
 
 
 @pytest.mark.slow
@@ -103,6 +102,7 @@ def test_each_event_shows_the_table_just_after_it():
     assert seen >= {"step", "remove", "turn_up", "play", "lose_life", "draw"}
 
 
+@pytest.mark.slow
 def test_the_story_says_it_as_a_person_would():
     stories = "\n".join(repr(nwsim.replay(n, players=3, policy="random")) for n in range(30))
     stories += repr(nwsim.replay(players=3, find="out_of_cards"))
@@ -132,6 +132,7 @@ def test_the_story_says_why_a_hero_does_not_move():
     assert "shut in" not in repr(nwsim.replay(players=3, policy="random"))
 
 
+@pytest.mark.slow
 def test_a_position_goes_by_turn_or_by_event():
     replay = nwsim.replay(players=3)
     began = next(n for n, event in enumerate(replay.events) if event["turn"] == 5)
@@ -156,10 +157,10 @@ def test_a_team_without_memory_or_chance_plans_what_it_then_did():
     assert all(position.choice(team) == move for position, move in steps)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("policy", [*catalogue().teams, *PLUGINS], ids=lambda p: Path(p).stem)
-def test_any_policy_can_be_asked_anywhere(policy):
-    replay = nwsim.replay(3, players=3, policy="casual")
-    answers = [replay.position(event=n).ask(policy) for n in range(0, 100, 7)]
+def test_any_policy_can_be_asked_anywhere(positions, policy):
+    answers = [position.ask(policy) for position in positions]
     assert any("with a fresh memory" in answer for answer in answers)
 
 

@@ -8,6 +8,8 @@ from browsing import browser, open_page  # noqa: F401
 import nwsim
 from nwsim.views.board.naming import shown
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def replay():
@@ -27,7 +29,7 @@ def frame_of(page):
     return int(page.input_value("#slider"))
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_the_buttons_and_the_slider_move_through_the_game(show, replay):
     page = show(replay)
     assert page.inner_text("#now").startswith("Set-up")
@@ -54,6 +56,7 @@ def test_the_keys_move_through_the_game_wherever_the_focus_is(show, replay):
         assert page.inner_text("#now").startswith("Turn 2:")
 
 
+@pytest.mark.long
 def test_play_runs_until_paused_or_the_end(show, replay):
     page = show(replay)
     page.clock.install()
@@ -70,6 +73,7 @@ def test_play_runs_until_paused_or_the_end(show, replay):
     assert page.inner_text("#now").startswith("The heroes win")
 
 
+@pytest.mark.long
 def test_the_page_shows_the_position(show, replay):
     page, turn = show(replay), 12
     for key in ["PageDown"] * (turn + 4) + ["PageUp"] * 4:
@@ -86,7 +90,7 @@ def test_the_page_shows_the_position(show, replay):
         assert card == ("?" if name in pieces.face_down else tokens)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_after_a_click_the_keys_still_move_through_the_game(show, replay):
     page = show(replay, width=390, height=844)
     page.clock.install()
@@ -142,6 +146,7 @@ def test_the_whole_board_is_in_view(show, replay, width, height):
     assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
+@pytest.mark.long
 def test_a_board_that_is_zoomed_in_scrolls_alone_and_follows_the_pawn(show, replay):
     page = show(replay, width=340, height=700)
     page.get_by_role("button", name="Zoom in").click()
@@ -173,10 +178,13 @@ def test_names_stay_text(show, tmp_path):
     assert elements == 0
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_stalled_game_can_be_watched(show):
     stalling = {"rules.step_die": [0, 0], "cards.skull": 0}
-    page = show(nwsim.replay(players=2, policy="novice", set=stalling))
+    replay = nwsim.replay(find="stalled", games=1, players=2, policy="novice", set=stalling)
+    assert "There is no choice here" in replay.position().ask("skilled")
+    page = show(replay)
+    assert any(told.startswith("Turn 10,000: Vladimir") for told in page.evaluate("sentences"))
     page.keyboard.press("End")
     assert page.inner_text("#moment") == "Turn 10000 of 10000"
     assert "stalled" in page.inner_text("#now")

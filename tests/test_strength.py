@@ -43,6 +43,7 @@ def test_skilled_beats_the_crude_script_on_boxes_that_it_was_never_tuned_on():
     assert np.mean(gains) > 0.04
 
 
+@pytest.mark.slow
 def test_skilled_turns_tiles_and_jumps_to_reach_what_no_single_layout_does():
     board = {
         "start": "home",
@@ -54,12 +55,14 @@ def test_skilled_turns_tiles_and_jumps_to_reach_what_no_single_layout_does():
         assert (outcomes("skilled", box_with({missing: 0}, board)) == WIN).mean() > 0.9
 
 
+@pytest.mark.slow
 def test_skilled_spends_lives_that_it_has_plenty_of():
     box = nwsim.open_box(BOXES / "many_lives.toml")
     skilled, novice = (outcomes(policy, box) == WIN for policy in ("skilled", "novice"))
     assert skilled.mean() > novice.mean()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("policy", ["skilled", "family"])
 def test_a_game_with_no_draws_ends(policy):
     assert STALLED not in outcomes(policy, nwsim.open_box(BOXES / "no_draws.toml"), games=400)
@@ -78,6 +81,7 @@ def test_on_odd_boxes_no_rung_falls_below_a_lower_one_and_no_role_below_random()
             assert rates[higher] > rates[lower] - 4 * np.sqrt(0.5 / games), (number, lower, higher)
 
 
+@pytest.mark.slow
 def test_casual_gets_worse_as_it_slips_more():
     policies = [f"casual:slips={share}" for share in ("0", "10%", "0.3", "1")]
     summary = nwsim.simulate(policy=policies, players=2, games=6_000).summary
