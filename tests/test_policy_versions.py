@@ -14,8 +14,9 @@ import pytest
 from nwsim.ai.catalogue import catalogue
 from nwsim.ai.teams import team_for
 from nwsim.ai.versions import POLICY_VERSIONS
+from nwsim.background import interruptibly
 from nwsim.games.events import named_events
-from nwsim.play.chunks import Chunk, play_chunk
+from nwsim.play.chunks import Chunk, TeamCache, play_timed
 from nwsim.play.contract import trials
 
 STORED = Path(__file__).with_name("samples") / "policy-games.json"
@@ -25,12 +26,12 @@ def digests(name):
     """`random` fills the roles that the policy does not play, since it reaches every question."""
     roles = catalogue().policies.values()
     team = team_for("/".join(name if name in role else "random" for role in roles))
-    found = {}
+    found, seated = {}, TeamCache()
     for title, box, heroes in trials():
         digest = hashlib.sha256()
         for game in range(6 if name == "expert" else 40):
-            log = play_chunk(Chunk(box, heroes, team, 1, game, 1, watched=True)).log
-            events = named_events(log, box, heroes)
+            chunk = Chunk(box, heroes, team, 1, game, 1, watched=True)
+            events = named_events(play_timed(chunk, teams=seated)[0].log, box, heroes)
             for event in events:
                 del event["moves"]  # the engine's own count of decisions
             digest.update(json.dumps(events, sort_keys=True).encode())
@@ -55,7 +56,8 @@ def test_every_built_in_has_a_version():
 @pytest.mark.parametrize("name", POLICY_VERSIONS)
 def test_a_built_in_plays_the_stored_games_of_its_version(name):
     stored = json.loads(STORED.read_text())[name]
-    assert {"version": POLICY_VERSIONS[name], "games": digests(name)} == stored
+    games = interruptibly(lambda: digests(name))  # in one thread, where the team stays seated
+    assert {"version": POLICY_VERSIONS[name], "games": games} == stored
 
 
 def test_other_games_are_stored_only_under_a_higher_version(monkeypatch):

@@ -18,7 +18,7 @@ from nwsim.ai.builtin.casual import Habits
 from nwsim.ai.plugins.compiling import compiled
 from nwsim.ai.plugins.reach import UNSURE, Reach
 from nwsim.ai.teams import team_for
-from nwsim.engine.seats import Memory
+from nwsim.engine.driver import Memory
 from nwsim.policy import *
 
 POLICY = "def sharing(game, box, memory):\n{plain}    return PASS if {test} and is_legal(game, box, PASS) else DEFER\n"  # noqa: E501

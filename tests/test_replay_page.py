@@ -29,7 +29,6 @@ def frame_of(page):
     return int(page.input_value("#slider"))
 
 
-@pytest.mark.long
 def test_the_buttons_and_the_slider_move_through_the_game(show, replay):
     page = show(replay)
     assert page.inner_text("#now").startswith("Set-up")
@@ -56,7 +55,6 @@ def test_the_keys_move_through_the_game_wherever_the_focus_is(show, replay):
         assert page.inner_text("#now").startswith("Turn 2:")
 
 
-@pytest.mark.long
 def test_play_runs_until_paused_or_the_end(show, replay):
     page = show(replay)
     page.clock.install()
@@ -73,7 +71,6 @@ def test_play_runs_until_paused_or_the_end(show, replay):
     assert page.inner_text("#now").startswith("The heroes win")
 
 
-@pytest.mark.long
 def test_the_page_shows_the_position(show, replay):
     page, turn = show(replay), 12
     for key in ["PageDown"] * (turn + 4) + ["PageUp"] * 4:
@@ -90,7 +87,6 @@ def test_the_page_shows_the_position(show, replay):
         assert card == ("?" if name in pieces.face_down else tokens)
 
 
-@pytest.mark.long
 def test_after_a_click_the_keys_still_move_through_the_game(show, replay):
     page = show(replay, width=390, height=844)
     page.clock.install()
@@ -146,7 +142,6 @@ def test_the_whole_board_is_in_view(show, replay, width, height):
     assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
-@pytest.mark.long
 def test_a_board_that_is_zoomed_in_scrolls_alone_and_follows_the_pawn(show, replay):
     page = show(replay, width=340, height=700)
     page.get_by_role("button", name="Zoom in").click()

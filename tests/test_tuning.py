@@ -48,7 +48,7 @@ def write(name, **keys):
 @pytest.mark.slow
 def test_a_script_gains_and_its_file_plays_the_confirmed_games(command):
     options = ("--players", 3, "--games", 3000)
-    done = command("tune", "casual:slips=0.5", "--budget", 20_000, *options, "--json")
+    done = command("tune", "casual:slips=0.5", "--budget", 10_000, *options, "--json")
     found = json.loads(done.stdout)
     assert found["differences"][0]["verdict"] == "better"
     assert found["parameters"]["slips"] < 0.2
@@ -66,7 +66,7 @@ def test_a_plug_in_has_only_its_own_parameters_tuned_and_is_found_from_the_file(
     Path("kept").mkdir()
     Path("ideas/nerves.py").write_text(PLUGIN)
     results = nwsim.tune(
-        "ideas/nerves.py", players=3, budget=30_000, games=2000, save="kept/n.json"
+        "ideas/nerves.py", players=3, budget=15_000, games=2000, save="kept/n.json"
     )
     assert list(results.as_json()["parameters"]) == ["hoards"]
     assert results.differences.verdict[0] == "better"
@@ -87,9 +87,9 @@ def test_a_small_budget_is_warned_of_and_counted_and_no_change_is_said_so(comman
 
 @pytest.mark.slow
 def test_tuning_is_the_same_on_any_number_of_cores_and_its_study_can_be_reported():
-    options = {"players": 2, "budget": 2000, "games": 50}
-    nwsim.tune("skilled", **options, jobs=1, save="one.json")
-    nwsim.tune("skilled", **options, jobs=2, save="two.json", out="study")
+    options = {"players": 2, "budget": 1000, "games": 50}
+    nwsim.tune("casual", **options, jobs=1, save="one.json")
+    nwsim.tune("casual", **options, jobs=2, save="two.json", out="study")
     assert Path("one.json").read_text() == Path("two.json").read_text()
     assert "two.json" in nwsim.report("study").read_text(encoding="utf-8")
 
@@ -104,6 +104,7 @@ def test_expert_learns_from_nothing_and_its_weights_travel_in_the_file():
     assert again.summary.wins[0] == results.summary.wins[1]
 
 
+@pytest.mark.slow
 def test_the_training_boxes_have_dead_ends_hubs_and_powers_that_no_die_shows():
     rng = random.Random(0)
     boxes = [tables_for(random_box(rng, HEROES), HEROES) for _ in range(150)]

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -15,7 +15,7 @@ from numba.core.errors import NumbaWarning
 from nwsim.ai.plugins.reach import UNSURE, Reach, names_in
 from nwsim.ai.policy import FEWEST_GAMES, Policy, Team, plain_function
 from nwsim.ai.teams import PLUGIN_GAMES, builtin_team
-from nwsim.engine.driver import policy_signature
+from nwsim.engine.driver import Memory, policy_signature
 from nwsim.jit import Entry
 from nwsim.jit.cache import compile_cached, compile_interruptibly
 from nwsim.jit.entries import code_address, compiling
@@ -45,7 +45,7 @@ def fingerprinted(policy: Policy) -> Policy:
 
 def machine_code(policy: Policy) -> int:
     if not policy.is_plugin:
-        return code_address(_builtin_entry(policy.function, policy_signature(policy.memory)).load())
+        return code_address(_builtin_entry(policy.function, policy.memory).load())
 
     def load() -> None:
         with compiling():
@@ -57,7 +57,9 @@ def machine_code(policy: Policy) -> int:
     return code_address(_plugins[policy.fingerprint])
 
 
-_builtin_entry = cache(Entry)
+@cache
+def _builtin_entry(function: Callable[..., int], memory: type[Memory]) -> Entry:
+    return Entry(function, policy_signature(memory))
 
 
 def _tried(policy: Policy) -> Policy:
