@@ -20,7 +20,7 @@ def breaches(made):
     return [finding.breach for finding in check_contract(compiled(made)) if finding.breach]
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize(("role", "name"), [pair for pair in BUILT_IN if pair[1] != "random"])
 def test_a_built_in_keeps_the_contract_among_random_team_mates(role, name):
     assert breaches(team("random", **{role: name})) == []

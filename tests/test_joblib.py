@@ -181,6 +181,7 @@ def test_cancelling_does_not_wait_for_the_compiler(monkeypatch):
             compiled.set()
 
 
+@pytest.mark.slow
 def test_a_worker_process_survives_prints_and_errors_and_ends_with_its_run():
     with Parallel(2, backends.OwnProcesses(2), batch_size=1) as parallel:
         with pytest.raises(ZeroDivisionError):

@@ -40,7 +40,7 @@ def test_the_spawn_start_method_and_a_run_inside_one_of_its_workers(python, tmp_
     assert "stays on one core" not in done.stderr
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_system_that_is_not_utf_8_stores_resumes_and_reports(python, tmp_path):
     (tmp_path / "box.toml").write_text('name = "Zoë ★"', encoding="utf-8")
     script = (

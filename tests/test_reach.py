@@ -76,7 +76,7 @@ def test_each_way_to_a_helper_notices_edits_and_checks_bounds(write, tmp_path, w
     assert not list(tmp_path.rglob("*.nb[ic]"))
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_new_process_loads_a_plug_in_from_the_cache_until_a_helper_changes(write, python):
     script = (
         "import nwsim, sys; from numba.core import event\n"

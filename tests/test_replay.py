@@ -64,7 +64,7 @@ def test_finding_nothing_exits_with_1(command):
         nwsim.replay(find="stalled", players=2, games=10)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @settings(max_examples=12)
 @given(boxes(), st.integers(0, 99))
 def test_any_game_on_an_odd_box_can_be_told_shown_and_asked_about(box_and_heroes, game):

@@ -60,13 +60,13 @@ def test_a_script_gains_and_its_file_plays_the_confirmed_games(command):
     assert json.loads(Path("tuned-2.json").read_text())["policy"] == "casual:slips=0.5"
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_plug_in_has_only_its_own_parameters_tuned_and_is_found_from_the_file(monkeypatch):
     Path("ideas").mkdir()
     Path("kept").mkdir()
     Path("ideas/nerves.py").write_text(PLUGIN)
     results = nwsim.tune(
-        "ideas/nerves.py", players=3, budget=15_000, games=2000, save="kept/n.json"
+        "ideas/nerves.py", players=3, budget=30_000, games=2000, save="kept/n.json"
     )
     assert list(results.as_json()["parameters"]) == ["hoards"]
     assert results.differences.verdict[0] == "better"
@@ -85,7 +85,7 @@ def test_a_small_budget_is_warned_of_and_counted_and_no_change_is_said_so(comman
     assert "more --games" not in said
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_tuning_is_the_same_on_any_number_of_cores_and_its_study_can_be_reported():
     options = {"players": 2, "budget": 1000, "games": 50}
     nwsim.tune("casual", **options, jobs=1, save="one.json")
