@@ -10,6 +10,11 @@ import nwsim
 
 pytestmark = pytest.mark.slow
 CASUAL = {"players": 3, "policy": "casual", "games": 2000}
+OWN_PIECES = """
+cards.elixir = 2
+heroes.ava.dice = [["feather", "blood", "fang", "potion", "book", "torch"]]
+abilities.elixir = { card = "elixir", when = "drawn", lives = 1 }
+"""
 
 
 @pytest.fixture(scope="module")
@@ -79,3 +84,9 @@ def test_a_box_on_which_all_games_end_alike_gets_a_page(command, tmp_path, setti
     done = command("diagnose", *options, "--html", tmp_path / "d.html", "--json")
     page = Path(json.loads(done.stdout)["page"]).read_text(encoding="utf-8")
     assert "too few games end the other way" in page
+
+
+def test_a_boxs_own_hero_and_card_have_their_worth(tmp_path):
+    (tmp_path / "own.toml").write_text(OWN_PIECES)
+    found = nwsim.diagnose(box=tmp_path / "own.toml", players=4, policy="novice", games=10)
+    assert {"ava", "wilko", "elixir", "skull"} <= set(found.worths.piece)

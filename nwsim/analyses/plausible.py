@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from nwsim.box.board import Board, board_of
 from nwsim.box.checking import is_assumed, is_guess
-from nwsim.box.components import BLANK_FACE, CARDS, HEROES, POWERS, READINGS, SIDES
+from nwsim.box.components import BLANK_FACE, HEROES, POWERS, READINGS, SIDES
 from nwsim.box.contents import Box
 from nwsim.box.schema import TILES
 
@@ -31,7 +31,7 @@ class Guess(NamedTuple):
 
 def guesses(box: Box, rng: random.Random, version: int = VERSION) -> Iterator[Guess]:
     """A later guess may give a key again, and then has the last word."""
-    for key in (f"cards.{card}" for card in CARDS):
+    for key in (f"cards.{card}" for card in box.cards):
         if is_assumed(box, key):
             spread = max(1, round(CARD_SPREAD * box[key]))
             count = rng.randint(max(0, box[key] - spread), box[key] + spread)

@@ -5,8 +5,9 @@ import io
 import os
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from copy import copy
 from typing import Annotated, Any
 
 import typer
@@ -133,6 +134,14 @@ def whole_command() -> Any:
     return with_languages(typer.main.get_command(app))
 
 
+def _command_for(arguments: Sequence[str]) -> Any:
+    """With just the analysis that is asked for, since making all commands delays the start."""
+    asked = copy(app)
+    if named := [each for each in app.registered_commands if [each.name] == arguments[:1]]:
+        asked.registered_commands, asked.registered_groups = named, []
+    return with_languages(typer.main.get_command(asked))
+
+
 def run_command() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the terminal's encoding
         sys.stdout.reconfigure(errors="replace")
@@ -140,7 +149,7 @@ def run_command() -> None:
         try:
             stack.enter_context(language_asked_for(sys.argv[1:]))
             with notices_to(print_notice), _output_written():
-                whole_command()(prog_name="nwsim")
+                _command_for(sys.argv[1:])(prog_name="nwsim")
         except (InputError, PolicyError, RunError) as error:
             print_error(str(error))
             sys.exit(EXIT_BAD_INPUT if isinstance(error, InputError) else EXIT_FAILED)

@@ -96,18 +96,22 @@ def show(
       nwsim box show
       nwsim box show my_box.toml --variant easy --set cards.skull=2
     """
-    from nwsim.box.components import HEROES
+    from nwsim.box.components import HEROES, MAX_HEROES
     from nwsim.box.contents import check_playable, lay_over, open_box
     from nwsim.box.layers import settings_layer
+    from nwsim.play.parties import FOURTH, heroes_for, lacking_hero, seated_at
     from nwsim.quantities import read_count
     from nwsim.views.box.listing import box_json, box_sheet
 
     if file is not None and box is not None:
         raise InputError(tr("give the box once: as FILE or with --box."))
-    heroes = HEROES[:2] if read_count("--players", players, 1, len(HEROES)) == 2 else HEROES
-    variant = _one_variant(variants or [])
-    varied = variant.applied(open_box(box if file is None else file), heroes)
-    shown = lay_over(varied, settings_layer(given["set"] or []).for_heroes(len(heroes)))
+    count = heroes_for(read_count("--players", players, 1, MAX_HEROES))
+    variant, own = _one_variant(variants or []), open_box(box if file is None else file)
+    party = (*HEROES, FOURTH)[:count]
+    varied = variant.applied(own, party)
+    shown = lay_over(varied, settings_layer(given["set"] or []).for_heroes(count))
+    if not (heroes := seated_at(shown, party)):
+        raise lacking_hero([shown], party)
     check_playable(shown, heroes)
     idle = [change.layer.name for change in variant.changes if not change.applies_to(heroes)]
     notices = [

@@ -122,14 +122,14 @@ class Request(Declared):
 
     players: Players = option(
         "N[,N]",
-        "Player counts, from 1 to 3. By default 2,3.",
+        "Player counts, from 1 to 3, or 4 if the box has a fourth hero. By default 2,3.",
         python="A player count or a list of them. By default 2 and 3.",
         many=True,
     )
     heroes: Heroes = option(
         "NAMES",
         "Who plays, in turn order, as in keelin,wilko; or 'all' for every pair. "
-        "The heroes are keelin, vladimir and wilko. Repeatable.",
+        "The heroes are keelin, vladimir, wilko and the box's own. Repeatable.",
         many=True,
     )
     games: int | None = option(

@@ -6,7 +6,6 @@ In English a name is what is typed. A user's own names always stay as they are.
 import re
 from collections.abc import Mapping
 
-from nwsim.box.components import HEROES
 from nwsim.box.spelling import word
 from nwsim.language import ENGLISH, language, listing, msg, tr
 from nwsim.views.readings import READINGS
@@ -64,7 +63,7 @@ _KEYS = {
     "board": msg("the board"),
 }
 # As `with_seats` names a table: "casual with keelin=skilled wilko=novice".
-_SEAT = re.compile(rf"(?:^| with | )({'|'.join(HEROES)})=")
+_SEAT = re.compile(r"(?:^| with |(?<![,:]) )(\w+)=(?=\D)")
 
 
 def box_name(name: str) -> str:

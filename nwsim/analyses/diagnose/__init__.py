@@ -14,7 +14,7 @@ from nwsim.analyses.diagnose.figures import Change, Diagnosis, Stalling, Worth
 from nwsim.analyses.diagnose.findings import Diagnoses
 from nwsim.analyses.differences import Difference, comparable_groups, play_paired
 from nwsim.analyses.requests import DiagnoseRequest
-from nwsim.box.components import CARDS, HEROES
+from nwsim.box.components import HEROES
 from nwsim.box.contents import supply_for
 from nwsim.box.stored import StoredBox
 from nwsim.errors import InputError, Option
@@ -122,19 +122,19 @@ class DiagnoseAnalysis(Analysis[DiagnoseRequest]):
 
 
 def _without_heroes(setup: Setup) -> Iterator[_Without]:
-    """One of three just stays away, with no blanks for it. One of two makes way for the third."""
+    """It makes way for a hero who does not play, or else stays away, with no blanks for it."""
     absent = [hero for hero in HEROES if hero not in setup.heroes]
     for hero in setup.heroes:
         party = tuple(h if h != hero else absent[0] for h in setup.heroes if h != hero or absent)
         with suppress(InputError):  # the box may be too small for those heroes
             settings = {} if absent else {"monsters.blanks_per_absent_hero": 0}
-            other = replace(setup, players=2, heroes=party).with_settings(settings)
+            other = replace(setup, players=len(party), heroes=party).with_settings(settings)
             yield _Without(hero, "hero", 1, other, absent[0] if absent else None)
 
 
 def _without_cards(setup: Setup) -> Iterator[_Without]:
     duds = setup.box["rules.duds"]
-    for card, count in zip(CARDS, supply_for(setup.box, setup.heroes).cards, strict=True):
+    for card, count in zip(setup.box.cards, supply_for(setup.box, setup.heroes).cards, strict=True):
         if count and card not in duds:
             yield _Without(card, "card", count, setup.with_settings({"rules.duds": [*duds, card]}))
 

@@ -273,7 +273,7 @@ def _on_heroes(worths: Sequence[Worth]) -> str:
         return tr("the box cannot be played without any one of these heroes.")
     gaps = listing(f"{each.piece.title()} {signed_points(each.difference)}" for each in worths)
     if not (other := worths[0].instead):
-        return tr("in points of win rate, each hero adds this to the other two: {gaps}.", gaps=gaps)
+        return tr("in points of win rate, each hero adds this to the others: {gaps}.", gaps=gaps)
     return tr(
         "in points of win rate, each hero adds this over {other} in its seat: {gaps}.",
         other=other.title(),
