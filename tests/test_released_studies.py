@@ -12,8 +12,6 @@ import pytest
 from stored import contents, final_files, no_pictures  # noqa: F401
 
 import nwsim
-from nwsim.box.components import READINGS
-from nwsim.box.stored import NEW_KEYS
 from nwsim.studies.summary import to_json
 
 ARCHIVE = Path(__file__).with_name("samples") / "studies-format-1.zip"
@@ -78,12 +76,10 @@ def test_it_reports(name, monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", [name for name in EXPECTED if name not in OF_OLDER_SKILLED])
-def test_it_goes_on_to_the_released_figures_and_plays_only_what_is_missing(
-    command, meter, monkeypatch, name
-):
-    known = [reading for reading in READINGS if f"readings.{reading}" not in NEW_KEYS[3]]
-    monkeypatch.setattr("nwsim.analyses.sensitivity.READINGS", known)  # a new one adds a row
+@pytest.mark.parametrize(
+    "name", [name for name in EXPECTED if name not in (*OF_OLDER_SKILLED, "sensitivity")]
+)
+def test_it_goes_on_to_the_released_figures_and_plays_only_what_is_missing(command, meter, name):
     done, games = meter.of(lambda: go_on(command, name, f"unfinished/{name}"))
     assert done.returncode == 0, done.stderr
     released = expected(name, "finished")
@@ -91,6 +87,22 @@ def test_it_goes_on_to_the_released_figures_and_plays_only_what_is_missing(
     kept = 0 if name in SHOW_EXPERIENCE else EXPECTED[name]["games_stored"]
     assert games == EXPECTED[name]["games_in_all"] - kept + EXTRA_GAMES.get(name, 0)
     assert ("so they are played again" in done.stderr) == (name in {*SHOW_EXPERIENCE, "balance"})
+
+
+@pytest.mark.slow
+def test_a_sensitivity_goes_on_with_the_new_reading_and_the_mended_rule(command, meter):
+    done, games = meter.of(lambda: go_on(command, "sensitivity", "unfinished/sensitivity"))
+    assert done.returncode == 0, done.stderr
+    rows = {str(row["set"]): row for row in figures("unfinished/sensitivity")["json"]["results"]}
+    released = EXPECTED["sensitivity"]
+    old_rows = released["finished"]["json"]["results"]
+    changed = [
+        old["set"] for old in old_rows if released_part(rows.pop(str(old["set"])), old) != old
+    ]
+    assert changed == [{"readings.rescue_self": False}]
+    (new,) = rows.values()
+    assert new["set"] == {"readings.jump_after_roll": True}
+    assert games == released["games_in_all"] - released["games_stored"] + new["games"]
 
 
 @pytest.mark.slow

@@ -36,7 +36,9 @@ def test_the_variant_that_was_asked_for_comes_first_and_is_explained(words_of):
             text.index(about.format(f"2 players, {box}")) for box in ("easy", "standard")
         )
         assert easy < plain
-    assert re.search("easy Compared with standard: [^.]*start with four lives each", text)
+    assert re.search(
+        r"easy For 2 players. Compared with standard: [^.]*start with four lives each", text
+    )
     assert "casual A way to play. A model of a family" in text
     assert "a miss A throw of the power dice" in text
     assert "the most lives that a hero can have 3 or 4, by row" in text
