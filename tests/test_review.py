@@ -147,6 +147,7 @@ def test_a_win_with_large_mistakes_is_not_called_well_played():
 def test_a_loss_without_bad_luck_is_not_blamed_on_it(name):
     review = review_of(name, games=20)
     assert abs(review.luck) < 0.005
+    assert review.own_moves == pytest.approx(review.decisions, abs=0.005)
     assert review.in_short() == (
         "There was little chance to win from the start. Your moves cost you more than luck did."
     )
@@ -191,6 +192,7 @@ def test_a_last_life_thrown_away_is_named_for_every_seed(seed):
     review = nwsim.review(TABLES / "unnamed_blunder.json", games=3000, seed=seed)._answer
     blunder = review.mistakes[0]
     assert (blunder.turn, blunder.played, blunder.better) == (1, "fight", "roll")
+    assert review.own_moves <= -blunder.estimated_cost < 0 < review.decisions
     assert review.start == pytest.approx(0.933, abs=0.01)  # single guesses give 0.83 to 0.996
 
 

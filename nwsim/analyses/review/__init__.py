@@ -68,6 +68,15 @@ class ReviewAnalysis(Analysis[ReviewRequest]):
 
         luck = sum(account.luck.values())
         decisions = (played.outcome == "win") - account.start - luck
+        falls = [max(sum(each.cost for each in side), 0.0) for side in (own, computers)]
+        scale = min(max(-decisions, 0.0) / (sum(falls) or 1.0), 1.0)
+        listed = [mistakes(is_computers=False), mistakes(is_computers=True)]
+        # The estimate often wins back what it fell over a move. So the falls only share out
+        # `decisions`, except where the rollouts confirm them.
+        own_moves, computer_moves = (
+            -max(scale * fall, sum(each.estimated_cost for each in side))
+            for fall, side in zip(falls, listed, strict=True)
+        )
         rows = [row for each in suspects for row in (each.difference.baseline, each.difference.row)]
         parts = {"start": account.start, **account.luck, "decisions": decisions}
         return rows, Review(
@@ -80,14 +89,14 @@ class ReviewAnalysis(Analysis[ReviewRequest]):
             luck=luck,
             decisions=decisions,
             shares=[Share(*part) for part in parts.items()],
-            mistakes=mistakes(is_computers=False),
+            mistakes=listed[0],
             suspects=len(suspects),
             first_turn=min(account.chances, default=1),
             chances=list(account.chances.values()),
-            own_moves=-sum(each.cost for each in own),
+            own_moves=own_moves,
             computer_heroes=played._computer_heroes,
-            computer_moves=-sum(each.cost for each in computers),
-            computer_mistakes=mistakes(is_computers=True),
+            computer_moves=computer_moves,
+            computer_mistakes=listed[1],
         )
 
     def _suspects(self, study: Study, decisions: Sequence[Decision]) -> list[Suspect]:

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 
 # All are shares of the chance to win.
+LEAST_SHOWN = 0.0005
 LEAST_COST = 0.005
 CLEARLY = 0.05
 LITTLE_CHANCE = 0.2
@@ -90,7 +91,7 @@ class Review(Answer):
     suspects: int  # the decisions that were played out
     first_turn: int
     chances: list[float]  # as each turn begins
-    # Of `decisions`, what the estimate fell over the moves. The rest is the estimate's own error.
+    # The parts of `decisions` that the moves account for. The rest is the estimate's own error.
     own_moves: float | None = None  # a review that was stored without it is out of date
     computer_heroes: tuple[str, ...] = ()  # at a table with people, who made the `mistakes`
     computer_moves: float = 0.0
@@ -172,7 +173,7 @@ class Review(Answer):
     def in_short(self) -> str:
         """The headline: what brought the result about, as far as all the figures bear it out."""
         own = self._own_moves()
-        # The split, the estimate's falls and the rollouts each put a price on the moves.
+        # The split and the rollouts each put a price on the moves, and they may disagree.
         seen = max(-own, sum(each.cost for each in self.mistakes))
         yours = _Cost(*sorted((seen, self.computer_moves - self.decisions)))
         listed = sum(each.cost for each in self.computer_mistakes)
@@ -222,17 +223,21 @@ class Review(Answer):
         parts = {tr("your moves"): self._own_moves()}
         if self.computer_heroes:
             parts[tr("the computer's moves")] = self.computer_moves
-        return parts | {tr("the estimate's own error"): self.decisions - sum(parts.values())}
+        if abs(error := self.decisions - sum(parts.values())) >= LEAST_SHOWN:
+            parts[tr("the estimate's own error")] = error
+        return parts
 
     def _summary(self) -> str:
-        parts = self._parts_of_decisions().items()
+        parts, decisions = self._parts_of_decisions(), signed_points(self.decisions)
+        if len(parts) > 1:
+            named = (f"{name} {signed_points(share)}" for name, share in parts.items())
+            decisions += f" ({'; '.join(named)})"
         return tr(
             "At the start, expert would have had a chance of {start}. Luck came to "
-            "{luck} points, and decisions to {decisions} ({parts}).",
+            "{luck} points, and decisions to {decisions}.",
             start=percent(self.start),
             luck=signed_points(self.luck),
-            decisions=signed_points(self.decisions),
-            parts="; ".join(f"{name} {signed_points(share)}" for name, share in parts),
+            decisions=decisions,
         )
 
     def _verdict(self) -> str:
