@@ -18,7 +18,7 @@ from nwsim.box.spelling import place_word, word
 from nwsim.language import alternatives, listing, msg, nouns, plural, tr
 from nwsim.views.board.naming import SIDE_NAMES
 from nwsim.views.readings import READINGS
-from nwsim.views.wording import printable, sentence
+from nwsim.views.wording import in_words, printable, sentence, spelt
 
 Values = Mapping[str, Any]  # of a box, by dotted key
 Nouns = tuple[str, str]
@@ -139,10 +139,6 @@ def _kind_of(key: str) -> int:
     raise NotImplementedError(f"no house rule has words for {key}")
 
 
-_NUMBERS = (
-    *(msg("zero"), msg("one"), msg("two"), msg("three"), msg("four")),
-    *(msg("five"), msg("six"), msg("seven"), msg("eight"), msg("nine")),
-)
 _CARD, _LIFE, _TURN = nouns("card", "cards"), nouns("life", "lives"), nouns("turn", "turns")
 _MONSTER_CARD = nouns("monster card", "monster cards")
 _BLANK = nouns("blank monster card", "blank monster cards")
@@ -161,14 +157,6 @@ _SPARE_MONSTERS = msg(
 _SPARE_TOKENS = msg("Tokens that are left over go back in the box unseen.")
 
 
-def in_words(count: int) -> str:
-    return tr(_NUMBERS[count]) if count < len(_NUMBERS) else str(count)
-
-
-def _spelt(count: int, names: Nouns) -> str:
-    return f"{in_words(count)} {plural(count, *names)}"
-
-
 def _card_nouns(card: str) -> Nouns:
     return _CARD_NOUNS.get(card, nouns("{power} card", "{power} cards"))
 
@@ -182,7 +170,7 @@ def _cut_out(lacking: int, names: Nouns) -> str:
         return ""
     return tr(
         "The box is {pieces} short: make what is missing from cardboard, with the same back.",
-        pieces=_spelt(lacking, names),
+        pieces=spelt(lacking, names),
     )
 
 
@@ -259,9 +247,9 @@ def _pieces(game: _Game, key: str) -> Rules:
     new, old, is_card = game.new[key], game.old.get(key, 0), table == "cards"
     names = _card_nouns(name) if is_card else nouns("{power} token", "{power} tokens")
     if new > old:
-        text = tr("add {count}", count=_spelt(new - old, names))
+        text = tr("add {count}", count=spelt(new - old, names))
     elif new:
-        text = tr("play with only {count}, and take out the rest", count=_spelt(new, names))
+        text = tr("play with only {count}, and take out the rest", count=spelt(new, names))
     else:
         text = tr("take out all {pieces}", pieces=plural(2, *names))
     text, stand_in = (each.format(power=word(name)) for each in (text, _cut_out(new - old, names)))
@@ -282,12 +270,12 @@ def _monster_cards(game: _Game, _: str) -> Rules:
     fleeing, spare = max(min(fewer, new - old), 0), (tr(_SPARE_MONSTERS),)
     new, fewer = new - fleeing, fewer - fleeing
     if fewer:
-        count = _spelt(abs(fewer), _MONSTER_CARD)
+        count = spelt(abs(fewer), _MONSTER_CARD)
         text = tr("take out {count}", count=count) if fewer > 0 else tr("add {count}", count=count)
         stand_in = _cut_out(-fewer, _MONSTER_CARD)
         yield HouseRule(text, "monster", When.AT_SET_UP, spare, stand_in, abs(fewer), fewer > 0)
     if new != old:
-        count = _spelt(new, _BLANK)
+        count = spelt(new, _BLANK)
         if not new:
             text = tr("shuffle in no blank monster cards")
         elif old:
@@ -319,7 +307,7 @@ def _monster_cards(game: _Game, _: str) -> Rules:
 @kind("monsters.tokens_each")
 def _tokens_each(game: _Game, key: str) -> Rules:
     count = game.new[key]
-    text = tr("lay {count} at each monster card", count=_spelt(count, nouns("token", "tokens")))
+    text = tr("lay {count} at each monster card", count=spelt(count, nouns("token", "tokens")))
     bare = tr("A monster with no tokens is defeated as soon as it is turned up.")
     follows = tr(_SPARE_TOKENS) if count else bare
     yield HouseRule(text, "token", When.AT_SET_UP, (follows,), "", max(count, 1), not count)
@@ -337,7 +325,7 @@ def _lives(game: _Game, _: str) -> Rules:
     lives, most = game.new["rules.lives"], game.new["rules.max_lives"]
     text = tr(
         "start with {lives} each, and never heal above {most}",
-        lives=_spelt(lives, _LIFE),
+        lives=spelt(lives, _LIFE),
         most=in_words(most),
     )
     has_extra = any(game.new.get(f"heroes.{hero}.extra_lives") for hero in game.heroes)
@@ -356,7 +344,7 @@ def _extra_lives(game: _Game, key: str) -> Rules:
     if (hero := key.split(".")[1]) not in game.heroes:
         return
     new, old = game.new[key], game.old.get(key, 0)
-    count = _spelt(new, nouns("extra life", "extra lives"))
+    count = spelt(new, nouns("extra life", "extra lives"))
     text = tr("{hero} has {count}", hero=hero.title(), count=count)
     text = tr("{rule}, not {usual}", rule=text, usual=in_words(old)) if old else text
     follows = (tr(_EXTRA_LIVES),)
@@ -365,7 +353,7 @@ def _extra_lives(game: _Game, key: str) -> Rules:
 
 @kind("rules.opening_cards")
 def _opening_cards(game: _Game, key: str) -> Rules:
-    text = tr("start with {count} each", count=_spelt(game.new[key], _CARD))
+    text = tr("start with {count} each", count=spelt(game.new[key], _CARD))
     yield HouseRule(text, "hand", When.AT_SET_UP)
 
 
@@ -405,7 +393,7 @@ def _draw_on(game: _Game, key: str) -> Rules:
 
 @kind("rules.hand_limit")
 def _hand_limit(game: _Game, key: str) -> Rules:
-    text = tr("hold at most {count} each", count=_spelt(game.new[key], _CARD))
+    text = tr("hold at most {count} each", count=spelt(game.new[key], _CARD))
     yield HouseRule(text, "hand", When.IN_PLAY)
 
 
@@ -435,7 +423,7 @@ def _revival(game: _Game, key: str) -> Rules:
         return
     text = tr(
         "a hero who has been dead for {turns} of their own gets one life as the next begins",
-        turns=_spelt(turns, _TURN),
+        turns=spelt(turns, _TURN),
     )
     follows = tr(
         "A dead hero who has waited for a life comes back on the same space, and plays that turn "

@@ -9,7 +9,7 @@ from nwsim.language import counted, language, tr
 from nwsim.views.charts import DOTS_AN_INCH
 from nwsim.views.names import box_name
 from nwsim.views.sheet import Sheet, as_html, narrowed
-from nwsim.views.wording import printable
+from nwsim.views.wording import hero_text, printable
 
 if TYPE_CHECKING:
     from nwsim.views.figure import Chart
@@ -26,6 +26,7 @@ _TEMPLATES = Environment(
 )
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 _TEMPLATES.globals.update(tr=tr, language=language, counted=counted, box_name=box_name)
+_TEMPLATES.filters["hero"] = hero_text
 
 
 def render(template: str, **values: object) -> str:

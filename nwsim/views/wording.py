@@ -1,9 +1,10 @@
-"""Figures in words."""
+"""Figures and names in words."""
 
 import json
 import math
 
-from nwsim.language import msg, number, tr
+from nwsim.box.spelling import word
+from nwsim.language import msg, number, plural, tr
 
 # For each measure of a game: the heading of its mean, and the decimals to show.
 MEASURE_HEADINGS = {
@@ -32,6 +33,31 @@ _HEADINGS = {
     **{"drawn": msg("drawn"), "played": msg("played"), "shared": msg("shared")},
     "discarded": msg("discarded"),
 }
+_NUMBERS = (
+    *(msg("zero"), msg("one"), msg("two"), msg("three"), msg("four")),
+    *(msg("five"), msg("six"), msg("seven"), msg("eight"), msg("nine")),
+)
+
+
+def in_words(count: int) -> str:
+    return tr(_NUMBERS[count]) if count < len(_NUMBERS) else str(count)
+
+
+def spelt(count: int, names: tuple[str, str]) -> str:
+    return f"{in_words(count)} {plural(count, *names)}"
+
+
+def own_text(name: str) -> str:
+    """A name of the box's own, which is kept with _ for its spaces."""
+    return name.replace("_", " ")
+
+
+def hero_text(hero: str) -> str:
+    return " ".join(part.capitalize() for part in hero.split("_"))
+
+
+def card_text(card: str) -> str:
+    return own_text(word(card))
 
 
 def decimals_for(width: float) -> int:

@@ -27,11 +27,11 @@ from nwsim.studies.summary import Data, Detail, RowFigures, to_json
 from nwsim.user_files import free_name, user_path, write_once
 from nwsim.views import charts
 from nwsim.views.experience import pace_notes
-from nwsim.views.house_rules import HouseRule, Values, explanations, in_common, in_words, phrases
+from nwsim.views.house_rules import HouseRule, Values, explanations, in_common, phrases
 from nwsim.views.names import box_name, policy_name, with_key
 from nwsim.views.rows import party_text, shared_text
 from nwsim.views.sheet import Footnote, Part, Sheet, Table
-from nwsim.views.wording import percent, points, sentence, span
+from nwsim.views.wording import in_words, percent, points, sentence, span
 
 if TYPE_CHECKING:
     from nwsim.views.figure import Chart

@@ -1,14 +1,14 @@
 """The board and the pieces in words."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from nwsim.box.board import Board
 from nwsim.box.contents import Box
-from nwsim.box.spelling import place_word, word
+from nwsim.box.spelling import place_word
 from nwsim.language import counted, language, listing, msg, tr
-from nwsim.views.wording import printable
+from nwsim.views.wording import card_text, own_text, printable
 
 SIDE_NAMES = {"n": msg("north"), "e": msg("east"), "s": msg("south"), "w": msg("west")}
 MOST_SPELLED_OUT = 6
@@ -23,13 +23,19 @@ def place_text(name: str) -> str:
     return shown(place_word(name))
 
 
+def monster_place(location: str, kinds: Mapping[str, str]) -> str:
+    """With the kind of its monster, if that has one."""
+    kind = f" ({own_text(kinds[location])})" if location in kinds else ""
+    return place_text(location) + kind
+
+
 def lives_text(lives: int) -> str:
     return counted(lives, "life", "lives") if lives else tr("dead")
 
 
 def things(names: Sequence[str], none: str = msg("nothing")) -> str:
     """Cards, tokens or faces."""
-    names = [*map(word, names)]
+    names = [*map(card_text, names)]
     if len(names) > MOST_SPELLED_OUT:
         names = [name if n == 1 else f"{n} × {name}" for name, n in Counter(names).items()]
     return listing(names) if names else tr(none)

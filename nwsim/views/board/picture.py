@@ -23,6 +23,7 @@ from nwsim.views.board.naming import board_is_assumed, lives_text, shown, things
 from nwsim.views.board.shapes import Line, Plate, Shape, Words
 from nwsim.views.figure import Chart, drawing
 from nwsim.views.names import box_name
+from nwsim.views.wording import hero_text
 
 if TYPE_CHECKING:
     from nwsim.games.film import Pieces
@@ -72,7 +73,7 @@ def position_figure(
     """`advice` comes first among the notes, and `ways` hold the spaces that it leads over."""
     geometry = geometry_of(pieces.box)
     moment = (
-        tr("turn {turn:,} ({active})", turn=pieces.turn, active=pieces.active.title())
+        tr("turn {turn:,} ({active})", turn=pieces.turn, active=hero_text(pieces.active))
         if pieces.turn
         else tr("set-up")
     )
@@ -82,8 +83,8 @@ def position_figure(
         *(
             tr(
                 "{hero} ({hero2}): {lives}, holding {hands}.",
-                hero=hero.title(),
-                hero2=hero[0].upper(),
+                hero=hero_text(hero),
+                hero2=shapes.pawns_of(pieces.lives)[hero].mark,
                 lives=lives_text(lives),
                 hands=things(pieces.hands[hero]),
             )
@@ -109,14 +110,14 @@ def _position_shapes(geometry: Geometry, pieces: "Pieces") -> Iterator[Shape]:
     yield from shapes.board_shapes(geometry)
     for name, point in zip(geometry.board.locations, geometry.points, strict=False):
         yield from shapes.location_shapes(
-            point, name in pieces.face_down, pieces.monsters.get(name)
+            point, name in pieces.face_down, pieces.monsters.get(name), pieces.kinds.get(name, "")
         )
     for name, sides in pieces.tiles.items():
         yield from shapes.tile_shapes(geometry.point_of(name), sides)
     yield from shapes.name_shapes(geometry)
     points = shapes.pawn_points(geometry, list(pieces.spaces.values()))
-    for (hero, lives), point in zip(pieces.lives.items(), points, strict=True):
-        yield from shapes.pawn_shapes(point, hero, lives > 0)
+    for (hero, pawn), point in zip(shapes.pawns_of(pieces.lives).items(), points, strict=True):
+        yield from shapes.pawn_shapes(point, pawn, pieces.lives[hero] > 0)
 
 
 @drawing()

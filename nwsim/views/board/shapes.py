@@ -15,12 +15,15 @@ from nwsim.box.spelling import word
 from nwsim.views.board import geometry as sizes
 from nwsim.views.board.geometry import CARD, PAWN, TILE, Geometry, radius_of
 from nwsim.views.board.placing import DIRECTIONS
+from nwsim.views.wording import own_text
 
 INK, PAPER, ROAD, FAINT, NIGHT = "#1a1a1a", "#ffffff", "#9a9a9a", "#efefef", "#3b4558"
 ORANGE, SKY, GREEN, YELLOW = "#e69f00", "#56b4e9", "#009e73", "#f0e442"
 BLUE, VERMILION, PINK = "#0072b2", "#d55e00", "#cc79a7"
 POWER_COLOURS = dict(zip(POWERS, (SKY, VERMILION, PAPER, GREEN, ORANGE, YELLOW, PINK), strict=True))
-HERO_COLOURS = {"keelin": SKY, "vladimir": ORANGE, "wilko": PINK}
+_HERO_COLOURS = {"keelin": SKY, "vladimir": ORANGE, "wilko": PINK}
+_NEW_HERO_COLOURS = ("#4fc9a5", YELLOW, "#b9a7f0", "#f08a5d")  # light enough for a dark letter
+MOST_LETTERS = 10  # of a kind of monster, on its card
 CLOSED, MONSTER, ADVISED = VERMILION, "#fbe6d5", "#8fdcc4"
 _PAWN_HEIGHTS = {CARD: CARD + 0.22, sizes.START: 0.68}  # above the middle of a space of this size
 _LINE = Markup('<polyline points="{}" stroke="{}" stroke-width="{}"/>')
@@ -109,13 +112,17 @@ def monster_shapes(point: complex, tokens: Sequence[str]) -> Iterator[Shape]:
         yield Words(centre, text, pitch * 1.04 / len(text), "#000000", bold=True)
 
 
-def location_shapes(point: complex, face_down: bool, tokens: Sequence[str] | None) -> list[Shape]:
+def location_shapes(
+    point: complex, face_down: bool, tokens: Sequence[str] | None, kind: str = ""
+) -> list[Shape]:
     if face_down:
         return [Plate(point, CARD, NIGHT, rounding=0.2), Words(point, "?", 1.0, PAPER, bold=True)]
     if tokens is None:
         tick = Line([point - 0.35, point - 0.1 - 0.28j, point + 0.38 + 0.3j], GREEN, 0.14)
         return [Plate(point, CARD, PAPER, rounding=0.2, edge=ROAD), tick]
-    return list(monster_shapes(point, tokens))
+    name = own_text(kind if len(kind) <= MOST_LETTERS else f"{kind[: MOST_LETTERS - 1]}…")
+    label = [Words(point - CARD * 1.05j, name, 0.42, bold=True, halo=True)] if kind else []
+    return [*monster_shapes(point, tokens), *label]
 
 
 def initials(power: str) -> str:
@@ -123,9 +130,26 @@ def initials(power: str) -> str:
     return word(power)[:2].title()
 
 
-def pawn_shapes(point: complex, hero: str, alive: bool) -> Iterator[Shape]:
-    yield Plate(point, PAWN, HERO_COLOURS[hero] if alive else FAINT, width=0.08)
-    yield Words(point, hero[0].upper(), 0.52, bold=True)
+class Pawn(NamedTuple):
+    colour: str
+    mark: str
+
+
+def pawns_of(heroes: Iterable[str]) -> dict[str, Pawn]:
+    """A new hero whose letter is taken also gets its number in the turn order."""
+    order, colours = list(heroes), iter(_NEW_HERO_COLOURS)
+    letters = [hero[0].upper() for hero in order]
+    return {
+        hero: Pawn(_HERO_COLOURS[hero], letter)
+        if hero in _HERO_COLOURS
+        else Pawn(next(colours), f"{letter}{number}" if letters.count(letter) > 1 else letter)
+        for number, (hero, letter) in enumerate(zip(order, letters, strict=True), 1)
+    }
+
+
+def pawn_shapes(point: complex, pawn: Pawn, alive: bool) -> Iterator[Shape]:
+    yield Plate(point, PAWN, pawn.colour if alive else FAINT, width=0.08)
+    yield Words(point, pawn.mark, 0.52 if len(pawn.mark) == 1 else 0.4, bold=True)
     if not alive:
         badge = point + 0.3 + 0.38j
         yield Plate(badge, 0.2, INK)
@@ -143,10 +167,10 @@ def pawn_points(geometry: Geometry, spaces: Sequence[int]) -> list[complex]:
     return points
 
 
-def trail_shapes(walk: Sequence[complex], hero: str) -> Iterator[Shape]:
+def trail_shapes(walk: Sequence[complex], pawn: Pawn | None) -> Iterator[Shape]:
     """The spaces of a walk, which go under the board."""
-    if walk:
-        yield Line(walk, HERO_COLOURS[hero], 0.85)
+    if walk and pawn:
+        yield Line(walk, pawn.colour, 0.85)
 
 
 def advice_shapes(geometry: Geometry, way: Sequence[int]) -> Iterator[Shape]:
@@ -174,6 +198,6 @@ def _element(shape: Shape) -> Markup:
         corner, radius = xy(shape.centre + shape.radius * (-1 + 1j)), shape.radius * PIXELS
         look = (shape.fill, shape.edge, shape.width * PIXELS)
         return _PLATE.format(*corner, 2 * radius, radius * shape.rounding, *look)
-    style = "bold" if shape.bold else "halo" if shape.halo else ""
+    style = " ".join(["bold"] * shape.bold + ["halo"] * shape.halo)
     baseline = xy(shape.centre - 0.36j * shape.size)
     return _WORDS.format(*baseline, shape.size * PIXELS, shape.colour, style, shape.text)

@@ -16,14 +16,15 @@ from nwsim.engine.state import OVER
 from nwsim.games.film import Pieces
 from nwsim.games.replay import PlayedGame
 from nwsim.language import counted, tr
+from nwsim.views.abilities import ability_lines
 from nwsim.views.board import shapes
 from nwsim.views.board.geometry import Geometry, geometry_of
-from nwsim.views.board.naming import board_is_assumed, lives_text, place_text, things
+from nwsim.views.board.naming import board_is_assumed, lives_text, monster_place, things
 from nwsim.views.board.shapes import PIXELS, as_svg, xy
 from nwsim.views.pages import render
 from nwsim.views.replay.narrator import Narrator, Sentence
 from nwsim.views.replay.story import closing_lines, row_text, title_of, win_chances
-from nwsim.views.wording import percent
+from nwsim.views.wording import card_text, percent
 
 LEAST_PIXELS = 21  # to a unit: a narrower window scrolls the board, so that names stay legible
 MOST_HEARTS = 6
@@ -67,7 +68,8 @@ def replay_page(replay: PlayedGame, notes: Notes | None = None) -> str:
         roads=as_svg(shapes.board_shapes(geometry)),
         names=as_svg(shapes.name_shapes(geometry)),
         board=geometry.board,
-        heroes={hero: shapes.HERO_COLOURS[hero] for hero in setup.heroes},
+        heroes=shapes.pawns_of(setup.heroes),
+        abilities=ability_lines(setup.box.abilities),
         powers=[
             (word(p), shapes.initials(p), colour) for p, colour in shapes.POWER_COLOURS.items()
         ],
@@ -130,7 +132,9 @@ def _slots(
     yield (
         "trail",
         (pieces.active, *sentence.walk),
-        lambda: as_svg(shapes.trail_shapes(trail, pieces.active)),
+        lambda: as_svg(
+            shapes.trail_shapes(trail, shapes.pawns_of(pieces.lives).get(pieces.active))
+        ),
     )
     yield "pile", pieces.pile, lambda: counted(pieces.pile, "card", "cards")
     yield (
@@ -166,7 +170,12 @@ def _review_slots(geometry: Geometry, marks: Sequence[Mark], turn: int) -> Itera
 def _board_slots(geometry: Geometry, pieces: Pieces) -> Iterator[Slot]:
     for number, name in enumerate(geometry.board.locations):
         tokens = tuple(pieces.monsters[name]) if name in pieces.monsters else None
-        card = (geometry.points[number], name in pieces.face_down, tokens)
+        card = (
+            geometry.points[number],
+            name in pieces.face_down,
+            tokens,
+            pieces.kinds.get(name, ""),
+        )
         yield f"location-{number}", card, partial(_drawn, shapes.location_shapes, *card)
     for number, (name, sides) in enumerate(pieces.tiles.items()):
         tile = (geometry.point_of(name), sides)
@@ -179,7 +188,7 @@ def _drawn(shapes_of: Callable[..., Iterable[shapes.Shape]], *what: object) -> M
 
 def _hero_slots(pieces: Pieces, narrator: Narrator, hero: str, point: complex) -> Iterator[Slot]:
     lives, hand, space = pieces.lives[hero], tuple(pieces.hands[hero]), pieces.spaces[hero]
-    pawn = (point, hero, lives > 0)
+    pawn = (point, shapes.pawns_of(pieces.lives)[hero], lives > 0)
     yield f"pawn-{hero}", pawn, partial(_drawn, shapes.pawn_shapes, *pawn)
     yield f"lives-{hero}", lives, lambda: _lives(lives)
     yield f"place-{hero}", space, lambda: narrator.spaces[space]
@@ -194,11 +203,15 @@ def _lives(lives: int) -> Markup:
 
 def _hand(cards: tuple[str, ...]) -> Markup:
     items = (
-        _CARD.format(shapes.POWER_COLOURS.get(card, shapes.FAINT), word(card)) for card in cards
+        _CARD.format(shapes.POWER_COLOURS.get(card, shapes.FAINT), card_text(card))
+        for card in cards
     )
     return Markup("").join(items) or Markup('<li class="none">{}</li>').format(tr("no cards"))
 
 
 def _monster_list(pieces: Pieces) -> Markup:
-    items = (f"{place_text(name)}: {things(tokens)}" for name, tokens in pieces.monsters.items())
+    items = (
+        f"{monster_place(name, pieces.kinds)}: {things(tokens)}"
+        for name, tokens in pieces.monsters.items()
+    )
     return Markup("").join(map(_ITEM.format, items)) or _ITEM.format(tr("none"))

@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from nwsim.box.spelling import word
+from nwsim.box.components import CARDS
 from nwsim.engine import state
 from nwsim.engine.moves import Move, way_leads_to
 from nwsim.engine.positions import GameState
 from nwsim.games.events import Event
 from nwsim.games.film import Frame, Pieces, frames
 from nwsim.language import msg, tr
-from nwsim.views.board.naming import place_text, shown, sides_text, space_texts
+from nwsim.views.board.naming import place_text, shown, sides_text, space_texts, things
+from nwsim.views.wording import card_text, hero_text
 
 _THEN = {
     state.ROLLING: msg("roll"),
@@ -37,12 +38,13 @@ def worded(position: GameState, moves: Sequence[Move], roughly: bool = False) ->
         end = end.played(move)
     told = [f for f in frames(position.kit, position.game, moves) if f.event["turn"] == turn]
     way = [int(position.game.position[position.game.active])]
-    phrases = list(_phrases(told, way, roughly))
+    phrases = list(_phrases(told, way, roughly, position.game.phase == state.WHICH_TOKEN))
     jumps = [f for f in told if f.event["type"] == "play" and f.event["card"] == "vega"]
     has_moved = len(way) > 1 or any(f.event["hero"] == f.pieces.active for f in jumps)
     if end.game.turns == turn and end.game.phase in _THEN and not has_moved:
+        then = msg("throw again") if end.game.depth else _THEN[end.game.phase]
         stops = position.game.phase == state.NEXT_STEP
-        phrases.append(tr("stop here and fight") if stops else tr(_THEN[end.game.phase]))
+        phrases.append(tr("stop here and fight") if stops else tr(then))
     text = tr(", then ").join(phrases) or tr(_NOTHING.get(position.game.phase, msg("play no card")))
     steps = [frame for frame in told if frame.event["type"] == "step"]
     toward = _toward(steps[-1], way) if steps and len(phrases) == 1 else ""
@@ -53,14 +55,20 @@ def worded(position: GameState, moves: Sequence[Move], roughly: bool = False) ->
     )
 
 
-def _phrases(told: Sequence[Frame], way: list[int], roughly: bool) -> Iterator[str]:
-    """Adds the steps to `way`."""
+def _phrases(told: Sequence[Frame], way: list[int], roughly: bool, picks: bool) -> Iterator[str]:
+    """Adds the steps to `way`. `picks` is whether the tokens that go are the team's choice."""
     for kind, run in groupby(told, lambda frame: frame.event["type"]):
         if kind == "step":
             way += [(last := frame).pieces.spaces[frame.pieces.active] for frame in run]
             yield _walk(last, way, roughly)
+        elif kind == "remove" and picks:
+            taken = [frame.event for frame in run]
+            tokens, at = things([each["power"] for each in taken]), taken[0]["location"]
+            yield tr("take {tokens} at {location}", tokens=tokens, location=place_text(at))
         else:
-            yield from filter(None, map(_phrase, run))
+            for frame in run:
+                picks = frame.event["card"] not in CARDS if kind == "play" else picks
+                yield from filter(None, [_phrase(frame)])
 
 
 def _walk(last: Frame, way: Sequence[int], roughly: bool) -> str:
@@ -83,7 +91,7 @@ def _phrase(frame: Frame) -> str:
         case "wait":
             return tr("wait")
         case "discard":
-            return tr("discard the {card}", card=word(event["card"]))
+            return tr("discard the {card}", card=card_text(event["card"]))
         case "lay":
             return tr("lay {tile}", tile=_tile(event))
         case "play":
@@ -100,7 +108,7 @@ def _tile(event: Event) -> str:
 
 
 def _play(event: Event, pieces: Pieces) -> str:
-    holder, hero, card = event["holder"].title(), event.get("hero", ""), event["card"]
+    holder, hero, card = hero_text(event["holder"]), event.get("hero", ""), event["card"]
     if card == "vega":
         if hero == event["holder"] != pieces.active:
             return tr(
@@ -113,7 +121,7 @@ def _play(event: Event, pieces: Pieces) -> str:
             return tr("jump to {place} with {holder}'s vega", place=place, holder=holder)
         return tr(
             "send {hero} to {place} with {holder}'s vega",
-            hero=hero.title(),
+            hero=hero_text(hero),
             place=place,
             holder=holder,
         )
@@ -122,12 +130,15 @@ def _play(event: Event, pieces: Pieces) -> str:
     if card == "bandage":
         if hero == event["holder"]:
             return tr("{holder} plays a bandage", holder=holder)
-        return tr("{holder} plays a bandage on {hero}", holder=holder, hero=hero.title())
-    if pieces.game.moment == state.AFTER_THROW:
-        return tr("{holder} plays the {card}", holder=holder, card=word(card))
+        return tr("{holder} plays a bandage on {hero}", holder=holder, hero=hero_text(hero))
+    if hero:
+        whom, name = hero_text(hero), card_text(card)
+        return tr("{holder} plays the {card} on {hero}", holder=holder, card=name, hero=whom)
+    if pieces.game.moment == state.AFTER_THROW or "location" not in event:
+        return tr("{holder} plays the {card}", holder=holder, card=card_text(card))
     return tr(
         "{holder} plays the {card} at {location}",
         holder=holder,
-        card=word(card),
+        card=card_text(card),
         location=place_text(event["location"]),
     )

@@ -11,10 +11,12 @@ from nwsim.games.film import Frame, Pieces
 from nwsim.games.replay import FAILED, PlayedGame
 from nwsim.language import counted, listing, msg, tr
 from nwsim.play.setups import Setup
+from nwsim.views.abilities import ability_lines
 from nwsim.views.assumptions import assumed_line_for
-from nwsim.views.board.naming import place_text, shown, things
+from nwsim.views.board.naming import monster_place, place_text, shown, things
 from nwsim.views.names import box_name, policy_name, settings_text
 from nwsim.views.replay.narrator import Narrator
+from nwsim.views.wording import hero_text, own_text
 
 ESTIMATE_NOTE = msg(
     "The chance to win is expert's estimate, and is for expert playing on from there."
@@ -36,6 +38,7 @@ _QUESTIONS = {
     state.HELP_FIGHT: msg("whether to play a card in the fight"),
     state.WHO_PAYS: msg("whose card to play"),
     state.OVER_LIMIT: msg("which card to discard"),
+    state.WHICH_TOKEN: msg("which token to take"),
 }
 _DECLINED = {
     (state.LAY_TILE, PASS): msg("laying a tile another way"),
@@ -51,7 +54,15 @@ _LUCK = {
     state.TURNING_UP: msg("turns up the face-down card"),
     state.SHOWING_TOKEN: msg("takes a token for the monster"),
     state.THROWING: msg("fights the monster, and throws the power dice"),
+    state.BURNING: msg("takes a card off the pile, which goes unused"),
+    state.FALLING_QUIET: msg("begins a turn after too long without a fight"),
 }
+
+
+def luck_text(game: state.Game) -> str:
+    """What the hero in turn does next."""
+    is_again = game.phase == state.THROWING and game.depth > 0
+    return tr("throws the power dice again") if is_again else tr(_LUCK[game.phase])
 
 
 def row_text(setup: Setup) -> str:
@@ -136,7 +147,8 @@ def closing_lines(replay: PlayedGame) -> list[str]:
 def story_text(replay: PlayedGame) -> str:
     narrator = Narrator(Pieces(replay._kit, replay._first_game()))
     heading = tr("A recorded game") if replay.game is None else tr("Game {game}", game=replay.game)
-    lines = [f"{heading}: {row_text(replay._setup)}.", "", narrator.opening().text]
+    abilities = [f"  {line}" for line in ability_lines(replay._setup.box.abilities)]
+    lines = [f"{heading}: {row_text(replay._setup)}.", *abilities, "", narrator.opening().text]
     if not narrator.pieces.is_set_up:
         lines += [f"  {line}" for line in _table_lines(narrator)]
     elif tiles := narrator.tiles():
@@ -148,15 +160,21 @@ def story_text(replay: PlayedGame) -> str:
 
 def _table_lines(narrator: Narrator) -> list[str]:
     pieces = narrator.pieces
+    uses_left = [
+        f"{own_text(each.name)} {each.uses - pieces.game.used[number]}"
+        for number, each in enumerate(pieces.box.abilities)
+        if each.uses
+    ]
     face_down = [place_text(name) for name in pieces.board.locations if name in pieces.face_down]
     return [
         *map(narrator.standing, pieces.lives),
         *(
-            tr("Monster at {at}: {left}.", at=place_text(at), left=things(left))
+            tr("Monster at {at}: {left}.", at=monster_place(at, pieces.kinds), left=things(left))
             for at, left in pieces.monsters.items()
         ),
         tr("Face down: {face_down}.", face_down=", ".join(face_down) or tr("none")),
         tr("Tiles open: {tiles}.", tiles=narrator.tiles() or tr("none")),
+        *([tr("Uses left: {uses}.", uses=", ".join(uses_left))] if uses_left else []),
     ]
 
 
@@ -171,7 +189,7 @@ def position_text(pieces: Pieces, waiting: GameState | None) -> str:
             lines.append(tr("This turn so far: {so_far}.", so_far=shown("; ".join(so_far))))
         lines.append(_what_is_next(waiting))
     heading = (
-        tr("Turn {turn:,} ({active})", turn=pieces.turn, active=pieces.active.title())
+        tr("Turn {turn:,} ({active})", turn=pieces.turn, active=hero_text(pieces.active))
         if pieces.turn
         else tr("Set-up")
     )
@@ -185,8 +203,8 @@ def _what_is_next(position: GameState) -> str:
         return tr("To decide: {questions}.", questions=tr(_QUESTIONS[position.game.phase]))
     return tr(
         "Next: {heroes} {luck}.",
-        heroes=position.kit.heroes[position.game.active].title(),
-        luck=tr(_LUCK[position.game.phase]),
+        heroes=hero_text(position.kit.heroes[position.game.active]),
+        luck=luck_text(position.game),
     )
 
 
@@ -201,8 +219,8 @@ def plan_text(
         declined[_DECLINED.get((position.game.phase, move))] = None
         position = position.played(move)
     if position.game.turns == pieces.turn and position.chances():
-        hero = pieces.active.title()
-        luck = tr(_LUCK[position.game.phase])
+        hero = hero_text(pieces.active)
+        luck = luck_text(position.game)
         sentences.append(f"{hero} {luck}." if hero else tr("The opening cards are dealt."))
     if not moves:
         return tr(
