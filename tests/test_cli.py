@@ -72,7 +72,8 @@ def test_who_plays(command, options, parties):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ("--players 4", "--players: must be a whole number from 1 to 3"),
+        ("--players 4", "--players: 4 needs a fourth hero"),
+        ("--players 5", "--players: must be a whole number from 1 to 4"),
         ("--players ''", "--players: must be"),
         ("--heroes keelin,wilco", "--heroes: unknown hero 'wilco'. Did you mean 'wilko'?"),
         ("--heroes keelin", "two or three heroes"),

@@ -99,6 +99,7 @@ def test_a_command_speaks_dutch_in_80_columns_with_the_same_json(
     command, line, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("nwsim.views.pages.embedded", lambda _: "")  # charts are read below
     dutch = command(*line.split(), "--lang", "nl", "--out", "study")
     assert (dutch.returncode, english_in(dutch.stdout + dutch.stderr)) == (0, [])
     assert keys_in(dutch.stdout) == []
