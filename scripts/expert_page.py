@@ -174,8 +174,7 @@ def advice(data: Data) -> str:
 
 On the solvable boxes, the first plan of `nwsim advise` can be held against the best possible one. The positions come
 from games of `casual` and `random`, one from each game, at a moment when the choice matters. A loss is in points of win
-rate, with perfect play after the plan. `advise` has its default options, so `expert` plays on here. These figures are
-no bound for the standard box, where `skilled` plays on.
+rate, with perfect play after the plan. These figures are no bound for the standard box.
 
 {table(headings, rows)}"""
 
