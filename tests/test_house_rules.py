@@ -265,7 +265,8 @@ def test_an_older_answer_of_the_app_shows_a_corrected_sheet(older):
     assert "leaves the board with its tokens" in sheet
     (listed,) = listed_answers(Folder(older / "app"))
     assert listed.levels[2].minutes == 53
-    assert "leaves the board with its tokens" in listed.levels[0].rules[0][0]
+    assert "pick seven monsters that will run away" in listed.levels[0].rules[0][0]
+    assert "leaves the board with its tokens" in listed.explanations[0][0]
 
 
 @pytest.mark.parametrize(

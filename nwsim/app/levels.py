@@ -52,6 +52,7 @@ class ListedAnswer(msgspec.Struct):
     failures: list[str]
     notes: list[str]
     levels: list[ListedLevel]
+    explanations: list[tuple[str, str]]
 
 
 def find_levels(job: LevelsJob, progress: Progress, cancel: threading.Event) -> str:
@@ -108,7 +109,7 @@ def listed_answers(folder: Folder) -> Iterator[ListedAnswer]:
                     list(level.results[0].heroes),
                     percent(level.results[0].win_rate, 0),
                     None if (win := minutes_of_a_win(level.results[0])) is None else round(win),
-                    [(rule.in_full, rule.picture) for rule in answer.rules(level)],
+                    [(rule.instruction, rule.picture) for rule in answer.rules(level)],
                 )
                 for level in answer.levels
             ]
@@ -118,7 +119,8 @@ def listed_answers(folder: Folder) -> Iterator[ListedAnswer]:
                 minutes=answer.limits_met()["max_minutes"],
             )
             notes = [answer.bounds(), caveat(answer)]
-            yield ListedAnswer(name, title, answer.command or "", answer.failures(), notes, levels)
+            command, explained = answer.command or "", list(answer.notes().items())
+            yield ListedAnswer(name, title, command, answer.failures(), notes, levels, explained)
 
 
 def box_of_level(folder: Folder, name: str, number: int, heroes: int) -> Box:

@@ -47,10 +47,6 @@ class HouseRule:
     def instruction(self) -> str:
         return f"{sentence(self.text)} {self.stand_in}".strip()
 
-    @property
-    def in_full(self) -> str:
-        return " ".join([self.instruction, *self.follows])
-
 
 def house_rules(played: Values, own: Values, heroes: Sequence[str] = HEROES) -> list[HouseRule]:
     """What these heroes must do differently with the box `own`, to play the game `played`."""

@@ -90,6 +90,12 @@ class Levels(RuleAnswer):
         shared = in_common(games)
         return shared, [[rule for rule in rules if rule not in shared] for rules in games]
 
+    def notes(self) -> dict[str, str]:
+        """All that follows from the rules, each thing once and with its picture."""
+        shared, own = self.shared_and_own()
+        every = [rule for rules in (shared, *own) for rule in rules]
+        return {text: rule.picture for rule in every for text in rule.follows}
+
     def as_variant(self, level: Level) -> str:
         return variant_text(f"{sentence(level.title)} {in_full(self.rules(level))}", level.set)
 
@@ -247,8 +253,7 @@ class Cell(NamedTuple):
 def sheet_page(answer: Levels) -> str:
     shared, own = answer.shared_and_own()
     parties, failures = _parties(answer, own), answer.failures()
-    every = [rule for rules in (shared, *own) for rule in rules]
-    notes = {text: rule.picture for rule in every for text in rule.follows}
+    notes = answer.notes()
     scale = 1.0
     while scale * _lines(shared, parties, [*failures, *notes], LETTERS / scale) > LINES:
         scale *= 0.98

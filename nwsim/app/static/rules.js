@@ -63,6 +63,7 @@ export async function rulesScreen(place) {
   }
 
   function drawAnswers(all) {
+    const pictured = ([text, icon]) => html("li", {}, picture(icon), text);
     const level = (name) => ({ title, heroes, win_rate, minutes, rules }, n) => {
       const seats = Object.fromEntries(heroes.map((hero) => [hero, "person"]));
       const play = ({ currentTarget }) => beginGame({ level: [name, n], seats }, currentTarget);
@@ -71,11 +72,11 @@ export async function rulesScreen(place) {
         { class: "level" },
         html("h3", {}, capital(title)),
         html("p", {}, minutes === null ? tr("You hardly ever win.") : tr("You win about {rate}. A win takes about {minutes} minutes.", { rate: win_rate, minutes })),
-        html("ul", { class: "plain" }, rules.length ? rules.map(([text, icon]) => html("li", {}, picture(icon), text)) : html("li", {}, tr("Play as you always do."))),
+        html("ul", { class: "plain" }, rules.length ? rules.map(pictured) : html("li", {}, tr("Play as you always do."))),
         button(tr("Play this level"), play, { "aria-label": `${tr("Play this level")}: ${title}` }),
       );
     };
-    const answer = ({ name, title, command, failures, notes, levels }, n) =>
+    const answer = ({ name, title, command, failures, notes, levels, explanations }, n) =>
       html(
         "details",
         { class: "panel", open: n === 0 },
@@ -83,6 +84,7 @@ export async function rulesScreen(place) {
         failures.map((text) => html("p", {}, html("strong", {}, text))),
         row(html("a", { class: "main", href: address("sheets", name), target: "_blank" }, tr("Open the sheet to print"))),
         html("div", { class: "levels" }, [2, 3].map((count) => levels.map(level(name)).filter((_, at) => levels[at].heroes.length === count))),
+        html("ul", { class: "plain" }, explanations.map(pictured)),
         notes.map((text) => note(text)),
         note(tr("In the folder {folder}, this command gives the same:", { folder })),
         html("code", {}, command),
