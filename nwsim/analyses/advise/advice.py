@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from nwsim.analyses.answers import Answer, Charts
 from nwsim.box.files import Document
 from nwsim.box.start_files import start_in
+from nwsim.box.starts import Start, StartTable
 from nwsim.box.stored import StoredBox
 from nwsim.engine.positions import Kit
 from nwsim.engine.starts import state_of
@@ -40,7 +41,7 @@ class Choice(Data):
 
 class Advice(Answer):
     options: list[Choice]
-    table: dict[str, Any]  # the position, as its file would hold it
+    table: StartTable
     stored_box: StoredBox
     followers: tuple[str, ...] = ()  # the teams that played on
 
@@ -68,14 +69,18 @@ class Advice(Answer):
         )
         return [*self.findings(), Table(lines, 2, tr("chance to win")), Footnote(method)]
 
+    def _start(self) -> Start:
+        return start_in(Document(self.table, {}), tr("the position"))
+
     def _follower(self) -> str:
         if len(self.followers) < 2:
             return policy_name(self.rows[0].policy)
         return tr("the better of {policies}", policies=listing(map(policy_name, self.followers)))
 
     def findings(self) -> list[str]:
-        typed = self.position.turn if self.position else self.table["turn"]
-        has_ended = typed != self.table["turn"] and typed in self.table["heroes"]
+        start = self._start()
+        typed = self.position.turn if self.position else start.turn
+        has_ended = typed != start.turn and typed in start.heroes
         ended = (
             [tr("What has happened so far ends {typed}'s turn.", typed=typed.title())]
             if has_ended
@@ -85,11 +90,8 @@ class Advice(Answer):
 
     def _verdict(self) -> list[str]:
         best, *others = self.options
-        hero = (
-            str(self.table["turn"]).title()
-            if self.table["turn"] in self.table["heroes"]
-            else tr("the team")
-        )
+        start = self._start()
+        hero = start.turn.title() if start.turn in start.heroes else tr("the team")
         plan = self.local(best.text)
         chance = tr(
             "The chance to win is then {win_chance}, if {policy} plays on.",
@@ -135,7 +137,7 @@ class Advice(Answer):
     def _board(self) -> Chart:
         from nwsim.views.board.picture import position_figure
 
-        start = start_in(Document(self.table, {}), tr("the position"))
+        start = self._start()
         position = state_of(start, Kit(self.stored_box.opened(), list(start.heroes)))
         ways = self.options[0].ways
         notes = [*self.findings(), *([tr("Green shows where it leads.")] if ways else [])]
