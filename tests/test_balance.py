@@ -214,7 +214,7 @@ def test_a_board_for_one_player_count_cannot_go_into_one_proposal(tmp_path):
         ("--target 70% --equal", "either a --target"),
         ("--target 70", "Did you mean 70%?"),
         ("--target 70% --tolerance 1", "Did you mean 1%?"),
-        ("--equal --players 3", "both two and three players"),
+        ("--equal --players 3", "needs two player counts"),
         ("--target 70% --policy casual --policy skilled", "one --policy"),
         ("--target 70% --max-minutes long", "--max-minutes: must be a number"),
         ("--target 70% --max-dead -1", "--max-dead: must be a whole number"),

@@ -14,7 +14,8 @@ import nwsim
 from nwsim.analyses.levels.sheet import sheet_page
 from nwsim.app.folder import Folder
 from nwsim.app.levels import listed_answers, sheet_of
-from nwsim.box.components import CARDS, FACES, HEROES, POWERS
+from nwsim.box.abilities import EFFECTS
+from nwsim.box.components import FACES, HEROES, POWERS
 from nwsim.box.contents import lay_over, open_box, standard_box, supply_for
 from nwsim.box.layers import settings_layer
 from nwsim.box.schema import READERS
@@ -24,6 +25,8 @@ from nwsim.views.house_rules import differences, house_rules, in_full
 
 TWO = HEROES[:2]
 PARTIES = [HEROES, *combinations(HEROES, 2)]
+OWN_KEYS = ["cards.elixir", "monsters.kinds.troll", "heroes.ava.dice", "heroes.ava.extra_lives"]
+ABILITY = "abilities.gift"
 KEYS = [key for key in READERS if not key.startswith("board.")]
 
 
@@ -95,6 +98,20 @@ def test_lifting_a_rule_of_the_box_is_said():
     )
 
 
+def test_an_expansion_is_said_with_what_it_needs():
+    night = {"when": "quiet", "turns": 3, "burn": 1}
+    played = changed(standard_box(), {"abilities.night_falls": night, "monsters.kinds.troll": 2})
+    said = words(played)
+    assert said.startswith(
+        "Make two monster cards of the kind troll; new ability night falls: each time that a turn "
+        "begins after three turns without a fight, one card leaves the pile unused."
+    )
+    assert all(text in said for text in ("sticker", "Keep count with coins", "empty, you lose"))
+    assert words(standard_box(), played).startswith(
+        "Monsters of the kind troll count as plain ones; play without the ability night falls."
+    )
+
+
 def test_a_difference_without_words_is_an_error():
     values = standard_box().values
     with pytest.raises(NotImplementedError, match="gravity"):
@@ -103,7 +120,10 @@ def test_a_difference_without_words_is_an_error():
 
 def any_value(key, chance):
     """A new key with a new sort of value needs a line here."""
-    usual, name = standard_box()[key], key.rpartition(".")[2]
+    if key == ABILITY:
+        return any_ability(chance)
+    name = key.rpartition(".")[2]
+    usual = standard_box().values.get(key, () if name == "dice" else 2)
     if isinstance(usual, bool):
         return chance.random() < 0.5
     if isinstance(usual, int):
@@ -111,10 +131,27 @@ def any_value(key, chance):
     return {
         "step_die": chance.choices(range(7), k=chance.randint(2, 8)),
         "draw_on": chance.sample(range(1, 7), chance.randint(0, 3)),
-        "duds": chance.sample(CARDS, chance.randint(0, 3)),
+        "duds": chance.sample(standard_box().cards, chance.randint(0, 3)),
         "power": chance.choice(POWERS),
         "dice": [chance.choices(FACES, k=3) for _ in range(chance.randint(1, 3))],
     }[name]
+
+
+def any_ability(chance):
+    """With every key, so that it takes the whole place of one that it is laid over."""
+    when = chance.choice(["roll", "reveal", "miss", "wound", "defeat", "quiet"])
+    fitting = [name for name, effect in EFFECTS.items() if when in effect.moments]
+    ability = {**dict.fromkeys(EFFECTS, 0), "rethrow": False, "shield": False}
+    for name in chance.sample(fitting, 2):
+        ability[name] = isinstance(ability[name], bool) or chance.randint(1, 2)
+    ability["on"] = chance.choice(["hero", "all"]) if ability["lives"] else "hero"
+    ability |= {"turns": chance.randint(1, 3)} if when == "quiet" else {}
+    return ability | {"when": when, "uses": chance.randint(0, 3)}
+
+
+def expansion(chance):
+    elixir = {"abilities.elixir": {"card": "elixir", "when": "played", "lives": 1}}
+    return elixir | {key: any_value(key, chance) for key in (*OWN_KEYS, ABILITY)}
 
 
 def any_board(chance):
@@ -142,6 +179,9 @@ def game_of(box, heroes):
     absent = "|".join(rf"heroes\.{hero}\..*" for hero in HEROES if hero not in heroes)
     idle = f"{in_supply}|{absent}|board.positions.*"
     rest = {key: value for key, value in box.values.items() if not re.fullmatch(idle, key)}
+    rest = {key: value for key, value in rest.items() if value != 0 or key.endswith("uses")}
+    if rest.get(f"{ABILITY}.when") != "quiet":
+        rest.pop(f"{ABILITY}.turns", None)
     rest |= {"rules.draw_on": set(box["rules.draw_on"])}
     return supply_for(box, heroes), {"board.junctions": ()} | rest
 
@@ -153,17 +193,27 @@ def lacks_pieces(played, own, heroes):
     spare_monsters = own["monsters.cards"] - needed.monsters
 
     def most_lives(box, hero):
-        return box["rules.max_lives"] + box[f"heroes.{hero}.extra_lives"]
+        return box["rules.max_lives"] + box.values.get(f"heroes.{hero}.extra_lives", 0)
+
+    def counts(box):
+        return any(each.uses or each.turns > 1 for each in box.abilities)
 
     def dice(box):
-        own_dice = [(hero, die) for hero in heroes for die in box[f"heroes.{hero}.dice"]]
+        own_dice = [
+            (hero, die) for hero in heroes for die in box.values.get(f"heroes.{hero}.dice", ())
+        ]
         return [(whose, sorted(die)) for whose, die in [*own_dice, ("", box["rules.step_die"])]]
 
     def board(box):
         return {k: v for k, v in game_of(box, heroes)[1].items() if k.startswith("board.")}
 
     return (
-        any(count > own[f"cards.{card}"] for card, count in zip(CARDS, needed.cards, strict=True))
+        any(
+            n > own.values.get(f"cards.{c}", 0)
+            for c, n in zip(played.cards, needed.cards, strict=True)
+        )
+        or played.values.get("monsters.kinds.troll", 0) > own.values.get("monsters.kinds.troll", 0)
+        or counts(played) > counts(own)
         or any(n > own[f"tokens.{power}"] for power, n in zip(POWERS, needed.tokens, strict=True))
         or spare_monsters < 0
         or needed.blanks > blanks + spare_monsters
@@ -177,10 +227,21 @@ def lacks_pieces(played, own, heroes):
 def test_the_words_tell_any_game_from_any_other(code):
     """For random boxes, variants and changes. Each key in turn is the one that differs."""
     chance, told_apart = random.Random(code), set()
-    for key in [*KEYS, "board"] * 8:
+    for key in [*KEYS, *OWN_KEYS, ABILITY, "board"] * 8:
         own, heroes = changed(standard_box(), any_change(chance, 6)), chance.choice(PARTIES)
         variant = variant_for(chance.choice(list(builtin_changes())))
         played = changed(variant.applied(own, heroes), any_change(chance, 5))
+        if key in (*OWN_KEYS, ABILITY) or chance.random() < 0.1:
+            own = changed(own, expansion(chance)) if chance.random() < 0.5 else own
+            played, heroes = changed(played, expansion(chance)), (*heroes, "ava")
+            played = changed(
+                played,
+                {
+                    k: v
+                    for k, v in own.values.items()
+                    if k not in played.values and k.startswith(ABILITY)
+                },
+            )
         if key == "board":
             played = changed(played, any_board(chance))
         other = changed(
@@ -199,6 +260,7 @@ def test_the_words_tell_any_game_from_any_other(code):
         assert game_of(by_the_rules, heroes) == game_of(played, heroes)
         assert game_of(by_the_set, heroes) == game_of(played, heroes)
     assert len(told_apart) > 0.9 * len(KEYS)
+    assert told_apart >= {*OWN_KEYS, ABILITY}
 
 
 @pytest.mark.parametrize("name", builtin_changes())

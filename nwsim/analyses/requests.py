@@ -129,7 +129,7 @@ class BalanceRequest(Request):
     RETURNS = "See `candidates`."
 
     target: Rate = option("RATE", "The win rate wanted, as in 70%.", kw_only=False)
-    equal: bool = switch("Close the gap between two and three players instead.")
+    equal: bool = switch("Close the gap between the player counts instead.")
     vary: Vary | None = _vary()
     tolerance: Rate = option("RATE", "How near is near enough. By default 1%.")
     save: PathLike | None = option(

@@ -11,8 +11,9 @@ from nwsim.analyses.answers import Answer, Charts, Impossible, impossible_lines
 from nwsim.analyses.axes import left_open
 from nwsim.analyses.differences import Difference, play_paired
 from nwsim.analyses.requests import SensitivityRequest
-from nwsim.box.components import CARDS, HEROES, POWERS, READINGS
-from nwsim.box.spelling import word
+from nwsim.box.abilities import ABILITIES, EFFECTS, KINDS
+from nwsim.box.components import HEROES, POWERS, READINGS
+from nwsim.box.schema import own_table
 from nwsim.errors import InputError
 from nwsim.language import msg, number, plural, tr
 from nwsim.play.setups import Setup
@@ -23,31 +24,37 @@ from nwsim.views import charts
 from nwsim.views.names import reading_in_words
 from nwsim.views.rows import short_names, win_rate_table
 from nwsim.views.sheet import Footnote, Sheet, Table
-from nwsim.views.wording import points_with_interval
+from nwsim.views.wording import card_text, own_text, points_with_interval
 
 if TYPE_CHECKING:
     from nwsim.views.figure import Chart
 
 SHARE_OF_USUAL_GAMES = 0.5
 MOST_PANELS = 4
+_PIECES = ("cards.", "tokens.", "rules.", KINDS)
 # For each change: its name in a legend, and where its bar lies on the line of its key.
 _BARS = {
     "more": (msg("one more"), -0.2),
     "fewer": (msg("one fewer"), 0.2),
     "flipped": (msg("reading flipped"), 0),
+    "off": (msg("ability switched off"), 0),
 }
 
 
 def _piece_name(key: str) -> str:
     table, _, name = key.partition(".")
+    if key.startswith(KINDS):
+        return tr("monster of the kind {kind}", kind=own_text(key.removeprefix(KINDS)))
+    if key.startswith(ABILITIES):  # the whole of one, or one of its numbers
+        return tr("ability {name}", name=own_text(name).replace(".", ": "))
     if table == "rules":
         return plural(1, "life", "lives")
-    return tr(msg("{kind} card") if table == "cards" else msg("{kind} token"), kind=word(name))
+    return tr(msg("{kind} card") if table == "cards" else msg("{kind} token"), kind=card_text(name))
 
 
 class Worth(Labels):
     key: str
-    change: str  # "more", "fewer" or "flipped"
+    change: str  # "more", "fewer", "flipped" or "off"
     games: int
     difference: float
     ci_low: float
@@ -66,6 +73,7 @@ class Sensitivity(Answer):
     def tables(self) -> Sheet:
         pieces: dict[str, dict[str, str]] = {}
         readings: dict[str, dict[str, str]] = {}
+        abilities: dict[str, dict[str, str]] = {}
         for index, name in enumerate(short_names(self.main_rows())):
             found = self._of_base(index)
             for key in self._keys_by_weight():
@@ -74,6 +82,10 @@ class Sensitivity(Answer):
                         key, {plural(1, "reading", "readings"): self._name(key)}
                     )
                     line[name] = _cell(found.get((key, "flipped")))
+                    continue
+                if own_table(key) == key and key.startswith(ABILITIES):
+                    line = abilities.setdefault(key, {tr("switched off"): _piece_name(key)})
+                    line[name] = _cell(found.get((key, "off")))
                     continue
                 line = pieces.setdefault(key, {tr("piece"): _piece_name(key)})
                 line[f"{name} +1"] = _cell(found.get((key, "more")))
@@ -85,7 +97,7 @@ class Sensitivity(Answer):
         return [
             *win_rate_table(self.box, self.main_rows()),
             tr("The worth of each change in points of win rate, with its own 95% interval:"),
-            *(Table([*lines.values()], 1) for lines in (pieces, readings) if lines),
+            *(Table([*lines.values()], 1) for lines in (pieces, abilities, readings) if lines),
             *impossible_lines(self, self.impossible),
             *([Footnote(swaps)] if pieces else []),
         ]
@@ -94,9 +106,11 @@ class Sensitivity(Answer):
         sentences = super().findings()
         for index, name in enumerate(short_names(self.main_rows())):
             ranked = sorted(self._of_base(index).values(), key=lambda each: -abs(each.difference))
-            pieces = [each for each in ranked if each.change != "flipped"]
+            pieces = [each for each in ranked if each.key.startswith(_PIECES)]
+            abilities = [each for each in ranked if each.change == "off"]
             readings = [each for each in ranked if each.change == "flipped"]
-            sentences += [self._weightiest(name, each[0]) for each in (pieces, readings) if each]
+            sorts = (pieces, abilities, readings)
+            sentences += [self._weightiest(name, each[0]) for each in sorts if each]
         return sentences
 
     def _weightiest(self, name: str, found: Worth) -> str:
@@ -104,6 +118,11 @@ class Sensitivity(Answer):
         if found.change == "flipped":
             sentence = msg('{name}: the reading that matters most is "{change}", {worth}.')
             change = self._name(found.key)
+        elif found.change == "off":
+            sentence = msg(
+                "{name}: the ability that matters most is {change}: without it, {worth}."
+            )
+            change = own_text(found.key.removeprefix(ABILITIES))
         else:
             sentence = msg("{name}: the piece that matters most is {change}, {worth}.")
             wording = msg("one {kind} more") if found.change == "more" else msg("one {kind} fewer")
@@ -137,9 +156,11 @@ class Sensitivity(Answer):
         names = [self._name(key) for key in keys]
         height, title = charts.height_for(names) + 0.5, tr("What one small change is worth")
         chart, panels = charts.new_chart(title, height, 1, len(bases), sharey=True, sharex=True)
+        made = {each.change for each in self.sensitivities}
+        kinds = {change: bar for change, bar in _BARS.items() if change != "off" or change in made}
         for base, (axes, name) in enumerate(zip(panels, bases, strict=True)):
             found, handles = self._of_base(base), []
-            for index, (change, (_, shift)) in enumerate(_BARS.items()):
+            for index, (change, (_, shift)) in enumerate(kinds.items()):
                 shown = {n: found[k, change] for n, k in enumerate(keys) if (k, change) in found}
                 triples = [(each.ci_low, each.difference, each.ci_high) for each in shown.values()]
                 low, value, high = 100 * np.reshape(triples, (-1, 3)).T
@@ -155,7 +176,7 @@ class Sensitivity(Answer):
             axes.axvline(0, color=charts.GREY, linewidth=1)
             charts.list_down(axes, names)
             axes.set(title=charts.words(name, 60 // len(bases)), xlabel=tr(charts.POINTS))
-        labels = [tr(label) for label, _ in _BARS.values()]
+        labels = [tr(label) for label, _ in kinds.values()]
         panels[-1].legend(handles, labels, loc="best", fontsize=8, handlelength=1.2)
         return chart
 
@@ -169,7 +190,7 @@ def _cell(worth: Worth | None) -> str:
 
 class SmallChange(NamedTuple):
     key: str
-    change: str  # "more", "fewer" or "flipped"
+    change: str  # "more", "fewer", "flipped" or "off"
     settings: dict[str, int]
 
 
@@ -226,8 +247,19 @@ def small_changes(setup: Setup) -> Iterator[SmallChange]:
     own = {hero: box[f"heroes.{hero}.power"] for hero in HEROES}
     absent = {power for hero, power in own.items() if hero not in setup.heroes}
     common = [f"tokens.{power}" for power in POWERS if power not in own.values()]
+    abilities = [each for each in box.abilities if each.hero in ("", *setup.heroes)]
+    counts = [
+        *(f"cards.{card}" for card in box.cards if card not in absent),
+        *(KINDS + kind for kind in box.monster_kinds),
+        *(
+            f"{ABILITIES}{each.name}.{field}"
+            for each in abilities
+            for field in (*EFFECTS, "turns", "uses")
+            if type(size := getattr(each, field)) is int and size
+        ),
+    ]
     for change, by in (("more", 1), ("fewer", -1)):
-        for key in (f"cards.{card}" for card in CARDS if card not in absent):
+        for key in counts:
             yield SmallChange(key, change, {key: box[key] + by})
         for key in (f"tokens.{power}" for power in POWERS if power not in absent):
             # Every location needs its tokens, so the swap is with the common power that evens out.
@@ -237,6 +269,8 @@ def small_changes(setup: Setup) -> Iterator[SmallChange]:
         yield SmallChange("rules.lives", change, lives)
     for key in (f"readings.{reading}" for reading in READINGS):
         yield SmallChange(key, "flipped", {key: not box[key]})
+    for table in (ABILITIES + each.name for each in abilities if each.uses != 0):
+        yield SmallChange(table, "off", {f"{table}.uses": 0})
 
 
 ANALYSIS = SensitivityAnalysis

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -16,6 +16,7 @@ from nwsim.ai.teams import team_for
 from nwsim.analyses.answers import MOST_FEATURED, Answer, Charts, Impossible, impossible_lines
 from nwsim.analyses.axes import note_overruled, parameters_in, read_axes
 from nwsim.analyses.requests import SweepRequest
+from nwsim.box.schema import own_table
 from nwsim.errors import InputError, Option
 from nwsim.jit import Floats
 from nwsim.language import listing, tr
@@ -104,13 +105,21 @@ class Sweep(Answer):
 
     def findings(self) -> list[str]:
         def at(row: RowFigures) -> str:
-            values = settings_text({key: row.set[key] for key in self.vary})
+            values = settings_text({key: row.set[key] for key in self.vary if key in row.set})
             return tr("{win_rate} at {values}", win_rate=percent(row.win_rate), values=values)
 
         sentences = []
         for name, cells in self._panels():
-            if cells:
-                low, high = (pick(cells.values(), key=lambda r: r.win_rate) for pick in (min, max))
+            rows = list(cells.values())
+            if rows and self.vary.keys().isdisjoint(rows[0].set):
+                text = tr(
+                    "{name}: the win rate is {win_rate}. This box does not have what is varied.",
+                    name=name,
+                    win_rate=percent(rows[0].win_rate),
+                )
+                sentences.append(text)
+            elif rows:
+                low, high = (pick(rows, key=lambda r: r.win_rate) for pick in (min, max))
                 sentences.append(
                     tr(
                         "{name}: the win rate runs from {at} to {at2}.",
@@ -137,7 +146,10 @@ class Sweep(Answer):
         for name, cell in zip(short_names(cells, self.vary), cells, strict=True):
             panel = found.setdefault(name, Panel(name, {}))
             if isinstance(cell, RowFigures):
-                panel.cells[tuple(value_name(cell.set[key]) for key in self.vary)] = cell
+                # A box that lacks a key is the same game for all its values.
+                own = ([cell.set[key]] if key in cell.set else self.vary[key] for key in self.vary)
+                for place in product(*own):
+                    panel.cells[tuple(map(value_name, place))] = cell
         return list(found.values())
 
     def _axis_texts(self) -> list[list[str]]:
@@ -285,8 +297,7 @@ class SweepAnalysis(Analysis[SweepRequest]):
             )
         setups: list[Setup] = []
         self._impossible: list[Impossible] = []
-        for base, cell in product(bases, cells):
-            settings = dict(zip(self._vary, cell, strict=True))
+        for base, settings in ((one, each) for one in bases for each in self._cells_for(one)):
             try:
                 setups.append(_varied(base, settings))
             except InputError:
@@ -297,6 +308,11 @@ class SweepAnalysis(Analysis[SweepRequest]):
                 tr("no cell of the sweep can be played. The first: {reason}", reason=reason)
             )
         self.setups, self.choices = setups, {"vary": axes}
+
+    def _cells_for(self, base: Setup) -> Iterator[dict[str, Any]]:
+        """Without the keys that only another row's box has."""
+        own = {k: values for k, values in self._vary.items() if own_table(k) not in base.elsewhere}
+        return (dict(zip(own, cell, strict=True)) for cell in product(*own.values()))
 
     def play(self, study: Study) -> tuple[Sequence[Row], Sweep]:
         rows = [study.row(setup) for setup in self.setups]

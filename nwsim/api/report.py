@@ -12,6 +12,7 @@ from nwsim.quantities import read_language
 from nwsim.studies.files import CHARTS, REPORT, holds_report, read_manifest
 from nwsim.studies.requests import PathLike
 from nwsim.user_files import PICTURE, REPORT_PAGE, check_output, save, seal_in, set_aside, user_path
+from nwsim.views.abilities import additions_in
 from nwsim.views.assumptions import assumed_in_full, readings_played
 from nwsim.views.charts import save_chart
 from nwsim.views.course import CLOSE_WIN, Featured, course_sentence
@@ -61,6 +62,7 @@ def _report(results: Results, folder: PathLike) -> Path:
         left_out=left_out[:MOST_NAMED],
         more_left_out=len(left_out) - MOST_NAMED,
         glossary=glossary(answer.rows, manifest),
+        additions=additions_in(boxes_played(manifest)),
         close_win=CLOSE_WIN,
         charts=[_saved(results, name, path / CHARTS) for name in charts],
         tables=tables_html([*answer.tables(), *answer.experience_notes()]),

@@ -185,7 +185,7 @@ class Details:
         """Each hero's means a game, and its share of all tokens removed."""
         return self._frame(
             lambda d: ({"hero": k, **d.heroes[k], "share": s} for k, s in share_of_work(d).items())
-        )
+        ).fillna(0)  # a row in which no ability took a life has no such column
 
     @property
     def course(self) -> "pd.DataFrame":
@@ -212,10 +212,13 @@ class Details:
 
     @property
     def endings(self) -> "pd.DataFrame":
-        """How many wins were close, and how many teams lost their last life to a skull."""
-        return self._frame(
-            lambda d: [{"close_wins": d.close_wins, "deaths_by_skull": d.deaths_by_skull}]
-        )
+        """How many wins were close, and how many teams lost their last life to a skull.
+
+        If any lost it to an ability, a third column counts those.
+        """
+        names = ["close_wins", "deaths_by_skull"]
+        names += ["deaths_by_ability"] * any(d.deaths_by_ability for d in self._details)
+        return self._frame(lambda d: [{name: getattr(d, name) for name in names}])
 
     def _frame(self, lines_of: Callable[[Detail], Iterable[Json]]) -> "pd.DataFrame":
         import pandas as pd

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from nwsim.box.board import board_of, naming_problems
-from nwsim.box.components import HEROES, POWERS, SIDES
+from nwsim.box.components import CARDS, HEROES, POWERS, SIDES
 from nwsim.box.contents import (
     STANDARD,
     Box,
@@ -22,7 +22,8 @@ from nwsim.box.files import read_document
 from nwsim.box.layers import NAMING_KEYS, Layer, read_layer, settings_layer
 from nwsim.box.problems import BoxError, Problem
 from nwsim.box.schema import TILES
-from nwsim.errors import InputError
+from nwsim.errors import InputError, Option, quote
+from nwsim.language import tr
 
 
 class Contradiction(NamedTuple):
@@ -43,6 +44,30 @@ def is_guess(box: Box, key: str) -> bool:
 def is_stated(key: str) -> bool:
     """Whether the standard value of this key is the rulebook's."""
     return not is_guess(standard_box(), key)
+
+
+def unplayed_notices(rows: Sequence[tuple[Box, Sequence[str]]]) -> Iterator[str]:
+    """What the boxes define, and no game will show. Each box comes with the heroes who play it."""
+    counted, playing = set[str](), {hero for _, heroes in rows for hero in heroes}
+    cards, heroes = dict[str, None](), dict[str, None]()
+    for box, _ in rows:
+        cards |= dict.fromkeys(own := box.cards[len(CARDS) :])
+        heroes |= dict.fromkeys(box.heroes[len(HEROES) :])
+        counted.update(card for card in own if f"cards.{card}" in box.values)
+    for card in (card for card in cards if card not in counted):
+        yield tr(
+            "The new card {name} has no count, so the pile has none. Give it one, as {key} = 2.",
+            name=quote(card),
+            key=f"cards.{card}",
+        )
+    for hero in (hero for hero in heroes if hero not in playing):
+        yield tr(
+            "The new hero {name} does not play here. {players} 4 takes the first new hero, and "
+            "{heroes} takes any.",
+            name=quote(hero),
+            players=Option("players"),
+            heroes=Option("heroes"),
+        )
 
 
 def contradictions(box: Box) -> list[Contradiction]:

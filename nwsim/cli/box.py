@@ -25,7 +25,10 @@ Variants = Annotated[
     options.option("--variant", "V", "A built-in name or a file, laid over the box; or A+B."),
 ]
 Players = Annotated[
-    str, options.option("--players", "N", "For a variant that depends on it. By default 3.")
+    str,
+    options.option(
+        "--players", "N", "From 1 to 4, for a variant that depends on it. By default 3."
+    ),
 ]
 
 app = typer.Typer(rich_markup_mode=None, no_args_is_help=True)
@@ -96,6 +99,7 @@ def show(
       nwsim box show
       nwsim box show my_box.toml --variant easy --set cards.skull=2
     """
+    from nwsim.box.checking import unplayed_notices
     from nwsim.box.components import HEROES, MAX_HEROES
     from nwsim.box.contents import check_playable, lay_over, open_box
     from nwsim.box.layers import settings_layer
@@ -118,7 +122,7 @@ def show(
         tr("Variant {name} is not for {count} heroes; see --players.", name=name, count=len(heroes))
         for name in idle
     ]
-    print_sheet(notices, Console(stderr=True))
+    print_sheet([*notices, *unplayed_notices([(shown, shown.heroes)])], Console(stderr=True))
     if as_json:
         print_json(box_json(shown))
     else:

@@ -12,6 +12,7 @@ from nwsim.engine.events import WatchedGame
 from nwsim.engine.loop import Batch, play_next
 from nwsim.engine.measures import write_watched_record
 from nwsim.engine.rules.cards import card_for
+from nwsim.engine.rules.fights import power_on
 from nwsim.engine.state import MAX_HEROES, OUTCOMES
 from nwsim.engine.tables import TABLES, Tables
 from nwsim.jit import Entry, Inline, Ints, Struct, StructType, has, kernel
@@ -45,6 +46,7 @@ class Counts(Struct):
     hero_tokens_by_cards: Annotated[Ints, _BY_HERO]
     hero_lives_to_misses: Annotated[Ints, _BY_HERO]
     hero_lives_to_skulls: Annotated[Ints, _BY_HERO]
+    hero_lives_to_abilities: Annotated[Ints, _BY_HERO]
     course_games: Annotated[Ints, _BY_TURN]  # these three as each turn begins
     course_lives: Annotated[Ints, _BY_TURN]
     course_pile: Annotated[Ints, _BY_TURN]
@@ -53,14 +55,18 @@ class Counts(Struct):
     wins_by_pile: Annotated[Ints, Inline(MARGINS)]
     close_wins: int
     deaths_by_skull: int  # of the games that ended with all dead
+    deaths_by_ability: int
     _lives: Annotated[Ints, _BY_HERO]  # of the game that is being counted
 
 
 SUM_NAMES = tuple(name for name in Counts.FIELDS if not name.startswith("_"))
+# Left out while they are nought, as they are for every box without abilities.
+RARE_SUMS = ("hero_lives_to_abilities", "deaths_by_ability")
 
 
 def sums_of(counts: Counts) -> Sums:
-    return {name: trimmed(np.atleast_1d(getattr(counts, name))) for name in SUM_NAMES}
+    sums = {name: trimmed(np.atleast_1d(getattr(counts, name))) for name in SUM_NAMES}
+    return {name: each for name, each in sums.items() if name not in RARE_SUMS or each.any()}
 
 
 def trimmed(sums: Ints) -> Ints:
@@ -78,10 +84,12 @@ def padded(sums: Ints, length: int) -> Ints:
 def added(one: Sums | None, other: Sums | None) -> Sums | None:
     if one is None or other is None:
         return one or other
-    return {
-        name: padded(sums, len(other[name])) + padded(other[name], len(sums))
-        for name, sums in one.items()
+    both = {
+        name: padded(one[name], len(sums)) + padded(sums, len(one[name]))
+        for name, sums in other.items()
+        if name in one
     }
+    return one | other | both
 
 
 @kernel
@@ -103,7 +111,8 @@ def _count_log(game: WatchedGame, box: Tables, counts: Counts) -> None:
         counts._lives[hero] = box._first_games[0, _LIVES + hero] if box._starts else box.lives
         counts._lives[hero] += 0 if box._starts else box.extra_lives[hero]
         lives += counts._lives[hero]
-    remover, by_dice, last_to_skull = 0, True, False
+    payer, last_to_skull, last_to_ability = 0, False, False
+    unused_dice = 0  # four bits for each power: one card can both throw again and strike
     for row in range(game.logged):
         event, hero = game.log[row, 0], game.log[row, 1]
         first, second = game.log[row, 2], game.log[row, 3]
@@ -125,20 +134,26 @@ def _count_log(game: WatchedGame, box: Tables, counts: Counts) -> None:
         elif event == events.BURNED:
             pile -= 1
         elif event == events.WOUNDED or event == events.HEALED:
+            if event == events.WOUNDED:
+                counts.hero_lives_to_abilities[first] += counts._lives[first] - second
+                last_to_skull, last_to_ability = False, True
             lives += second - counts._lives[first]
             counts._lives[first] = second
-        elif event == events.RETHREW:
-            remover, by_dice = hero, True
         elif event == events.DISCARDED:
             counts.card_discarded[first] += 1
-        elif event == events.THREW:
-            counts.hero_fights[hero] += 1
-            remover, by_dice = hero, True
+        elif event == events.THREW or event == events.RETHREW:
+            counts.hero_fights[hero] += event == events.THREW
+            unused_dice = 0
+            for die in range(box.dice[hero]):
+                unused_dice += 1 << 4 * power_on(second, die)
         elif event == events.REMOVED:
-            counts.hero_tokens_by_dice[remover] += by_dice
-            counts.hero_tokens_by_cards[remover] += not by_dice
+            if unused_dice >> 4 * second & 15:
+                counts.hero_tokens_by_dice[hero] += 1
+                unused_dice -= 0 if box.die_clears_all else 1 << 4 * second
+            else:
+                counts.hero_tokens_by_cards[payer] += 1
         elif event == events.LOST_LIFE:
-            last_to_skull = second == 0
+            last_to_skull, last_to_ability = second == 0, False
             counts.hero_lives_to_misses[hero] += not last_to_skull
             counts.hero_lives_to_skulls[hero] += last_to_skull
             counts._lives[hero] -= 1
@@ -146,11 +161,12 @@ def _count_log(game: WatchedGame, box: Tables, counts: Counts) -> None:
         elif event == events.PLAYED:
             counts.card_played[card_for(second)] += 1
             counts.card_shared[card_for(second)] += first != _beneficiary(box, second, hero)
-            remover, by_dice = first, False
+            payer, unused_dice = first, 0
             if actions.kind_of(second) == actions.HEAL:
                 counts._lives[actions.subject_of(second)] += 1
                 lives += 1
     counts.deaths_by_skull += game.outcome == state.ALL_DEAD and last_to_skull
+    counts.deaths_by_ability += game.outcome == state.ALL_DEAD and last_to_ability
     _count_ending(game, box, counts, lives + game.held[state.BANDAGE])
 
 

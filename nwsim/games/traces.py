@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from nwsim.box.board import board_of
-from nwsim.box.components import CARDS, FACES, MAX_DICE, POWERS
+from nwsim.box.components import FACES, MAX_DICE, POWERS
 from nwsim.engine import actions, events
 from nwsim.engine.observing import TURN_COLUMNS, Noted
 from nwsim.engine.rules.cards import card_for
 from nwsim.engine.rules.fights import power_on
-from nwsim.engine.state import MAX_HEROES, OUTCOMES
+from nwsim.engine.state import FIRST_KIND, MAX_HEROES, OUTCOMES, PLAIN_MONSTER
 from nwsim.jit import Ints
 from nwsim.play.setups import Setup
 
@@ -36,11 +36,19 @@ TYPES = {
     events.ENDED: "end",
     events.REVIVED: "revive",
     events.OPENED: "open_fight",
+    events.FIRED: "ability",
+    events.WOUNDED: "lose_life",
+    events.HEALED: "gain_life",
+    events.BURNED: "burn",
+    events.RETHREW: "rethrow",
 }
+_TYPE_NAMES = list(dict.fromkeys(TYPES.values()))
+_TYPE_CODES = np.array([0, *(_TYPE_NAMES.index(TYPES[event]) for event in sorted(TYPES))], np.int8)
 _AT_A_LOCATION = (
     *(events.TURNED_UP, events.TOKEN_SHOWN, events.OPENED),
-    *(events.THREW, events.REMOVED, events.DEFEATED),
+    *(events.THREW, events.RETHREW, events.REMOVED, events.DEFEATED),
 )
+_THROWS = (events.THREW, events.RETHREW)
 NONE = -1
 
 
@@ -71,7 +79,7 @@ class TraceTables:
         return pd.DataFrame(columns, copy=False)
 
     def events(self) -> pd.DataFrame:
-        first, second, heroes = self._first, self._second, self._setup.heroes
+        first, second, heroes, box = self._first, self._second, self._setup.heroes, self._setup.box
         rows = {event: np.flatnonzero(self._event == event) for event in TYPES}
 
         def column(*parts: tuple[int, Ints]) -> Ints:
@@ -90,34 +98,44 @@ class TraceTables:
             [(event, values) for event, values in zip(plays, each, strict=True)]
             for each in zip(*map(self._uses, plays.values()), strict=True)
         )
-        dice = np.array([len(self._setup.box[f"heroes.{hero}.dice"]) for hero in heroes])
-        throws, throwers = second[rows[events.THREW]], self._hero[rows[events.THREW]]
+        dice = np.array([len(box[f"heroes.{hero}.dice"]) for hero in heroes])
         faces = {
             f"die_{die + 1}": column(
-                (events.THREW, np.where(die < dice[throwers], power_on(throws, die), NONE))
+                *(
+                    (event, np.where(die < dice[self._hero[at]], power_on(second[at], die), NONE))
+                    for event, at in ((each, rows[each]) for each in _THROWS)
+                )
             )
             for die in range(min(dice.max(), MAX_DICE))
         }
         places = board_of(self._setup.box.values).places
         tile = events.LAID, first[rows[events.LAID]] + self._first_crossroad()
         pips = column(*of(first, events.ROLLED))
+        found, causes = column(*of(second, events.TURNED_UP)), column(*of(second, events.LOST_LIFE))
+        causes[rows[events.WOUNDED]] = 2
         columns: dict[str, Any] = {
             "game": self._game,
             "turn": self._turn,
-            "type": _named(self._event - 1, list(TYPES.values())),
+            "type": _named(_TYPE_CODES[self._event], _TYPE_NAMES),
             "hero": _named(self._hero, heroes),
             "space": _named(self._space, self._spaces),
             "place": _named(column(*of(first, *_AT_A_LOCATION), tile, *place), places),
-            "card": _named(column(*of(first, events.DREW, events.DISCARDED), *card), CARDS),
+            "card": _named(
+                column(*of(first, events.DREW, events.DISCARDED, events.BURNED), *card), box.cards
+            ),
             "power": _named(column(*of(second, events.TOKEN_SHOWN, events.REMOVED)), POWERS),
             "holder": _named(column(*of(first, events.PLAYED)), heroes),
-            "target": _named(column(*target), heroes),
+            "target": _named(column(*target, *of(first, events.WOUNDED, events.HEALED)), heroes),
             "pips": pd.arrays.IntegerArray(pips, pips == NONE),
             **{name: _named(codes, FACES) for name, codes in faces.items()},
-            "found": _named(column(*of(second, events.TURNED_UP)), ("blank", "monster")),
-            "cause": _named(column(*of(second, events.LOST_LIFE)), ("skull", "fight")),
+            "found": _named(np.minimum(found, PLAIN_MONSTER), ("blank", "monster")),
+            "cause": _named(causes, ("skull", "fight", "ability")),
             "outcome": _named(column(*of(first, events.ENDED)), OUTCOMES),
         }
+        if box.abilities or box.monster_kinds:
+            abilities = [each.name for each in box.abilities]
+            columns["ability"] = _named(column(*of(first, events.FIRED)), abilities)
+            columns["kind"] = _named(np.maximum(found - FIRST_KIND, NONE), box.monster_kinds)
         return pd.DataFrame(columns, copy=False)
 
     def _first_crossroad(self) -> int:
@@ -127,12 +145,14 @@ class TraceTables:
     def _uses(self, played: Ints) -> Ints:
         """For each action its card, the hero that it names, and its place."""
         distinct, which = np.unique(played, return_inverse=True)
-        uses = np.full((len(distinct), 3), NONE)
+        uses, box = np.full((len(distinct), 3), NONE), self._setup.box
         for use, action in zip(uses, distinct.tolist(), strict=True):
             play, subject = actions.PLAYS[actions.kind_of(action)], actions.subject_of(action)
             use[0] = card_for(action)
             if play.subject == "hero":
                 use[1] = subject
+            elif play.target == "hero" and box.is_aimed(box.cards[subject]):
+                use[1] = actions.target_of(action)
             if play.subject == "crossroad":
                 use[2] = self._first_crossroad() + subject
             elif play.target == "location":

@@ -20,7 +20,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nwsim.engine.measures import EXPERIENCE, RECORD, WATCHED_RECORD, record_type
-from nwsim.engine.watching import SUM_NAMES
+from nwsim.engine.watching import RARE_SUMS, SUM_NAMES
 from nwsim.errors import InputError, writing
 from nwsim.jit import Ints
 from nwsim.language import tr
@@ -161,7 +161,7 @@ def _measures_in(*parts: str) -> tuple[str, ...]:
 @cache
 def _name_set(*names: str) -> frozenset[str]:
     """One set for all pieces alike, since there may be a great many."""
-    return frozenset(names)
+    return frozenset(names).difference(RARE_SUMS)
 
 
 def _sums_in(archive: zipfile.ZipFile, member: str) -> dict[str, list[int]]:

@@ -77,6 +77,7 @@ class OutlineRow(Data):
     series: str
     pace: Pace | None = None
     shows_experience: bool = False
+    new_cards: tuple[str, ...] = ()
 
 
 class Outline(Data):

@@ -13,6 +13,7 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock, Timeout
 
+from nwsim.box.components import CARDS
 from nwsim.errors import InputError, Option, writing
 from nwsim.language import number, tr
 from nwsim.play.progress import Progress
@@ -329,7 +330,7 @@ def _unfinished(outline: Outline, chunks: ChunkFiles) -> Outcome:
         if not tally.games:
             continue
         if tally.sums is not None:
-            tallied.append((len(games), tally, labels.heroes))
+            tallied.append((len(games), tally, labels.heroes, (*CARDS, *row.new_cards)))
         summary.rows.append(tally.figures(labels, row.arguments, row.shows_experience))
         games.append(RowOfGames(labels, partial(chunks.records, pieces, tally.games), pace))
     return Outcome(summary, Lazy(detail_of, tallied), Games(games))

@@ -17,6 +17,7 @@ import numpy as np
 
 from nwsim.ai.plugins.reach import UNSURE
 from nwsim.ai.policy import Team
+from nwsim.box.components import CARDS
 from nwsim.engine.watching import Sums, added
 from nwsim.errors import InputError, Option
 from nwsim.jit import Ints
@@ -264,6 +265,7 @@ class Recorder:
                 series,
                 pace_of(row.setup.box),
                 row.shows_experience,
+                row.setup.box.cards[len(CARDS) :],
             )
             for row in self._shown
             if (series := self._series_shown(row))

@@ -102,7 +102,8 @@ def series_digest(chunk: Chunk) -> str:
         ]
         team = chunk.team
         by_hero = [team.members.index(team.of(hero)) for hero in HEROES if team.seats]
-        _team_texts[team] = json.dumps([*seats, *by_hero], sort_keys=True)
+        new = {hero: team.members.index(own) for hero, own in team.seats if hero not in HEROES}
+        _team_texts[team] = json.dumps([*seats, *by_hero, *sorted(new.items())], sort_keys=True)
     default = standard_box().values
     values = {key: value for key, value in chunk.box.values.items() if value != default.get(key)}
     parts = engine.rules_version(chunk.box), values, chunk.heroes, _team_texts[chunk.team]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import msgspec
 import numpy as np
 
-from nwsim.box.components import CARDS, HEROES, POWERS
+from nwsim.box.components import HEROES, POWERS
 from nwsim.engine.measures import EXPERIENCE
 from nwsim.engine.state import OUTCOMES, WIN
 from nwsim.engine.watching import Sums, added, padded
@@ -176,9 +176,9 @@ def without_names(setup: Setup) -> object:
     )
 
 
-def detail_of(tallied: tuple[int, Tally, Sequence[str]]) -> Detail:
-    """From a row's number, the tally of its watched games, and its heroes."""
-    row, tally, heroes = tallied
+def detail_of(tallied: tuple[int, Tally, Sequence[str], Sequence[str]]) -> Detail:
+    """From a row's number, the tally of its watched games, its heroes and its cards."""
+    row, tally, heroes, cards = tallied
     sums, games, spread = tally.sums or {}, tally.games, tally.distributions
 
     def by_turn(name: str) -> list[float]:
@@ -189,7 +189,8 @@ def detail_of(tallied: tuple[int, Tally, Sequence[str]]) -> Detail:
         row=row,
         close_wins=sums["close_wins"].item(),
         deaths_by_skull=sums["deaths_by_skull"].item(),
-        cards=_means(sums, "card_", CARDS, games),
+        deaths_by_ability=int(np.sum(sums.get("deaths_by_ability", 0))),
+        cards=_means(sums, "card_", cards, games),
         heroes=_means(sums, "hero_", heroes, games),
         course=Course(running.tolist(), by_turn("course_lives"), by_turn("course_pile")),
         lengths=dict(zip(OUTCOMES, sums["lengths"].T.tolist(), strict=True)),
@@ -216,11 +217,12 @@ def _means(
 
 def loss_causes(row: RowFigures, detail: Detail) -> dict[str, int]:
     """How many games did not end in a win, by cause."""
-    others = row.outcomes["all_dead"] - detail.deaths_by_skull
+    others = row.outcomes["all_dead"] - detail.deaths_by_skull - detail.deaths_by_ability
     has_missed = any(means["lives_to_misses"] for means in detail.heroes.values())
     return {
         "miss": others if has_missed else 0,
         "skull": detail.deaths_by_skull,
+        "ability": detail.deaths_by_ability,
         "pile": row.outcomes["out_of_cards"],
         "no lives": 0 if has_missed else others,
         "stalled": row.outcomes["stalled"],

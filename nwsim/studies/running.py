@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 import msgspec
 
 from nwsim.background import cancelled_by
+from nwsim.box.checking import unplayed_notices
 from nwsim.box.starts import SET_UP
 from nwsim.command_lines import flags_for
 from nwsim.engine.positions import Kit
@@ -133,6 +134,8 @@ class Study:
             self.progress.notice(
                 tr("{key} changes nothing here: the position is past the set-up.", key=key)
             )
+        for text in unplayed_notices([(each.box, each.heroes) for each in analysis.setups]):
+            self.progress.notice(text)
         self._recorder: Recorder | None = None
         if self.folder:
             from nwsim.studies import journal, manifests  # only stored studies pay for its imports
@@ -293,7 +296,11 @@ def _how_to_watch(error: PolicyError, rows: Sequence[Row]) -> str:
 
 
 def _details(rows: Sequence[Row]) -> Sequence[Detail]:
-    watched = [(n, row.tally, row.setup.heroes) for n, row in enumerate(rows) if row.tally.sums]
+    watched = [
+        (n, row.tally, row.setup.heroes, row.setup.box.cards)
+        for n, row in enumerate(rows)
+        if row.tally.sums
+    ]
     return Lazy(detail_of, watched)
 
 

@@ -104,6 +104,7 @@ class Detail(Data):
     wins_by_pile: list[int]
     distributions: dict[str, ByEnding] = msgspec.field(default_factory=dict)  # of its experience
     pace: Pace | None = None
+    deaths_by_ability: int = 0
 
 
 class StartNote(Data):

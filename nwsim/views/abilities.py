@@ -4,12 +4,27 @@ A sentence is a moment with the clauses of its effects. It begins with the momen
 each clause has its verb first.
 """
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from nwsim.box.abilities import AFTER_A_ROLL, AFTER_A_THROW, EFFECTS, Ability
+from nwsim.box.abilities import (
+    ABILITIES,
+    AFTER_A_ROLL,
+    AFTER_A_THROW,
+    EFFECTS,
+    KINDS,
+    Ability,
+    abilities_in,
+    cards_with,
+    heroes_in,
+    monster_kinds_in,
+)
+from nwsim.box.components import CARDS, HEROES
+from nwsim.box.spelling import word
 from nwsim.language import listing, msg, nouns, plural, tr
 from nwsim.views.wording import card_text, hero_text, in_words, own_text, spelt
+
+MOST_OTHERS = 1  # wordings of one thing, beside its first
 
 
 class MomentWords(NamedTuple):
@@ -206,6 +221,45 @@ def ability_notes(ability: Ability) -> list[str]:
 def ability_key_text(name: str, field: str) -> str:
     words = EFFECT_WORDS[field].name if field in EFFECT_WORDS else _OTHER_KEYS[field]
     return tr(words, name=own_text(name))
+
+
+def dice_text(dice: Iterable[Iterable[str]]) -> str:
+    each = (tr("a die with {faces}", faces=", ".join(map(word, die))) for die in dice)
+    return tr(", and ").join(each)
+
+
+def additions(box: Mapping[str, Any]) -> dict[str, str]:
+    """All that a box's values add to the rulebook's game: a sentence for each of its own tables."""
+    abilities, said = abilities_in(box), {}
+    for hero in heroes_in(box)[len(HEROES) :]:
+        dice = dice_text(box[f"heroes.{hero}.dice"])
+        text = tr("{hero} is a new hero, who fights with {dice}.", hero=hero_text(hero), dice=dice)
+        said[f"heroes.{hero}"] = text
+    for kind in monster_kinds_in(box):
+        said[KINDS + kind] = plural(
+            box[KINDS + kind],
+            "Of the monster cards, {count} is of the kind {kind}.",
+            "Of the monster cards, {count} are of the kind {kind}.",
+        ).format(count=in_words(box[KINDS + kind]), kind=own_text(kind))
+    for card in cards_with(abilities)[len(CARDS) :]:
+        count = box.get(f"cards.{card}", 0)
+        cards = spelt(count, nouns("{power} card", "{power} cards")).format(power=card_text(card))
+        said[f"cards.{card}"] = tr("The pile has {cards}.", cards=cards)
+    return said | {ABILITIES + name: text for name, text in ability_sentences(abilities).items()}
+
+
+def additions_in(boxes: Iterable[Mapping[str, Any]]) -> list[tuple[str, str]]:
+    """Each name of these boxes' own, with all that is said of it in any of them."""
+    wordings: dict[str, dict[str, None]] = {}
+    for box in boxes:
+        for table, text in additions(box).items():
+            wordings.setdefault(table, {})[text] = None
+    by_name: dict[str, list[str]] = {}
+    for table, (first, *others) in wordings.items():
+        texts = [tr("In some rows instead: {rule}", rule=text) for text in others[:MOST_OTHERS]]
+        texts += [tr("Other rows differ again.")] * (len(others) > MOST_OTHERS)
+        by_name.setdefault(own_text(table.rpartition(".")[2]), []).extend([first, *texts])
+    return [(name, " ".join(texts)) for name, texts in by_name.items()]
 
 
 def monster_text(kind: str) -> str:

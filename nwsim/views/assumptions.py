@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from nwsim.box.contents import STANDARD, Box
-from nwsim.box.spelling import word
 from nwsim.errors import Option
 from nwsim.language import counted, listing, msg, tr
 from nwsim.views.names import key_name, reading_in_words
-from nwsim.views.wording import sentence
+from nwsim.views.wording import card_text, hero_text, sentence
 
 _PLAIN_NAMES = {
     "board": msg("the board"),
@@ -65,10 +64,10 @@ def _grouped(keys: Sequence[str]) -> str:
         table, _, rest = key.partition(".")
         if table in ("cards", "tokens") and rest:
             groups.setdefault(tr("cards") if table == "cards" else tr("tokens"), []).append(
-                word(rest)
+                card_text(rest)
             )
         elif table == "heroes" and rest.endswith(".dice"):
-            groups.setdefault(tr("power dice"), []).append(rest.removesuffix(".dice").title())
+            groups.setdefault(tr("power dice"), []).append(hero_text(rest.removesuffix(".dice")))
         else:
             groups[tr(_PLAIN_NAMES[key]) if key in _PLAIN_NAMES else key_name(key)] = []
     return listing(f"{name} ({', '.join(each)})" if each else name for name, each in groups.items())

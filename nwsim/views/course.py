@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from nwsim.box.spelling import word
 from nwsim.engine.watching import MARGINS
 from nwsim.language import counted, msg, number, tr
 from nwsim.stats import wilson
@@ -18,7 +17,7 @@ from nwsim.views import charts
 from nwsim.views.experience import endings_table, experience
 from nwsim.views.rows import short_names
 from nwsim.views.sheet import Footnote, Part, Sheet, Table
-from nwsim.views.wording import heading_for, percent
+from nwsim.views.wording import card_text, heading_for, own_text, percent
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -31,6 +30,7 @@ CLOSE_WIN = msg(
 CAUSES = {
     "miss": msg("all dead, by a miss"),
     "skull": msg("all dead, by a skull"),
+    "ability": msg("all dead, by an ability"),
     "pile": msg("out of cards"),
     "no lives": msg("no lives to start with"),
     "stalled": msg("stalled (no loss)"),
@@ -57,16 +57,17 @@ def course_sentence(row: RowFigures, detail: Detail) -> str:
             " {close_wins} of the wins are close.",
             close_wins=percent(detail.close_wins / row.wins, 0),
         )
-    if lost := causes["miss"] + causes["skull"] + causes["pile"]:
-        miss, skull, pile = (
-            percent(causes[cause] / lost, 0) for cause in ("miss", "skull", "pile")
+    del causes["stalled"]
+    if lost := sum(causes.values()):
+        wording = msg(
+            " Of the losses, {miss} end on a miss, {skull} on a skull and {pile} on an empty pile."
         )
-        text += tr(
-            " Of the losses, {miss} end on a miss, {skull} on a skull and {pile} on an empty pile.",
-            miss=miss,
-            skull=skull,
-            pile=pile,
-        )
+        if causes["ability"]:
+            wording = msg(
+                " Of the losses, {miss} end on a miss, {skull} on a skull, {ability} on an "
+                "ability and {pile} on an empty pile."
+            )
+        text += tr(wording, **{cause: percent(n / lost, 0) for cause, n in causes.items()})
     return text
 
 
@@ -76,7 +77,11 @@ def details_sheet(rows: Sequence[RowFigures], details: Sequence[Detail]) -> Shee
     for detail in details:
         shares = share_of_work(detail)
         heroes = [
-            {tr("hero"): hero, **_cells(means), tr("share of work"): percent(shares[hero], 0)}
+            {
+                tr("hero"): own_text(hero),
+                **_cells(means),
+                tr("share of work"): percent(shares[hero], 0),
+            }
             for hero, means in detail.heroes.items()
         ]
         sentence = course_sentence(rows[detail.row], detail)
@@ -84,7 +89,7 @@ def details_sheet(rows: Sequence[RowFigures], details: Sequence[Detail]) -> Shee
         sheet.append(Table(heroes, 1))
         if drawn := {card: means for card, means in detail.cards.items() if means["drawn"]}:
             sheet.append(
-                Table([{tr("card"): word(card), **_cells(drawn[card])} for card in drawn], 1)
+                Table([{tr("card"): card_text(card), **_cells(drawn[card])} for card in drawn], 1)
             )
     return [
         *sheet,
@@ -147,7 +152,8 @@ def losses(shown: Sequence[Featured]) -> Chart:
 def lengths(shown: Sequence[Featured]) -> Chart:
     chart, (axes,) = charts.new_chart(tr("How long a game takes"), 3.3)
     longest = max(length_quantile(each.detail, 0.998) for each in shown) + 1
-    width, handles = 6 * math.ceil(longest / 240), []  # whole rounds, for two heroes and three
+    rounds = math.lcm(6, *(len(each.row.heroes) for each in shown))  # whole ones, for every party
+    width, handles = rounds * math.ceil(longest / (40 * rounds)), []
     edges = np.arange(0, longest + 2 * width, width)
     for series, (_, row, detail) in enumerate(shown):
         played = np.sum(list(detail.lengths.values()), axis=0)
@@ -235,7 +241,11 @@ def heroes(shown: Sequence[Featured]) -> Chart:
         axes.locator_params("x", nbins=5)
         charts.as_percent(axes.xaxis)
     panels[0].legend(
-        handles, everyone, loc="lower left", bbox_to_anchor=(0, 1), ncols=3
+        handles,
+        [charts.words(own_text(hero), 16, 1) for hero in everyone],
+        loc="lower left",
+        bbox_to_anchor=(0, 1),
+        ncols=4,
     ).set_in_layout(False)
     panels[0].set_title(" \n ")  # room for the legend, which spans both panels
     return chart
@@ -243,15 +253,20 @@ def heroes(shown: Sequence[Featured]) -> Chart:
 
 def cards(shown: Sequence[Featured]) -> Chart:
     shown = shown[:2]
-    names = list(shown[0].detail.cards)
+    names = list(dict.fromkeys(card for each in shown for card in each.detail.cards))
     counts = list(shown[0].detail.cards[names[0]])
     chart, panels = charts.new_chart(
-        tr("What becomes of the cards"), 5.6, 1, len(shown), sharey=True, sharex=True
+        tr("What becomes of the cards"),
+        0.8 + 0.4 * len(names),
+        1,
+        len(shown),
+        sharey=True,
+        sharex=True,
     )
     chart.rows_shown = [each.row for each in shown]
     for axes, (name, _, detail) in zip(panels, shown, strict=True):
-        series = [[detail.cards[card][count] for card in names] for count in counts]
-        handles = _grouped_bars(axes, [*map(word, names)], series)
+        series = [[detail.cards.get(card, {}).get(count, 0) for card in names] for count in counts]
+        handles = _grouped_bars(axes, [*map(card_text, names)], series)
         axes.set(title=charts.words(name), xlabel=tr("mean a game"))
     labels = [
         tr("played for another") if count == "shared" else heading_for(count) for count in counts

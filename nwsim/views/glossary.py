@@ -17,7 +17,7 @@ from nwsim.views.names import (
     value_in_words,
     with_key,
 )
-from nwsim.views.wording import ROLE_NAMES, sentence
+from nwsim.views.wording import ROLE_NAMES, hero_text, sentence
 
 MOST_VALUES_NAMED, MOST_TERMS = 3, 40
 _TERMS = {
@@ -78,6 +78,7 @@ def _variants(
         if name != row["variant"] and row["players"] not in told.get(row["variant"], {}).values():
             unvaried = values | {key: plain[key] for key in varied if key in plain}
             rules = house_rules(unvaried, plain, row["heroes"])
+            rules = [rule for rule in rules if rule.settings.keys().isdisjoint(varied)]
             text = tr("Compared with {name}: {text}.", name=box_name(name), text=phrases(rules))
             told.setdefault(row["variant"], {})[" ".join([text, *explanations(rules)])] = row[
                 "players"
@@ -100,7 +101,7 @@ def _policies(teams: Sequence[Json], names: Iterable[str]) -> Iterator[tuple[str
         term = with_key(policy_name(team["name"]), team["name"])
         if seats := team.get("seats"):
             parts = (
-                tr("{hero} plays as {name}", hero=hero.title(), name=policy_name(own["name"]))
+                tr("{hero} plays as {name}", hero=hero_text(hero), name=policy_name(own["name"]))
                 for hero, own in seats.items()
             )
             yield term, tr("A table at which {parts}.", parts=listing(parts))

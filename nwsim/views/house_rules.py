@@ -12,13 +12,15 @@ from fnmatch import fnmatchcase
 from functools import cache
 from typing import Any, NamedTuple
 
+from nwsim.box.abilities import ABILITIES, KINDS, Ability, abilities_in
 from nwsim.box.components import CARDS, HEROES
-from nwsim.box.schema import POSITIONS, TILES
+from nwsim.box.schema import POSITIONS, TILES, own_table
 from nwsim.box.spelling import place_word, word
 from nwsim.language import alternatives, listing, msg, nouns, plural, tr
+from nwsim.views.abilities import MOMENT_WORDS, ability_notes, ability_phrase, dice_text
 from nwsim.views.board.naming import SIDE_NAMES
 from nwsim.views.readings import READINGS
-from nwsim.views.wording import in_words, printable, sentence, spelt
+from nwsim.views.wording import card_text, hero_text, in_words, own_text, printable, sentence, spelt
 
 Values = Mapping[str, Any]  # of a box, by dotted key
 Nouns = tuple[str, str]
@@ -52,9 +54,11 @@ def house_rules(played: Values, own: Values, heroes: Sequence[str] = HEROES) -> 
     """What these heroes must do differently with the box `own`, to play the game `played`."""
     changed = differences(played, own)
     groups: dict[tuple[int, str], dict[str, Any]] = {}
-    for key, value in changed.items():
+    for key in [*changed, *(key for key in own if key not in played and own_table(key))]:
         number = _kind_of(key)
-        groups.setdefault((number, "" if _KINDS[number].together else key), {})[key] = value
+        whole = own_table(key) if key.startswith(ABILITIES) else key
+        settings = groups.setdefault((number, "" if _KINDS[number].together else whole), {})
+        settings |= {key: changed[key]} if key in changed else {}
     game = _Game(played, own, heroes)
     return [
         replace(rule, settings=settings)
@@ -68,7 +72,8 @@ def differences(played: Values, own: Values) -> dict[str, Any]:
     changed = {
         key: value
         for key, value in played.items()
-        if not key.startswith("board.") and value != own.get(key, 0)
+        if not key.startswith("board.")
+        and value != own.get(key, None if key.startswith((ABILITIES, KINDS)) else 0)
     }
     return changed if board_values(played) == board_values(own) else changed | board_values(played)
 
@@ -116,6 +121,7 @@ _KINDS: list[_Kind] = []  # in the order in which they are said
 
 def kind(*patterns: str, together: bool = False) -> Callable[[_Say], _Say]:
     """Its function gets each key that differs, or is called once for keys that go `together`.
+    For an ability it gets the table.
 
     It yields nothing only if the difference plays no part in a game of these heroes.
     """
@@ -149,6 +155,10 @@ _COINS = msg("Use coins for the lives that do not fit on the counter.")
 _SPARE_MONSTERS = msg(
     "Shuffle the monsters and any blank cards together, and lay one on each location. "
     "Those that are left over go back in the box unseen."
+)
+_PLAIN_MONSTERS = msg(
+    "Monsters that are added, are taken out or run away are of no special kind. One that runs "
+    "away sets off no ability."
 )
 _SPARE_TOKENS = msg("Tokens that are left over go back in the box unseen.")
 
@@ -228,7 +238,7 @@ def _absent_power(game: _Game, key: str) -> Rules:
     if (hero := key.split(".")[1]) in game.absent:
         text = tr(
             "without {hero}, take out the cards and tokens with {new}, and not those with {old}",
-            hero=hero.title(),
+            hero=hero_text(hero),
             new=word(game.new[key]),
             old=word(game.old[key]),
         )
@@ -240,7 +250,9 @@ def _pieces(game: _Game, key: str) -> Rules:
     table, _, name = key.partition(".")
     if name in (game.new[f"heroes.{hero}.power"] for hero in game.absent):
         return
-    new, old, is_card = game.new[key], game.old.get(key, 0), table == "cards"
+    new, old, is_card = game.new.get(key, 0), game.old.get(key, 0), table == "cards"
+    if new == old:
+        return
     names = _card_nouns(name) if is_card else nouns("{power} token", "{power} tokens")
     if new > old:
         text = tr("add {count}", count=spelt(new - old, names))
@@ -248,7 +260,9 @@ def _pieces(game: _Game, key: str) -> Rules:
         text = tr("play with only {count}, and take out the rest", count=spelt(new, names))
     else:
         text = tr("take out all {pieces}", pieces=plural(2, *names))
-    text, stand_in = (each.format(power=word(name)) for each in (text, _cut_out(new - old, names)))
+    text, stand_in = (
+        each.format(power=card_text(name)) for each in (text, _cut_out(new - old, names))
+    )
     follows = () if is_card else (tr(_SPARE_TOKENS),)
     times = new - old if new > old else new or old
     yield HouseRule(text, _picture_of(name), When.AT_SET_UP, follows, stand_in, times, not new)
@@ -265,11 +279,15 @@ def _monster_cards(game: _Game, _: str) -> Rules:
     fewer = game.old["monsters.cards"] - game.new["monsters.cards"]
     fleeing, spare = max(min(fewer, new - old), 0), (tr(_SPARE_MONSTERS),)
     new, fewer = new - fleeing, fewer - fleeing
+    is_special = any(key.startswith((KINDS, ABILITIES)) for key in game.new)
+    plain = (tr(_PLAIN_MONSTERS),) if is_special else ()
     if fewer:
         count = spelt(abs(fewer), _MONSTER_CARD)
         text = tr("take out {count}", count=count) if fewer > 0 else tr("add {count}", count=count)
         stand_in = _cut_out(-fewer, _MONSTER_CARD)
-        yield HouseRule(text, "monster", When.AT_SET_UP, spare, stand_in, abs(fewer), fewer > 0)
+        yield HouseRule(
+            text, "monster", When.AT_SET_UP, (*spare, *plain), stand_in, abs(fewer), fewer > 0
+        )
     if new != old:
         count = spelt(new, _BLANK)
         if not new:
@@ -297,7 +315,20 @@ def _monster_cards(game: _Game, _: str) -> Rules:
             "no fight: it counts as defeated and leaves the board with its tokens, and your turn "
             "is over."
         )
-        yield HouseRule(text, "monster", When.BOTH, (turned_up,), "", fleeing, True)
+        yield HouseRule(text, "monster", When.BOTH, (turned_up, *plain), "", fleeing, True)
+
+
+@kind(f"{KINDS}*")
+def _monster_kind(game: _Game, key: str) -> Rules:
+    new, old, name = game.new.get(key, 0), game.old.get(key, 0), own_text(key.removeprefix(KINDS))
+    if new == old:
+        return
+    text = tr("make {count} of the kind {kind}", count=spelt(new, _MONSTER_CARD), kind=name)
+    text = tr("{rule}, not {usual}", rule=text, usual=in_words(old)) if old else text
+    text = text if new else tr("monsters of the kind {kind} count as plain ones", kind=name)
+    stand_in = tr("Write its kind on a sticker on the face of such a card.") if new > old else ""
+    follows = tr("A monster has one kind at most, which shows when its card is turned up.")
+    yield HouseRule(text, "monster", When.AT_SET_UP, (follows,), stand_in, new or old, not new)
 
 
 @kind("monsters.tokens_each")
@@ -339,9 +370,9 @@ _EXTRA_LIVES = msg(
 def _extra_lives(game: _Game, key: str) -> Rules:
     if (hero := key.split(".")[1]) not in game.heroes:
         return
-    new, old = game.new[key], game.old.get(key, 0)
+    new, old = game.new.get(key, 0), game.old.get(key, 0)
     count = spelt(new, nouns("extra life", "extra lives"))
-    text = tr("{hero} has {count}", hero=hero.title(), count=count)
+    text = tr("{hero} has {count}", hero=hero_text(hero), count=count)
     text = tr("{rule}, not {usual}", rule=text, usual=in_words(old)) if old else text
     follows = (tr(_EXTRA_LIVES),)
     yield HouseRule(text, "life", When.AT_SET_UP, follows, _coins(game, [hero]), max(new, 1))
@@ -353,6 +384,12 @@ def _opening_cards(game: _Game, key: str) -> Rules:
     yield HouseRule(text, "hand", When.AT_SET_UP)
 
 
+_NEW_HERO = msg(
+    "A new hero starts like the others. It has no power of its own, so it takes no cards or "
+    "tokens out of the game."
+)
+
+
 @kind("rules.step_die", "heroes.*.dice")
 def _dice(game: _Game, key: str) -> Rules:
     if key == "rules.step_die":
@@ -360,8 +397,11 @@ def _dice(game: _Game, key: str) -> Rules:
         text = tr("walk with a die that shows {faces}", faces=listing(map(str, new[0])))
     elif (hero := key.split(".")[1]) in game.heroes:
         new, old = game.new[key], game.old.get(key, ())
-        dice = (tr("a die with {faces}", faces=", ".join(map(word, die))) for die in new)
-        text = tr("{hero} fights with {dice}", hero=hero.title(), dice=tr(", and ").join(dice))
+        if not old:
+            text = tr("{hero} joins as a new hero", hero=hero_text(hero))
+            stand_in = tr("Use any pawn for a new hero, and coins for its lives.")
+            yield HouseRule(text, "star", When.AT_SET_UP, (tr(_NEW_HERO),), stand_in)
+        text = tr("{hero} fights with {dice}", hero=hero_text(hero), dice=dice_text(new))
     else:
         return
     needed, at_hand = (Counter(tuple(sorted(die)) for die in each) for each in (new, old))
@@ -396,7 +436,9 @@ def _hand_limit(game: _Game, key: str) -> Rules:
 @kind("rules.duds")
 def _duds(game: _Game, key: str) -> Rules:
     def named(cards: Iterable[str]) -> str:
-        return listing(plural(2, *_card_nouns(card)).format(power=word(card)) for card in cards)
+        return listing(
+            plural(2, *_card_nouns(card)).format(power=card_text(card)) for card in cards
+        )
 
     new, old = game.new[key], game.old[key]
     if added := [card for card in new if card not in old]:
@@ -427,6 +469,34 @@ def _revival(game: _Game, key: str) -> Rules:
         "heroes are dead at once, you still lose."
     )
     yield HouseRule(text, "revive", When.IN_PLAY, (follows,))
+
+
+@kind(f"{ABILITIES}*")
+def _ability(game: _Game, table: str) -> Rules:
+    def in_play(values: Values) -> dict[str, Ability]:
+        return {each.name: each for each in abilities_in(values) if each.hero in ("", *game.heroes)}
+
+    name, now = table.removeprefix(ABILITIES), in_play(game.new)
+    new, old = now.get(name), in_play(game.old).get(name)
+    if new == old:
+        return
+    if new is None:
+        text = tr("play without the ability {name}", name=own_text(name))
+        yield HouseRule(text, "star", When.IN_PLAY, crossed_out=True)
+        return
+    rule = ability_phrase(new, now.values())
+    wording = msg("the ability {name} is now: {rule}") if old else msg("new ability {name}: {rule}")
+    text = tr(wording, name=own_text(name), rule=rule[0].lower() + rule[1:])
+    follows = ability_notes(new)
+    if sum((each.when, each.card) == (new.when, new.card) for each in now.values()) > 1:
+        follows.append(tr("Abilities of one moment work in the alphabetical order of their names."))
+    needs_coins = _is_counted(new) and not (old and _is_counted(old))
+    stand_in = tr("Keep count with coins.") if needs_coins else ""
+    yield HouseRule(text, MOMENT_WORDS[new.when].picture, When.IN_PLAY, tuple(follows), stand_in)
+
+
+def _is_counted(ability: Ability) -> bool:
+    return bool(ability.uses) or ability.turns > 1
 
 
 @kind("readings.*")

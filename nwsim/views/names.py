@@ -6,10 +6,12 @@ In English a name is what is typed. A user's own names always stay as they are.
 import re
 from collections.abc import Mapping
 
+from nwsim.box.abilities import ABILITIES, KINDS
 from nwsim.box.spelling import word
 from nwsim.language import ENGLISH, language, listing, msg, tr
+from nwsim.views.abilities import ability_key_text
 from nwsim.views.readings import READINGS
-from nwsim.views.wording import value_text
+from nwsim.views.wording import card_text, hero_text, own_text, value_text
 
 DUTCH_TEAMS = {
     "random": "een lukraak team",
@@ -74,7 +76,7 @@ def box_name(name: str) -> str:
 
 
 def hero_name(hero: str) -> str:
-    return hero if language() == ENGLISH else hero.title()
+    return hero if language() == ENGLISH else hero_text(hero)
 
 
 def policy_name(name: str) -> str:
@@ -87,7 +89,7 @@ def policy_name(name: str) -> str:
         "{team} in which {seats}",
         team=_team_name(team) or tr("a team"),
         seats=listing(
-            tr("{hero} plays as {name}", hero=hero.title(), name=_team_name(own))
+            tr("{hero} plays as {name}", hero=hero_text(hero), name=_team_name(own))
             for hero, own in zip(seats[::2], seats[1::2], strict=True)
         ),
     )
@@ -148,12 +150,18 @@ def key_in_words(key: str) -> str:
     table, _, name = key.partition(".")
     if key in _KEYS:
         return tr(_KEYS[key])
+    if key.startswith(KINDS):
+        return tr(
+            "the number of monsters of the kind {kind}", kind=own_text(key.removeprefix(KINDS))
+        )
+    if key.startswith(ABILITIES) and "." in name:
+        return ability_key_text(*name.split("."))
     if table == "policy":
         return tr("the parameter {name} of the way to play", name=_parameter_name(name))
     if table in ("cards", "tokens"):
         if not name:
             return tr("the numbers of cards") if table == "cards" else tr("the numbers of tokens")
-        kind = word(name)
+        kind = card_text(name)
         return (
             tr("the number of {kind} cards", kind=kind)
             if table == "cards"
@@ -162,11 +170,11 @@ def key_in_words(key: str) -> str:
     if table == "heroes" and "." in name:
         hero, _, what = name.partition(".")
         if what == "extra_lives":
-            return tr("{hero}'s extra lives", hero=hero.title())
+            return tr("{hero}'s extra lives", hero=hero_text(hero))
         return (
-            tr("{hero}'s power dice", hero=hero.title())
+            tr("{hero}'s power dice", hero=hero_text(hero))
             if what == "dice"
-            else tr("{hero}'s own power", hero=hero.title())
+            else tr("{hero}'s own power", hero=hero_text(hero))
         )
     if table == "readings" and name:
         return tr("whether {house_rules}", house_rules=reading_in_words(key, True))

@@ -26,16 +26,19 @@ from nwsim.views.wording import (
 Traits = dict[str, str]
 
 
-def has_usual_heroes(row: Labels) -> bool:
-    return tuple(row.heroes) == HEROES[: len(row.heroes)]
+def _have_usual_heroes(rows: Sequence[Labels]) -> bool:
+    """Whether their player counts say who plays."""
+    fourths = {hero for row in rows for hero in row.heroes[len(HEROES) :]}
+    pairs = (pair for row in rows for pair in zip(row.heroes, HEROES, strict=False))
+    return len(fourths) <= 1 and all(hero == usual for hero, usual in pairs)
 
 
 def party_text(row: Labels, among: Sequence[Labels] = ()) -> str:
     players = counted(row.players, "player", "players")
-    alike = (other for other in (row, *among) if other.players == row.players)
+    alike = [other for other in (row, *among) if other.players == row.players]
     return (
         players
-        if all(map(has_usual_heroes, alike))
+        if _have_usual_heroes(alike)
         else f"{players} ({', '.join(map(hero_name, row.heroes))})"
     )
 
@@ -58,7 +61,7 @@ def split_traits(
     described = [_traits(row, without) for row in rows]
     first = described[0] if described else {}
     shared = {k: v for k, v in first.items() if all(d[k] == v for d in described)}
-    hidden = {*shared, "heroes"} if all(map(has_usual_heroes, rows)) else set(shared)
+    hidden = {*shared, "heroes"} if _have_usual_heroes(rows) else set(shared)
     return shared, [{k: v for k, v in each.items() if k not in hidden} for each in described]
 
 
@@ -108,7 +111,7 @@ def win_rate_table(box: str, rows: Sequence[RowFigures], columns: Collection[str
     lines = []
     for row, label in zip(rows, labels, strict=True):
         line = {heading_for(k): text for k, text in {"players": str(row.players), **label}.items()}
-        line |= {key_name(key): value_name(row.set[key]) for key in columns}
+        line |= {key_name(key): value_name(row.set.get(key, "-")) for key in columns}
         label_count = len(line)
         if "games" not in shared:
             line[tr("games")] = number(row.games, ",")

@@ -30,6 +30,7 @@ _HEADINGS = {
     **{"turns": msg("turns"), "turns_dead": msg("turns dead"), "fights": msg("fights")},
     **{"tokens_by_dice": msg("tokens by dice"), "tokens_by_cards": msg("tokens by cards")},
     **{"lives_to_misses": msg("lives to misses"), "lives_to_skulls": msg("lives to skulls")},
+    "lives_to_abilities": msg("lives to abilities"),
     **{"drawn": msg("drawn"), "played": msg("played"), "shared": msg("shared")},
     "discarded": msg("discarded"),
 }

@@ -132,7 +132,7 @@ class BalanceAnalysis(Analysis[BalanceRequest]):
             equal, players = Option("equal"), Option("players")
             raise InputError(
                 tr(
-                    "{equal} needs both two and three players: leave {players} out.",
+                    "{equal} needs two player counts, such as two and three: leave {players} out.",
                     equal=equal,
                     players=players,
                 )

@@ -72,7 +72,7 @@ def family_groups(bases: Sequence[Setup]) -> list[Group]:
 
 
 def one_party_groups(bases: Sequence[Setup]) -> list[Group]:
-    """Changes for two players alone or for three alone. Blanks are the rulebook's own means."""
+    """Changes for one player count alone. Blanks are the rulebook's own means."""
     blanks = _counts([_ABSENT], range(-bases[0].box[_ABSENT], 7))
     groups = []
     for count in sorted({len(base.heroes) for base in bases}):
@@ -110,14 +110,14 @@ def _values(key: str, values: Iterable[Any], steps: Callable[[Any], int] = lambd
 
 
 def _monsters(bases: Sequence[Setup]) -> Group:
-    """Three players have the blanks to spare that two players shuffle in."""
+    """Three or four players have the blanks to spare that two players shuffle in."""
     box = bases[0].box
     spare, counts = box[_ABSENT], {len(base.heroes) for base in bases}
     changes = []
     for by in _thinned(list(range(1, spare + 1))):
-        for count, key, steps in ((2, _ABSENT, -by), (3, "monsters.blanks", by)):
-            if count in counts:
-                changes.append(Change({PARTIES[count] + key: _shift(steps)}, steps))
+        for count in sorted(counts):
+            key, steps = (_ABSENT, -by) if count == 2 else ("monsters.blanks", by)
+            changes.append(Change({PARTIES[count] + key: _shift(steps)}, steps))
     for by in _thinned(list(range(1, box["monsters.cards"] * 2 // 3 + 1))):
         settings = {"monsters.cards": _shift(-by), "monsters.blanks": _shift(by)}
         changes.append(Change(settings, by))

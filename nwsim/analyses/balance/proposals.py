@@ -31,7 +31,7 @@ from nwsim.views.house_rules import HouseRule, Values, explanations, in_common, 
 from nwsim.views.names import box_name, policy_name, with_key
 from nwsim.views.rows import party_text, shared_text
 from nwsim.views.sheet import Footnote, Part, Sheet, Table
-from nwsim.views.wording import in_words, percent, points, sentence, span
+from nwsim.views.wording import hero_text, in_words, percent, points, sentence, span
 
 if TYPE_CHECKING:
     from nwsim.views.figure import Chart
@@ -79,7 +79,7 @@ class Balance(RuleAnswer):
         found = {"": shared}
         for heroes, rules in zip(parties, games, strict=True):
             name = tr("{count} players", count=in_words(len(heroes)))
-            name = name if sizes.count(len(heroes)) == 1 else listing(map(str.title, heroes))
+            name = name if sizes.count(len(heroes)) == 1 else listing(map(hero_text, heroes))
             found[name] = [rule for rule in rules if rule not in shared]
         return {name: rules for name, rules in found.items() if rules}
 

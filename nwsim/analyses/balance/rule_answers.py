@@ -11,6 +11,7 @@ from nwsim.box.schema import split_party
 from nwsim.errors import as_flag
 from nwsim.language import counted, tr
 from nwsim.studies.summary import Experience, RowFigures, to_json
+from nwsim.views.abilities import additions_in
 from nwsim.views.house_rules import HouseRule, Values, differences, house_rules
 
 
@@ -23,6 +24,10 @@ class RuleAnswer(Answer, kw_only=True):
         own = _standard_with(self.own_box)
         played = lay_over(own, settings_layer(settings).for_heroes(len(heroes)))
         return house_rules(played.values, own.values, heroes)
+
+    def own_additions(self) -> list[tuple[str, str]]:
+        """The abilities, monsters and heroes that the owner's box has by itself."""
+        return additions_in([self.own_box or {}])
 
     def mend(self, boxes_played: Callable[[], Sequence[Values]]) -> None:
         """An older answer lacks `own_box`, and its `set` may lack what a variant changed."""

@@ -17,7 +17,7 @@ from nwsim.analyses.diagnose.forecasting import (
 from nwsim.box.board import board_of
 from nwsim.box.components import POWERS
 from nwsim.engine import events
-from nwsim.engine.state import OVER, WIN
+from nwsim.engine.state import DEALING, WIN
 from nwsim.games.forecasts import SOURCES
 from nwsim.jit import Floats, Ints, each
 from nwsim.play.chunks import chunk_of
@@ -80,18 +80,20 @@ def _observe(
 
 
 def _danger(setup: Setup, seen: _Seen) -> Danger:
-    event, _, _, in_fight, _, space, powers = seen.events.T
+    event, _, _, second, _, space, powers = seen.events.T
     games, lost = len(seen.won), event == events.LOST_LIFE
-    missed, spaces = lost & (in_fight == 1), board_of(setup.box.values).spaces
+    missed, spaces = lost & (second == 1), board_of(setup.box.values).spaces
     lives = np.bincount(powers[missed], minlength=1 << len(POWERS))
     throws = np.bincount(powers[event == events.THREW], minlength=len(lives))
     worst = np.argsort(-lives, kind="stable")[:MOST_KILLERS].tolist()
     lone = [1 << power for power in range(len(POWERS))]
+    to_abilities = second * (event == events.WOUNDED)
     return Danger(
+        to_abilities=to_abilities.sum() / games,
         to_misses=missed.sum() / games,
         to_skulls=(lost & ~missed).sum() / games,
         to_one_power=lives[lone].sum() / games,
-        by_space=(np.bincount(space[lost], minlength=spaces) / games).round(4).tolist(),
+        by_space=(np.bincount(space, lost + to_abilities, spaces) / games).round(4).tolist(),
         killers=[
             Killer([POWERS[power] for power in each(n)], lives[n] / games, lives[n] / throws[n])
             for n in worst
@@ -145,7 +147,7 @@ def _luck(seen: _Seen) -> Luck:
     numbers, chances = seen.rows[:, GAME].astype(int), seen.rows[:, CHANCE].astype(np.float64)
     is_first = np.diff(numbers, prepend=-1) != 0
     changes = np.where(np.roll(is_first, -1), seen.won[numbers], np.roll(chances, -1)) - chances
-    by_phase = np.bincount(seen.rows[:, PHASE].astype(int), changes**2, OVER)
+    by_phase = np.bincount(seen.rows[:, PHASE].astype(int), changes**2, DEALING)
     shares = dict.fromkeys(SOURCES.values(), 0.0)
     shares["cards"] = chances[is_first].var() * is_first.sum()  # the deal
     for phase, source in SOURCES.items():

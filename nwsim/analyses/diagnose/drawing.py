@@ -14,7 +14,7 @@ from nwsim.box.spelling import place_word, word
 from nwsim.language import number, tr
 from nwsim.views import charts
 from nwsim.views.board.geometry import geometry_of
-from nwsim.views.wording import LUCK_NAMES
+from nwsim.views.wording import LUCK_NAMES, card_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -98,7 +98,7 @@ def worths(title: str, label: str, names: Names, found: Sequence[Worth]) -> Char
         triples = [np.array([w.ci_low, w.difference, w.ci_high]) * 100 / w.count for w in own]
         lines = [pieces.index(each.piece) + shift for each in own]
         handles.append(charts.dots(axes, lines, [each.tolist() for each in triples], series))
-    charts.list_down(axes, [*map(word, pieces)])
+    charts.list_down(axes, [*map(card_text, pieces)])
     axes.set_xlabel(label)
     charts.add_legend(axes, handles, names)
     return chart

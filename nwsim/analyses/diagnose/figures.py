@@ -15,6 +15,7 @@ class Danger(Data):
     to_one_power: float  # misses at a monster that shows only one
     by_space: list[float]
     killers: list[Killer]
+    to_abilities: float = 0.0
 
 
 class Tension(Data):

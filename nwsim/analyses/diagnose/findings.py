@@ -16,12 +16,20 @@ from nwsim.box.stored import StoredBox
 from nwsim.language import counted, listing, msg, tr
 from nwsim.studies.requests import Request
 from nwsim.user_files import DIAGNOSIS_PAGE, save
+from nwsim.views.abilities import additions_in
 from nwsim.views.assumptions import assumed_in_full, readings_played
 from nwsim.views.experience import experience_notes, experience_table
 from nwsim.views.names import box_name, key_in_words, value_in_words
 from nwsim.views.rows import shared_text, short_names, win_rate_sentence
 from nwsim.views.sheet import Footnote, Part, Sheet, Table
-from nwsim.views.wording import LUCK_NAMES, percent, points_with_interval, signed_points
+from nwsim.views.wording import (
+    LUCK_NAMES,
+    card_text,
+    hero_text,
+    percent,
+    points_with_interval,
+    signed_points,
+)
 
 if TYPE_CHECKING:
     from nwsim.views.figure import Chart
@@ -91,6 +99,7 @@ class Diagnoses(Answer):
             *super().tables(),
             *experience_table(self.rows, self.row_names()),
             *self._what_differs(),
+            *(f"{term}: {text}" for term, text in additions_in([box.values for box in self.boxes])),
         ]
 
     def _win_rates(self) -> list[str]:
@@ -119,7 +128,7 @@ class Diagnoses(Answer):
                 if key.startswith("board."):
                     key, cells = "board", _lettered([_board_in(v) for v in versions.values()])
                 else:
-                    cells = [value_in_words(value) for value in given]
+                    cells = ["-" if value is None else value_in_words(value) for value in given]
                 lines[key] = {" ": key_in_words(key), **dict(zip(versions, cells, strict=True))}
         return (
             [tr("What differs between the versions:"), Table([*lines.values()], 1)] if lines else []
@@ -232,7 +241,13 @@ def _lettered(things: Sequence[object]) -> list[str]:
 def _on_places(found: Diagnosis, board: Board) -> str:
     danger, lives = found.danger, found.danger.by_space[: len(board.locations)]
     text = tr(
-        "a game costs {to_misses:.1f} lives to misses and {to_skulls:.1f} to skulls.",
+        msg(
+            "a game costs {to_misses:.1f} lives to misses, {to_skulls:.1f} to skulls and "
+            "{to_abilities:.1f} to abilities."
+        )
+        if danger.to_abilities
+        else msg("a game costs {to_misses:.1f} lives to misses and {to_skulls:.1f} to skulls."),
+        to_abilities=danger.to_abilities,
         to_misses=danger.to_misses,
         to_skulls=danger.to_skulls,
     )
@@ -271,12 +286,12 @@ def _on_killers(found: Diagnosis) -> str:
 def _on_heroes(worths: Sequence[Worth]) -> str:
     if not worths:
         return tr("the box cannot be played without any one of these heroes.")
-    gaps = listing(f"{each.piece.title()} {signed_points(each.difference)}" for each in worths)
+    gaps = listing(f"{hero_text(each.piece)} {signed_points(each.difference)}" for each in worths)
     if not (other := worths[0].instead):
         return tr("in points of win rate, each hero adds this to the others: {gaps}.", gaps=gaps)
     return tr(
         "in points of win rate, each hero adds this over {other} in its seat: {gaps}.",
-        other=other.title(),
+        other=hero_text(other),
         gaps=gaps,
     )
 
@@ -290,13 +305,13 @@ def _on_cards(worths: Sequence[Worth]) -> str:
         tr(
             "one {piece} card is worth most, {difference} points of win rate, and one "
             "{piece2} card least, {difference2}.",
-            piece=word(best.piece),
+            piece=card_text(best.piece),
             difference=signed_points(best.difference / best.count),
-            piece2=word(worst.piece),
+            piece2=card_text(worst.piece),
             difference2=signed_points(worst.difference / worst.count),
         )
     ]
-    if idle := [word(each.piece) for each in ranked if each.ci_low <= 0 <= each.ci_high]:
+    if idle := [card_text(each.piece) for each in ranked if each.ci_low <= 0 <= each.ci_high]:
         sentences.append(tr("These games cannot tell a dud from: {idle}.", idle=listing(idle)))
     return " ".join(sentences)
 

@@ -34,13 +34,23 @@ class _ForecastNotes(Notes):
     game: int
     lucks: int  # in this game so far
     is_sampling: int
+    lives: Annotated[Ints, Inline(state.MAX_HEROES)]  # as the latest ability fired
     weights: Annotated[Floats, Inline(FEATURES, dtype=np.float64)]
     features: Annotated[Floats, Inline(FEATURES, dtype=np.float64)]
 
 
 def _forecast(game: WatchedGame, box: Tables, notes: _ForecastNotes) -> int:
+    if latest_event(game) == events.FIRED:
+        for hero in range(game.heroes):
+            notes.lives[hero] = game.lives[hero]
+        return 0
     if latest_event(game) != events.MOVED:
         note_event(game, box, notes)
+        noted = notes.events_noted - 1
+        if latest_event(game) == events.WOUNDED and noted < len(notes.events):
+            hero = notes.events[noted, 2]  # it is noted with the lives lost, and with its own space
+            notes.events[noted, 3] = notes.lives[hero] - game.lives[hero]
+            notes.events[noted, 5] = game.position[hero]
         if latest_event(game) == events.ENDED:
             notes.game, notes.lucks = notes.game + 1, 0
         return 0
@@ -77,6 +87,7 @@ class Forecaster(Observer):
 
     CODE = observer_code(_forecast, _ForecastNotes)
     EVENTS = sum(map(bit, (events.MOVED, events.THREW, events.LOST_LIFE, events.ENDED)))
+    EVENTS |= bit(events.FIRED) | bit(events.WOUNDED)
 
     def notes_for(self, box: Tables) -> tuple[Notes, int]:
         notes, search = _ForecastNotes(), SearchState()

@@ -42,7 +42,7 @@ from nwsim.views.names import box_name, policy_name
 from nwsim.views.pages import render
 from nwsim.views.rows import party_text, shared_text
 from nwsim.views.sheet import Footnote, Sheet, Table
-from nwsim.views.wording import percent, points, sentence, span
+from nwsim.views.wording import hero_text, percent, points, sentence, span
 
 if TYPE_CHECKING:
     from nwsim.views.figure import Chart
@@ -254,6 +254,8 @@ def sheet_page(answer: Levels) -> str:
     shared, own = answer.shared_and_own()
     parties, failures = _parties(answer, own), answer.failures()
     notes = answer.notes()
+    for name, text in answer.own_additions():
+        notes[tr("In your box, {name}: {text}", name=name, text=text)] = "star"
     scale = 1.0
     while scale * _lines(shared, parties, [*failures, *notes], LETTERS / scale) > LINES:
         scale *= 0.98
@@ -311,7 +313,7 @@ def _parties(answer: Levels, own: Sequence[list[HouseRule]]) -> dict[str, list[C
 
 def _party(counts: list[int], heroes: Heroes) -> str:
     players = f"{alternatives(map(str, counts))} {plural(counts[-1], 'player', 'players')}"
-    return players if heroes == HEROES else f"{players}: {listing(map(str.title, heroes))}"
+    return players if heroes == HEROES else f"{players}: {listing(map(hero_text, heroes))}"
 
 
 def caveat(answer: Levels) -> str:

@@ -1,12 +1,13 @@
 """The check of a box file."""
 
 from nwsim.box.board import board_of
-from nwsim.box.checking import CheckedBox, Contradiction
-from nwsim.box.components import CARDS, POWERS
-from nwsim.box.contents import Box, located
+from nwsim.box.checking import CheckedBox, Contradiction, unplayed_notices
+from nwsim.box.components import HEROES, MAX_HEROES, POWERS
+from nwsim.box.contents import Box, count_problems, located
 from nwsim.box.problems import Problem
 from nwsim.box.spelling import word
 from nwsim.language import counted, msg, tr
+from nwsim.views.abilities import additions_in
 from nwsim.views.box.listing import toml_value
 from nwsim.views.sheet import Sheet
 
@@ -40,20 +41,32 @@ def summary_sheet(box: Box, file: str) -> Sheet:
     board, keys = board_of(box.values), ", ".join(map(_key, box.assumed))
     lines = [
         tr("{file} can be played, with two heroes and with three.", file=file),
+        *_with_four(box),
         tr(
             "It has {cards} cards, {tokens} tokens, {locations}, {crossroads} and {spaces} spaces.",
-            cards=sum(box[f"cards.{card}"] for card in CARDS),
+            cards=sum(box[f"cards.{card}"] for card in box.cards),
             tokens=sum(box[f"tokens.{power}"] for power in POWERS),
             locations=counted(len(board.locations), "location", "locations"),
             crossroads=counted(len(board.crossroads), "crossroad", "crossroads"),
             spaces=board.spaces,
         ),
+        *(f"{name}: {text}" for name, text in additions_in([box.values])),
+        *unplayed_notices([(box, box.heroes)]),
         tr("Still assumed: {keys}.", keys=keys) if keys else tr("No values are assumed."),
     ]
     if box.open_readings:
         names = ", ".join(key.removeprefix("readings.") for key in box.open_readings)
         lines.append(tr("Still open, under [readings]: {names}.", names=names))
     return lines
+
+
+def _with_four(box: Box) -> list[str]:
+    if len(party := box.heroes[:MAX_HEROES]) == len(HEROES):
+        return []
+    short = [str(located(problem, box)) for problem in count_problems(box, party)]
+    return [tr("Warning: {warning}", warning=text) for text in short] or [
+        tr("It can also be played with four.")
+    ]
 
 
 def warning_for(contradiction: Contradiction, box: Box) -> Problem:

@@ -5,14 +5,17 @@ import textwrap
 from collections.abc import Callable
 from typing import Any
 
+from nwsim.box.abilities import ABILITIES, KINDS
 from nwsim.box.checking import is_assumed, is_stated
 from nwsim.box.components import HOUSE_RULES, PACE
 from nwsim.box.contents import STANDARD, Box
 from nwsim.box.layers import Shift, line_at
 from nwsim.box.problems import origin
+from nwsim.box.schema import own_table
 from nwsim.box.variants import builtin_changes
 from nwsim.errors import Option
 from nwsim.language import tr
+from nwsim.views.abilities import additions
 from nwsim.views.assumptions import assumed_in_full
 from nwsim.views.sheet import Footnote, Sheet
 
@@ -32,10 +35,13 @@ def box_json(box: Box) -> dict[str, Any]:
 
 def box_sheet(box: Box) -> Sheet:
     tables: dict[str, list[str]] = {}
+    said = additions(box.values)
     for key in box.values:
         table, name = _split(key)
         first, *rest = entry_lines(name, box[key])
         entries = tables.setdefault(table, [])
+        if key.startswith((ABILITIES, "heroes.", KINDS)):
+            entries += _comment(said.pop(own_table(key), ""))
         entries += [f"{first:<{SOURCE_COLUMN}}  # {_source(box, key)}", *rest]
     lines = [line for table, entries in tables.items() for line in ("", f"[{table}]", *entries)]
     return [
@@ -47,8 +53,13 @@ def box_sheet(box: Box) -> Sheet:
 
 
 def _split(key: str) -> tuple[str, str]:
-    *table, name = key.split(".", 2)  # the name of a place may hold a dot
-    return ".".join(table), name if name.isidentifier() and name.isascii() else toml_value(name)
+    parts = key.split(".", 2)  # the name of a place may hold a dot
+    *table, name = (p if p.isidentifier() and p.isascii() else toml_value(p) for p in parts)
+    return ".".join(table), name
+
+
+def _comment(text: str) -> list[str]:
+    return [f"# {line}" for line in textwrap.wrap(text, WIDTH)]
 
 
 def _source(box: Box, key: str) -> str:
