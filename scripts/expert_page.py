@@ -85,7 +85,7 @@ def against_skilled(data: Data) -> str:
     return f"""\
 ## Against skilled
 
-Over the standard box and every built-in variant, with two players and with three, `expert` is ahead in \
+Over the standard box and {len(pairs) // 2 - 1} variants, with two players and with three, `expert` is ahead in \
 {sum(gain > 0 for gain, *_ in gains)} of
 {len(gains)} rows of {pairs[0][1]["games"]:,} games, and beyond doubt in {clear} (95%, for all rows together). \
 Its lead runs from
@@ -225,8 +225,8 @@ def findings_table(data: Data) -> Table:
     rows = []
     for name in ("house_rules", "readings"):
         for pair in sorted(data[name]["differences"], key=lambda pair: pair["variant"]):
-            twin = expert[pair["variant"], pair["players"]]
-            if pair["difference"] or twin["difference"]:
+            twin = expert.get((pair["variant"], pair["players"]))
+            if twin and (pair["difference"] or twin["difference"]):
                 label = pair["variant"], pair["players"], pair["policy"]
                 rows.append((*label, *points(pair), *points(twin), _standing(pair, twin)))
     effects = "points", "low", "high", "expert_points", "expert_low", "expert_high"
@@ -239,7 +239,7 @@ def balance(data: Data) -> str:
     low, high = gain - z_score() * error, gain + z_score() * error
     interval = change({"difference": gain, "ci_low": low, "ci_high": high})
     pieces = [
-        f"- `expert`, {sentence}"
+        f"- {sentence}"
         for sentence in answer_in(data["expert_pieces"]).findings()
         if sentence.startswith("3 players") and "matters most" in sentence
     ]
