@@ -41,6 +41,7 @@ def judge(values, heroes, events):
 def _set_up(table):
     table.check_pile()
     for hero in table.heroes:
+        table.give_turn(hero)
         for _ in range(table.values["rules.opening_cards"]):
             table.draw(hero)
     while table.log.next_is("lay"):

@@ -1,20 +1,18 @@
 """One hero's turn."""
 
-from .cards import discard_down, jump_after_roll, open_moment, walk_moment
+from .cards import after_roll, open_moment, walk_moment
 from .fights import arrive, fight
 
 
 def take_turn(table, hero):
-    log, revive_after = table.log, table.values.get("rules.revive_after", 0)
-    log.take("turn", hero=hero)
-    if not table.lives[hero] and 0 < revive_after <= table.begun_dead[hero]:
-        log.take("revive", hero=hero)
-        table.lives[hero] = 1
-    table.begun_dead[hero] = 0 if table.lives[hero] else table.begun_dead[hero] + 1
-    table.dead_spell = max(table.dead_spell, table.begun_dead[hero])
+    log = table.log
+    _begin(table, hero)
     # Only a jump out of turn leaves a hero on a face-down card; its whole turn is then Arriving.
     waiting = table.pawns[hero] in table.face_down
-    if open_moment(table, hero, may_jump=not waiting) or waiting:
+    jumped = open_moment(table, may_jump=not waiting)
+    if table.has_died:
+        return
+    if jumped or (waiting and table.lives[hero]):
         arrive(table, hero)
     elif log.next_is("wait"):
         _wait(table, hero)
@@ -26,6 +24,19 @@ def take_turn(table, hero):
         fight(table, hero)
     else:
         _roll(table, hero)
+
+
+def _begin(table, hero):
+    table.log.take("turn", hero=hero)
+    table.give_turn(hero)
+    began_dead = not table.lives[hero]
+    table.abilities.quiet_moment()
+    revive_after = table.values.get("rules.revive_after", 0)
+    if began_dead and not table.lives[hero] and 0 < revive_after <= table.begun_dead[hero]:
+        table.log.take("revive", hero=hero)
+        table.lives[hero], began_dead = 1, False
+    table.begun_dead[hero] = table.begun_dead[hero] + 1 if began_dead else 0
+    table.dead_spell = max(table.dead_spell, table.begun_dead[hero])
 
 
 def _wait(table, hero):
@@ -43,27 +54,29 @@ def _roll(table, hero):
     table.log.require(pips in table.values["rules.step_die"], "the step die has no such face")
     # A bandage after the roll revives the hero too late for this turn.
     rolled_alive = table.lives[hero] > 0
-    jumped = False
+    table.walk, jumped = pips, False
+    if rolled_alive:
+        table.abilities.moment("roll")
+    if table.has_died:
+        return
     if pips in table.values["rules.draw_on"]:
         table.draw(hero)
-        if rolled_alive and not table.lives[hero]:
-            return
-        jumped = open_moment(table, hero, may_jump=rolled_alive)
-        discard_down(table, hero)
-    elif rolled_alive and table.reading("jump_after_roll"):
-        jumped = jump_after_roll(table, hero)
-    if rolled_alive:
+        jumped = open_moment(table, may_jump=rolled_alive, may_walk=rolled_alive)
+        table.discard_down(hero)
+    elif rolled_alive:
+        jumped = after_roll(table)
+    if rolled_alive and not table.has_died:
         if not jumped:
-            _walk(table, hero, pips)
+            _walk(table, hero)
         arrive(table, hero)
 
 
-def _walk(table, hero, pips):
+def _walk(table, hero):
     log = table.log
     came_from = None
-    for steps_taken in range(pips):
+    for steps_taken in range(table.walk):
         here = table.pawns[hero]
-        walk_moment(table, hero)
+        walk_moment(table)
         ways = table.board.open_neighbours(here)
         if not ways or (
             steps_taken and here in table.monsters and log.next_is("open_fight", "throw")
