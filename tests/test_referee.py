@@ -3,6 +3,7 @@
 import ast
 import random
 import sys
+from collections import defaultdict
 from itertools import combinations, islice
 from pathlib import Path
 
@@ -11,10 +12,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from random_boxes import random_box
 from referee import Foul, judge
-from strategies import boxes
+from strategies import FOUR, boxes, random_expansion, random_party
 
 from nwsim.ai.catalogue import catalogue
 from nwsim.ai.teams import team_for
+from nwsim.box.abilities import EFFECTS, MOMENTS
 from nwsim.box.contents import lay_over, standard_box
 from nwsim.box.layers import settings_layer
 from nwsim.games.events import named_events
@@ -44,8 +46,8 @@ def games(box, heroes, policy, count, seed=SEED):
 
 
 def replay(box, heroes, policy, count, seed=SEED):
-    """Judges the games, and returns the outcomes seen."""
-    outcomes = set()
+    """Judges the games, and returns the events of each."""
+    judged = []
     for number, (events, record) in enumerate(games(box, heroes, policy, count, seed)):
         try:
             result = judge(box.values, heroes, events)
@@ -53,8 +55,8 @@ def replay(box, heroes, policy, count, seed=SEED):
             lead_up = "\n".join(map(str, events[max(0, foul.index - 8) : foul.index + 1]))
             pytest.fail(f"{policy}, {heroes}, seed {seed}, game {number}: {foul}\n{lead_up}")
         assert result == record
-        outcomes.add(result.outcome)
-    return outcomes
+        judged.append(events)
+    return judged
 
 
 def test_the_referee_imports_only_itself_and_the_standard_library():
@@ -144,7 +146,60 @@ def test_odd_boxes(box_and_heroes, team, seed):
     ids=str,
 )
 def test_every_ending(changes, outcome, count):
-    assert outcome in replay(box_with(changes), ALL, "random", count)
+    played = replay(box_with(changes), ALL, "random", count)
+    assert outcome in {events[-1]["outcome"] for events in played}
+
+
+def random_mix(number):
+    rng = random.Random(number)
+    settings = {key: rng.random() < 0.5 for key in FLIPS} | random_expansion(rng)
+    settings["monsters.tokens_each"] = rng.choice([0, 1, 2, 2, 3, 3])
+    settings["rules.draw_on"] = rng.choice([[1], [1, 2, 3]])
+    settings["rules.hand_limit"] = rng.choice([3, 4])
+    return box_with(settings), random_party(rng)
+
+
+# The event that shows an effect at work. The others show only in what the referee then expects.
+SHOWN_BY = {"lives": ("gain_life", "lose_life"), "strike": ("remove",)}
+SHOWN_BY |= {effect: (effect,) for effect in ("rethrow", "draw", "burn")}
+
+
+def effects_seen(box, events):
+    """Yields the moment, the owner and each effect of the abilities that really acted."""
+    abilities = {ability.name: ability for ability in box.abilities}
+    for index, event in enumerate(events):
+        if event["type"] == "ability":
+            ability = abilities[event["ability"]]
+            for effect in ability.effects:
+                if effect not in SHOWN_BY or events[index + 1]["type"] in SHOWN_BY[effect]:
+                    yield ability.when, ability.owners[0], effect
+
+
+@pytest.mark.parametrize(
+    "mixes", [range(80), pytest.param(range(80, 1000), marks=pytest.mark.long)], ids=str
+)
+def test_random_mixes_of_abilities(mixes):
+    owners, moments, parties = defaultdict(set), defaultdict(set), set()
+    for number in mixes:
+        box, heroes = random_mix(number)
+        parties.add(len(heroes))
+        for team, count in (("random", 3), (TEAMS[1 + number % 4], 1)):
+            for events in replay(box, heroes, team, count, seed=number):
+                for when, owner, effect in effects_seen(box, events):
+                    owners[when].add(owner)
+                    moments[effect].add(when)
+    assert owners == {when: set(allowed) for when, allowed in MOMENTS.items()}
+    assert moments == {name: set(effect.moments) for name, effect in EFFECTS.items()}
+    assert parties == {2, 3, 4}
+
+
+@pytest.mark.slow
+@settings(max_examples=100)
+@given(boxes(expanded=True), st.sampled_from(TEAMS), st.integers(0, 2**31))
+def test_odd_boxes_with_abilities(box_and_heroes, team, seed):
+    box, heroes = box_and_heroes
+    replay(box, heroes, "random", 2, seed)
+    replay(box, heroes, team, 1, seed + 1)
 
 
 # Faults planted in the rules: the engine plays by one value and the referee judges by another.

@@ -4,6 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from math import inf
 
+from .cards import amid_ability
+
 
 @dataclass
 class Ability:
@@ -26,6 +28,9 @@ class Ability:
 
 
 class Abilities:
+    """Where the rules are silent: a hero who has died in its turn draws and throws nothing, but
+    the other effects go on. The cards that an ability draws are for the hero in turn."""
+
     def __init__(self, table):
         self.table, self.log = table, table.log
         fields = defaultdict(dict)
@@ -33,7 +38,7 @@ class Abilities:
             if key.startswith("abilities."):
                 name, _, field = key.removeprefix("abilities.").rpartition(".")
                 fields[name][field] = value
-        self.all = [Ability(name, **fields[name]) for name in sorted(fields, key=str.casefold)]
+        self.all = [Ability(name, **fields[name]) for name in sorted(fields)]
 
     def of_card(self, card, when):
         return [each for each in self.all if each.card == card and each.when == when]
@@ -74,7 +79,7 @@ class Abilities:
             ability.rethrow and self._rethrow(),
             ability.shield and self._shield(),
             ability.strike and self._strike(ability.strike),
-            *(self._draw(hero) for _ in range(ability.draw)),
+            *(self._draw() for _ in range(ability.draw)),
             *(self._burn() for _ in range(ability.burn)),
         ]
         return any(changes)
@@ -96,19 +101,23 @@ class Abilities:
         return not was_shielded
 
     def _strike(self, most):
+        """As many as it can, from one monster."""
         table, log = self.table, self.log
         location = table.fight.location if table.fight else log.peek().get("location")
-        taken = 0
-        while taken < most and location in table.monsters and log.next_is("remove"):
-            table.remove(location, [log.peek().get("power")])
-            taken += 1
-        return taken > 0
-
-    def _draw(self, hero):
-        if not self.table.pile.total():
+        if location not in table.monsters:
+            log.require(table.fight or not table.monsters, "a monster must be struck")
             return False
-        self.table.draw(hero)
-        self.table.discard_down(hero)
+        for _ in range(min(most, table.monsters[location].total())):
+            table.remove(location, [log.peek().get("power")])
+        return True
+
+    def _draw(self):
+        table = self.table
+        if table.has_died or not table.pile.total():
+            return False
+        table.draw(table.hero)
+        amid_ability(table)
+        table.discard_down(table.hero)
         return True
 
     def _burn(self):

@@ -41,6 +41,22 @@ def after_roll(table):
     return False
 
 
+def amid_ability(table):
+    """After a card that an ability drew. A card that does not fit here may yet fit afterwards."""
+    log = table.log
+    while log.next_is("play", "refuse") and not table.has_died:
+        card = log.peek().get("card")
+        sort = _sort_of(table, card)
+        draws = any(each.draw for each in table.abilities.of_card(card, "played"))
+        sends = sort == "vega" and log.next_is("play") and log.peek().get("hero") != table.hero
+        if not (sends or sort == "crossroad" or (sort == "aid" and not draws)):
+            return
+        if log.next_is("refuse"):
+            _refusal(table, ("crossroad",))
+        else:
+            _act(table, _take_play(table)[0])
+
+
 def walk_moment(table):
     """Before a step."""
     log = table.log
@@ -65,6 +81,7 @@ def before_throw(table):
         log.require(sort == "attack", "that card does not fit before a throw")
         log.require(play["holder"] == table.hero, "only the fighter's cards precede the throw")
         _act(table, play)
+        log.require(table.fight.removed, "only a card that takes a token precedes the throw")
 
 
 def fight_moment(table):

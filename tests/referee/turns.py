@@ -29,13 +29,14 @@ def take_turn(table, hero):
 def _begin(table, hero):
     table.log.take("turn", hero=hero)
     table.give_turn(hero)
-    began_dead = not table.lives[hero]
+    table.begun_dead[hero] = 0 if table.lives[hero] else table.begun_dead[hero] + 1
+    is_due_back = 0 < table.values.get("rules.revive_after", 0) < table.begun_dead[hero]
+    if not is_due_back:  # the turn counts even if an ability now ends the game
+        table.dead_spell = max(table.dead_spell, table.begun_dead[hero])
     table.abilities.quiet_moment()
-    revive_after = table.values.get("rules.revive_after", 0)
-    if began_dead and not table.lives[hero] and 0 < revive_after <= table.begun_dead[hero]:
+    if is_due_back and not table.lives[hero] and not table.has_died:
         table.log.take("revive", hero=hero)
-        table.lives[hero], began_dead = 1, False
-    table.begun_dead[hero] = table.begun_dead[hero] + 1 if began_dead else 0
+        table.lives[hero], table.begun_dead[hero] = 1, 0
     table.dead_spell = max(table.dead_spell, table.begun_dead[hero])
 
 
