@@ -4,7 +4,7 @@ import pytest
 from scene import A, B, Scene
 
 from nwsim.engine import state
-from nwsim.engine.actions import FIGHT, PASS, ROLL, discard, heal, strike, take
+from nwsim.engine.actions import FIGHT, PASS, ROLL, WAIT, discard, heal, strike, take
 from nwsim.engine.state import BOOK, SWORD, TORCH
 
 MISS = "fang", "fang"  # no monster below has one
@@ -196,3 +196,27 @@ def test_a_hero_who_kills_itself_with_a_card_does_nothing_more():
     scene = card("played", lives=-3).give(0, "new").begin()
     assert scene.do(scene.use("new", 0)).game.active == 1
     assert ROLL not in scene.position.moves
+
+
+def test_a_hero_who_dies_waiting_on_a_face_down_card_does_not_turn_it_up():
+    assert Scene().place(0, "a").begin().phase == state.TURNING_UP
+    assert ROLL in Scene().place(0, "a").with_lives(0, 3, 3).begin().legal
+
+
+def test_a_card_whose_strike_is_used_up_does_not_come_before_the_throw():
+    scene = having(
+        {"readings.rescue_self": False},
+        blow={"card": "new", "when": "played", "strike": 1, "uses": 0},
+        balm={"card": "new", "when": "played", "lives": 1},
+    )
+    assert fighting(scene.with_lives(1, 3, 3).give(0, "new")).do(FIGHT).phase == state.THROWING
+
+
+def test_a_hero_healed_and_killed_as_it_is_due_back_has_begun_that_turn_dead():
+    scene = having(
+        {"rules.revive_after": 1, "readings.may_wait": True},
+        ebb={"when": "quiet", "turns": 3, "lives": 1},
+        flow={"when": "quiet", "turns": 3, "lives": -1},
+    )
+    scene.with_lives(0, 3, 3).begin().do(WAIT, WAIT, WAIT).fall_quiet()
+    assert (scene.lives[0], scene.game.active, scene.game.dead_spell) == (0, 1, 2)

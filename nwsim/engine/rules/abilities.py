@@ -66,9 +66,9 @@ def _finish(game: Game) -> None:
     game.phase = firing[state.NEXT_PHASE]
     for column in range(len(firing)):
         firing[column] = 0
-    # A hero who has died does nothing more, but abilities under way go on, and a monster with no
-    # tokens still falls.
-    is_its_own = game.phase != state.FIRING and game.phase != state.FACING
+    # A hero who has died does nothing more, but abilities under way go on, a turn begun dead is
+    # still counted, and a monster with no tokens still falls.
+    is_its_own = game.phase not in (state.FIRING, state.REVIVING, state.FACING)
     if game.has_died and game.moment != state.SET_UP and is_its_own:
         game.phase = state.CHECKING_HAND
 

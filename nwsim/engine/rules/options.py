@@ -132,12 +132,21 @@ def cards_against(game: Game, location: int) -> int:
 
 
 @kernel
+def _can_still_strike(game: Game, box: Tables, card: int) -> bool:
+    tokens = 0
+    for ability in each(box.of_card[card] & ~game.spent):
+        tokens += box.effects[ability, state.STRIKES]
+    return tokens > 0
+
+
+@kernel
 def _is_its_moment(game: Game, box: Tables, card: int) -> bool:
     """For one of the box's own cards."""
     if has(box.miss_cards, card):
         return game.moment == state.AFTER_THROW and game.tokens_removed == 0
     if has(box.striking_cards, card):
-        return strikable(game, box) != 0
+        is_in_time = game.moment != state.BEFORE_THROW or _can_still_strike(game, box, card)
+        return strikable(game, box) != 0 and is_in_time
     if has(box.roll_cards, card):
         has_rolled = game.moment == state.AFTER_DRAW or game.moment == state.AFTER_ROLL
         return has_rolled and game.may_move != 0 and game.depth == 0

@@ -47,19 +47,19 @@ def fall_quiet(game: Game, box: Tables) -> None:
 
 @kernel
 def revive_if_due(game: Game, box: Tables) -> None:
-    if _is_due_back(game, box) and game.lives[game.active] == 0:
+    if _is_due_back(game, box) and game.lives[game.active] == 0 and not game.has_died:
         set_lives(game, box, game.active, 1)
         tell(game, events.REVIVED, 0, 0)
         game.dead_turns[game.active] = 0
     game.dead_spell = max(game.dead_spell, game.dead_turns[game.active])
-    game.phase = state.OFFERING_CARDS
+    game.phase = state.STARTING_TURN if game.has_died else state.OFFERING_CARDS
 
 
 @kernel
 def offer_move(game: Game, box: Tables) -> None:
     if game.moment != state.TURN_START:
         _offer_later_move(game, box)
-    elif stands_on(game, game.face_down):  # sent there out of turn
+    elif stands_on(game, game.face_down) and game.lives[game.active] > 0:  # sent there out of turn
         game.phase = state.ARRIVING
     elif can_jump(game, box) | can_fight(game) | can_wait(game, box):
         game.phase = state.BEGIN_TURN
