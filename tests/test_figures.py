@@ -1,12 +1,16 @@
 """The published figures and exact values, each within four standard errors."""
 
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import nwsim
-from nwsim.box.components import CARDS
+from nwsim.box.components import CARDS, HEROES
+from nwsim.box.variants import variant_for
+
+ABILITIES = Path(__file__).parents[1] / "experiments" / "abilities"
 
 GAMES = 1_000_000
 REFERENCE_GAMES = 4_000_000
@@ -68,6 +72,35 @@ def test_the_house_rules_match_an_independent_implementation(
     assert_mean(games.turns, turns, reference, 0.005)
     assert_mean(games.fights, fights, reference, 0.005)
     assert_mean(games.dead_spell, dead_spell, reference, 0.0005)
+
+
+@pytest.mark.parametrize("count", [10_000, pytest.param(GAMES // 2, marks=pytest.mark.long)])
+@pytest.mark.parametrize(
+    ("variants", "players", "win", "out_of_cards", "turns", "fights", "monsters"),
+    [
+        ("ambush", 3, 0.798, 0.011, 38.80, 23.20, 3.997),
+        ("powers", 3, 4.845, 0.193, 50.87, 31.70, 6.028),
+        ("trolls", 3, 3.454, 0.078, 43.16, 26.35, 4.704),
+        ("nightfall", 3, 0.008, 45.667, 36.54, 23.76, 4.188),
+        ("fourth", 4, 7.653, 0.393, 65.65, 35.85, 6.741),
+        ("armoury", 3, 0.940, 0.048, 41.40, 25.10, 4.226),
+        ("ambush+powers+trolls", 2, 2.169, 0.001, 30.30, 19.35, 3.673),
+        ("ambush+powers+trolls+fourth+nightfall", 4, 0.219, 73.116, 44.47, 28.58, 5.538),
+    ],
+)
+def test_the_abilities_match_two_independent_implementations(
+    variants, players, win, out_of_cards, turns, fights, monsters, count
+):
+    box = nwsim.open_box()
+    for name in variants.split("+"):
+        box = variant_for(ABILITIES / f"{name}.toml").applied(box, HEROES)
+    games = nwsim.simulate(box=box, players=players, policy="novice", games=count).games
+    reference = REFERENCE_GAMES // 2
+    assert_rate(games.outcome == "win", win / 100, reference, 5e-6)
+    assert_rate(games.outcome == "out_of_cards", out_of_cards / 100, reference, 5e-6)
+    assert_mean(games.turns, turns, reference, 0.005)
+    assert_mean(games.fights, fights, reference, 0.005)
+    assert_mean(games.monsters_defeated, monsters, reference, 0.0005)
 
 
 def test_two_players_face_ten_to_thirteen_monsters_at_the_exact_odds():

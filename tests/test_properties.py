@@ -9,19 +9,22 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numba import njit
-from scene import legal_actions, throw_of
+from scene import legal_actions
 from strategies import boxes
 
 from nwsim.box.components import CARDS, HEROES
 from nwsim.box.contents import standard_box
 from nwsim.engine import actions, state
 from nwsim.engine.driver import Driver
+from nwsim.engine.luck import list_luck
 from nwsim.engine.machine import run
 from nwsim.engine.rules.cards import card_for
 from nwsim.engine.rules.setup import set_table
 from nwsim.engine.state import Game
-from nwsim.engine.tables import tables_for
-from nwsim.jit import bit, words_of
+from nwsim.engine.tables import MOST_THROWS, tables_for
+from nwsim.jit import bit, each, has, words_of
+
+any_boxes = boxes() | boxes(expanded=True)
 
 
 @njit(boundscheck=True)
@@ -37,23 +40,17 @@ def advance(game, tables, move=None, runner=run_checked):
     return not driver.illegal
 
 
-def random_move(game, tables, rng):
-    def one_of(counts):
-        return rng.choices(range(len(counts)), counts)[0]
+def luck_of(game, tables):
+    """The moves that luck can bring, and their chances."""
+    moves, chances = np.zeros(MOST_THROWS, np.int64), np.zeros(MOST_THROWS)
+    count = list_luck(game, tables, moves, chances)
+    return moves[:count].tolist(), chances[:count]
 
+
+def random_move(game, tables, rng):
     if game.phase < state.ROLLING:
         return rng.choice(legal_actions(game, tables))
-    if game.phase == state.THROWING:
-        dice = zip(tables.power_dice[game.active], tables.die_faces[game.active], strict=True)
-        return throw_of(int(rng.choice(faces[:count])) for faces, count in dice if count)
-    return one_of(
-        {
-            state.ROLLING: [1] * tables.step_faces,
-            state.DRAWING: game.pile,
-            state.TURNING_UP: [game.unseen_blanks, game.unseen_monsters],
-            state.SHOWING_TOKEN: game.unseen_tokens,
-        }[game.phase]
-    )
+    return rng.choices(*luck_of(game, tables))[0]
 
 
 def random_game(tables, rng):
@@ -78,9 +75,12 @@ def card_played(before, move, after):
 
 def assert_cards_conserved(before, move, after, tables):
     pile, held = before.pile.copy(), before.held.copy()
-    if before.phase == state.DRAWING:
+    if before.phase == state.BURNING:
         pile[move] -= 1
-        held[move] += move != state.SKULL and (pile.any() or tables.win_after_last_card)
+    elif before.phase == state.DRAWING:
+        pile[move] -= 1
+        is_kept = has(tables.held_cards & ~tables.duds, move)
+        held[move] += is_kept and (pile.any() or tables.win_after_last_card)
     elif before.phase == state.OVER_LIMIT:
         held[actions.subject_of(move)] -= 1
     elif (card := card_played(before, move, after)) is not None:
@@ -88,7 +88,7 @@ def assert_cards_conserved(before, move, after, tables):
     assert (after.pile == pile).all()
     if (unasked := held - after.held).any():  # only a hand of like cards discards unasked
         hand = after.hands[before.active]
-        assert sorted(unasked) == [0] * (len(CARDS) - 1) + [1]
+        assert unasked[unasked != 0].tolist() in ([1], [1 + (before.depth > 0)])
         assert hand.sum() == hand[unasked.argmax()] == tables.hand_limit
 
 
@@ -101,7 +101,11 @@ def assert_tokens_conserved(before, move, after):
     assert (removed >= 0).all()
     card = card_played(before, move, after)
     if before.phase == state.THROWING:
-        assert removed.sum() == after.tokens_removed
+        assert removed.sum() == after.tokens_removed - before.tokens_removed
+    elif before.phase == state.WHICH_TOKEN:
+        assert removed[actions.subject_of(move)] > 0
+    elif before.depth > 0 or (card or 0) >= state.FIRST_NEW_CARD:  # a strike may be due
+        assert removed.sum() <= max(after.tokens_removed - before.tokens_removed, 0)
     elif card is None or card > state.NIGHTWATCH:
         assert not removed.any()
     elif card < state.NIGHTWATCH:
@@ -113,20 +117,30 @@ def as_set(flags):
 
 
 def assert_sound(game, tables):
-    assert ((game.lives >= 0) & (game.lives <= tables.max_lives)).all()
-    assert (game.alive, game.hurt) == (as_set(game.lives), as_set(game.lives < tables.max_lives))
+    most_lives = tables.max_lives + tables.extra_lives[: game.heroes]
+    assert ((game.lives >= 0) & (game.lives <= most_lives)).all()
+    assert (game.alive, game.hurt) == (as_set(game.lives), as_set(game.lives < most_lives))
     assert min(game.hands.min(), game.pile.min(), game.tokens.min(), game.unseen_blanks) >= 0
     assert (game.hands.sum(axis=0) == game.held).all()
     assert (game.hands.sum(axis=1) == game.hand_size).all()
     assert (game.held_kinds, game.pile_kinds) == (as_set(game.held), as_set(game.pile))
     assert (game.pile_size, game.tokens_showing) == (game.pile.sum(), game.tokens.sum())
-    assert game.hand_size.max() <= tables.hand_limit + (game.moment == state.AFTER_DRAW)
+    # A card that draws may be played for a hero who is over the limit already.
+    undiscarded = (game.moment == state.AFTER_DRAW) * (1 + (game.depth > 0))
+    assert game.hand_size.max() <= tables.hand_limit + undiscarded
     assert (game.tokens.sum(axis=1) == game.tokens_left).all()
     assert game.face_down & game.face_up == 0
     turned_up = tables.monsters + tables.blanks - game.unseen_monsters - game.unseen_blanks
     assert turned_up + game.face_down.bit_count() == tables.locations
     assert game.monsters_found == game.monsters_defeated + game.face_up.bit_count()
-    if game.phase != state.SHOWING_TOKEN:
+    assert game.unseen_kinds.min() >= 0 and game.unseen_kinds.sum() <= game.unseen_monsters
+    assert as_set(game.kind_at) & ~game.face_up == 0
+    assert not game.firings[game.depth :].any()
+    limited = list(each(tables.limited))
+    assert (game.used[limited] <= tables.uses[limited]).all()
+    assert all(has(game.spent, n) == (game.used[n] == tables.uses[n]) for n in limited)
+    # A monster with no tokens stands until the abilities of its reveal are done.
+    if game.phase != state.SHOWING_TOKEN and (tables.tokens_each or not game.depth):
         assert game.face_up == as_set(game.tokens_left)
         for hero in range(game.heroes):
             assert game.can_hit[hero] == as_set(game.powers_at & tables.dice_powers[hero])
@@ -134,13 +148,16 @@ def assert_sound(game, tables):
 
 @pytest.mark.slow
 @settings(max_examples=150)
-@given(boxes(), st.integers(0, 2**32))
+@given(any_boxes, st.integers(0, 2**32))
 def test_random_play_keeps_every_invariant_and_ends(box_and_heroes, seed):
     tables = tables_for(*box_and_heroes)
     for before, move, after in random_game(tables, random.Random(seed)):
         assert_sound(after, tables)
         assert_cards_conserved(before, move, after, tables)
         assert_tokens_conserved(before, move, after)
+        pieces = ("lives", "hands", "pile", "tokens", "used")
+        if any((getattr(before, name) != getattr(after, name)).any() for name in pieces):
+            assert after.changes > before.changes, "caches go by this stamp"
         if after.phase < state.ROLLING:
             assert len(legal_actions(after, tables)) >= 2, "only a real choice is asked"
         assert after.phase != state.OVER or after.outcome != state.STALLED
@@ -148,7 +165,7 @@ def test_random_play_keeps_every_invariant_and_ends(box_and_heroes, seed):
 
 @pytest.mark.slow
 @settings(max_examples=40)
-@given(boxes(), st.integers(0, 2**32))
+@given(any_boxes, st.integers(0, 2**32))
 def test_exactly_the_listed_actions_are_taken_and_others_change_nothing(box_and_heroes, seed):
     tables, rng = tables_for(*box_and_heroes), random.Random(seed)
     kinds = range(0, actions.TAKE + 3 * actions.PASS, actions.PASS)
@@ -157,6 +174,8 @@ def test_exactly_the_listed_actions_are_taken_and_others_change_nothing(box_and_
             continue
         legal = legal_actions(position, tables)
         near = [actions.pack(kind, rng.randrange(4), rng.randrange(4)) for kind in kinds]
+        near += [actions.use(card, rng.randrange(5)) for card in each(position.held_kinds)]
+        near += [actions.take(rng.randrange(8), place) for place in each(position.face_up)]
         wild = [-1, 2**62, -(2**63), legal[-1] + 64, legal[-1] + (64 << 12), legal[-1] + 2**32]
         for action in (*legal, *kinds, *near, *wild):
             game = copy(position)
@@ -165,7 +184,7 @@ def test_exactly_the_listed_actions_are_taken_and_others_change_nothing(box_and_
 
 
 @settings(max_examples=30)
-@given(boxes(), st.integers(0, 2**32))
+@given(any_boxes, st.integers(0, 2**32))
 @pytest.mark.slow
 def test_plain_python_plays_as_the_compiled_rules_do(box_and_heroes, seed):
     tables = tables_for(*box_and_heroes)

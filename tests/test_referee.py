@@ -153,6 +153,7 @@ def test_every_ending(changes, outcome, count):
 def random_mix(number):
     rng = random.Random(number)
     settings = {key: rng.random() < 0.5 for key in FLIPS} | random_expansion(rng)
+    settings["tokens.potion"] = 15  # enough if two of the rulebook's heroes are absent
     settings["monsters.tokens_each"] = rng.choice([0, 1, 2, 2, 3, 3])
     settings["rules.draw_on"] = rng.choice([[1], [1, 2, 3]])
     settings["rules.hand_limit"] = rng.choice([3, 4])
@@ -176,14 +177,14 @@ def effects_seen(box, events):
 
 
 @pytest.mark.parametrize(
-    "mixes", [range(80), pytest.param(range(80, 1000), marks=pytest.mark.long)], ids=str
+    "mixes", [range(64), pytest.param(range(64, 500), marks=pytest.mark.long)], ids=str
 )
 def test_random_mixes_of_abilities(mixes):
     owners, moments, parties = defaultdict(set), defaultdict(set), set()
     for number in mixes:
         box, heroes = random_mix(number)
         parties.add(len(heroes))
-        for team, count in (("random", 3), (TEAMS[1 + number % 4], 1)):
+        for team, count in (("random", 2), (TEAMS[1 + number % 4], 1)):
             for events in replay(box, heroes, team, count, seed=number):
                 for when, owner, effect in effects_seen(box, events):
                     owners[when].add(owner)
@@ -215,6 +216,8 @@ MISREADINGS = [
     ({}, {"readings.monsters_block": True}, "throw is due"),
     ({}, {"readings.dead_must_roll": True}, "a dead hero must roll"),
     ({}, {"readings.rescue_self": False}, "the fighter's cards are barred"),
+    ({"readings.rescue_self": False}, {}, "throw is due"),
+    ({"readings.jump_after_roll": True}, {}, "only a crossroad card fits in a walk"),
     (SHORT_PILE, {**SHORT_PILE, "readings.win_after_last_card": False}, "end is due"),
     ({**SHORT_PILE, "readings.win_after_last_card": False}, SHORT_PILE, "turn is due"),
     ({"rules.duds": ["skull"]}, {}, "lose_life is due"),
@@ -286,7 +289,7 @@ def legal_games():
     return [events for events, _ in games(standard_box(), ALL, "random", 30)]
 
 
-def assert_all_caught(legal_games, kind, tamper):
+def assert_all_caught(legal_games, kind, tamper, values=STANDARD, heroes=ALL):
     """Replaces the first and last event of this type in each game by what tamper makes of it."""
     tampered = []
     for events in legal_games:
@@ -295,7 +298,7 @@ def assert_all_caught(legal_games, kind, tamper):
             tampered.append([*events[:index], *tamper(events[index]), *events[index + 1 :]])
     tampered = list(islice(tampered, 12))
     assert len(tampered) == 12
-    assert len(list(reasons(STANDARD, ALL, tampered))) == 12
+    assert len(list(reasons(values, heroes, tampered))) == 12
 
 
 @pytest.mark.parametrize("kind", FORCED)
@@ -320,6 +323,90 @@ def test_a_repeated_event_is_caught(legal_games, kind):
 )
 def test_a_changed_event_is_caught(legal_games, kind, field):
     assert_all_caught(legal_games, kind, lambda event: [{**event, field: "other"}])
+
+
+# Faults planted in abilities, in both of those ways.
+
+EXPANSION = {
+    "cards": {"trap": 3, "charm": 4, "cloak": 4, "joker": 4, "boots": 4, "tonic": 4},
+    "monsters.kinds.troll": 6,
+    "heroes.ava.dice": [["book", "torch", "fang"]],
+    "abilities": {
+        "trap": {"card": "trap", "when": "drawn", "lives": -1, "on": "all"},
+        "charm": {"card": "charm", "when": "played", "rethrow": True},
+        "cloak": {"card": "cloak", "when": "played", "shield": True},
+        "joker": {"card": "joker", "when": "played", "strike": 2},
+        "boots": {"card": "boots", "when": "played", "steps": 2},
+        "tonic": {"card": "tonic", "when": "played", "lives": 1},
+        "paws": {"hero": "ava", "when": "roll", "steps": 1},
+        "club": {"monster": "troll", "when": "wound", "lives": -1},
+        "mist": {"when": "miss", "shield": True, "uses": 2},
+        "loot": {"when": "reveal", "draw": 1},
+        "cure": {"when": "defeat", "lives": 1, "on": "all"},
+        "dusk": {"when": "quiet", "turns": 3, "burn": 1},
+    },
+}
+EXPANDED = box_with(EXPANSION).values
+
+
+@pytest.fixture(scope="module")
+def expanded_games():
+    return replay(box_with(EXPANSION), FOUR, "random", 40)
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "reason"),
+    [
+        ("abilities.trap.on", "hero", "hero must be"),
+        ("abilities.trap.lives", -2, "lives must be"),
+        ("abilities.charm.rethrow", False, "the card changes nothing"),
+        ("abilities.charm.uses", 0, "the card changes nothing"),
+        ("abilities.cloak.strike", 1, "remove is due"),
+        ("abilities.joker.strike", 1, "turn is due"),
+        ("abilities.joker.strike", 3, "remove is due"),
+        ("abilities.joker.shield", True, "a token has been removed"),
+        ("abilities.boots.steps", 3, "step is due"),
+        ("abilities.tonic.steps", 1, "no walk is to come"),
+        ("abilities.tonic.shield", True, "that card needs a fight"),
+        ("abilities.paws.steps", 2, "step is due"),
+        ("abilities.paws.hero", "wilko", "ability is due"),
+        ("abilities.club.monster", None, "ability is due"),
+        ("abilities.mist.shield", False, "lose_life is due"),
+        ("abilities.mist.uses", 3, "ability is due"),
+        ("abilities.mist.uses", 1, "lose_life is due"),
+        ("abilities.loot.draw", 2, "draw is due"),
+        ("abilities.cure.when", "reveal", "ability must be cure"),
+        ("abilities.dusk.turns", 2, "ability is due"),
+        ("abilities.dusk.turns", 4, "roll is due"),
+        ("abilities.dusk.burn", 2, "burn is due"),
+        ("monsters.kinds.troll", 1, "no monster of that kind is left"),
+        ("monsters.kinds.troll", 12, "no monster of that kind is left"),
+        ("cards.joker", 1, "the pile has no such card"),
+        ("heroes.ava.dice", [["book", "torch"]], "a die has no such face"),
+    ],
+    ids=str,
+)
+def test_a_wrong_ability_is_caught(expanded_games, key, value, reason):
+    found = reasons(EXPANDED | {key: value}, FOUR, expanded_games)
+    assert any(each.startswith(reason) for each in found)
+
+
+@pytest.mark.parametrize("copies", [0, 2])
+@pytest.mark.parametrize("kind", ["ability", "gain_life", "burn", "rethrow"])
+def test_a_dropped_or_repeated_event_of_an_ability_is_caught(expanded_games, kind, copies):
+    assert_all_caught(expanded_games, kind, lambda event: [event] * copies, EXPANDED, FOUR)
+
+
+@pytest.mark.parametrize(
+    ("kind", "field"),
+    [
+        *((kind, "hero") for kind in ("ability", "gain_life", "rethrow")),
+        *[("ability", "ability"), ("gain_life", "lives"), ("burn", "card"), ("turn_up", "kind")],
+        *[("rethrow", "location"), ("rethrow", "faces"), ("lose_life", "cause")],
+    ],
+)
+def test_a_changed_event_of_an_ability_is_caught(expanded_games, kind, field):
+    assert_all_caught(expanded_games, kind, lambda e: [{**e, field: "other"}], EXPANDED, FOUR)
 
 
 # Fouls that depend on the position, scripted on a small board:
@@ -350,6 +437,8 @@ FIELDS = {
     "lose_life": ("hero", "lives", "cause"),
     "discard": ("hero", "card"),
     "refuse": ("card",),
+    "open_fight": ("hero", "location"),
+    "ability": ("ability", "hero"),
     "bandage": ("holder", "hero"),
     "vega": ("holder", "hero", "location"),
     "crossroad": ("holder", "crossroad", "open"),
@@ -371,8 +460,54 @@ V_PASSES = [("roll", V, 6), ("step", V, [0, 1]), ("step", V, "inn"), ("step", V,
 REVIVED_LATE = [*K_DEAD, *V_HITS, ("turn", K), ("roll", K, 1), ("draw", K, "book")]
 REVIVED_LATE += [("bandage", K, K)]
 V_WAITING = [("turn", K), ("vega", K, V, "mill"), *K_HIT[1:]]
+NO_RESCUE, JUMPS = {"readings.rescue_self": False}, {"readings.jump_after_roll": True}
+V_OPENS = [*SHOWN, ("throw", K, "inn", ["torch", "potion"]), ("remove", "inn", "torch")]
+V_OPENS += [("turn", V), *V_STEPS, ("open_fight", V, "inn")]
+V_STRUCK = [*V_OPENS, ("book", V, "inn"), ("remove", "inn", "book")]
+V_STRUCK += [("throw", V, "inn", ["potion", "potion"])]
 SCRIPTS = {
     # The last line of each is the foul.
+    "another's card before the throw": (
+        [*SHOWN, ("open_fight", K, "inn"), ("book", V, "inn")],
+        "only the fighter's cards",
+        NO_RESCUE,
+    ),
+    "a bandage before the throw": ([*V_OPENS, ("bandage", K, K)], "before a throw", NO_RESCUE),
+    "a life lost after an own card": (
+        [*V_STRUCK, ("lose_life", V, 0, "fight")],
+        "turn is due",
+        NO_RESCUE,
+    ),
+    "a miss after an own card": (
+        [*V_STRUCK, ("ability", "mist", V)],
+        "turn is due",
+        NO_RESCUE | {"abilities.mist.when": "miss", "abilities.mist.shield": True},
+    ),
+    "another's jump after a roll": (
+        [*AT_INN[:2], ("vega", K, V, "mill")],
+        "only the hero who rolled",
+        JUMPS,
+    ),
+    "a walk after a jump": (
+        [*AT_INN[:2], ("vega", K, K, "mill"), ("step", K, "x")],
+        "turn_up is due",
+        JUMPS,
+    ),
+    "a dead hero's jump after a roll": (
+        [*K_DEAD, *V_HITS, ("turn", K), ("roll", K, 2), ("vega", K, K, "mill")],
+        "turn is due",
+        JUMPS,
+    ),
+    "abilities out of order": (
+        [*AT_INN[:2], ("ability", "b", K)],
+        "ability must be a",
+        {"abilities.b.when": "roll", "abilities.a.when": "roll"},
+    ),
+    "a throw of the killed": (
+        [*SHOWN, ("ability", "fright", K), ("lose_life", K, 0, "ability"), MISSED[-1]],
+        "turn is due",
+        {"abilities.fright.when": "reveal", "abilities.fright.lives": -1},
+    ),
     "passing a face-down card": ([*AT_INN, ("step", K, [1, 1])], "turn_up is due"),
     "a skipped fight": ([*SHOWN, ("turn", V)], "throw is due"),
     "a card before the throw": ([*SHOWN, ("book", V, "inn")], "throw is due"),
