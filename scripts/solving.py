@@ -3,25 +3,25 @@
 Every legal action and every outcome of luck is followed, with nothing taken from `expert`.
 """
 
-from collections import Counter
+import math
 from collections.abc import Sequence
 from copy import copy
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
+from nwsim.box.components import MAX_CARD_KINDS
 from nwsim.box.contents import Box
 from nwsim.engine import state
 from nwsim.engine.driver import Driver
 from nwsim.engine.legality import MOST_ACTIONS, list_legal
-from nwsim.engine.luck import scramble
+from nwsim.engine.luck import list_luck, scramble
 from nwsim.engine.machine import NO_MOVE, advance
 from nwsim.engine.positions import GameState
 from nwsim.engine.rules.setup import set_table
 from nwsim.engine.state import Game
-from nwsim.engine.tables import Tables, tables_for
+from nwsim.engine.tables import MOST_THROWS, Tables, tables_for
 from nwsim.jit import Floats, Ints, words_of
 
 MOST_STATES = 3_000_000
@@ -42,7 +42,9 @@ class Optimum:
         tables, game = tables_for(box, heroes), Game()
         set_table(game, tables, 0)
         self._kept = _kept_words(tables)
-        *graph, self._numbers = _explore(game, tables, Driver(), self._kept, *_throws(tables))
+        timers = [ability.turns for ability in box.abilities if ability.when == "quiet"]
+        self._period = math.lcm(*timers) if timers else 0
+        *graph, self._numbers = _explore(game, tables, Driver(), self._kept, self._period)
         self._values = _best_values(*graph)
         self.solution = Solution(self._values[START], len(self._values))
 
@@ -50,7 +52,7 @@ class Optimum:
         """The best chance to win from a position that leaves nothing unknown."""
         if position.outcome:
             return float(position.outcome == "win")
-        return self._values[self._numbers[_key(copy(position.game), self._kept)]]
+        return self._values[self._numbers[_key(copy(position.game), self._kept, self._period)]]
 
 
 def solve(box: Box, heroes: Sequence[str]) -> Solution:
@@ -61,9 +63,10 @@ def _kept_words(box: Tables) -> Ints:
     """Those of a game, but for the counters that no rule reads and the room for a larger box."""
     marks = Game()
     words_of(marks)[:] = 1
-    marks.heroes = state.MAX_HEROES
-    marks.turns = marks.monsters_found = marks.monsters_defeated = 0
-    marks.dead_spell = marks.quiet_spell = marks.last_fight = 0
+    marks.heroes, marks.card_kinds = state.MAX_HEROES, MAX_CARD_KINDS
+    marks.changes = marks.rethrows = marks.monsters_found = marks.monsters_defeated = 0
+    marks.dead_spell = marks.quiet_spell = 0
+    marks.hands[box.heroes :] = marks.hands[:, box.card_kinds :] = 0
     marks.dead_turns[:] = box.revive_after > 0
     marks.found_as[:] = marks.throws_at[:] = 0
     for by_location in (marks.tokens_left, marks.powers_at, marks.tokens):
@@ -71,51 +74,31 @@ def _kept_words(box: Tables) -> Ints:
     return np.flatnonzero(words_of(marks))
 
 
-def _throws(box: Tables) -> tuple[Ints, Floats]:
-    """By hero: every throw of its dice, and its chance."""
-    counted = []
-    for hero in range(box.heroes):
-        dice = [
-            box.power_dice[hero, die, : box.die_faces[hero, die]] for die in range(box.dice[hero])
-        ]
-        shifts = state.THROW_BITS * np.arange(len(dice))
-        counted.append(Counter(int((np.array(faces) << shifts).sum()) for faces in product(*dice)))
-    throws = np.zeros((box.heroes, max(map(len, counted))), np.int64)
-    chances = np.zeros(throws.shape)
-    for hero, counts in enumerate(counted):
-        throws[hero, : len(counts)] = list(counts)
-        chances[hero, : len(counts)] = np.array(list(counts.values())) / counts.total()
-    return throws, chances
+@njit
+def _list_moves(game: Game, box: Tables, moves: Ints, chances: Floats) -> int:
+    if state.awaits_luck(game):
+        return list_luck(game, box, moves, chances)
+    count = list_legal(game, box, moves)
+    chances[:count] = CHOICE
+    return count
 
 
 @njit
-def _moves(
-    game: Game, box: Tables, throws: Ints, throw_chances: Floats, listed: Ints
-) -> tuple[Ints, Floats]:
-    if game.phase < state.ROLLING:
-        count = list_legal(game, box, listed)
-        return listed[:count], np.full(count, CHOICE)
-    if game.phase == state.THROWING:
-        return throws[game.active], throw_chances[game.active]
-    if game.phase == state.ROLLING:
-        counts = np.ones(box.step_faces)
-    elif game.phase == state.DRAWING:
-        counts = game.pile * 1.0
-    elif game.phase == state.SHOWING_TOKEN:
-        counts = game.unseen_tokens * 1.0
-    else:
-        counts = np.array([game.unseen_blanks * 1.0, game.unseen_monsters * 1.0])
-    return np.arange(len(counts)), counts / counts.sum()
+def _forget_the_past(game: Game, period: int) -> None:
+    """Clears what is left of earlier moves, so that equal positions meet.
 
-
-@njit
-def _forget_the_past(game: Game) -> None:
-    """Clears what is left of earlier moves, so that equal positions meet."""
+    The `quiet` abilities repeat after `period` turns with no fight; it is 0 if there are none.
+    """
+    since_fight = game.turns - game.last_fight
+    if since_fight > period + 1:  # the turn under way is not yet one of the quiet ones
+        since_fight = (since_fight - 2) % max(period, 1) + 2
+    game.turns, game.last_fight = since_fight if period else 0, 0
     game.payer = 0
     if game.moment != state.SET_UP:
         game.cards_dealt = game.tile_to_lay = 0
     if game.face_down == 0 and game.phase != state.SHOWING_TOKEN:
         game.unseen_tokens[:] = 0
+        game.unseen_kinds[:] = 0
         game.unseen_monsters = game.unseen_blanks = 0
     if game.phase != state.WHO_PAYS:
         game.unpaid = 0
@@ -123,51 +106,60 @@ def _forget_the_past(game: Game) -> None:
         game.ways = 0
     if game.moment != state.MID_WALK or game.steps_left == 0:
         game.way_back = 0
-    game.tokens_removed = game.moment == state.AFTER_THROW and game.tokens_removed > 0
+    if game.barred == 0:
+        game.barred_cards = 0
+    # An ability that draws has a moment of its own, within the one that it fired at.
+    moment = game.firings[0, state.NEXT_MOMENT] if game.depth > 0 else game.moment
+    in_fight = moment == state.BEFORE_THROW or moment == state.AFTER_THROW
+    game.tokens_removed = in_fight and game.tokens_removed > 0
+    game.is_shielded = in_fight and game.is_shielded != 0
+    if game.firings[0, state.NEXT_PHASE] != state.HAVING_ROLLED:
+        game.must_draw = 0
+        if moment == state.TURN_START:
+            game.steps_left = 0  # left by a hero who died before it walked
 
 
 @njit
-def _key(game: Game, kept: Ints) -> int:
-    _forget_the_past(game)
+def _key(game: Game, kept: Ints, period: int) -> int:
+    _forget_the_past(game, period)
     words, key = words_of(game), 0
     for word in kept:
-        key += scramble(words[word] << 12 | word)
+        key += scramble(words[word] ^ scramble(word + 1))
     return key
 
 
 @njit
 def _explore(
-    game: Game, box: Tables, driver: Driver, kept: Ints, throws: Ints, throw_chances: Floats
+    game: Game, box: Tables, driver: Driver, kept: Ints, period: int
 ) -> tuple[Ints, Ints, Floats, dict[int, int]]:
     """For each state where its moves begin; for each move where it leads, and its chance.
 
     The last has the number of each state, by its key.
     """
-    words, listed = words_of(game), np.zeros(MOST_ACTIONS, np.int64)
+    words, room = words_of(game), max(MOST_ACTIONS, MOST_THROWS)
+    moves, odds = np.zeros(room, np.int64), np.zeros(room)
     first_move, leads_to, chances = [0, 0, 0], [0][:0], [0.0][:0]
     advance(game, box, driver, NO_MOVE)
-    waiting = {START: words[kept].astype(np.int32)}
+    waiting = {START: words[kept]}
     # By a 64-bit hash: the chance of a clash is below one in a million.
-    numbers = {_key(game, kept): START}
+    numbers = {_key(game, kept, period): START}
     while waiting:
         stored = waiting.pop(len(first_move) - 1)
         for place, word in enumerate(kept):
             words[word] = stored[place]
-        moves, odds = _moves(game, box, throws, throw_chances, listed)
-        for item in np.flatnonzero(odds):
+        for item in range(_list_moves(game, box, moves, odds)):
             for place, word in enumerate(kept):
                 words[word] = stored[place]
-            game.turns = 0
             advance(game, box, driver, moves[item])
             assert not driver.illegal
             chances.append(odds[item])
             if game.phase == state.OVER:
                 leads_to.append(WON if game.outcome == state.WIN else LOST)
                 continue
-            key = _key(game, kept)
+            key = _key(game, kept, period)
             if key not in numbers:
                 number = START + len(numbers)
-                numbers[key], waiting[number] = number, words[kept].astype(np.int32)
+                numbers[key], waiting[number] = number, words[kept]
             leads_to.append(numbers[key])
         first_move.append(len(leads_to))
         if len(numbers) > MOST_STATES:
