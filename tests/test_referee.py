@@ -177,7 +177,7 @@ def effects_seen(box, events):
 
 
 @pytest.mark.parametrize(
-    "mixes", [range(64), pytest.param(range(64, 500), marks=pytest.mark.long)], ids=str
+    "mixes", [range(64), pytest.param(range(64, 500), marks=pytest.mark.long)], ids=["few", "many"]
 )
 def test_random_mixes_of_abilities(mixes):
     owners, moments, parties = defaultdict(set), defaultdict(set), set()
