@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from nwsim.views.figure import Chart
 
 SHARE_OF_USUAL_GAMES = 0.5
-MOST_PANELS = 4
+MOST_PANELS, MOST_INCHES_A_LINE = 4, 0.42
 _PIECES = ("cards.", "tokens.", "rules.", KINDS)
 # For each change: its name in a legend, and where its bar lies on the line of its key.
 _BARS = {
@@ -94,6 +94,10 @@ class Sensitivity(Answer):
             "A token is swapped with a common one. The most lives that a hero can have move "
             "with the lives at the start."
         )
+        if abilities:
+            swaps += " " + tr(
+                "An ability's numbers keep their sign: one more makes lives = -1 into 0."
+            )
         return [
             *win_rate_table(self.box, self.main_rows()),
             tr("The worth of each change in points of win rate, with its own 95% interval:"),
@@ -154,13 +158,13 @@ class Sensitivity(Answer):
     def _chart(self) -> Chart:
         keys, bases = self._keys_by_weight(), short_names(self.main_rows())[:MOST_PANELS]
         names = [self._name(key) for key in keys]
-        height, title = charts.height_for(names) + 0.5, tr("What one small change is worth")
+        height = min(charts.height_for(names), 1 + MOST_INCHES_A_LINE * len(names)) + 0.5
+        title = tr("What one small change is worth")
         chart, panels = charts.new_chart(title, height, 1, len(bases), sharey=True, sharex=True)
-        made = {each.change for each in self.sensitivities}
-        kinds = {change: bar for change, bar in _BARS.items() if change != "off" or change in made}
+        handles = {}  # by label, from whichever panel has such a bar
         for base, (axes, name) in enumerate(zip(panels, bases, strict=True)):
-            found, handles = self._of_base(base), []
-            for index, (change, (_, shift)) in enumerate(kinds.items()):
+            found = self._of_base(base)
+            for index, (change, (label, shift)) in enumerate(_BARS.items()):
                 shown = {n: found[k, change] for n, k in enumerate(keys) if (k, change) in found}
                 triples = [(each.ci_low, each.difference, each.ci_high) for each in shown.values()]
                 low, value, high = 100 * np.reshape(triples, (-1, 3)).T
@@ -172,12 +176,11 @@ class Sensitivity(Answer):
                     error_kw={"linewidth": 0.7, "ecolor": "black"},
                     **charts.fill(index),
                 )
-                handles.append(bars)
+                handles |= {tr(label): bars} if shown else {}
             axes.axvline(0, color=charts.GREY, linewidth=1)
             charts.list_down(axes, names)
             axes.set(title=charts.words(name, 60 // len(bases)), xlabel=tr(charts.POINTS))
-        labels = [tr(label) for label, _ in kinds.values()]
-        panels[-1].legend(handles, labels, loc="best", fontsize=8, handlelength=1.2)
+        panels[-1].legend(handles.values(), handles, loc="best", fontsize=8, handlelength=1.2)
         return chart
 
 

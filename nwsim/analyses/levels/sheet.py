@@ -91,10 +91,13 @@ class Levels(RuleAnswer):
         return shared, [[rule for rule in rules if rule not in shared] for rules in games]
 
     def notes(self) -> dict[str, str]:
-        """All that follows from the rules, each thing once and with its picture."""
+        """What follows from the rules, and what the box adds, each once and with its picture."""
         shared, own = self.shared_and_own()
         every = [rule for rules in (shared, *own) for rule in rules]
-        return {text: rule.picture for rule in every for text in rule.follows}
+        notes = {text: rule.picture for rule in every for text in rule.follows}
+        for name, text in self.own_additions():
+            notes[tr("In your box, {name}: {text}", name=name, text=text)] = "star"
+        return notes
 
     def as_variant(self, level: Level) -> str:
         return variant_text(f"{sentence(level.title)} {in_full(self.rules(level))}", level.set)
@@ -254,8 +257,6 @@ def sheet_page(answer: Levels) -> str:
     shared, own = answer.shared_and_own()
     parties, failures = _parties(answer, own), answer.failures()
     notes = answer.notes()
-    for name, text in answer.own_additions():
-        notes[tr("In your box, {name}: {text}", name=name, text=text)] = "star"
     scale = 1.0
     while scale * _lines(shared, parties, [*failures, *notes], LETTERS / scale) > LINES:
         scale *= 0.98
