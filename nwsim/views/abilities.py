@@ -180,7 +180,10 @@ def effects_text(ability: Ability, hero: str) -> str:
 def ability_phrase(ability: Ability, abilities: Iterable[Ability] = ()) -> str:
     """Without its full stop. The box's other `abilities` may settle when its card is played."""
     of_its_card = (each for each in (ability, *abilities) if each.card == ability.card)
-    timing = max((EFFECTS[e].played for each in of_its_card for e in each.effects), default="")
+    effects = {effect for each in of_its_card for effect in each.effects}
+    timing = _TIMINGS[max((EFFECTS[effect].played for effect in effects), default="")]
+    if effects and effects <= {"rethrow", "shield"}:  # after a hit they would change nothing
+        timing = msg("after a miss")
     names_nobody = ability.when in ("played", "quiet")
     that_hero = tr("the hero in turn") if names_nobody else tr("that hero")
     text = tr(
@@ -188,7 +191,7 @@ def ability_phrase(ability: Ability, abilities: Iterable[Ability] = ()) -> str:
         card=card_text(ability.card),
         hero=hero_text(ability.hero) or tr("a hero"),
         monster=monster_text(ability.monster),
-        timing=tr(_TIMINGS[timing]),
+        timing=tr(timing),
         turns=spelt(ability.turns, nouns("turn", "turns")),
         effects=effects_text(ability, hero_text(ability.hero) or that_hero),
     )

@@ -121,7 +121,7 @@ def location_shapes(
         tick = Line([point - 0.35, point - 0.1 - 0.28j, point + 0.38 + 0.3j], GREEN, 0.14)
         return [Plate(point, CARD, PAPER, rounding=0.2, edge=ROAD), tick]
     name = own_text(kind if len(kind) <= MOST_LETTERS else f"{kind[: MOST_LETTERS - 1]}…")
-    label = [Words(point - CARD * 1.05j, name, 0.42, bold=True, halo=True)] if kind else []
+    label = [Words(point - CARD * 1.2j, name, 0.42, bold=True, halo=True)] if kind else []
     return [*monster_shapes(point, tokens), *label]
 
 
