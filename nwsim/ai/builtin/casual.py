@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from nwsim.ai import own_cards, prices
 from nwsim.ai.builtin.baselines import random_discard
 from nwsim.ai.catalogue import builtin, team
 from nwsim.ai.hands import (
@@ -21,19 +22,22 @@ from nwsim.engine.actions import (
     ROLL,
     SEND,
     STOP,
+    STRIKE,
     WAIT,
     discard,
     heal,
     jump,
+    kind_of,
     step,
     strike,
+    subject_of,
 )
 from nwsim.engine.driver import Memory
 from nwsim.engine.rules import options
 from nwsim.engine.rules.walking import may_stop
 from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, VEGA, Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import bit, each, has, kernel, lowest_bit
+from nwsim.jit import bit, each, has, kernel, lowest_bit, rare_kernel
 from nwsim.language import msg
 
 team(
@@ -47,6 +51,8 @@ GAMES = 100_000
 FAIR_CHANCE = 0.5
 THIN_PILE = 5
 FAR_IN_ROLLS = 2.5
+THRIFT = 0.5  # it plays one of the box's own cards for this share of what it could be worth
+FELT_DELAY = 0.5  # lives a turn; a timer that costs more makes it take any fight
 SHORT_WAIT = 1  # turns; it spends no bandage on a hero who comes back after that
 
 
@@ -70,6 +76,26 @@ def _targets(game: Game, box: Tables) -> int:
     for location in each(game.face_up):
         fair = box.hit_chances[hero, game.powers_at[location]] >= FAIR_CHANCE
         targets |= (fair | (options.cards_against(game, location) != 0)) << location
+    return (
+        _second_thoughts(game, box, targets) if game.has_abilities and not out_of_time else targets
+    )
+
+
+@rare_kernel
+def _second_thoughts(game: Game, box: Tables, targets: int) -> int:
+    """A fight is still fair if a throw costs no more than it does at fair odds."""
+    hero = game.active
+    if prices.cost_of_delay(game, box) > FELT_DELAY:
+        return targets | game.can_hit[hero]
+    if prices.may_reveal_death(game, box, hero):
+        targets &= ~game.face_down
+    if box.of_hero[hero] & (box.firing[state.ON_MISS] | box.firing[state.ON_WOUND]):
+        for location in each(game.can_hit[hero]):
+            hit, kind = box.hit_chances[hero, game.powers_at[location]], int(game.kind_at[location])
+            stake = prices.wound_price(game, box, hero, kind, 0.0)
+            cost = (1 - hit) * prices.miss_price(game, box, hero, kind, 0.0, hit, stake)
+            fair = cost <= 1 - FAIR_CHANCE or options.cards_against(game, location) != 0
+            targets = targets & ~bit(location) | fair << location
     return targets
 
 
@@ -114,9 +140,25 @@ def sharing(game: Game, box: Tables, memory: Habits) -> int:
     if game.phase == state.WHO_PAYS:
         return fullest_payer(game)
     if game.phase == state.OVER_LIMIT:
-        return random_discard(game, memory) if _slips(memory) else _obvious_discard(game)
+        return random_discard(game, memory) if _slips(memory) else _obvious_discard(game, box)
+    if game.phase == state.WHICH_TOKEN:
+        return own_cards.hardest_token(game, box)
     action = _obvious_card(game, box, memory)
+    if game.has_abilities:
+        action = _or_own_card(game, box, action)
     return PASS if action == PASS or _slips(memory) else action
+
+
+@rare_kernel
+def _or_own_card(game: Game, box: Tables, action: int) -> int:
+    """One of the box's own goes after a power card, and before a bandage or nightwatch."""
+    if kind_of(action) == STRIKE and subject_of(action) != NIGHTWATCH:
+        return action
+    if options.usable(game, box):
+        goals = game.face_down | game.can_hit[game.active]
+        use = own_cards.best_use(game, box, prices.rough_hurry(game), THRIFT, 0.0, goals)
+        return action if use == PASS else use
+    return action
 
 
 @kernel
@@ -126,7 +168,7 @@ def _obvious_card(game: Game, box: Tables, memory: Habits) -> int:
     for location in each(options.strikable(game, box)):
         cards = options.cards_against(game, location)
         powers = cards & ~bit(NIGHTWATCH)
-        missed = game.phase == state.HELP_FIGHT and game.tokens_removed == 0
+        missed = own_cards.has_missed(game)
         if powers and (missed or cards_finish(game, location)):
             return strike(random_member(memory, powers), location)
         if cards and missed:
@@ -147,18 +189,27 @@ def _card_before_the_throw(game: Game, box: Tables) -> int:
     hero, location = game.active, game.position[game.active]
     powers = game.powers_at[location]
     is_safe = game.tokens_removed > 0 or cards_after_a_miss(game, box, hero) & powers != 0
-    if is_safe or box.hit_chances[hero, powers] >= FAIR_CHANCE:
+    cards = options.cards_against(game, location)
+    if is_safe or box.hit_chances[hero, powers] >= FAIR_CHANCE or cards == 0:
         return PASS
-    return strike(lowest_bit(options.cards_against(game, location)), location)
+    return strike(lowest_bit(cards), location)
 
 
 @kernel
-def _obvious_discard(game: Game) -> int:
-    """Tiles and Vega go first, then the power that the team holds most of."""
+def _obvious_discard(game: Game, box: Tables) -> int:
+    """Tiles and Vega go first, then the power that the team holds most of. One of the box's own
+    goes before those if it is worth nothing, and before a power if it is worth less than a life."""
     hand = options.cards_in_hand(game, game.active)
+    own, worth = own_cards.cheapest_card(game, box), own_cards.CERTAIN
+    if own >= 0:
+        worth = prices.worth_in_hand(game, box, own, prices.rough_hurry(game))
+    if worth <= 0:
+        return discard(own)
     for card in (CROSSROAD, VEGA):
         if has(hand, card):
             return discard(card)
+    if own >= 0 and (worth < 1 or hand & ~bit(NIGHTWATCH) == prices.new_cards(hand)):
+        return discard(own)
     choice, most = BANDAGE if has(hand, BANDAGE) else lowest_bit(hand), 0
     for power in each(hand & bit(NIGHTWATCH) - 1):
         if game.held[power] > most:

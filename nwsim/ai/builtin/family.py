@@ -119,7 +119,7 @@ def sharing(game: Game, box: Tables, memory: Family) -> int:
     """As skilled, but at times it heals or spends at once, or overlooks a friend's card."""
     lapsed = lapses_now(game, memory, OF_SHARING)
     action = skilled_sharing.sharing(game, box, memory)
-    if lapsed == 0 or game.phase == state.WHO_PAYS:
+    if lapsed == 0 or game.phase == state.WHO_PAYS or game.phase == state.WHICH_TOKEN:
         return action
     if game.phase == state.OVER_LIMIT:
         return _blind_discard(game, action) if has(lapsed, DISCARDING_BLINDLY) else action
@@ -136,7 +136,7 @@ def _hasty_card(game: Game, lapsed: int) -> int:
         weakest = weakest_heroes(game, options.healable(game))
         is_kind = weakest != 0 and has(lapsed, HEALING_AT_ONCE)
         return heal(lowest_bit(weakest)) if is_kind else PASS
-    if not has(lapsed, SPENDING_AT_ONCE):
+    if not has(lapsed, SPENDING_AT_ONCE) or game.is_shielded:
         return PASS
     location = game.position[game.active]
     cards = options.cards_against(game, location)

@@ -2,6 +2,7 @@
 
 from numba import types
 
+from nwsim.ai import own_cards, prices
 from nwsim.ai.builtin.expert.search_state import SEARCH_ARGUMENTS, SearchState
 from nwsim.ai.hands import cards_finish, fullest_payer, has_spare, is_on_last_life, worth_a_visit
 from nwsim.ai.routes import is_cut_off, lay_shortest
@@ -13,11 +14,12 @@ from nwsim.engine.rules.cards import card_for, layout_with
 from nwsim.engine.rules.walking import may_stop
 from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, VEGA, Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import Ints, bit, count_bits, each, kernel, lowest_bit, shared_kernel
+from nwsim.jit import Ints, bit, count_bits, each, kernel, lowest_bit, rare_kernel, shared_kernel
 
 FEW = 4  # face-down cards; with no more left, each is tried as the goal of a jump
 # Rolls left. From here on, the time that a card saves may outweigh keeping it.
 LATE, LAST_MOMENT = 60, 18
+THRIFT = 0.6  # see `own_cards.best_use`
 
 
 @kernel
@@ -125,8 +127,10 @@ def _tiles(game: Game, box: Tables, search: SearchState, listed: Ints, may_turn:
 def _worth_healing(game: Game, box: Tables) -> int:
     """A bandage in hand can go to whoever needs it, so it waits for one of these reasons."""
     hero, starting = game.active, game.moment == state.TURN_START
-    missed = game.phase == state.HELP_FIGHT and game.tokens_removed == 0
+    missed = own_cards.has_missed(game)
     if has_spare(game, box, BANDAGE) or (is_on_last_life(game) and (starting or missed)):
+        return options.healable(game)
+    if game.has_abilities and missed and own_cards.wound_is_fatal(game, box):
         return options.healable(game)
     return options.healable(game) & bit(hero) if starting and game.lives[hero] == 0 else 0
 
@@ -144,10 +148,35 @@ def _remote_strikes(game: Game, box: Tables, location: int) -> int:
     return cards
 
 
+# The network cannot tell what one of the box's own cards is worth in a hand, so its price says
+# when to weigh playing it, and whether to weigh throwing it away.
+
+
+@rare_kernel
+def _own_card(game: Game, box: Tables, listed: Ints, count: int) -> int:
+    goals = game.face_down | game.can_hit[game.active]
+    use = own_cards.best_use(game, box, prices.rough_hurry(game), THRIFT, 0.0, goals)
+    return count if use == PASS else _add(listed, count, use)
+
+
+@kernel
+def _discards(game: Game, box: Tables) -> int:
+    hand = options.cards_in_hand(game, game.active)
+    if prices.new_cards(hand) == 0:
+        return hand
+    useless = own_cards.cards_worth_less(game, box, own_cards.NOTHING)
+    if useless:
+        return useless
+    cards = hand & ~prices.new_cards(hand) | own_cards.cards_worth_less(game, box, 1.0)
+    return cards if cards & ~bit(NIGHTWATCH) else bit(own_cards.cheapest_card(game, box))
+
+
 @kernel
 def _cards(game: Game, box: Tables, search: SearchState, listed: Ints) -> int:
     count = _add_each(listed, _add(listed, 0, PASS), actions.HEAL, _worth_healing(game, box))
     in_fight = options.is_fighting(game)
+    if prices.new_cards(game.held_kinds):
+        count = _own_card(game, box, listed, count)
     for location in each(options.strikable(game, box)):
         cards = options.cards_against(game, location)
         for card in each(cards if in_fight else _remote_strikes(game, box, location)):
@@ -177,7 +206,7 @@ def shortlist(game: Game, box: Tables, search: SearchState, row: int, may_turn: 
     if question == state.LAY_TILE:
         return _add(listed, 0, lay_shortest(game, box))
     if question == state.OVER_LIMIT:
-        return _add_each(listed, 0, actions.DISCARD, options.cards_in_hand(game, game.active))
+        return _add_each(listed, 0, actions.DISCARD, _discards(game, box))
     if question == state.WHICH_TOKEN:
         return list_legal(game, box, listed)
     if question != state.WHO_PAYS:

@@ -1,7 +1,10 @@
 """How `skilled` sizes up a position: how pressed it is, and which fights are worth having."""
 
+from nwsim.ai import prices
 from nwsim.ai.builtin.skilled.weights import Skill
 from nwsim.ai.hands import cards_after_a_miss, cards_finish
+from nwsim.ai.own_cards import NOTHING, cards_worth_less
+from nwsim.engine import state
 from nwsim.engine.state import BANDAGE, CROSSROAD, MAX_TURNS, NIGHTWATCH, NO_POWER, VEGA, Game
 from nwsim.engine.tables import Tables
 from nwsim.jit import bit, count_bits, each, either, has, kernel, rare_kernel
@@ -14,6 +17,12 @@ GIVING_UP = 1.0  # the appeal of a useless fight, once it is the only way to end
 EAGER = 6.0  # what a fight gains in appeal when lives are plenty
 USUAL_TOKENS = 3  # on a monster; the weights of the work know no more than these
 TURNS_A_LIFE = 6  # being dead for so many costs half of what a life does
+# How much of the worth of abilities goes into an appeal. Every monster must be met in the end, so
+# most of what it does comes anyway, and all of it would make the team wait too long.
+IN_FIGHT, AT_REVEAL, AT_DEFEAT = 0.3, 0.5, 0.2
+WILD_COVER = 0.6  # of a miss, while the team holds one of the box's own cards for it
+ALARM = 0.5  # of a life: what a fight gains just before a timer runs out
+DELAY = 0.5  # the hurry that it adds if each turn without a fight costs a life
 
 
 @kernel
@@ -41,12 +50,26 @@ def hurry_of(game: Game, box: Tables, skill: Skill) -> float:
         + skill.work_token * tokens
     )
     draws_needed = trips * max(rolls_for(box, box.mean_distance), LEAST_TRIP) * box.draw_chance
-    return min(max(draws_needed / draws_left, 0.0), MOST_HURRY)
+    hurry = min(max(draws_needed / draws_left, 0.0), MOST_HURRY)
+    if not game.has_abilities:
+        return hurry
+    if skill._paced != game.changes:
+        _note_pace(game, box, skill)
+    return min(hurry * skill._rolls_a_turn + DELAY * skill._cost_of_delay, MOST_HURRY)
+
+
+@rare_kernel
+def _note_pace(game: Game, box: Tables, skill: Skill) -> None:
+    skill._paced = game.changes
+    skill._rolls_a_turn = prices.rolls_a_turn(game, box)
+    skill._cost_of_delay = prices.cost_of_delay(game, box)
 
 
 @kernel
-def _reserve(game: Game) -> int:
+def _reserve(game: Game, box: Tables) -> int:
     lives: int = game.held[BANDAGE]
+    if prices.new_cards(game.held_kinds):
+        lives += prices.lives_in_hand(game, box)
     for hero in range(game.heroes):
         lives += game.lives[hero]
     return lives
@@ -56,18 +79,21 @@ def _reserve(game: Game) -> int:
 def plenty_of(game: Game, box: Tables) -> float:
     """From 0 up to 1, where the lives would pay for every miss that is still to come."""
     tokens = game.tokens_showing + count_bits(game.face_down) * box.tokens_each
-    misses = 1.5 * tokens + 8
-    return min((_reserve(game) - misses) / misses, 1.0) if _reserve(game) > misses else 0.0
+    misses, reserve = 1.5 * tokens + 8, _reserve(game, box)
+    return min((reserve - misses) / misses, 1.0) if reserve > misses else 0.0
 
 
 @kernel
 def life_price(game: Game, box: Tables, skill: Skill, hero: int) -> float:
     last = (game.lives[hero] == 1) & (game.held[BANDAGE] == 0)
     surplus = (game.hurt == 0) & (game.held[BANDAGE] > 0)  # a bandage may yet be thrown away
-    price: float = skill.life + skill.life_scarce / _reserve(game)
+    price: float = skill.life + skill.life_scarce / _reserve(game, box)
     if box.revive_after and game.lives[hero] == 1 and game.alive != bit(hero):
         return price * box.revive_after / (box.revive_after + TURNS_A_LIFE)  # it comes back
-    bandages = 0 if has(box.duds, BANDAGE) else min(game.pile[BANDAGE], 8)
+    bandages = 0 if has(box.duds, BANDAGE) else game.pile[BANDAGE]
+    if prices.new_cards(game.pile_kinds):
+        bandages += prices.lives_in_pile(game, box)[0]
+    bandages = min(bandages, 8)
     price += skill.life_bandages * bandages / 8 + skill.life_dying * (game.lives[hero] == 1)
     return price + skill.life_last * last + skill.life_surplus * surplus
 
@@ -81,7 +107,9 @@ def cards_to_keep(game: Game, hero: int) -> int:
 @kernel
 def is_spare(game: Game, box: Tables, card: int) -> bool:
     """Whether playing this card would save the hero in turn from discarding one worth keeping."""
-    return cards_to_keep(game, game.active) > box.hand_limit and game.hands[game.active, card] > 0
+    if cards_to_keep(game, game.active) <= box.hand_limit or game.hands[game.active, card] == 0:
+        return False
+    return not (game.has_abilities and cards_worth_less(game, box, NOTHING))
 
 
 @kernel
@@ -97,13 +125,16 @@ def crowded_cards(game: Game, box: Tables) -> tuple[int, int]:
 
 
 @kernel
+def _takes_any_token(box: Tables) -> int:
+    """The set of such cards: the nightwatch card, and the box's own that strike."""
+    return box.striking_cards & -bit(NIGHTWATCH)
+
+
+@kernel
 def _is_past_winning(game: Game, box: Tables) -> bool:
     """With no cards to come, and a token that nothing can take any more."""
-    if (
-        box.draw_chance > 0
-        or box.revive_after
-        or game.held_kinds & (bit(BANDAGE) | bit(NIGHTWATCH))
-    ):
+    cures = bit(BANDAGE) | _takes_any_token(box)
+    if box.draw_chance > 0 or box.revive_after or game.held_kinds & cures:
         return False
     powers = game.held_kinds
     for hero in each(game.alive):
@@ -120,7 +151,7 @@ def _score_monsters(
 ) -> None:
     """All cases are worked out for each, since a branch here would often be misjudged."""
     rescuers, (full, tight) = cards_after_a_miss(game, box, hero), crowded_cards(game, box)
-    nightwatch, coming = has(rescuers, NIGHTWATCH), game.pile_kinds & ~box.duds
+    nightwatch, coming = rescuers & _takes_any_token(box) != 0, game.pile_kinds & ~box.duds
     base = skill.fight + skill.fight_hurry * hurry + eager
     useless = GIVING_UP if _is_past_winning(game, box) else USELESS
     for location in each(game.face_up):
@@ -191,8 +222,11 @@ def as_appeal(skill: Skill, dislike: int) -> float:
 def note_appeals(game: Game, box: Tables, skill: Skill, hero: int) -> None:
     """Scores every card and monster on the board for one hero, in `skill._dislike`."""
     # Most turns change nothing but a pawn's place, and the scores then still hold.
-    if skill._judged[hero] != game.changes:
-        skill._judged[hero] = game.changes
+    stamp = game.changes
+    if box.firing[state.ON_QUIET] and prices.timers_due(game, box):  # turns alone do this
+        stamp = -stamp
+    if skill._judged[hero] != stamp:
+        skill._judged[hero] = stamp
         _score_locations(game, box, skill, hero)
 
 
@@ -200,12 +234,84 @@ def note_appeals(game: Game, box: Tables, skill: Skill, hero: int) -> None:
 def _score_locations(game: Game, box: Tables, skill: Skill, hero: int) -> None:
     hurry, plenty = hurry_of(game, box, skill), plenty_of(game, box)
     life = life_price(game, box, skill, hero) * (1 - plenty)
+    eager = EAGER * plenty
+    if box.firing[state.ON_QUIET]:  # any fight sets a timer back
+        due = prices.timers_due(game, box)
+        eager += ALARM * life * min(-prices.worth_of(game, box, due, hero, 0.0), 1.0)
     if game.face_down:
-        fill(
-            skill._dislike[hero],
-            _as_dislike(_unknown(game, box, skill, hero, hurry, life) + EAGER * plenty),
-        )
-    _score_monsters(game, box, skill, hero, hurry, life, EAGER * plenty)
+        unknown = _unknown(game, box, skill, hero, hurry, life) + eager
+        if game.has_abilities:
+            unknown += _life_at_stake(life, hurry) * _unseen_abilities(
+                game, box, skill, hero, hurry
+            )
+        fill(skill._dislike[hero], _as_dislike(unknown))
+    _score_monsters(game, box, skill, hero, hurry, life, eager)
+    if game.has_abilities:
+        _count_abilities(game, box, skill, hero, hurry, _life_at_stake(life, hurry))
+
+
+@kernel
+def _life_at_stake(life: float, hurry: float) -> float:
+    """The appeal of a life that an ability gives or takes. In a hurry that counts for less."""
+    return life / max(hurry, 1.0)
+
+
+@rare_kernel
+def _count_abilities(
+    game: Game, box: Tables, skill: Skill, hero: int, hurry: float, life: float
+) -> None:
+    """Corrects the appeal of each monster for what abilities add to a fight with it, in lives."""
+    rescuers = cards_after_a_miss(game, box, hero)
+    wild = prices.new_cards(rescuers & (box.miss_cards | box.striking_cards)) != 0
+    if not wild and box.of_hero[hero] & _of_fights(box) & ~game.spent == 0:
+        return
+    for location in each(game.face_up):
+        powers, kind = game.powers_at[location], int(game.kind_at[location])
+        hit, is_covered = box.hit_chances[hero, powers], powers & rescuers != 0
+        if hit == 0 and not is_covered and rescuers & _takes_any_token(box) == 0:
+            continue  # nothing can come of it
+        stake = 0.0 if is_covered else prices.wound_price(game, box, hero, kind, hurry)
+        stake *= 1 - WILD_COVER * wild
+        miss = _miss_price(game, box, hero, kind, hurry, hit, stake)
+        gain = IN_FIGHT * (1 - hit) * ((not is_covered) - miss)
+        due = prices.due_for(game, box, state.ON_DEFEAT, hero, kind)
+        if due:
+            falls = 1.0 if cards_finish(game, location) else hit * (game.tokens_left[location] == 1)
+            gain += AT_DEFEAT * falls * prices.worth_of(game, box, due, hero, hurry)
+        dislike = int(skill._dislike[hero, location]) - int(life * gain * UNITS)
+        skill._dislike[hero, location] = min(max(dislike, 0), _as_dislike(USELESS))
+
+
+@kernel
+def _miss_price(
+    game: Game, box: Tables, hero: int, kind: int, hurry: float, hit: float, stake: float
+) -> float:
+    """A help that has few uses is no reason to fight, since it will as well serve later."""
+    price = prices.miss_price(game, box, hero, kind, hurry, hit, stake)
+    is_limited = prices.due_for(game, box, state.ON_MISS, hero, kind) & ~box.limited == 0
+    return max(price, stake) if is_limited else price
+
+
+@kernel
+def _of_fights(box: Tables) -> int:
+    return box.firing[state.ON_MISS] | box.firing[state.ON_WOUND] | box.firing[state.ON_DEFEAT]
+
+
+@rare_kernel
+def _unseen_abilities(game: Game, box: Tables, skill: Skill, hero: int, hurry: float) -> float:
+    """What abilities add to turning up a card, in lives, over the kinds that it may be."""
+    if box.of_hero[hero] & (_of_fights(box) | box.firing[state.ON_REVEAL]) & ~game.spent == 0:
+        return 0.0
+    miss, gain = skill._first_miss[hero], 0.0
+    for kind in range(box.monster_kinds + 1):
+        unseen = prices.unseen_of_kind(game, box, kind)
+        if unseen:
+            stake = prices.wound_price(game, box, hero, kind, hurry)
+            fight = miss * (1 - _miss_price(game, box, hero, kind, hurry, 1 - miss, stake))
+            due = prices.due_for(game, box, state.ON_REVEAL, hero, kind)
+            reveal = prices.worth_of(game, box, due, hero, hurry)
+            gain += unseen * (IN_FIGHT * fight + AT_REVEAL * reveal)
+    return gain / (game.unseen_monsters + game.unseen_blanks)
 
 
 @kernel

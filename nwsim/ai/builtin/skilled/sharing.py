@@ -1,5 +1,6 @@
 """Which cards `skilled` plays, keeps and throws away."""
 
+from nwsim.ai import own_cards, prices
 from nwsim.ai.builtin.skilled import judgement
 from nwsim.ai.builtin.skilled.judgement import hurry_of
 from nwsim.ai.builtin.skilled.weights import Skill
@@ -15,7 +16,7 @@ from nwsim.ai.hands import (
 )
 from nwsim.ai.routes import is_cut_off
 from nwsim.engine import state
-from nwsim.engine.actions import PASS, discard, heal, pay, send, strike
+from nwsim.engine.actions import PASS, discard, heal, pay, send, strike, subject_of
 from nwsim.engine.rules import options
 from nwsim.engine.rules.cards import card_for
 from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, SKULL, VEGA, Game
@@ -34,6 +35,10 @@ def sharing(game: Game, box: Tables, memory: Skill) -> int:
         return _most_crowded_payer(game)
     if game.phase == state.OVER_LIMIT:
         return _discard_cheapest(game, box, memory)
+    if game.has_abilities:
+        action = _answer_abilities(game, box, memory)
+        if action != PASS:
+            return action
     if game.moment == state.BEFORE_THROW:
         return _strike_first(game, box, memory)
     in_fight = game.phase == state.HELP_FIGHT
@@ -48,6 +53,45 @@ def sharing(game: Game, box: Tables, memory: Skill) -> int:
         if action != PASS:
             return action
     return _best_send(game, box, memory) if judgement.is_spare(game, box, VEGA) else PASS
+
+
+@rare_kernel
+def _answer_abilities(game: Game, box: Tables, skill: Skill) -> int:
+    """PASS leaves the question to the rulebook's cards."""
+    if game.phase == state.WHICH_TOKEN:
+        return own_cards.hardest_token(game, box)
+    in_fight, action = game.phase == state.HELP_FIGHT, PASS
+    if in_fight:  # a power card fits few monsters, so it goes before one that fits any
+        action = _best_strike(game, box, skill)
+        if action != PASS and subject_of(action) != NIGHTWATCH:
+            return action
+    if options.usable(game, box):
+        use = _best_use(game, box, skill)
+        if use != PASS and (action == PASS or own_cards.has_missed(game)):
+            return use
+    if action != PASS or options.healable(game) == 0:
+        return action
+    if in_fight:
+        is_due = own_cards.has_missed(game) and own_cards.wound_is_fatal(game, box)
+    else:
+        is_due = game.moment == state.TURN_START and prices.is_in_peril(game, box)
+    patients = options.healable(game)
+    return heal(lowest_bit(patients & game.alive or patients)) if is_due else PASS
+
+
+@kernel
+def _best_use(game: Game, box: Tables, skill: Skill) -> int:
+    hurry, room, goals = hurry_of(game, box, skill), 0.0, 0
+    if game.hand_size[game.active] > box.hand_limit:
+        cheapest = subject_of(_discard_cheapest(game, box, skill))
+        room = _worth_keeping(game, box, skill, cheapest) / skill.keep_bandage
+    if prices.new_cards(game.held_kinds & box.roll_cards) and game.moment != state.TURN_START:
+        judgement.note_appeals(game, box, skill, game.active)
+        for location in each(game.face_down | game.face_up):
+            goals |= (judgement.appeal_of(skill, game.active, location) > 0) << location
+    # With few monsters left, a better moment may never come.
+    left = count_bits(game.face_down | game.face_up)
+    return own_cards.best_use(game, box, hurry, left / (left + 1), room, goals)
 
 
 @kernel
@@ -68,7 +112,7 @@ def _can_heal(game: Game, hero: int) -> bool:
 
 @kernel
 def _facing_defeat(game: Game) -> bool:
-    return game.phase == state.HELP_FIGHT and game.tokens_removed == 0 and is_on_last_life(game)
+    return own_cards.has_missed(game) and is_on_last_life(game)
 
 
 @kernel
@@ -84,6 +128,8 @@ def _heal_if_due(game: Game, box: Tables, skill: Skill) -> int:
     if game.lives[hero] > 0 or comes_back_soon(game, box, hero, SHORT_WAIT):
         return PASS
     skulls = 0 if has(box.duds, SKULL) else game.pile[SKULL]
+    if prices.new_cards(game.pile_kinds):
+        skulls += prices.lives_in_pile(game, box)[1]
     score = (
         skill.revive
         + skill.revive_hurry * hurry_of(game, box, skill)
@@ -99,6 +145,8 @@ def _strike_first(game: Game, box: Tables, skill: Skill) -> int:
     """A card that a miss would bar goes before the throw, if it would be worth a life then."""
     hero, location = game.active, game.position[game.active]
     cards, powers = options.cards_against(game, location), game.powers_at[location]
+    if cards == 0:  # it is asked about one of the box's own
+        return PASS
     if game.face_down | game.face_up == bit(location) and own_cards_finish(game, location):
         return strike(lowest_bit(cards), location)
     miss = 1 - box.hit_chances[hero, powers]
@@ -107,6 +155,8 @@ def _strike_first(game: Game, box: Tables, skill: Skill) -> int:
     if is_on_last_life(game) and game.held[BANDAGE] == 0:
         return strike(lowest_bit(cards), location)
     life = judgement.life_price(game, box, skill, hero)
+    if game.has_abilities:
+        life *= own_cards.stake_of(game, box, hurry_of(game, box, skill)) / miss
     best, choice = 0.0, PASS
     for card in each(cards):
         if card == NIGHTWATCH:
@@ -134,7 +184,7 @@ def _best_strike(game: Game, box: Tables, skill: Skill) -> int:
 @kernel
 def _strike_score(game: Game, box: Tables, skill: Skill, card: int, location: int) -> float:
     in_fight = game.phase == state.HELP_FIGHT
-    missed = in_fight and game.tokens_removed == 0
+    missed = own_cards.has_missed(game)
     finishes = card == NIGHTWATCH or cards_finish(game, location)
     if finishes and game.face_down | game.face_up == bit(location):
         return CERTAIN
@@ -145,6 +195,8 @@ def _strike_score(game: Game, box: Tables, skill: Skill, card: int, location: in
             return CERTAIN
         return hurry - skill.play_remote_hurry if finishes and card != NIGHTWATCH else 0.0
     score = CERTAIN * (_facing_defeat(game) and not _can_heal(game, game.active))
+    if game.has_abilities and missed:
+        score += _worse_than_a_life(game, box, skill, hurry)
     if card == NIGHTWATCH:
         return (
             score
@@ -175,6 +227,16 @@ def _strike_score(game: Game, box: Tables, skill: Skill, card: int, location: in
 
 
 @rare_kernel
+def _worse_than_a_life(game: Game, box: Tables, skill: Skill, hurry: float) -> float:
+    """What the abilities that would follow this miss add to the score of a card."""
+    more = own_cards.stake_of(game, box, hurry) - 1
+    if more > 0 and own_cards.wound_is_fatal(game, box):
+        return CERTAIN
+    price: float = skill.play_life * judgement.life_price(game, box, skill, game.active)
+    return price * more
+
+
+@rare_kernel
 def _power_worth(game: Game, box: Tables, skill: Skill, power: int) -> float:
     showing = lone = 0
     for location in each(game.face_up):
@@ -198,20 +260,26 @@ def _power_worth(game: Game, box: Tables, skill: Skill, power: int) -> float:
 
 @rare_kernel
 def _discard_cheapest(game: Game, box: Tables, skill: Skill) -> int:
-    cut_off = is_cut_off(game, box)
     least, choice = 2 * CERTAIN, 0
     for card in each(options.cards_in_hand(game, game.active)):
-        if card < NIGHTWATCH:
-            worth = _power_worth(game, box, skill, card)
-        elif card == BANDAGE:
-            worth = skill.keep_bandage
-        elif card == NIGHTWATCH or (cut_off and game.held[card] == 1):
-            worth = CERTAIN
-        else:
-            worth = 0.0 if card == CROSSROAD else skill.keep_vega
+        worth = _worth_keeping(game, box, skill, card)
         if worth < least or choice == 0:
             least, choice = worth, discard(card)
     return choice
+
+
+@kernel
+def _worth_keeping(game: Game, box: Tables, skill: Skill, card: int) -> float:
+    if card < NIGHTWATCH:
+        return _power_worth(game, box, skill, card)
+    if card == BANDAGE:
+        return skill.keep_bandage
+    if card >= state.FIRST_NEW_CARD:
+        lives = prices.worth_in_hand(game, box, card, hurry_of(game, box, skill))
+        return skill.keep_bandage * lives if lives > 0 else -CERTAIN
+    if card == NIGHTWATCH or (game.held[card] == 1 and is_cut_off(game, box)):
+        return CERTAIN
+    return 0.0 if card == CROSSROAD else skill.keep_vega
 
 
 @kernel

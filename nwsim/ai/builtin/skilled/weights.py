@@ -114,6 +114,9 @@ class Skill(Memory):
     # Notes.
     _dislike: Annotated[Ints, Inline(MAX_HEROES, LANES, dtype=np.int16)]  # see `judgement`
     _judged: Annotated[Ints, Inline(MAX_HEROES)]  # `Game.changes` when it was scored
+    _paced: int  # likewise, for these two: see `prices.rolls_a_turn` and `prices.cost_of_delay`
+    _rolls_a_turn: float
+    _cost_of_delay: float
     _eagerness: float  # adds to every appeal; only `family` has any
     _first_miss: Annotated[Floats, Inline(MAX_HEROES, dtype=np.float64)]
     _nearest: Annotated[Ints, Linked(2, np.int16)]  # these two by way: see `movement`
