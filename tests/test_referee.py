@@ -194,6 +194,12 @@ def test_random_mixes_of_abilities(mixes):
     assert parties == {2, 3, 4}
 
 
+@pytest.mark.long
+def test_expert_plays_random_mixes_of_abilities():
+    for number in range(30):
+        replay(*random_mix(number), "expert:effort=low", 1, seed=number)
+
+
 @pytest.mark.slow
 @settings(max_examples=100)
 @given(boxes(expanded=True), st.sampled_from(TEAMS), st.integers(0, 2**31))
