@@ -44,6 +44,7 @@ def test_an_example_keeps_the_contract_and_is_compiled_unless_it_says_plain(path
     assert ("plain Python, since" in done.stdout) == path.name.startswith("plain_")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "words"),
     [

@@ -39,6 +39,7 @@ def test_it_uses_every_kind_of_move():
     assert kinds <= set(used)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("policy", "games"), [("expert", 60), ("expert:effort=high", 6)])
 def test_a_game_does_not_depend_on_what_it_remembers_of_others(policy, games):
     chunk = Chunk(standard_box(), HEROES, team_for(policy), 3, 0, games)
@@ -124,6 +125,7 @@ def test_a_replay_shows_the_forecast_only_if_asked(command):
     assert f"Chance to win: {chances[0]:.1%}." in story
 
 
+@pytest.mark.slow
 def test_it_can_be_asked_about_another_teams_position():
     position = nwsim.replay(players=3, policy="novice").position(turn=8)
     assert "expert would play so" in position.ask("expert")
