@@ -1,7 +1,10 @@
 """The Gymnasium environments."""
 
 import copy
+import hashlib
+import json
 import pickle
+import random
 import threading
 import warnings
 from functools import partial
@@ -12,8 +15,11 @@ import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
 from gymnasium.vector import SyncVectorEnv
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
+from strategies import random_expansion, random_party
+from test_ability_files import EXAMPLES
 
 import nwsim
+from nwsim.engine import state
 from nwsim.play.contract import trials
 from nwsim.rl import NachtwachtEnv, NachtwachtVectorEnv
 
@@ -62,6 +68,73 @@ def test_the_space_holds_every_observation_and_is_tight(box, heroes):
     most = dict(zip(env.observation_names, env.single_observation_space.high, strict=True))
     assert most[f"lives.{heroes[0]}"] == box["rules.max_lives"]
     assert most["pile.bandage"] == max(box["cards.bandage"], 1)
+
+
+HOUSE_RULES = {"heroes.wilko.extra_lives": 2, "rules.duds": ["vega"]}
+READINGS = {"readings.rescue_self": False, "readings.cards_outside_fights": True}
+
+
+@pytest.mark.parametrize(
+    ("options", "released"),
+    [
+        ({}, "dd4615b7c4a2 df1055e862d2 5197596243c5"),
+        ({"players": 2, "variant": "easy"}, "e872dfaec4bc 4228d0afc017 6a7f04c0b561"),
+        (
+            {"heroes": "wilko,keelin", "set": HOUSE_RULES | READINGS},
+            "e4978273cce7 e1e4bcd9e6a3 6a7f04c0b561",
+        ),
+    ],
+)
+def test_without_abilities_trained_agents_keep_their_columns_ranges_and_actions(options, released):
+    env = NachtwachtEnv(policy="novice", **options)
+    ranges = [env.observation_space.low.tolist(), env.observation_space.high.tolist()]
+    parts = (json.dumps(each) for each in (env.observation_names, ranges, env.action_names))
+    assert [hashlib.sha256(part.encode()).hexdigest()[:12] for part in parts] == released.split()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_with_any_abilities_the_observation_is_true_and_within_its_space(seed):
+    rng = random.Random(seed)
+    options = {"set": random_expansion(rng) | READINGS, "heroes": random_party(rng)}
+    env = NachtwachtVectorEnv(16, policy="novice", **options)
+    lanes, box = env._lanes, env._lanes._setup.box
+    assert len(set(env.action_names)) == len(env.action_names)
+    env.reset(seed=seed)
+    for step in range(300):
+        observations = env.step(lanes.sample())[0]
+        assert observations in env.observation_space
+        game = lanes.game(step % 16)
+        seen = dict(zip(env.observation_names, observations[step % 16].tolist(), strict=True))
+        assert [seen[f"kind.{at}"] for at in box.board.locations] == game.kind_at[:13].tolist()
+        assert seen["unseen_kinds.troll"] == game.unseen_kinds[1]
+        assert [seen[f"pile.{card}"] for card in box.cards] == game.pile.tolist()
+        assert (seen["tokens_to_take"] > 0) == (game.phase == state.WHICH_TOKEN)
+        for ability, used in zip(box.abilities, game.used, strict=False):
+            left = None if ability.uses is None else ability.uses - used
+            assert seen.get(f"uses_left.{ability.name}") == left
+
+
+def test_an_agent_sees_a_shield_a_strike_and_a_timer_and_can_read_its_actions(tmp_path):
+    (table := tmp_path / "table.toml").write_text(
+        """turn = "keelin"
+        thrown = ["feather", "feather"]
+        heroes.keelin = { at = "well", cards = ["cloak", "joker"] }
+        heroes.wilko.at = "library"
+        monsters.well = ["book", "torch", "sword"]"""
+    )
+    stronger = {"abilities.joker.strike": 2, "cards.bandage": 0, "cards.vega": 0}
+    env = NachtwachtEnv(start=table, box=EXAMPLES / "armoury.toml", set=stronger, strict=True)
+    env.reset(seed=0)
+
+    def after(action, *columns):
+        seen = env.step(env.action_names.index(action))[0]
+        return [seen[env.observation_names.index(column)] for column in columns]
+
+    assert after("use(cloak)", "shielded", "turns_since_fight") == [1, 0]
+    assert after("use(joker)", "tokens_to_take", "firing.joker") == [2, 1]
+    assert after("take(book, well)", "tokens_to_take", "tokens.well.book") == [1, 0]
+    assert after("take(sword, well)", "shielded", "turns_since_fight", "firing.joker") == [0, 1, 0]
+    assert {"heal(wilko)", "discard(elixir)", "jump(well)", "step(0)"} < set(env.action_names)
 
 
 def test_a_reset_leaves_nothing_of_the_game_under_way():

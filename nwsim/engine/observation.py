@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 
-from nwsim.box.components import POWERS
+from nwsim.box.components import MAX_WALK, POWERS
 from nwsim.box.contents import Box
 from nwsim.engine import state
 from nwsim.engine.rules.cards import card_for
 from nwsim.engine.rules.options import is_fighting
 from nwsim.engine.state import POWER_KINDS, Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import Ints, each, has, kernel
+from nwsim.jit import Ints, each, has, kernel, lowest_bit, rare_kernel
 from nwsim.jit.pointers import clear_row
 
 _HEADER = ("question", "moment", "active", "turns", "steps_left", "tokens_removed", "card_due")
 HEADER_SIZE = len(_HEADER)
+_ABILITY_HEADER = ("turns_since_fight", "has_died", "shielded", "tokens_to_take", "cards_to_draw")
+ABILITY_HEADER_SIZE = len(_ABILITY_HEADER)
 FACE_DOWN, FACE_UP = 1, 2  # a cleared location is 0
 
 
@@ -26,7 +28,12 @@ def observation_names(box: Box, heroes: Sequence[str]) -> tuple[str, ...]:
         *(f"tile.{crossroad}" for crossroad in board.crossroads),
         *(f"way.{way}" for way in range(max(map(len, board.neighbours)))),
         *(f"distance.{location}" for location in board.locations),
+        *(_ABILITY_HEADER if box.abilities else ()),
+        *(f"firing.{ability.name}" for ability in box.abilities),
         # Written by `observe_pieces`.
+        *(f"uses_left.{ability.name}" for ability in box.abilities if ability.uses is not None),
+        *(f"unseen_kinds.{kind}" for kind in box.monster_kinds),
+        *(f"kind.{location}" for location in board.locations if box.monster_kinds),
         *("unseen_monsters", "unseen_blanks"),
         *(f"pile.{card}" for card in box.cards),
         *(f"unseen_tokens.{power}" for power in POWERS),
@@ -39,16 +46,23 @@ def observation_names(box: Box, heroes: Sequence[str]) -> tuple[str, ...]:
 def observation_range(box: Tables) -> tuple[list[int], list[int]]:
     """The least and the most that each column can hold."""
     heroes, last_space, tokens = box.heroes, box.spaces - 1, box.tokens_each
-    is_plain = box.rescue_self and not box.roll_cards
-    last_moment = state.AFTER_THROW if is_plain else state.AFTER_ROLL
+    last_moment = state.AFTER_ROLL if box.roll_cards else state.AFTER_THROW
+    effects = box.effects[: box.abilities]
+    to_take = min(effects[:, state.STRIKES].max(initial=0), tokens)
+    to_draw = min(effects[:, state.DRAWS].max(initial=0), box.cards.sum())
     most = [
         *(state.OVER, last_moment, heroes - 1, state.MAX_TURNS),
-        *(box.step_die.max(), tokens, box.card_kinds - 1),
+        *(_longest_walk(box), tokens, box.card_kinds - 1),
         *box.max_lives + box.extra_lives,
         *[last_space] * heroes,
         *box.tile_turns - 1,
         *[last_space] * box.neighbours.shape[1],
         *box.distances.max(axis=(0, 1)),
+        *((state.MAX_TURNS, 1, 1, to_take, to_draw) if box.abilities else ()),
+        *[1] * box.abilities,
+        *(box.uses[ability] for ability in each(box.limited)),
+        *box.kinds,
+        *[box.monster_kinds] * (box.locations if box.monster_kinds else 0),
         *(box.monsters, box.blanks, *box.cards, *box.tokens),
         *[*box.cards] * heroes,
         *[FACE_UP] * box.locations,
@@ -59,10 +73,22 @@ def observation_range(box: Tables) -> tuple[list[int], list[int]]:
     return least, [max(int(each), 1) for each in most]  # or scaling would divide by zero
 
 
+def _longest_walk(box: Tables) -> int:
+    gains = box.effects[:, state.STEPS].clip(0)
+    rolled = sum(gains[ability] for ability in each(box.firing[state.ON_ROLL]))
+    played = sum(
+        gains[ability] * copies
+        for copies, abilities in zip(box.cards, box.of_card, strict=True)
+        for ability in each(abilities)
+    )
+    return min(int(box.step_die.max() + rolled + played), MAX_WALK)
+
+
 @kernel
 def observe_turn(game: Game, box: Tables, rows: Ints, row: int) -> int:
     """Writes what changes at most steps, and returns the column that follows."""
-    rows[row, 0], rows[row, 1], rows[row, 2] = game.phase, game.moment, game.active
+    moment = state.AFTER_THROW if is_fighting(game) else game.moment  # the question tells which
+    rows[row, 0], rows[row, 1], rows[row, 2] = game.phase, moment, game.active
     rows[row, 3], rows[row, 4] = game.turns, game.steps_left
     rows[row, 5] = game.tokens_removed if is_fighting(game) else 0
     rows[row, 6] = card_for(game.unpaid) if game.phase == state.WHO_PAYS else -1
@@ -73,11 +99,44 @@ def observe_turn(game: Game, box: Tables, rows: Ints, row: int) -> int:
     at = _copy_line(rows, row, at, box.neighbours, space, box.neighbours.shape[1])
     for location in range(box.locations):
         rows[row, at + location] = box.distances[game.layout, space, location]
-    return at + box.locations
+    at += box.locations
+    return _observe_firings(game, box, rows, row, at) if box.abilities else at
+
+
+@rare_kernel
+def _observe_firings(game: Game, box: Tables, rows: Ints, row: int, at: int) -> int:
+    due, to_take, to_draw = 0, 0, 0
+    for depth in range(game.depth if game.phase != state.OVER else 0):
+        firing = game.firings[depth]
+        due |= firing[state.DUE]
+        effect = firing[state.EFFECT]
+        left = box.effects[lowest_bit(firing[state.DUE]), effect] - firing[state.DONE]
+        if effect == state.DRAWS:
+            to_draw = min(left, game.pile_size)
+        elif effect == state.STRIKES and game.phase == state.WHICH_TOKEN:
+            to_take = min(left + 1, box.tokens_each)  # the one that is asked for counts as done
+    rows[row, at], rows[row, at + 1] = game.turns - game.last_fight, game.has_died
+    rows[row, at + 2] = game.is_shielded if is_fighting(game) else 0
+    rows[row, at + 3], rows[row, at + 4] = to_take, to_draw
+    at += ABILITY_HEADER_SIZE
+    for ability in range(box.abilities):
+        rows[row, at + ability] = has(due, ability)
+    return at + box.abilities
+
+
+@rare_kernel
+def _observe_uses_and_kinds(game: Game, box: Tables, rows: Ints, row: int, at: int) -> int:
+    for ability in each(box.limited):
+        rows[row, at] = box.uses[ability] - game.used[ability]
+        at += 1
+    at = _copy(rows, row, at, game.unseen_kinds, box.monster_kinds)
+    return _copy(rows, row, at, game.kind_at, box.locations if box.monster_kinds else 0)
 
 
 @kernel
 def observe_pieces(game: Game, box: Tables, rows: Ints, row: int, at: int) -> None:
+    if game.has_abilities:
+        at = _observe_uses_and_kinds(game, box, rows, row, at)
     rows[row, at], rows[row, at + 1] = game.unseen_monsters, game.unseen_blanks
     at = _copy(rows, row, at + 2, game.pile, game.card_kinds)
     at = _copy(rows, row, at, game.unseen_tokens, POWER_KINDS)

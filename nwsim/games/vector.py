@@ -1,6 +1,6 @@
 """Many games in step, for agents that decide in batches."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 from itertools import pairwise
@@ -12,11 +12,13 @@ from numpy.typing import ArrayLike, NDArray
 from nwsim.ai.catalogue import DEFAULT_TEAM
 from nwsim.ai.plugins.compiling import compiled
 from nwsim.ai.teams import TeamSource, team_for
-from nwsim.box.contents import standard_box
+from nwsim.box.components import POWERS
+from nwsim.box.contents import Box, standard_box
 from nwsim.box.layers import Settings
 from nwsim.box.variants import VariantSource
+from nwsim.engine import actions as kinds
 from nwsim.engine import lockstep
-from nwsim.engine.actions import describe
+from nwsim.engine.actions import describe, kind_of, subject_of, target_of
 from nwsim.engine.legality import action_table
 from nwsim.engine.lockstep import Lanes, step_lanes
 from nwsim.engine.observation import observation_names
@@ -88,7 +90,9 @@ class VectorGames:
         self.count, self._setup, self._own_roles = count, setup, own_roles
         self._tables = tables = tables_from(setup.box, setup.heroes, setup.start)
         table = action_table(tables)
-        self.action_names = tuple(map(describe, table.actions.tolist()))
+        self.action_names = tuple(
+            _action_name(action, setup.box, setup.heroes) for action in table.actions.tolist()
+        )
         self.observation_names = observation_names(setup.box, setup.heroes)
         self.assumed = setup.box.assumed
 
@@ -281,6 +285,27 @@ class VectorGames:
         )
         rewards, stalled = (ended == WIN).astype(np.float32), ended == STALLED
         return Step(observations, masks, roles, games, rewards, (ended >= 0) & ~stalled, stalled)
+
+
+def _action_name(action: int, box: Box, heroes: Sequence[str]) -> str:
+    """As a policy would write it. Where cards can be the box's own, names replace the numbers."""
+    kind, subject, target = kind_of(action), subject_of(action), target_of(action)
+    if not box.abilities or kind <= kinds.STEP:
+        return describe(action)
+    places = box.board.locations
+    subjects, targets = {
+        kinds.JUMP: ((), places),
+        kinds.LAY: (box.board.crossroads, "0123"),
+        kinds.SEND: (heroes, places),
+        kinds.STRIKE: (box.cards, places),
+        kinds.DISCARD: (box.cards, ()),
+        kinds.USE: (box.cards, heroes),
+        kinds.TAKE: (POWERS, places),
+    }.get(kind, (heroes, ()))
+    if kind == kinds.USE and target == 0 and not box.is_aimed(box.cards[subject]):
+        targets = ()
+    names = [*subjects[subject : subject + 1], *targets[target : target + 1]]
+    return f"{kinds.KINDS[kind // kinds.KIND_STRIDE]}({', '.join(names)})"
 
 
 def _role_numbers(roles: str | Iterable[str]) -> list[int]:
