@@ -119,7 +119,7 @@ class Scene:
         return self._start(None)
 
     def _start(self, table):
-        lay_out(game := Game(), self.tables, table)
+        lay_out(game := Game(), self.kit, table)
         self.position = GameState.settling(self.kit, game)
         return self
 

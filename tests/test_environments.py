@@ -95,7 +95,8 @@ def test_without_abilities_trained_agents_keep_their_columns_ranges_and_actions(
 @pytest.mark.parametrize("seed", range(12))
 def test_with_any_abilities_the_observation_is_true_and_within_its_space(seed):
     rng = random.Random(seed)
-    options = {"set": random_expansion(rng) | READINGS, "heroes": random_party(rng)}
+    settings = random_expansion(rng) | READINGS | {"tokens.book": 20}
+    options = {"set": settings, "heroes": random_party(rng)}
     env = NachtwachtVectorEnv(16, policy="novice", **options)
     lanes, box = env._lanes, env._lanes._setup.box
     assert len(set(env.action_names)) == len(env.action_names)
@@ -123,7 +124,7 @@ def test_an_agent_sees_a_shield_a_strike_and_a_timer_and_can_read_its_actions(tm
         monsters.well = ["book", "torch", "sword"]"""
     )
     stronger = {"abilities.joker.strike": 2, "cards.bandage": 0, "cards.vega": 0}
-    env = NachtwachtEnv(start=table, box=EXAMPLES / "armoury.toml", set=stronger, strict=True)
+    env = NachtwachtEnv(start=table, variant=EXAMPLES / "armoury.toml", set=stronger, strict=True)
     env.reset(seed=0)
 
     def after(action, *columns):

@@ -65,7 +65,7 @@ class Position:
     """
 
     def __init__(self, _state: GameState, _moment: Moment | None = None) -> None:
-        self._state, self._moment = _state, _moment
+        self._state, self._moment = _state.past_quiet(), _moment
 
     @classmethod
     def start(cls, **options: Unpack[TableOptions]) -> "Position":

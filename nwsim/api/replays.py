@@ -12,6 +12,7 @@ from nwsim.box import contents
 from nwsim.box.components import HEROES
 from nwsim.box.layers import Settings
 from nwsim.box.starts import SET_UP
+from nwsim.engine.moves import QUIET
 from nwsim.engine.positions import Kit
 from nwsim.errors import InputError, PolicyError
 from nwsim.games.film import Frame, Pieces
@@ -71,7 +72,7 @@ class Replay(PlayedGame):
         for number, shot in enumerate(self._shots()):
             if number < events_done:
                 pieces, made = shot.pieces, shot.moves_made
-            elif shot.moves_made == made:
+            elif all(str(move) == QUIET for move in self._moves[made : shot.moves_made]):
                 coming.append(Frame(self.events[number], shot.pieces))
             else:
                 break

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
+from nwsim.box.abilities import KINDS
 from nwsim.box.board import Board, board_of
 from nwsim.box.components import HEROES, POWERS, SIDES
 from nwsim.box.contents import Box, supply_for
@@ -13,8 +15,9 @@ from nwsim.box.places import Names
 from nwsim.box.problems import Problem, Problems
 from nwsim.box.spelling import plain_side
 from nwsim.box.starts import Start, Where
-from nwsim.errors import InputError, quote, suggestion
-from nwsim.language import tr
+from nwsim.box.values import one_of
+from nwsim.errors import InputError, Option, quote, suggestion
+from nwsim.language import msg, tr
 
 
 @dataclass
@@ -34,11 +37,60 @@ class Arrangement:
     unseen_tokens: Mapping[str, int]
     monsters_defeated: int
     blanks_found: int
+    quiet_turns: int = 0
+    kinds: Mapping[int, str] = field(default_factory=dict)  # by location
+    kinds_found: Mapping[str, int] = field(default_factory=dict)  # showing or defeated
+    abilities_used: Mapping[str, int] = field(default_factory=dict)
 
 
 def arranged(start: Start, box: Box) -> Arrangement:
     """Raises a BoxError with the line of every value that this box does not allow."""
+    unknown_names(start, box).raise_any()
     return _Arranger(start, box).arrangement()
+
+
+def unknown_names(start: Start, box: Box) -> Problems:
+    """The heroes, cards, kinds of monster and abilities of a position that this box lacks."""
+    pile, used = start.pile if isinstance(start.pile, Mapping) else {}, start.used
+    known = {
+        msg("hero"): box.heroes,
+        msg("card"): box.cards,
+        msg("kind of monster"): box.monster_kinds,
+        msg("ability"): tuple(ability.name for ability in box.abilities),
+    }
+    hero, card, kind, ability = known
+    counted = [
+        *((hero, "heroes", start.heroes), (card, "pile", pile), (card, "used.cards", used.cards)),
+        *((kind, "used.kinds", used.kinds), (ability, "used.abilities", used.abilities)),
+    ]
+    named = [(what, f"{key}.{name}", name, 0) for what, key, names in counted for name in names]
+    named += [(kind, f"kinds.{place}", name, 0) for place, name in start.kinds.items()]
+    for holder, each in start.heroes.items():
+        named += [(card, f"heroes.{holder}.cards", c, n) for n, c in enumerate(each.cards, 1)]
+    problems = Problems()
+    for what, key, name, item in named:
+        try:
+            _check_name(what, name, known[what])
+        except InputError as error:
+            problems.append(problem_in(start, key, str(error), item))
+    return problems
+
+
+def _check_name(what: str, name: str, known: tuple[str, ...]) -> None:
+    if not known:
+        raise InputError(
+            tr(
+                "this box has no {what} {name}. Give your own with {box}.",
+                what=tr(what),
+                name=quote(name),
+                box=Option("box"),
+            )
+        )
+    one_of(what, known, str)(name)
+
+
+def can_die_out_of_turn(box: Box) -> bool:
+    return any(each.lives < 0 and (each.on == "all" or each.names_hero) for each in box.abilities)
 
 
 def problem_in(start: Start, key: str, message: str, item: int = 0) -> Problem:
@@ -77,24 +129,32 @@ class _Arranger:
         lives = [self._lives(name) for name in start.heroes]
         pile_size, cards = self._cards()
         tokens = self._tokens()
+        self._check_uses()
         self._problems.raise_any()
+        kinds = self._by_place("kinds", start.kinds, partial(self._kind, monsters))
         defeated, blanks = self._monster_cards(monsters)
+        self._problems.raise_any()
+        kinds_found = self._kinds_found(kinds, defeated + sum(map(bool, monsters.values())))
         self._check_standing(spaces, lives, monsters)
         self._problems.raise_any()
         return Arrangement(
             active=list(start.heroes).index(start.turn),
             turn_number=start.turn_number,
+            quiet_turns=start.quiet_turns,
             spaces=spaces,
             lives=lives,
             dead_turns=[hero.dead_turns or 0 for hero in start.heroes.values()],
             hands=[hero.cards for hero in start.heroes.values()],
             monsters=monsters,
+            kinds=kinds,
             tile_turns=tile_turns,
             pile_size=pile_size,
             unseen_cards=cards,
             unseen_tokens=tokens,
             monsters_defeated=defeated,
             blanks_found=blanks,
+            kinds_found=kinds_found,
+            abilities_used=start.used.abilities,
         )
 
     def _note(self, key: str, message: str) -> None:
@@ -140,6 +200,45 @@ class _Arranger:
                 )
             )
         return location, tokens
+
+    def _kind(
+        self, monsters: Mapping[int, Sequence[str]], typed: str, kind: str
+    ) -> tuple[int, str]:
+        location, _ = self._monster(typed, ())
+        if not monsters.get(location):
+            raise InputError(tr("no monster shows there. List its tokens under [monsters]."))
+        return location, kind
+
+    def _kinds_found(self, showing: Mapping[int, str], found: int) -> Counter[str]:
+        """`found` counts the monsters that are known to have been turned up."""
+        start, stock = self._start, {k: self._box[KINDS + k] for k in self._box.monster_kinds}
+        kinds = Counter(showing.values()) + Counter(start.used.kinds)
+        keys = {kind: f"kinds.{typed}" for typed, kind in start.kinds.items()}
+        keys |= {kind: f"used.kinds.{kind}" for kind in start.used.kinds}
+        for kind in (kind for kind in kinds if kinds[kind] > stock[kind]):
+            text = tr(
+                "that makes {count} × {kind}, but the box has {stock}.",
+                count=kinds[kind],
+                kind=kind,
+                stock=stock[kind],
+            )
+            self._note(keys[kind], text)
+        if found - kinds.total() > (plain := self._supply.monsters - sum(stock.values())):
+            text = tr(
+                "that makes {count} plain monsters, but the box has {stock}. Give the kinds of the "
+                "others under [kinds] or in used.kinds.",
+                count=found - kinds.total(),
+                stock=plain,
+            )
+            self._note("used.monsters" if start.used.monsters else "monsters", text)
+        return kinds
+
+    def _check_uses(self) -> None:
+        for ability in self._box.abilities:
+            count = self._start.used.abilities.get(ability.name, 0)
+            if ability.uses is not None and count > ability.uses:
+                text = tr("is {count}, but its `uses` is {most}.", count=count, most=ability.uses)
+                self._note(f"used.abilities.{ability.name}", text)
 
     def _tile(self, typed: str, sides: Sequence[str]) -> tuple[int, int]:
         board = self._board
@@ -207,7 +306,7 @@ class _Arranger:
                 f"heroes.{name}.lives",
                 tr("is {lives}, but {limit} is {most}.", lives=lives, limit=limit, most=most),
             )
-        if lives and hero.dead_turns:
+        if lives and hero.dead_turns and not can_die_out_of_turn(self._box):
             self._note(f"heroes.{name}.dead_turns", tr("counts only for a hero with no lives."))
         return lives
 
@@ -302,17 +401,20 @@ class _Arranger:
             self._note(
                 "used.tokens", tr("only {gone} can be gone. Is used.monsters given?", gone=gone)
             )
+        if self._box.monster_kinds:  # of which kinds the others were is drawn for each game
+            defeated = used.monsters
         return defeated, max(used.blanks, cleared - (supply.monsters - showing))
 
     def _check_standing(
         self, spaces: Sequence[int], lives: Sequence[int], monsters: Mapping[int, Sequence[str]]
     ) -> None:
-        """Only Vega leaves a hero on a face-down card, and only until that hero's turn."""
+        """Only Vega leaves a hero on a face-down card, which it turns up if it lives so long."""
         start = self._start
+        can_die_there = any(each.lives < 0 or each.draw for each in self._box.abilities)
         for name, space, left in zip(start.heroes, spaces, lives, strict=True):
             is_under_way = name == start.turn and (start.rolled is not None or start.thrown)
             is_face_down = space < len(self._board.locations) and space not in monsters
-            if is_face_down and (left == 0 or is_under_way):
+            if is_face_down and (is_under_way if left else not can_die_there):
                 self._note(
                     f"heroes.{name}.at",
                     tr(

@@ -15,10 +15,10 @@ from nwsim.box.files import Document, read_document
 from nwsim.box.layers import line_at
 from nwsim.box.problems import Problem, Problems, twice
 from nwsim.box.spelling import plain_key, plain_word
-from nwsim.box.starts import FORMAT, SET_UP, Hero, Start, Used, Where
+from nwsim.box.starts import FORMAT, SET_UP, TABLES, Hero, Start, Used, Where
 from nwsim.box.stored import StoredBox, damage
 from nwsim.box.values import Count, Reader, list_of, one_of
-from nwsim.errors import InputError, Option, quote, suggestion, unknown
+from nwsim.errors import InputError, Option, quote, suggestion
 from nwsim.language import msg, tr
 from nwsim.user_files import user_path
 
@@ -28,15 +28,15 @@ MOST_TURNS = 10_000
 _KEYS_IN_DUTCH = {
     **{"beurt": "turn", "beurtnummer": "turn_number", "stapel": "pile", "zetten": "moves"},
     **{"helden": "heroes", "op": "at", "levens": "lives", "kaarten": "cards"},
-    **{"beurten_dood": "dead_turns"},
+    **{"beurten_dood": "dead_turns", "stille_beurten": "quiet_turns"},
+    **{"soorten": "kinds", "vaardigheden": "abilities"},
     **{"gebruikt": "used", "step_die": "rolled", "dice": "thrown", "blank": "blanks"},
 }
 _BOX_TABLES = {"rules", "readings", "board", "tokens", "cards"}
-_SINGLE_VALUES = ("format", "turn", "turn_number", "pile", "rolled", "thrown", "moves")
 _MISPLACED = msg("belongs at the top of the file, above the first [heading].")
 # Files that were saved before positions held their box name it, unless it was the standard one.
 _BOX_NAMED = re.compile(r"""^# (?:It is for the box|Ze hoort bij de doos) ['"](.*)['"]\. """, re.M)
-_CARD, _POWER = one_of(msg("card"), parts.CARDS), one_of(msg("token"), parts.POWERS)
+_POWER = one_of(msg("token"), parts.POWERS)
 
 
 def read_start(given: str | os.PathLike[str]) -> Start:
@@ -54,6 +54,7 @@ def read_start(given: str | os.PathLike[str]) -> Start:
 
 
 def start_in(document: Document, source: str) -> Start:
+    """Which heroes, cards, kinds and abilities there are is up to a box: see `unknown_names`."""
     if _BOX_TABLES & set(map(plain_word, document.table)) and not _has_turn(document.table):
         raise InputError(
             tr(
@@ -68,22 +69,23 @@ def start_in(document: Document, source: str) -> Start:
     # The keys of another format would only add noise.
     Problems(each for each in reader.problems if plain_key(each.key) == "format").raise_any()
     top.pop("format", None)
-    heroes = reader.section(
-        top, "heroes", lambda name: one_of(msg("hero"), parts.HEROES)(name), _same
-    )
+    heroes = reader.section(top, "heroes", values.own_name, _same)
     top["heroes"] = {
         name: Hero(**reader.table(hero, reader.paths[f"heroes.{name}"], _HERO))
         for name, hero in heroes.items()
     }
     top["monsters"] = reader.section(top, "monsters", values.name, _tokens)
+    top["kinds"] = reader.section(top, "kinds", values.name, values.own_name)
     top["crossroads"] = reader.section(top, "crossroads", values.name, values.tile)
     if isinstance(top.get("pile"), Mapping):
-        top["pile"] = reader.section(top, "pile", _CARD, Count(parts.MAX_CARDS))
+        top["pile"] = reader.section(top, "pile", values.card_name, Count(parts.MAX_CARDS))
     used = reader.table(top.get("used", {}), reader.paths.get("used", ("", "")), _USED)
-    for key, kind in (("cards", _CARD), ("tokens", _POWER)):
-        used[key] = reader.section(used, f"used.{key}", kind, Count(parts.MAX_CARDS))
+    for key, (read_name, most) in _USED_COUNTS.items():
+        used[key] = reader.section(used, f"used.{key}", read_name, Count(most))
+    used.setdefault("monsters", sum(used["kinds"].values()))
+    top.setdefault("turn_number", top.get("quiet_turns", 0) + 1)
     if not reader.problems:
-        reader.check_whole(top)
+        reader.check_whole(top, used)
     reader.problems.raise_any()
     box = _box_in(document.table["box"], source) if "box" in document.table else None
     return Start(**top | {"used": Used(**used)}, box=box, file=source, lines=reader.lines)
@@ -175,7 +177,7 @@ class _Reader:
                 for item, message in error.messages.items():
                     self.note(typed, message, item)
             except InputError as error:
-                is_misplaced = path[0] and _proper(typed_key) in _SINGLE_VALUES
+                is_misplaced = path[0] and _proper(typed_key) in _TOP.keys() - TABLES
                 self.note(typed, tr(_MISPLACED) if is_misplaced else str(error))
         return found
 
@@ -193,13 +195,19 @@ class _Reader:
         line = line_at(self._typed_lines, typed, item)
         self.problems.append(Problem(typed, message, self._source, line))
 
-    def check_whole(self, top: Mapping[str, Any]) -> None:
+    def check_whole(self, top: Mapping[str, Any], used: Mapping[str, Any]) -> None:
         heroes, turn = top["heroes"], top.get("turn")
-        if len(heroes) < 2:
+        if not 2 <= len(heroes) <= parts.MAX_HEROES:
             self.note(
                 self.paths.get("heroes", ("heroes",))[0],
-                tr("two or three heroes must play. Give each a table, such as [heroes.keelin]."),
+                tr("two to four heroes must play. Give each a table, such as [heroes.keelin]."),
             )
+        if top.get("quiet_turns", 0) >= top["turn_number"]:
+            text = tr("only {count} came before this turn.", count=top["turn_number"] - 1)
+            self.note(self.paths["quiet_turns"][0], text)
+        if sum(used["kinds"].values()) > used["monsters"]:
+            text = tr("counts more than used.monsters, which includes those of a kind.")
+            self.note(self.paths["used.kinds"][0], text)
         if turn is None:
             self.note("turn", tr('is missing. Say whose turn it is, as in turn = "keelin".'))
         elif turn == SET_UP:
@@ -213,10 +221,9 @@ class _Reader:
                 ):
                     self.note(typed, tr("cannot be given at the set-up, where the box decides it."))
         elif turn not in heroes and len(heroes) >= 2:
-            self.note(
-                self.paths["turn"][0],
-                tr("{turn} does not play: there is no [heroes.{turn}].", turn=turn),
-            )
+            text = tr("{turn} does not play: there is no [heroes.{turn}].", turn=turn)
+            number = tr(" The turn's number goes in turn_number.") if turn.isdigit() else ""
+            self.note(self.paths["turn"][0], text + (number or suggestion(turn, heroes)))
         for name, hero in heroes.items() if turn != SET_UP else ():
             if hero.at is None:
                 message = tr('is nowhere. Say where the pawn stands, as in at = "library".')
@@ -237,11 +244,8 @@ def _format(value: object) -> int:
 
 
 def _turn(value: object) -> str:
-    word = plain_key(str(value))
-    if word not in (*parts.HEROES, SET_UP, "setup"):
-        number = tr(" The turn's number goes in turn_number.") if word.isdigit() else ""
-        raise InputError(unknown(msg("hero"), value, parts.HEROES) + number)
-    return word if word in parts.HEROES else SET_UP
+    word = values.own_name(str(value))
+    return SET_UP if word == "setup" else word
 
 
 def _pile(value: object) -> object:
@@ -279,19 +283,26 @@ _TOP: dict[str, Reader] = {
     "format": _format,
     "turn": _turn,
     "turn_number": Count(MOST_TURNS, 1),
+    "quiet_turns": Count(MOST_TURNS - 1),
     "rolled": values.step_face,
     "thrown": _words("faces", one_of(msg("face"), parts.FACES), 1, parts.MAX_DICE),
     "moves": list_of(msg("moves"), values.text, 0, MOST_MOVES),
     "pile": _pile,
-    **dict.fromkeys(("heroes", "monsters", "crossroads", "used"), _same),
+    **dict.fromkeys(TABLES, _same),
 }
 _HERO: dict[str, Reader] = {
     "at": _where,
     "lives": Count(parts.MAX_LIVES),
-    "cards": _words("cards", _CARD, 0, parts.MAX_CARDS),
+    "cards": _words("cards", values.card_name, 0, parts.MAX_CARDS),
     "dead_turns": Count(MOST_TURNS),
 }
+_USED_COUNTS: dict[str, tuple[Reader, int]] = {
+    "cards": (values.card_name, parts.MAX_CARDS),
+    "tokens": (_POWER, parts.MAX_TOKENS),
+    "kinds": (values.own_name, parts.MAX_CARDS),
+    "abilities": (values.own_name, parts.MAX_TURNS),
+}
 _USED: dict[str, Reader] = {
-    **dict.fromkeys(("cards", "tokens"), _same),
+    **dict.fromkeys(_USED_COUNTS, _same),
     **dict.fromkeys(("monsters", "blanks"), Count(parts.MAX_CARDS)),
 }

@@ -14,6 +14,7 @@ from nwsim.box.tidying import Lines
 
 FORMAT = 1
 SET_UP = "set_up"  # in place of the hero in turn
+TABLES = ("heroes", "monsters", "kinds", "crossroads", "used")
 
 # A place, or (from, toward, which plain space) and perhaps the number of the road.
 Where = str | tuple[Any, ...]
@@ -36,6 +37,8 @@ class Used:
     tokens: Counts = field(default_factory=dict)
     monsters: int = 0
     blanks: int = 0
+    kinds: Counts = field(default_factory=dict)  # among the monsters; the others were plain
+    abilities: Counts = field(default_factory=dict)  # how often each has fired
 
 
 class Branch(NamedTuple):
@@ -50,8 +53,10 @@ class Start:
     heroes: Mapping[str, Hero]
     turn: str = SET_UP
     turn_number: int = 1
+    quiet_turns: int = 0  # in a row before this one, without a fight
     pile: int | Counts | None = None
     monsters: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    kinds: Mapping[str, str] = field(default_factory=dict)  # of monsters, by location
     crossroads: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     used: Used = field(default_factory=Used)
     rolled: int | None = None
@@ -70,6 +75,7 @@ class Start:
             "format": FORMAT,
             "turn": self.turn,
             "turn_number": None if self.turn == SET_UP else self.turn_number,
+            "quiet_turns": self.quiet_turns or None,
             "rolled": self.rolled,
             "thrown": self.thrown,
             "moves": self.moves or None,
@@ -79,6 +85,7 @@ class Start:
                 for name, hero in self.heroes.items()
             },
             "monsters": self.monsters or None,
+            "kinds": self.kinds or None,
             "crossroads": self.crossroads or None,
             "used": {key: value for key, value in vars(self.used).items() if value} or None,
         }
@@ -90,10 +97,8 @@ class Start:
 
     def as_text(self) -> str:
         table: Any = self.as_table()
-        sections = {f"heroes.{name}": hero for name, hero in table.pop("heroes").items()}
-        sections |= {
-            key: table.pop(key) for key in ("monsters", "crossroads", "used") if key in table
-        }
+        sections = {f"heroes.{_key(name)}": hero for name, hero in table.pop("heroes").items()}
+        sections |= {key: table.pop(key) for key in TABLES[1:] if key in table}
         if self.box:
             sections["box"] = msgspec.to_builtins(StoredBox.of(self.box))
             sections["box.values"] = sections["box"].pop("values")

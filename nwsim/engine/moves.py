@@ -18,7 +18,7 @@ from nwsim.engine.state import Game
 from nwsim.engine.tables import MOST_THROWS, Tables, throw_of
 
 Dice = tuple[tuple[str, ...], ...]
-THREW = "threw "
+THREW, QUIET = "threw ", "quiet"
 
 
 class Move(int):
@@ -101,7 +101,7 @@ def _luck_text(game: Game, box: Tables, names: Box, dice: Dice, move: int) -> st
     if game.phase == state.BURNING:
         return f"burned {names.cards[move]}"
     if game.phase == state.FALLING_QUIET:
-        return "quiet"
+        return QUIET
     if game.phase == state.SHOWING_TOKEN:
         return f"token {POWERS[move]}"
     if move >= state.FIRST_KIND:

@@ -10,7 +10,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from nwsim.box.arranging import where_is
+from nwsim.box.abilities import KINDS
+from nwsim.box.arranging import can_die_out_of_turn, where_is
 from nwsim.box.board import board_of
 from nwsim.box.components import POWERS
 from nwsim.box.contents import Box
@@ -25,7 +26,7 @@ from nwsim.engine.luck import first_face
 from nwsim.engine.machine import NO_MOVE
 from nwsim.engine.moves import THREW, Dice, Move, action_text, chances_in, faces_of, throw_showing
 from nwsim.engine.rules import setup
-from nwsim.engine.rules.options import is_fighting
+from nwsim.engine.rules.triggers import quiet_turns
 from nwsim.engine.state import Game
 from nwsim.engine.tables import tables_for
 from nwsim.errors import InputError, quote
@@ -41,6 +42,11 @@ class Kit:
     def __init__(self, box: Box, heroes: Sequence[str]) -> None:
         self.box, self.heroes = box, tuple(heroes)
         self.tables, self.board = tables_for(box, heroes), board_of(box.values)
+        self._dies_out_of_turn = can_die_out_of_turn(box)
+
+    def counts_dead_turns(self, is_dead_or_in_turn: bool) -> bool:
+        """A revived hero's count matters only if it can be dead again as its next turn begins."""
+        return bool(self.tables.revive_after) and (is_dead_or_in_turn or self._dies_out_of_turn)
 
     def __reduce__(self) -> Any:
         return type(self), (self.box, self.heroes)
@@ -152,7 +158,13 @@ class GameState:
         return next((move for move in self._possible() if move == number), None)
 
     def after(self, given: object) -> "GameState":
-        """Words may skip the passes before them: at a table, nobody says those."""
+        """Words may skip the passes and the `quiet` before them: at a table, nobody says those."""
+        if self.game.phase == state.FALLING_QUIET and isinstance(given, str):
+            return (
+                self._quiet()
+                if self._move_worded(given) is not None
+                else self._quiet().after(given)
+            )
         position = self
         while isinstance(given, str) and position.game.turns == self.game.turns:
             if (move := position._move_worded(given)) is not None:
@@ -161,6 +173,16 @@ class GameState:
                 break
             position = position.played(position.named(PASS))
         return self.played(self.move(given))
+
+    def past_quiet(self) -> "GameState":
+        """The first pause at which there is something to choose or to tell."""
+        position = self
+        while position.game.phase == state.FALLING_QUIET:
+            position = position._quiet()
+        return position
+
+    def _quiet(self) -> "GameState":
+        return self.played(self.chances()[0][0])
 
     def played(self, move: Move) -> "GameState":
         """For a move that is known to be possible."""
@@ -193,12 +215,15 @@ class GameState:
         game.dead_spell = game.quiet_spell = game.changes = game.rethrows = 0
         if not self.kit.tables.firing[state.ON_QUIET]:
             game.last_fight = 0
-        if game.depth == 0:
+        # The outermost ability at work knows what the turn has come to.
+        moment = game.firings[0, state.NEXT_MOMENT] if game.depth else game.moment
+        has_rolled = game.depth > 0 and game.firings[0, state.NEXT_PHASE] == state.HAVING_ROLLED
+        if not has_rolled:
             game.must_draw = 0
         if not game.barred:
             game.barred_cards = 0
         for hero in range(game.heroes):
-            if not self.kit.tables.revive_after or (game.lives[hero] and hero != game.active):
+            if not self.kit.counts_dead_turns(game.lives[hero] == 0 or hero == game.active):
                 game.dead_turns[hero] = 0
         if game.turns > 0:
             game.cards_dealt = game.tile_to_lay = 0
@@ -206,11 +231,11 @@ class GameState:
             game.unpaid = 0
         if game.phase != state.NEXT_STEP:
             game.ways = 0
-        if game.moment == state.TURN_START and game.depth == 0:
+        if moment == state.TURN_START and not has_rolled:
             game.steps_left = 0
         if game.moment != state.MID_WALK or game.steps_left == 0:
             game.way_back = 0
-        may_fight = is_fighting(game) or game.depth > 0
+        may_fight = moment in (state.AFTER_THROW, state.BEFORE_THROW)
         game.tokens_removed = may_fight and game.tokens_removed > 0
         game.is_shielded = may_fight and game.is_shielded
         return words_of(game).tobytes()
@@ -250,24 +275,28 @@ def _start_of(game: Game, kit: Kit) -> Start:
             where_is(board, int(game.position[hero])),
             int(game.lives[hero]),
             tuple(_named(kit.box.cards, game.hands[hero]).elements()),
-            max(int(game.dead_turns[hero]) - (hero == game.active), 0)
-            if box.revive_after and not game.lives[hero]
-            else None,
+            _dead_turns(game, kit, hero),
         )
         for hero, name in enumerate(kit.heroes)
     }
-    is_known = setup.surplus_cards(game) == 0
+    is_known, names = setup.surplus_cards(game) == 0, kit.box.monster_kinds
+    kinds = {
+        at: names[kind - 1] for at, kind in zip(board.locations, game.kind_at, strict=False) if kind
+    }
+    kinds_gone = Counter({kind: kit.box[KINDS + kind] for kind in names}) - Counter(kinds.values())
     showing = game.tokens[:, : len(POWERS)].sum(axis=0)
     return Start(
         heroes,
         turn=kit.heroes[game.active],
         turn_number=game.turns,
+        quiet_turns=max(int(quiet_turns(game)), 0) if box.firing[state.ON_QUIET] else 0,
         pile=_named(kit.box.cards, game.pile) if is_known else game.pile_size,
         monsters={
             name: tuple(_named(POWERS, game.tokens[location]).elements())
             for location, name in enumerate(board.locations)
             if not has(game.face_down, location)
         },
+        kinds=kinds,
         crossroads={
             board.crossroads[tile]: board.tile_turns[tile][game.tile_turn[tile]]
             for tile in each(box.turnable_tiles)
@@ -277,5 +306,15 @@ def _start_of(game: Game, kit: Kit) -> Start:
             _named(POWERS, box.tokens - showing - game.unseen_tokens),
             game.monsters_defeated,
             box.blanks - game.unseen_blanks,
+            kinds_gone - _named(names, game.unseen_kinds),
+            _named((ability.name for ability in kit.box.abilities), game.used),
         ),
     )
+
+
+def _dead_turns(game: Game, kit: Kit, hero: int) -> int | None:
+    count, is_dead = (
+        max(int(game.dead_turns[hero]) - (hero == game.active), 0),
+        not game.lives[hero],
+    )
+    return count if kit.counts_dead_turns(is_dead) and (is_dead or count) else None

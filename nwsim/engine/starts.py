@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nwsim.box.arranging import Arrangement, arranged, problem_in
+from nwsim.box.arranging import Arrangement, arranged, problem_in, unknown_names
 from nwsim.box.components import POWERS
 from nwsim.box.contents import Box
 from nwsim.box.problems import BoxError
@@ -20,18 +20,19 @@ from nwsim.engine.rules import cards, fights, lives, setup
 from nwsim.engine.rules.options import idle_answer
 from nwsim.engine.rules.setup import set_table
 from nwsim.engine.state import Game
-from nwsim.engine.tables import Tables, names_in, tables_for
+from nwsim.engine.tables import Tables, tables_for
 from nwsim.errors import InputError
 from nwsim.jit import bit, read_only, words_of
 from nwsim.language import tr
 
 
-def lay_out(game: Game, box: Tables, table: Arrangement | None) -> None:
+def lay_out(game: Game, kit: Kit, table: Arrangement | None) -> None:
     """Sets the pieces as they lie just before a turn begins, or else before the cards are dealt."""
+    box = kit.tables
     set_table(game, box, 0)
     if table is None:
         return
-    cards_named = names_in(box).cards
+    cards_named = kit.box.cards
     for hero, hand in enumerate(table.hands):
         game.position[hero] = table.spaces[hero]
         lives.set_lives(game, box, hero, table.lives[hero])
@@ -46,8 +47,9 @@ def lay_out(game: Game, box: Tables, table: Arrangement | None) -> None:
     )
     game.pile_kinds = sum(bit(card) for card, count in enumerate(game.pile) if count)
     _lay_out_monsters(game, box, table)
+    _lay_out_abilities(game, kit.box, table)
     game.turns, game.active = table.turn_number - 1, (table.active - 1) % box.heroes
-    game.last_fight, game.has_died = game.turns, False
+    game.last_fight, game.has_died = game.turns - table.quiet_turns, False
     game.moment, game.phase, game.outcome = state.TURN_START, state.STARTING_TURN, 0
     if game.face_down | game.face_up == 0:
         game.phase = state.OVER
@@ -77,15 +79,27 @@ def _lay_out_monsters(game: Game, box: Tables, table: Arrangement) -> None:
     game.unseen_token_total = game.unseen_tokens.sum()
 
 
+def _lay_out_abilities(game: Game, box: Box, table: Arrangement) -> None:
+    for location, kind in table.kinds.items():
+        game.kind_at[location] = 1 + box.monster_kinds.index(kind)
+    for kind, count in table.kinds_found.items():
+        game.unseen_kinds[box.monster_kinds.index(kind)] -= count
+    for number, ability in enumerate(box.abilities):
+        if ability.uses is not None:
+            game.used[number] = count = table.abilities_used.get(ability.name, 0)
+            game.spent |= bit(number) if count == ability.uses else 0
+
+
 def first_game(start: Start | None, kit: Kit) -> Game:
     """As `lay_out` leaves it."""
     table = arranged(start, kit.box) if start and start.turn != SET_UP else None
-    lay_out(game := Game(), kit.tables, table)
+    lay_out(game := Game(), kit, table)
     return game
 
 
 def state_of(start: Start, kit: Kit) -> GameState:
     """Raises a BoxError, with the line, if the position cannot be."""
+    unknown_names(start, kit.box).raise_any()
     position, key, item = GameState.settling(kit, first_game(start, kit)), "", 0
     try:
         if start.rolled is not None:
@@ -106,11 +120,11 @@ def state_of(start: Start, kit: Kit) -> GameState:
                 " The moves come after the dice: for another order, list those as moves too."
             )
         raise BoxError([problem_in(start, key, message, item)]) from None
-    return position
+    return position.past_quiet()
 
 
 def _up_to(position: GameState, luck: int) -> GameState:
-    while position.is_question:
+    while (position := position.past_quiet()).is_question:
         will_fight = luck == state.THROWING and position.game.phase == state.BEGIN_TURN
         position = position.after(FIGHT if will_fight else idle_answer(position.game.phase))
     return position
@@ -143,5 +157,5 @@ def unknowns_in(position: GameState) -> Unknowns:
     return Unknowns(
         int(setup.surplus_cards(game)),
         int(setup.surplus_monster_cards(game, box)),
-        int(setup.surplus_tokens(game, box)),
+        max(int(setup.surplus_tokens(game, box)), 0),  # some may be of monsters still to be drawn
     )

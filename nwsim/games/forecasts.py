@@ -15,6 +15,7 @@ SOURCES = {
     state.ROLLING: "step_die",
     state.THROWING: "power_dice",
     state.DRAWING: "cards",
+    state.BURNING: "cards",
     state.TURNING_UP: "monsters",
     state.SHOWING_TOKEN: "monsters",
 }
@@ -34,6 +35,7 @@ class Estimator:
 
     def of(self, position: GameState) -> float:
         """The mean over some guesses at what the position leaves unknown."""
+        position = position.past_quiet()  # that is no luck, and must not look like it
         if position.key not in self._known:
             guesses = range(self._guesses if any(unknowns_in(position)) else 1)
             self._known[position.key] = fmean(self.chance(position.settled(n)) for n in guesses)

@@ -21,6 +21,7 @@ from nwsim.errors import InputError, Option, notice, quote
 from nwsim.games.film import log_of, shots
 from nwsim.games.replay import FAILED, PlayedGame
 from nwsim.language import tr
+from nwsim.play.parties import heroes_for
 from nwsim.play.setups import Setup
 from nwsim.user_files import GAME_RECORD, read_bytes, save, user_path
 
@@ -105,7 +106,7 @@ def open_record(given: str | os.PathLike[str], kind: type[Played]) -> Played:
             raise InputError(tr("this game is not over yet. Play on in nwsim app."))
         start = start_of(record.start, record.heroes)
         kit = Kit(record.box.opened(), list(start.heroes))
-        if record.players not in ((2,) if len(kit.heroes) == 2 else (1, 3)):
+        if heroes_for(record.players) != len(kit.heroes):
             raise InputError(
                 tr(
                     "{players} players do not play {count} heroes.",

@@ -1,5 +1,6 @@
 """One game of a run, played once more with its log on."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -11,6 +12,7 @@ from nwsim.ai.policy import Team
 from nwsim.box.spelling import plain_key
 from nwsim.box.starts import SET_UP, Start
 from nwsim.engine import events, state
+from nwsim.engine.actions import PASS, SEND, kind_of
 from nwsim.engine.luck import game_key
 from nwsim.engine.moves import Move
 from nwsim.engine.positions import GameState, Kit
@@ -21,7 +23,7 @@ from nwsim.errors import InputError, Option, PolicyError, unknown
 from nwsim.games.events import Event, named_events
 from nwsim.games.film import Frame, Shot, by_event, log_of, shots
 from nwsim.games.forecasts import Estimator
-from nwsim.jit import Ints
+from nwsim.jit import Ints, has
 from nwsim.language import msg, tr
 from nwsim.play.chunks import chunk_of, play_chunk
 from nwsim.play.setups import Setup
@@ -87,6 +89,7 @@ class PlayedGame:
 
     _open_start: Start | None = None  # as it was given, before what it leaves unknown was drawn
     _computer_heroes: tuple[str, ...] = ()  # at a table with people, those that the computer played
+    _never_sends_from: float = math.inf  # the logged move from which on the team forgoes SEND
 
     def __init__(
         self, setup: Setup, seed: int | None, game: int | None, log: Ints, asked: int = state.OVER
@@ -114,8 +117,12 @@ class PlayedGame:
         assert log is not None
         settled, log = _from_turns_start(setup, seed, game, log)
         played = cls(settled, seed, game, log)
-        if setup.start and any(unknowns_in(position := state_of(setup.start, played._kit))):
+        position = state_of(setup.start, played._kit) if setup.start else None
+        if position and any(unknowns_in(position)):
             played._open_start = replace(position.start(), moves=())
+        teams = map(setup.team.of, setup.heroes)
+        if all(has(team.forgone_by(state.SHARING), state.SENDING) for team in teams):
+            played._never_sends_from = len(position.moves) if position else 0
         return played
 
     @cached_property
@@ -129,8 +136,9 @@ class PlayedGame:
         """Each position with its move, and then the last. It passes where nobody was asked."""
         position = GameState.settling(self._kit, first_game(start or self._setup.start, self._kit))
         logged = self._log[self._log[:, 0] == events.MOVED, 2:].tolist()
-        for phase, number in [*logged, (self._last_phase, None)]:
-            while position.game.phase != phase:
+        for made, (phase, number) in enumerate([*logged, (self._last_phase, None)]):
+            never_sends = made >= self._never_sends_from
+            while position.game.phase != phase or (never_sends and _is_only_to_send(position)):
                 yield position, (move := position.named(idle_answer(position.game.phase)))
                 position = position.played(move)
             if number is not None:
@@ -159,10 +167,16 @@ class PlayedGame:
         turns = {event["turn"]: event for event in self.events if event["type"] == "turn"}
         for position, _ in self._steps():
             if event := turns.pop(position.game.turns, None):
-                event["win_chance"] = estimator.chance(position.game)
+                event["win_chance"] = estimator.chance(position.past_quiet().game)
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key not in ("_kit", "_moves")}
+
+
+def _is_only_to_send(position: GameState) -> bool:
+    """Abilities can put such a question, unasked, just before another of its kind."""
+    is_for_cards = position.game.phase == state.PLAY_CARDS
+    return is_for_cards and all(kind_of(move) in (PASS, SEND) for move in position.actions())
 
 
 def _from_turns_start(setup: Setup, seed: int, game: int, log: Ints) -> tuple[Setup, Ints]:

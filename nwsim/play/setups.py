@@ -11,6 +11,7 @@ from nwsim.ai.plugins.compiling import compiled
 from nwsim.ai.policy import FEWEST_GAMES, Team
 from nwsim.ai.seats import Seats, check_seats, read_seats, with_seats
 from nwsim.ai.teams import TeamSource, learns, team_for
+from nwsim.box.arranging import unknown_names
 from nwsim.box.components import HEROES
 from nwsim.box.contents import STANDARD, Box, check_playable, lay_over, open_box
 from nwsim.box.layers import Layer, Settings, settings_layer
@@ -169,10 +170,11 @@ def _rows(
     start: Start | None,
     checked: bool,
 ) -> list[Setup]:
-    """A party with a new hero has rows only for the boxes that have that hero."""
+    """A party or a position with new names has rows only for the boxes that have those."""
     variants = [each for plain in boxes for each in _variants_of(plain, variant, len(boxes) > 1)]
     names = _told_apart([(name, sources) for name, _, _, sources in variants])
     setups, unseated = [], {party: list[Box]() for _, party in parties}
+    misfits = []
     rows = [
         (each, Setup(count, party, name, {}, team, each.applied(plain, party), sources, start))
         for name, (_, plain, each, sources) in zip(names, variants, strict=True)
@@ -181,13 +183,17 @@ def _rows(
     anywhere = frozenset[str]().union(*(row.box.own_tables for _, row in rows))
     for each, row in rows:
         setup = _laid_over(replace(row, elsewhere=anywhere - row.box.own_tables), layer)
-        if heroes := seated_at(setup.box, row.heroes):
+        if start and (lacking := unknown_names(start, setup.box)):
+            misfits.append(lacking)
+        elif heroes := seated_at(setup.box, row.heroes):
             setups.append(replace(setup, heroes=heroes))
             unseated.pop(row.heroes, None)
             if checked:
                 _check(setups[-1], each)
         elif row.heroes in unseated:
             unseated[row.heroes].append(setup.box)
+    if misfits and not setups:
+        min(reversed(misfits), key=len).raise_any()
     for party, tried in unseated.items():
         raise lacking_hero(tried, party)
     return setups

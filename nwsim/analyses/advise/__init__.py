@@ -66,7 +66,7 @@ class AdviseAnalysis(Analysis[AdviseRequest]):
         assert setup.start
         self._start, kit = setup.start, Kit(setup.box, setup.heroes)
         self._position = position = state_of(setup.start, kit)
-        if position.game.phase in (state.DRAWING, state.SHOWING_TOKEN):
+        if position.game.phase in (state.DRAWING, state.BURNING, state.SHOWING_TOKEN):
             raise InputError(
                 tr(
                     "there is nothing to decide before the next card or token is known. "

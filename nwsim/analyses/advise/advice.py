@@ -20,7 +20,7 @@ from nwsim.views import charts
 from nwsim.views.names import policy_name
 from nwsim.views.rows import shared_text
 from nwsim.views.sheet import Footnote, Sheet, Table
-from nwsim.views.wording import percent, span
+from nwsim.views.wording import hero_text, percent, span
 
 if TYPE_CHECKING:
     from nwsim.views.figure import Chart
@@ -82,7 +82,7 @@ class Advice(Answer):
         typed = self.position.turn if self.position else start.turn
         has_ended = typed != start.turn and typed in start.heroes
         ended = (
-            [tr("What has happened so far ends {typed}'s turn.", typed=typed.title())]
+            [tr("What has happened so far ends {typed}'s turn.", typed=hero_text(typed))]
             if has_ended
             else []
         )
@@ -91,7 +91,7 @@ class Advice(Answer):
     def _verdict(self) -> list[str]:
         best, *others = self.options
         start = self._start()
-        hero = start.turn.title() if start.turn in start.heroes else tr("the team")
+        hero = hero_text(start.turn) if start.turn in start.heroes else tr("the team")
         plan = self.local(best.text)
         chance = tr(
             "The chance to win is then {win_chance}, if {policy} plays on.",

@@ -24,7 +24,7 @@ from nwsim.views.replay.plans import Worded, worded
 
 MOST_PLANS, MOST_OPENINGS, MOST_ALIKE = 6, 5, 3
 NEAREST_TARGETS = 5
-_ABOUT_A_CARD = (actions.STRIKE, actions.DISCARD)
+_ABOUT_A_CARD = (actions.STRIKE, actions.DISCARD, actions.USE, actions.TAKE)
 
 
 class Line(NamedTuple):

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import takewhile
 from statistics import fmean
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from nwsim.engine.driver import Driver
 from nwsim.engine.loop import make_move
 from nwsim.engine.moves import Move
 from nwsim.engine.positions import GameState
+from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
 from nwsim.games.forecasts import SOURCES, Estimator
 from nwsim.games.replay import PlayedGame
@@ -54,8 +56,8 @@ def account_of(played: PlayedGame, check_cancelled: Callable[[], None] = lambda:
     estimator, steps = estimator_for(played), played._steps(played._open_start)
     position, move = next(steps)
     account = Account(_chance_at_start(position))
-    if _is_dealing(position):
-        while _is_dealing(position):
+    if _is_dealing(position.game):
+        while _is_dealing(position.game):
             position, move = next(steps)
         account.luck["cards"] += estimator.of(position) - account.start
     chance, goes_on = estimator.of(position), False
@@ -72,7 +74,7 @@ def account_of(played: PlayedGame, check_cancelled: Callable[[], None] = lambda:
             account.decisions[-1] = so_far._replace(
                 moves=[*so_far.moves, move], cost=so_far.cost + chance - reached
             )
-        else:
+        elif position.game.phase != state.FALLING_QUIET:
             mean = sum(p * estimator.of(position.played(m)) for m, p in position.chances())
             account.luck[SOURCES[position.game.phase]] += reached - mean
         goes_on = position.is_question and after.game.turns == position.game.turns
@@ -81,8 +83,8 @@ def account_of(played: PlayedGame, check_cancelled: Callable[[], None] = lambda:
     return account
 
 
-def _is_dealing(position: GameState) -> bool:
-    return position.game.moment == state.SET_UP and position.game.phase == state.DRAWING
+def _is_dealing(game: Game) -> bool:
+    return game.moment == state.SET_UP and game.phase in (state.DRAWING, state.BURNING)
 
 
 def _guesses(box: Tables, usual: int) -> int:
@@ -93,17 +95,20 @@ def _chance_at_start(position: GameState) -> float:
     """The mean over many deals or guesses. They are the same for every game from one start."""
     box, rng, driver = position.kit.tables, np.random.default_rng(0), Driver()
     estimator = Estimator(box, guesses=_guesses(box, GUESSES_AT_START))
-    if not _is_dealing(position):
+    if not _is_dealing(position.game):
         return estimator.of(position)
     pile = np.repeat(np.arange(position.game.card_kinds), position.game.pile)
 
     @cache
-    def chance_after(hands: tuple[int, ...]) -> float:
+    def chance_after(cards: tuple[int, ...]) -> float:
         game = copy(position.game)
-        for card in hands:
-            make_move(game, box, driver, card)  # a game that is over ignores it
+        for card in takewhile(lambda _: _is_dealing(game), cards):
+            make_move(game, box, driver, card)
         return estimator.chance(game)
 
+    if box.abilities:  # the order of the cards may matter, and some may burn others
+        piles = (rng.permutation(pile).tolist() for _ in range(_guesses(box, GUESSES_AT_START)))
+        return fmean(chance_after(tuple(each)) for each in piles)
     # Deals follow each other through a shuffled pile, so every card comes about equally often.
     size = box.heroes * box.opening_cards
     deals: list[list[int]] = []

@@ -20,7 +20,7 @@ from nwsim.user_files import REPLAY_PAGE, save
 from nwsim.views import charts
 from nwsim.views.names import policy_name
 from nwsim.views.sheet import Footnote, Part, Sheet, Table
-from nwsim.views.wording import LUCK_NAMES, percent, signed_points
+from nwsim.views.wording import LUCK_NAMES, hero_text, percent, signed_points
 
 if TYPE_CHECKING:
     from nwsim.views.figure import Chart
@@ -51,7 +51,7 @@ class Mistake(Data):
 
     def sentence(self, local: Callable[[str], str], is_computers: bool) -> str:
         when = (
-            tr("Turn {turn}, {hero}", turn=self.turn, hero=self.hero.title())
+            tr("Turn {turn}, {hero}", turn=self.turn, hero=hero_text(self.hero))
             if self.hero
             else tr("Set-up")
         )
