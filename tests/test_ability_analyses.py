@@ -127,3 +127,25 @@ def test_a_shown_box_says_its_additions_and_reads_back(command, tmp_path):
     checked = command("box", "check", str(file)).stdout
     assert "can also be played with four" in checked
     assert "one is of the kind big [b]." in checked
+
+
+@pytest.mark.slow
+def test_a_report_on_four_heroes_says_what_is_added(tmp_path):
+    variant = example("fourth", "trolls")
+    results = nwsim.compare(by="players", players=[3, 4], variant=variant, out=tmp_path, **QUICK)
+    assert results.summary.players.tolist() == [3, 3, 4]
+    assert results.details.heroes.query("row == 2").hero.tolist()[-1] == "ava"
+    page = nwsim.report(tmp_path).read_text(encoding="utf-8")
+    additions = page.partition('id="additions"')[2].partition("</dl>")[0]
+    for text in ("Ava is a new hero", "three are of the kind troll", "every hero gains one life"):
+        assert text in additions
+
+
+@pytest.mark.slow
+def test_the_sheet_for_four_says_the_abilities_of_the_box_and_of_the_variant(tmp_path):
+    box, sheet = tmp_path / "ours.toml", tmp_path / "sheet.html"
+    box.write_text('abilities.paws = { hero = "wilko", when = "roll", steps = 2 }')
+    nwsim.levels(box=box, variant=example("fourth", "ambush"), players=4, games=10, sheet=sheet)
+    page = sheet.read_text(encoding="utf-8")
+    for text in ("In your box, paws: When Wilko", "New ability herb: when", "Ava joins as a new"):
+        assert text in page

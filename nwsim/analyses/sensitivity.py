@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -161,7 +161,7 @@ class Sensitivity(Answer):
         height = min(charts.height_for(names), 1 + MOST_INCHES_A_LINE * len(names)) + 0.5
         title = tr("What one small change is worth")
         chart, panels = charts.new_chart(title, height, 1, len(bases), sharey=True, sharex=True)
-        handles = {}  # by label, from whichever panel has such a bar
+        handles: dict[str, Any] = {}  # by label, from whichever panel has such a bar
         for base, (axes, name) in enumerate(zip(panels, bases, strict=True)):
             found = self._of_base(base)
             for index, (change, (label, shift)) in enumerate(_BARS.items()):
