@@ -91,6 +91,13 @@ def test_a_box_that_lacks_what_is_varied_plays_once_beside_the_others():
     assert "standard" in repr(results)
 
 
+@pytest.mark.parametrize("by", ["players", "variant"])
+def test_a_row_with_nothing_to_compare_it_to_still_plays(by):
+    results = nwsim.compare(by=by, players=[3, 4], variant=example("fourth"), **QUICK)
+    assert results.summary.games.tolist() == [QUICK["games"]] * 3
+    assert len(results.differences) == 1
+
+
 def test_sensitivity_weighs_new_cards_kinds_and_abilities():
     results = nwsim.sensitivity(players=3, set=ROUGH, policy="casual", games=10)
     weighed = {(each.key, each.change) for each in results._answer.sensitivities}

@@ -214,6 +214,9 @@ class CompareAnalysis(Analysis[CompareRequest]):
                 self._play_until_decided(study, group)
         else:
             play_paired(study, differences, self.games_for(self.setups))
+        # A row can have no partner, such as the only box that has a fourth hero.
+        if alone := [row for row in rows if not row.tally.games]:
+            study.play(alone, max(each.games for each in differences))
         return rows, Comparison(
             **study.summary(rows),
             differences=[pair_of(each, rows, by, self.request.margin) for each in differences],
