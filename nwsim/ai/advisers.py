@@ -1,6 +1,5 @@
 """The built-in teams that a plug-in asks. It calls them by address, and so compiles none."""
 
-import hashlib
 from typing import Any, Self
 
 from numba import types
@@ -14,7 +13,7 @@ from nwsim.engine.luck import LUCK_STREAMS, STREAMS
 from nwsim.engine.machine import NO_MOVE, advance
 from nwsim.engine.rules.setup import hand_over
 from nwsim.engine.state import Game, game_at
-from nwsim.engine.tables import TABLES, Tables
+from nwsim.engine.tables import TABLES, Tables, name_key
 from nwsim.jit import Entry, Struct, StructType
 from nwsim.jit.entries import code_address
 from nwsim.jit.pointers import struct_finder
@@ -29,7 +28,7 @@ class BuiltIn(int):
     name: str
 
     def __new__(cls, name: str) -> Self:
-        number = super().__new__(cls, hashlib.sha256(name.encode()).hexdigest()[:15], 16)
+        number = super().__new__(cls, name_key(name))
         number.name = name
         return number
 

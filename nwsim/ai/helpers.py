@@ -1,17 +1,19 @@
 """The helpers that `nwsim.policy` offers to plug-ins. Each works compiled and in plain Python."""
 
 from nwsim import jit
+from nwsim.ai import prices
 from nwsim.ai.hands import weakest_heroes
 from nwsim.ai.routes import steps_to_nearest, ways_toward
+from nwsim.box.spelling import plain_word
 from nwsim.engine import state
-from nwsim.engine.actions import LAY, kind_of, step, subject_of, target_of
+from nwsim.engine.actions import LAY, USE, kind_of, step, subject_of, target_of
 from nwsim.engine.driver import Memory
 from nwsim.engine.legality import answers, list_legal
 from nwsim.engine.luck import below, leap
 from nwsim.engine.rules import options
 from nwsim.engine.rules.cards import card_for, layout_with
 from nwsim.engine.state import Game
-from nwsim.engine.tables import Tables
+from nwsim.engine.tables import Tables, name_key
 from nwsim.jit import Ints, count_bits, each, kernel, lowest_bit
 from nwsim.jit.kernels import inferred_kernel
 
@@ -111,6 +113,63 @@ def weakest_hero(game: Game) -> int:
 def card_due(game: Game) -> int:
     """At WHO_PAYS: the card that is asked for. Otherwise -1."""
     return card_for(game.unpaid) if game.phase == state.WHO_PAYS else -1
+
+
+def named(name: str) -> int:
+    """The name of a card or a kind of monster, for `card_number` or `kind_number`."""
+    return name_key(plain_word(name))
+
+
+@kernel
+def card_number(box: Tables, name: int) -> int:
+    """Of the card that is `named` so, or -1 if the box has none."""
+    for card in range(box.card_kinds):
+        if box._name_keys[card] == name:
+            return card
+    return -1
+
+
+@kernel
+def kind_number(box: Tables, name: int) -> int:
+    """Of the kind of monster that is `named` so, from 1 on, or -1 if the box has none."""
+    for kind in range(box.monster_kinds):
+        if box._name_keys[box.card_kinds + kind] == name:
+            return kind + 1
+    return -1
+
+
+@kernel
+def monster_kind(game: Game, location: int) -> int:
+    """The number of the kind that shows there. It is 0 for a plain monster, and for none."""
+    return int(game.kind_at[location]) if has(game.face_up, location) else 0
+
+
+@kernel
+def usable_cards(game: Game, box: Tables) -> int:
+    """The set of the box's own cards that `use` can play at the current question."""
+    return options.subjects_of_play(game, box, USE)
+
+
+@kernel
+def card_effect(game: Game, box: Tables, card: int, effect: int) -> int:
+    """The size of an effect, such as LIVES, that a card would have."""
+    return _size_in(game, box, box.of_card[card] if 0 <= card < box.card_kinds else 0, effect)
+
+
+@kernel
+def monster_effect(game: Game, box: Tables, location: int, when: int, effect: int) -> int:
+    """Likewise at a moment, such as ON_WOUND, if the hero in turn fights there. Abilities of that
+    hero and of the game count too."""
+    due = prices.due_for(game, box, when, game.active, monster_kind(game, location))
+    return _size_in(game, box, due, effect)
+
+
+@kernel
+def _size_in(game: Game, box: Tables, abilities: int, effect: int) -> int:
+    size = 0
+    for ability in each(abilities & ~game.spent):
+        size += box.effects[ability, effect]
+    return size
 
 
 # A policy's own random numbers are seeded by the game, and are apart from its dice and cards.

@@ -16,7 +16,7 @@ from nwsim.ai.plugins.files import blame_line
 from nwsim.ai.policy import Policy, Team
 from nwsim.ai.teams import builtin_team
 from nwsim.box.components import CARDS
-from nwsim.engine.actions import DISCARD, STRIKE, describe, discard, kind_of, subject_of
+from nwsim.engine.actions import DISCARD, STRIKE, TAKE, USE, describe, discard, kind_of, subject_of
 from nwsim.engine.driver import TEAM_SEATS, Driver, Memory, deciding_hero, role_for
 from nwsim.engine.legality import MOST_ACTIONS, list_legal
 from nwsim.engine.state import OVER_LIMIT, QUESTIONS, ROLES, Game
@@ -229,27 +229,32 @@ class Seating:
 
     def _illegal(self, game: Game, action: int) -> str:
         listed = np.zeros(MOST_ACTIONS, np.int64)
-        legal = [_by_name(each) for each in listed[: list_legal(game, self._box, listed)].tolist()]
+        legal = listed[: list_legal(game, self._box, listed)].tolist()
+        # The first of every kind is named before the second of any.
+        kinds = [kind_of(each) for each in legal]
+        by_turns = sorted(legal, key=lambda each: legal.index(each) - kinds.index(kind_of(each)))
         more = ", ..." if len(legal) > MOST_ACTIONS_NAMED else ""
-        is_card = game.phase == OVER_LIMIT and 0 <= action < len(CARDS)
+        is_card = game.phase == OVER_LIMIT and 0 <= action < self._box.card_kinds
         hint = (
-            tr(": to discard that card, return {by_name}", by_name=_by_name(discard(action)))
+            tr(": to discard that card, return {by_name}", by_name=self._by_name(discard(action)))
             if is_card
             else ""
         )
         return tr(
             "chose {by_name}, which is illegal{hint}. Legal: {legal}{more}",
-            by_name=_by_name(action),
+            by_name=self._by_name(action),
             hint=hint,
-            legal=", ".join(legal[:MOST_ACTIONS_NAMED]),
+            legal=", ".join(map(self._by_name, sorted(by_turns[:MOST_ACTIONS_NAMED]))),
             more=more,
         )
 
-
-def _by_name(action: int) -> str:
-    text, card = describe(action), subject_of(action)
-    names_a_card = kind_of(action) in (STRIKE, DISCARD) and card < len(CARDS)
-    return text.replace(f"({card}", f"({CARDS[card].upper()}") if names_a_card else text
+    def _by_name(self, action: int) -> str:
+        """The rulebook's cards go by their constants, and the box's own by their names."""
+        text, card, names = describe(action), subject_of(action), names_in(self._box).cards
+        if kind_of(action) not in (STRIKE, DISCARD, USE, TAKE) or card >= len(names):
+            return text
+        name = names[card].upper() if card < len(CARDS) else quote(names[card])
+        return text.replace(f"({card}", f"({name}")
 
 
 class PlainAdapter:

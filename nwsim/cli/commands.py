@@ -114,7 +114,7 @@ def check(
     with shown_progress(), prints_aside():
         team = compiled(team_for(policy))
         findings = list(check_contract(team))
-        is_broken = any(finding.breach for finding in findings)
+        is_broken = any(finding.fails for finding in findings)
         is_idle = not is_broken and changes_nothing(team)
     print_sheet(contract_sheet(team, findings, is_idle))
     if is_broken:

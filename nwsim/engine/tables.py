@@ -1,5 +1,6 @@
 """A box as flat tables for one team of heroes. A new box is new data, and compiles nothing."""
 
+import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -20,6 +21,7 @@ from nwsim.box.components import (
     READINGS,
 )
 from nwsim.box.contents import Box, check_playable, supply_for
+from nwsim.box.spelling import plain_word
 from nwsim.engine import state
 from nwsim.engine.roads import road_tables
 from nwsim.engine.state import ABILITY_SLOTS, MAX_HEROES, POWER_KINDS, THROW_BITS
@@ -124,6 +126,7 @@ class Tables(Struct):
     # By set of heroes and set of powers: the best of those chances.
     _best_hits: Annotated[Floats, Linked(2, np.float64)]
     _names: Annotated[Ints, Linked(1, np.uint8)]  # see `names_in`
+    _name_keys: Annotated[Ints, Linked(1)]  # of the cards and then the kinds: see `name_key`
 
     # Where games begin, if not at the set-up: see `engine.starts`.
     _starts: int
@@ -147,12 +150,19 @@ def names_in(box: Tables) -> Names:
     return Names(*json.loads(box._names.tobytes()))
 
 
+def name_key(name: str) -> int:
+    """A name as a number, which compiled code can compare."""
+    return int(hashlib.sha256(name.encode()).hexdigest()[:15], 16)
+
+
 def tables_for(box: Box, heroes: Sequence[str]) -> Tables:
     board = check_playable(box, heroes)
     tables = Tables()
     tables.heroes = len(heroes)
     names = Names(tuple(heroes), box.cards, box.monster_kinds)
     tables._names = np.frombuffer(json.dumps(names).encode(), np.uint8)
+    spelt = map(plain_word, (*box.cards, *box.monster_kinds))
+    tables._name_keys = np.array([name_key(name) for name in spelt])
     for rule in ("lives", "max_lives", "opening_cards", "hand_limit", "revive_after"):
         setattr(tables, rule, box[f"rules.{rule}"])
     tables.extra_lives[:] = [box[f"heroes.{hero}.extra_lives"] for hero in heroes]

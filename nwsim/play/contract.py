@@ -1,12 +1,13 @@
 """The contract that every policy must keep, tried on boxes that reach the corners of the rules."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
+from nwsim.ai.plugins.reach import Reach
 from nwsim.ai.policy import Team
 from nwsim.box.components import HEROES, READINGS
 from nwsim.box.contents import Box, lay_over, standard_box
@@ -32,11 +33,38 @@ _ODD_PIECES = {
     "heroes.wilko.dice": [["fang", "potion", "book", "torch", "sword"]] * 4,
     "monsters": {"tokens_each": 1, "blanks": 4},
 }
+# Every moment and every effect.
+_EXPANSION = {
+    "heroes.ava.dice": [["feather", "potion", "book"], ["fang", "torch", "sword"]],
+    "monsters.kinds": {"troll": 3, "ghost": 2},
+    "cards": dict.fromkeys(["elixir", "salve", "charm", "cloak", "axe", "boots", "map", "fire"], 2),
+    "abilities": {
+        "elixir": {"card": "elixir", "when": "played", "lives": 1, "on": "all"},
+        "salve": {"card": "salve", "when": "played", "lives": 2, "uses": 1},
+        "charm": {"card": "charm", "when": "played", "rethrow": True},
+        "cloak": {"card": "cloak", "when": "played", "shield": True},
+        "axe": {"card": "axe", "when": "played", "strike": 2},
+        "boots": {"card": "boots", "when": "played", "steps": 3},
+        "map": {"card": "map", "when": "played", "draw": 2},
+        "fire": {"card": "fire", "when": "drawn", "burn": 1},
+        "paws": {"hero": "wilko", "when": "roll", "steps": 1},
+        "mist": {"hero": "ava", "when": "miss", "shield": True, "uses": 2},
+        "club": {"monster": "troll", "when": "wound", "lives": -1},
+        "hoard": {"monster": "troll", "when": "defeat", "draw": 1},
+        "fright": {"monster": "ghost", "when": "reveal", "lives": -1},
+        "dusk": {"when": "quiet", "turns": 12, "burn": 1},
+    },
+}
 
 
 class Finding(NamedTuple):
     promise: str
     breach: str  # empty if the promise is kept
+    is_binding: bool = True
+
+    @property
+    def fails(self) -> bool:
+        return self.is_binding and bool(self.breach)
 
 
 class Trial(NamedTuple):
@@ -54,10 +82,19 @@ def check_contract(team: Team) -> Iterator[Finding]:
     if _as_plain(team) != team:
         checks[tr("Plays the same games compiled and as plain Python")] = _agrees_with_plain_python
     for promise, check in checks.items():
-        breach = _first_breach(team, check)
+        breach = _first_breach(team, check, trials())
         yield Finding(promise, breach)
         if breach:
             return
+    breaches = (_first_breach(team, check, expanded_trials()) for check in checks.values())
+    promise = tr("Does all that with abilities and four heroes too")
+    yield Finding(promise, next(filter(None, breaches), ""), _is_meant_for_abilities(team))
+
+
+def _is_meant_for_abilities(team: Team) -> bool:
+    """A plug-in that plays no new card may well be written for the rulebook's game alone."""
+    plugins = [policy for policy in team.policies if policy.is_plugin]
+    return not plugins or any(Reach(each.function).plays_new_cards for each in plugins)
 
 
 def changes_nothing(team: Team) -> bool:
@@ -70,12 +107,12 @@ def changes_nothing(team: Team) -> bool:
         own, plain = (play_chunk(replace(chunk, team=each)).records for each in (team, base))
         return "" if np.array_equal(own, plain) else "differs"
 
-    return base != team and not _first_breach(team, differs)
+    return base != team and not _first_breach(team, differs, trials() + expanded_trials())
 
 
-def _first_breach(team: Team, check: Callable[[Chunk], str]) -> str:
+def _first_breach(team: Team, check: Callable[[Chunk], str], tried: Iterable[Trial]) -> str:
     games = min(max(team.default_games // SHARE_OF_USUAL, FEWEST_GAMES), MOST_GAMES)
-    for name, box, heroes in trials():
+    for name, box, heroes in tried:
         try:
             breach = check(Chunk(box, heroes, team, SEED, 0, games))
         except PolicyError as error:
@@ -128,20 +165,37 @@ def _agrees_with_plain_python(chunk: Chunk) -> str:
     return tr("the games differ. Compiled integers wrap at 64 bits, and globals are frozen.")
 
 
+def _box(settings: Mapping[str, object]) -> Box:
+    layer = settings_layer(settings)
+    return lay_over(standard_box(), replace(layer, replaces_board="board" in settings))
+
+
+def _flipped() -> dict[str, bool]:
+    return {f"readings.{name}": not standard_box()[f"readings.{name}"] for name in READINGS}
+
+
+@cache
+def expanded_trials() -> tuple[Trial, ...]:
+    four = (*HEROES, "ava")
+    return (
+        Trial(tr("a box with abilities"), _box(_EXPANSION), four),
+        Trial(
+            tr("a box with abilities and every reading flipped"),
+            _box(_EXPANSION | _flipped()),
+            four,
+        ),
+    )
+
+
 @cache
 def trials() -> tuple[Trial, ...]:
-    def box(settings: Mapping[str, object]) -> Box:
-        layer = settings_layer(settings)
-        return lay_over(standard_box(), replace(layer, replaces_board="board" in settings))
-
-    flipped = {name: not standard_box()[f"readings.{name}"] for name in READINGS}
     no_hands = {"rules.opening_cards": 0, "rules.hand_limit": 0}
     return (
         Trial(tr("the standard box"), standard_box()),
         Trial(tr("the standard box"), standard_box(), ("wilko", "keelin")),
-        Trial(tr("a box with every reading flipped"), box({"readings": flipped})),
-        Trial(tr("a box with odd dice and one life"), box(_ODD_PIECES)),
-        Trial(tr("a box with a hand limit of 0"), box(no_hands), HEROES[1:]),
-        Trial(tr("a tiny board with a location behind a tile"), box({"board": _TINY_BOARD})),
-        Trial(tr("a board with one location"), box({"board": _LONE_LOCATION}), HEROES[:2]),
+        Trial(tr("a box with every reading flipped"), _box(_flipped())),
+        Trial(tr("a box with odd dice and one life"), _box(_ODD_PIECES)),
+        Trial(tr("a box with a hand limit of 0"), _box(no_hands), HEROES[1:]),
+        Trial(tr("a tiny board with a location behind a tile"), _box({"board": _TINY_BOARD})),
+        Trial(tr("a board with one location"), _box({"board": _LONE_LOCATION}), HEROES[:2]),
     )

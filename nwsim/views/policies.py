@@ -56,11 +56,12 @@ def contract_sheet(team: Team, findings: Sequence[Finding], is_idle: bool) -> Sh
             how = tr("plain Python, since Numba says: {why_plain}", why_plain=policy.why_plain)
         lines.append(f"{tr(ROLE_NAMES[role]):<11} {policy.name} ({how})")
     lines.append("")
-    for promise, breach in findings:
-        lines += (
-            [tr("FAILED  {promise}.", promise=promise), f"        {breach}"]
-            if breach
-            else [tr("ok      {promise}.", promise=promise)]
-        )
+    for promise, breach, is_binding in findings:
+        if not breach:
+            lines.append(tr("ok      {promise}.", promise=promise))
+        elif is_binding:
+            lines += [tr("FAILED  {promise}.", promise=promise), f"        {breach}"]
+        else:
+            lines += [tr("Note    It fails with abilities and four heroes."), f"        {breach}"]
     idle = tr("Note    In these trials it played the very games of its base: does it always defer?")
     return [*lines, idle] if is_idle else lines

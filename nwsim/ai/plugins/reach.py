@@ -61,6 +61,7 @@ class Reach:
         self.modules: list[ModuleType] = []
         self.asked: dict[BuiltIn, None] = {}
         self.is_recursive, self.rolls_out, self._is_sure = False, False, True
+        self.plays_new_cards = False
         self._digest = hashlib.sha256()
         self._seen: dict[int, tuple[int, object]] = {}  # with the value, so that no id recurs
         self._callers: list[FunctionType] = []
@@ -81,6 +82,7 @@ class Reach:
         if value is vocabulary.win_chance or isinstance(value, BuiltIn):
             self.asked[value if isinstance(value, BuiltIn) else EXPERT] = None
         self.rolls_out |= value is vocabulary.roll_out
+        self.plays_new_cards |= value is vocabulary.use or value is vocabulary.take
         if isinstance(value, str):
             self.names.update([value] if value.isidentifier() else [])  # for getattr
         if value is None or isinstance(value, int | float | str | bytes | np.generic | enum.Enum):
