@@ -7,6 +7,9 @@ import pytest
 
 import nwsim
 from nwsim.box.contents import open_box
+from nwsim.errors import InputError
+from nwsim.studies.files import read_manifest
+from nwsim.views.glossary import glossary
 
 EXAMPLES = Path(__file__).parents[1] / "experiments" / "abilities"
 QUICK = {"policy": "casual", "games": 40}
@@ -83,12 +86,19 @@ def test_a_trace_has_the_events_of_the_replay():
         assert events[column].dropna().tolist() == [e[column] for e in told if column in e] != []
 
 
-def test_a_box_that_lacks_what_is_varied_plays_once_beside_the_others():
+def test_a_box_that_lacks_what_is_varied_plays_once_beside_the_others(tmp_path):
     vary = {"abilities.nightfall.turns": [1, 2, 3]}
-    results = nwsim.sweep(vary, variant=example("nightfall"), players=3, **QUICK)
+    results = nwsim.sweep(vary, variant=example("nightfall"), players=3, out=tmp_path, **QUICK)
     assert results.summary.variant.tolist() == ["standard", *["nightfall"] * 3]
     assert "This box does not have what is varied" in results._answer.findings()[0]
     assert "standard" in repr(results)
+    terms = glossary(results._answer.rows, read_manifest(tmp_path))
+    assert terms["nightfall"] == "Compared with standard: add nightfall, as told below."
+
+
+def test_a_variant_that_alone_has_the_heroes_is_not_compared():
+    with pytest.raises(InputError, match="only one box has these heroes"):
+        nwsim.compare(by="variant", players=4, variant=example("fourth"), **QUICK)
 
 
 @pytest.mark.parametrize("by", ["players", "variant"])
@@ -148,7 +158,7 @@ def test_a_report_on_four_heroes_says_what_is_added(tmp_path):
         assert text in additions
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_the_sheet_for_four_says_the_abilities_of_the_box_and_of_the_variant(tmp_path):
     box, sheet = tmp_path / "ours.toml", tmp_path / "sheet.html"
     box.write_text('abilities.paws = { hero = "wilko", when = "roll", steps = 2 }')

@@ -202,6 +202,17 @@ class CompareAnalysis(Analysis[CompareRequest]):
             raise InputError(unknown(msg("choice"), request.by, TRAITS), Option("by"))
         self.setups = self.plan()
         if not comparable_groups(self.setups, request.by):
+            if request.by == "variant" and not set(self.setups[0].heroes) <= set(
+                self.plain_box.heroes
+            ):
+                raise InputError(
+                    tr(
+                        "only one box has these heroes, so there is nothing to compare it to. "
+                        "Put the new hero in your {box}, or compare {by} players.",
+                        box=Option("box"),
+                        by=Option("by"),
+                    )
+                )
             raise InputError(_too_few(request.by))
 
     def play(self, study: Study) -> tuple[Sequence[Row], Comparison]:

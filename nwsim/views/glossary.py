@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from nwsim.ai.catalogue import catalogue
+from nwsim.box.schema import own_table
 from nwsim.engine.state import ROLES
 from nwsim.language import alternatives, listing, msg, tr
 from nwsim.studies.files import Manifest, ManifestRow
 from nwsim.studies.summary import Json, RowFigures
-from nwsim.views.house_rules import explanations, house_rules, phrases
+from nwsim.views.house_rules import HouseRule, explanations, house_rules, phrases
 from nwsim.views.names import (
     box_name,
     key_in_words,
@@ -17,7 +18,7 @@ from nwsim.views.names import (
     value_in_words,
     with_key,
 )
-from nwsim.views.wording import ROLE_NAMES, hero_text, sentence
+from nwsim.views.wording import ROLE_NAMES, hero_text, own_text, sentence
 
 MOST_VALUES_NAMED, MOST_TERMS = 3, 40
 _TERMS = {
@@ -78,7 +79,7 @@ def _variants(
         if name != row["variant"] and row["players"] not in told.get(row["variant"], {}).values():
             unvaried = values | {key: plain[key] for key in varied if key in plain}
             rules = house_rules(unvaried, plain, row["heroes"])
-            rules = [rule for rule in rules if rule.settings.keys().isdisjoint(varied)]
+            rules = [_whatever_its_values(rule, varied) for rule in rules]
             text = tr("Compared with {name}: {text}.", name=box_name(name), text=phrases(rules))
             told.setdefault(row["variant"], {})[" ".join([text, *explanations(rules)])] = row[
                 "players"
@@ -92,6 +93,14 @@ def _variants(
             with_key(box_name(variant), variant),
             " ".join(by_players if len(texts) > 1 else texts),
         )
+
+
+def _whatever_its_values(rule: HouseRule, varied: Iterable[str]) -> HouseRule:
+    """One row's values would mislead, if an option sets a key that only this variant has."""
+    for key in (key for key in varied if key in rule.settings and own_table(key)):
+        name = own_text(own_table(key).rpartition(".")[2])
+        return HouseRule(tr("add {name}, as told below", name=name), rule.picture, rule.when)
+    return rule
 
 
 def _policies(teams: Sequence[Json], names: Iterable[str]) -> Iterator[tuple[str, str]]:
