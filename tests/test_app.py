@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 from referee import judge
 from serving import App, ThreadedApp
+from test_ability_positions import ALL, QUIET, random_table
 
 import nwsim
 from nwsim.box.components import HEROES, READINGS
@@ -276,3 +277,57 @@ def test_the_skill_is_fitted_to_the_games_of_people_alone(app):
     assert all(set(json.loads(p.read_text())["app"]["seats"].values()) == {"person"} for p in paths)
     job = app.finished(app.call("POST", "jobs", {"kind": "fit"}))
     assert job["result"]["skill"] == nwsim.fit(*paths).as_json()["skill"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_games_with_any_abilities_pass_the_referee_and_offer_no_choice_twice(app, seed):
+    table = random_table(seed)
+    box = nwsim.Position.start(**table)._state.kit.box
+    save(app, f"mix{seed}", dict(box.values))
+    seats = dict.fromkeys(table["heroes"], "person") | {table["heroes"][0]: "casual"}
+    game = app.begin(seats, box=f"mix{seed}", real_dice=bool(seed % 2))
+    views = app.play_out(game, random.Random(seed))
+    for view in views[:-1]:
+        texts = [(each["text"], each["holder"]) for each in view["choices"]]
+        assert 1 < len(texts) == len(set(texts))
+    check_by_referee(app, views[-1], app.folder / f"mix{seed}.toml")
+
+
+def choose(app, game, text):
+    (choice,) = (each for each in game["choices"] if each["text"] == text)
+    return app.move(game, choice["moves"])
+
+
+def test_a_table_with_abilities_is_asked_in_words_that_fit(app):
+    save(app, "all", dict(nwsim.Position.start(set=ALL)._state.kit.box.values))
+    start = tomllib.loads(QUIET.replace('"elixir"', "'charm', 'cloak'"))
+    game = app.begin(
+        dict.fromkeys(start["heroes"], "person"), box="all", start=start, real_dice=True
+    )
+    assert game["table"]["kinds"] == {"well": "troll"}
+    assert {each["name"]: each["standing"] for each in game["abilities"]}["mist"] == "Uses left: 0."
+    for question, answer in [
+        ("leaves the pile unused", "herb"),
+        ("leaves the pile unused", "vega"),
+        ("It is Ava's turn", "Fight"),
+        ("What did Ava throw", "feather and feather"),
+        ("or Ava loses a life", "Play the charm"),
+        ("Ava throws again", "blood and blood"),
+        ("or Ava loses a life", "Play the cloak"),
+        ("it costs no life", "Play the joker"),
+        ("Which token do you take", "Take the torch at well"),
+    ]:
+        assert question in game["question"]
+        game = choose(app, game, answer)
+    assert (game["table"]["monsters"], game["table"]["pile"]) == ({"well": ["book"]}, 28)
+
+
+def test_the_computers_dice_fall_anew_at_a_rethrow(app):
+    again = {f"abilities.again{n}": {"when": "miss", "rethrow": True} for n in range(8)}
+    save(app, "again", dict(nwsim.Position.start(set=again)._state.kit.box.values))
+    start = TABLE | {"monsters": {"inn": ["feather"]}}  # which Wilko's dice cannot show
+    game = app.begin({"keelin": "person", "wilko": "person"}, box="again", start=start)
+    moves = json.loads(record_of(app, choose(app, game, "Fight")).read_text())["moves"]
+    throws = [move for move in moves if move.startswith("threw")]
+    assert len(throws) == 9
+    assert len(set(throws)) > 3

@@ -250,3 +250,50 @@ def test_each_screen_fits_a_phone_in_dutch(visit, screen):
     for step in ("dice", "questions", "board") if screen == "box/-" else ():
         page.locator(f"[data-key={step}]").click()
         assert fits(page)
+
+
+EXPANSION = """\
+cards = { "<b>salve" = 30, constructor = 2 }
+monsters.kinds = { "<i>troll" = 13 }
+heroes."<u>de heks".dice = [["book", "torch"], ["sword", "potion"]]
+abilities.salve = { card = "<b>salve", when = "played", lives = -1 }
+abilities.maker = { card = "constructor", when = "played", strike = 1 }
+abilities.club = { monster = "<i>troll", when = "wound", burn = 1, uses = 2 }
+"""
+
+
+def test_four_heroes_play_with_abilities_whose_names_stay_text(app, visit):
+    (app.folder / "expansion.toml").write_text(EXPANSION)
+    page, rng = visit("play"), random.Random(0)
+    page.get_by_label("Box or level").select_option(label="expansion")
+    page.get_by_label("<u>de Heks").select_option(label="a person")
+    press(page, "Begin")
+    press(page, "Start the game")
+    settle(page)
+    assert page.locator(".pawns > g").count() == 4
+    assert "Uses left: 2." in page.locator(".abilities").inner_text()
+    page.get_by_role("button", name="Keelin's <b>salve").first.click()
+    press(page, "Play the <b>salve on <u>de Heks")
+    settle(page)
+    assert page.locator(".hero").last.get_by_label("Lives: 2").count() == 1
+    while not page.locator(".kind").count():
+        rng.choice(page.locator(".choices > button, .target").all()).click()
+        settle(page)
+    assert page.locator(".kind").first.text_content() == "<i>troll"
+    assert page.locator("main :is(b, i, u)").count() == 0
+
+
+def test_the_editor_keeps_an_expansion_and_can_take_out_what_is_broken(app, visit):
+    broken = 'abilities.fog = { when = "mis", burn = 1 }\n'
+    (path := app.folder / "kept.toml").write_text(EXPANSION)
+    before = nwsim.open_box(path).values
+    path.write_text(EXPANSION + broken)
+    page = visit("box/kept")
+    press(page, "Skull: more")
+    press(page, "Save over it")
+    press(page, "Take abilities.fog out of the box")
+    page.get_by_text("Also in this box").wait_for()
+    assert saved_box(app, page, "kept").values == before | {
+        "cards.skull": before["cards.skull"] + 1
+    }
+    assert page.locator(".remarks .error").count() == 0

@@ -1,7 +1,7 @@
 """A box in the editor, with its figures and its photo. One that cannot be played is saved too."""
 
 import io
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -22,6 +22,7 @@ from nwsim.box.variants import values_text
 from nwsim.errors import InputError, quote
 from nwsim.language import tr
 from nwsim.play.progress import Progress
+from nwsim.views.abilities import additions
 from nwsim.views.box.check import warning_for
 from nwsim.views.names import key_in_words
 from nwsim.views.wording import percent, sentence, span
@@ -44,6 +45,28 @@ class Remark(msgspec.Struct):
     is_error: bool
     road: int | None  # from 0
     places: list[str]
+    removable: str  # the table or key at fault, if the editor has no field to mend it in
+
+
+class OwnPieces(msgspec.Struct):
+    """What a box has that a page cannot know beforehand."""
+
+    heroes: Sequence[str]
+    cards: Sequence[str]
+    held: Sequence[str]
+    kinds: Sequence[str]
+    uses: Mapping[str, int]  # of the abilities that have a limit
+    has_timer: bool
+    additions: list[str]  # in sentences, if it can be played
+
+    @classmethod
+    def of(cls, box: Box, is_playable: bool) -> "OwnPieces":
+        return cls(
+            *(box.heroes, box.cards, box.held_cards, box.monster_kinds),
+            {each.name: each.uses for each in box.abilities if each.uses},
+            any(each.when == "quiet" for each in box.abilities),
+            list(additions(box.values).values()) if is_playable else [],
+        )
 
 
 class OpenBox(msgspec.Struct):
@@ -55,6 +78,7 @@ class OpenBox(msgspec.Struct):
     given: list[str]
     assumed: list[str]
     remarks: list[Remark]
+    pieces: OwnPieces
     scenery: Scenery | None  # if it can be played
 
 
@@ -81,6 +105,7 @@ def open_in_editor(folder: Folder, name: str, with_scenery: bool = True) -> Open
         [key for key, source in box.sources.items() if source != STANDARD],
         list(dict.fromkeys(_assumed_keys(box))),
         remarks,
+        OwnPieces.of(box, not checked.problems),
         scenery_of(box) if with_scenery and not checked.problems else None,
     )
 
@@ -122,7 +147,9 @@ def _remark(box: Box, problem: Problem, is_error: bool, is_ours: bool) -> Remark
         for name in (*places, values.get("board.start", "")):  # as the page shows them
             text = text.replace(quote(name), quote(place_word(name)))
     road = problem.item - 1 if key == "board.roads" and problem.item else None
-    return Remark(key, text, is_error, road, places)
+    removable = key if key == "rules.duds" else schema.own_table(key)
+    is_stuck = is_error and is_ours and removable not in standard_box().own_tables
+    return Remark(key, text, is_error, road, places, removable if is_stuck else "")
 
 
 def box_bytes(name: str, given: Mapping[str, Any], assumed: list[str]) -> bytes:

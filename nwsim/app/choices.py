@@ -8,8 +8,7 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from nwsim.box.components import CARDS, POWERS
-from nwsim.box.spelling import word
+from nwsim.box.components import POWERS
 from nwsim.engine import actions, state
 from nwsim.engine.actions import FIGHT, PASS, ROLL, STOP, WAIT, kind_of, subject_of, target_of
 from nwsim.engine.moves import Move, faces_of
@@ -17,6 +16,7 @@ from nwsim.engine.positions import GameState
 from nwsim.engine.rules.cards import card_for
 from nwsim.language import tr
 from nwsim.views.board.naming import place_text, shown, sides_text, space_texts, things
+from nwsim.views.wording import card_text, hero_text, own_text
 
 Moves = tuple[Move, ...]
 
@@ -40,7 +40,8 @@ def choices_in(position: GameState, real_dice: bool = False) -> list[Choice]:
     asked, turn = position, position.game.turns
     while asked.is_question and asked.game.turns == turn:
         possible = asked.actions()
-        found += _plays(asked, passes, possible)
+        offered = {(each.text, each.holder) for each in found}
+        found += (c for c in _plays(asked, passes, possible) if (c.text, c.holder) not in offered)
         if asked.game.moment == state.MID_WALK:
             return [*_walks(asked, passes), *found]
         if PASS not in possible:
@@ -51,6 +52,8 @@ def choices_in(position: GameState, real_dice: bool = False) -> list[Choice]:
             before, asked
         ):
             return [_walk_to(asked, before, passes), *found]
+        if asked.is_question and asked.game.depth != before.game.depth:
+            break  # an ability has gone on, which people should see before they choose again
     if asked.game.turns == turn and asked.game.phase == state.ROLLING:
         return [*_rolls(asked, passes, real_dice), *found]
     return [Choice("main", _going_on(position), passes), *found]
@@ -59,11 +62,15 @@ def choices_in(position: GameState, real_dice: bool = False) -> list[Choice]:
 def is_idle(position: GameState) -> bool:
     """Whether only bandages can follow a throw, and those can as well wait for the next turn."""
     game = position.game
-    if game.phase != state.HELP_FIGHT or (
-        game.tokens_removed == 0 and game.lives[game.active] == 1
-    ):
+    may_die = game.lives[game.active] == 1 or position.kit.tables.firing[state.ON_WOUND]
+    if game.phase != state.HELP_FIGHT or (may_die and costs_a_life(game)):
         return False
     return all(kind_of(move) in (PASS, actions.HEAL) for move in position.actions())
+
+
+def costs_a_life(game: state.Game) -> bool:
+    """After a throw, if no more cards are played."""
+    return not (game.tokens_removed or game.is_shielded)
 
 
 def _has_walked(before: GameState, after: GameState) -> bool:
@@ -80,14 +87,13 @@ def _going_on(position: GameState) -> str:
     if game.moment == state.BEFORE_THROW:
         return tr("Throw the dice")
     if game.phase == state.HELP_FIGHT:
-        return tr("Keep the cards") if game.tokens_removed else tr("Lose a life")
+        return tr("Lose a life") if costs_a_life(game) else tr("Keep the cards")
     return tr("Go on")
 
 
 def _openings(
     asked: GameState, passes: Moves, possible: Sequence[Move], real_dice: bool
 ) -> Iterator[Choice]:
-    hero = asked.kit.heroes[asked.game.active]
     for move in possible:
         moves = (*passes, move)
         if move == FIGHT:
@@ -97,11 +103,15 @@ def _openings(
         elif move == WAIT:
             yield Choice("main", tr("Wait"), moves, ["clock"])
         elif kind_of(move) == actions.DISCARD:
-            card = CARDS[subject_of(move)]
-            yield Choice("main", tr("Discard the {card}", card=word(card)), moves, [card])
+            card = asked.kit.box.cards[subject_of(move)]
+            yield Choice("main", tr("Discard the {card}", card=card_text(card)), moves, [card])
+        elif kind_of(move) == actions.TAKE:
+            power, place = POWERS[subject_of(move)], _name(asked, target_of(move))
+            text = tr("Take the {token} at {place}", token=card_text(power), place=place)
+            yield Choice("main", text, moves, [power])
         elif kind_of(move) == actions.PAY:  # a built-in's turn never stops here, but a file may
             hero = asked.kit.heroes[subject_of(move)]
-            yield Choice("main", tr("{hero} plays the card", hero=hero.title()), moves)
+            yield Choice("main", tr("{hero} plays the card", hero=hero_text(hero)), moves)
 
 
 def _rolls(rolling: GameState, moves: Moves, real_dice: bool) -> Iterator[Choice]:
@@ -144,41 +154,46 @@ def _name(position: GameState, space: int) -> str:
 
 def _plays(asked: GameState, passes: Moves, possible: Sequence[Move]) -> Iterator[Choice]:
     """One for each card that can be played, from each hand that has it."""
-    heroes, payments = asked.kit.heroes, dict[int, list[tuple[int, Moves]]]()
+    heroes, cards = asked.kit.heroes, asked.kit.box.cards
+    payments = dict[int, list[tuple[int, Moves]]]()
     for move in (move for move in possible if kind_of(move) in actions.PLAYS):
         text, space, sides = _play(asked, move)
         if asked.game.phase == state.LAY_TILE:
             yield Choice("tile", text, (*passes, move), space=space, sides=sides)
             continue
         if (card := card_for(move)) not in payments:
-            payments[card] = _payments(asked, move, card)
+            payments[card] = _payments(asked.played(move))
         for holder, pay in payments[card]:
             moves = (*passes, move, *pay)
-            yield Choice("card", text, moves, (), space, heroes[holder], CARDS[card], sides)
+            yield Choice("card", text, moves, (), space, heroes[holder], cards[card], sides)
 
 
-def _payments(asked: GameState, move: Move, card: int) -> list[tuple[int, Moves]]:
-    after = asked.played(move)
+def _payments(after: GameState) -> list[tuple[int, Moves]]:
     if after.game.phase == state.WHO_PAYS:
         return [(subject_of(pay), (pay,)) for pay in after.actions() if pay != PASS]
-    return [(int((asked.game.hands[:, card] - after.game.hands[:, card]).argmax()), ())]
+    return [(int(after.game.payer), ())]
 
 
 def _play(asked: GameState, move: Move) -> tuple[str, int | None, Sequence[str]]:
     board, heroes, kind = asked.kit.board, asked.kit.heroes, kind_of(move)
     subject, target = subject_of(move), target_of(move)
     if kind == actions.HEAL:
-        return tr("Heal {hero}", hero=heroes[subject].title()), None, ()
+        return tr("Heal {hero}", hero=hero_text(heroes[subject])), None, ()
+    if kind == actions.USE:
+        card, hero = asked.kit.box.cards[subject], hero_text(heroes[target])
+        if asked.kit.box.is_aimed(card):
+            return tr("Play the {card} on {hero}", card=card_text(card), hero=hero), None, ()
+        return tr("Play the {card}", card=card_text(card)), None, ()
     if kind == actions.LAY:
         name, sides = board.crossroads[subject], board.tile_turns[subject][target]
         text = tr("Open {tile} to the {sides}", tile=shown(name), sides=sides_text(sides))
         return text, board.places.index(name), sides
     place = place_text(board.places[target])
     if kind == actions.STRIKE:
-        card = word(CARDS[subject])
+        card = card_text(asked.kit.box.cards[subject])
         return tr("Play the {card} at {place}", card=card, place=place), target, ()
     hero = heroes[subject if kind == actions.SEND else asked.game.active]
-    return tr("Jump with {hero} to {place}", hero=hero.title(), place=place), target, ()
+    return tr("Jump with {hero} to {place}", hero=hero_text(hero), place=place), target, ()
 
 
 def _luck(position: GameState, before: Moves) -> Iterator[Choice]:
@@ -191,8 +206,13 @@ def _luck(position: GameState, before: Moves) -> Iterator[Choice]:
         elif phase == state.TURNING_UP:
             text = tr("A monster") if move else tr("A blank")
             pictures = ["monster" if move else "blank"]
+            if move >= state.FIRST_KIND:
+                kind = own_text(position.kit.box.monster_kinds[move - state.FIRST_KIND])
+                text = tr("A monster: {kind}", kind=kind)
+            elif move and position.kit.box.monster_kinds:
+                text = tr("A plain monster")
         else:
-            names = POWERS if phase == state.SHOWING_TOKEN else CARDS
+            names = POWERS if phase == state.SHOWING_TOKEN else position.kit.box.cards
             pictures = faces_of(move, position.dice) if phase == state.THROWING else [names[move]]
             text = things([str(each) for each in pictures])
         yield Choice("luck", text, (*before, move), pictures)

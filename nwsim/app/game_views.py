@@ -5,19 +5,20 @@ from functools import reduce
 
 import msgspec
 
-from nwsim.app.choices import Choice, choices_in
+from nwsim.app.choices import Choice, choices_in, costs_a_life
 from nwsim.app.open_games import OpenGame
 from nwsim.app.scenery import Scenery, Table, scenery_of
-from nwsim.box.spelling import word
 from nwsim.engine import state
 from nwsim.engine.positions import GameState
+from nwsim.engine.rules.triggers import quiet_turns
 from nwsim.errors import InputError
 from nwsim.games.film import Pieces, frames
 from nwsim.games.forecasts import Estimator
 from nwsim.language import msg, tr
+from nwsim.views.abilities import ability_sentences
 from nwsim.views.names import box_name
 from nwsim.views.replay.narrator import Narrator
-from nwsim.views.wording import percent
+from nwsim.views.wording import card_text, hero_text, own_text, percent
 
 MOST_TURNS_TOLD, MOST_HINTS = 9, 6
 _ASKING = {
@@ -28,6 +29,8 @@ _ASKING = {
     state.SHOWING_TOKEN: msg("Which token comes next for the monster?"),
     state.THROWING: msg("What did {hero} throw?"),
     state.OVER_LIMIT: msg("{hero} has too many cards. Which one goes?"),
+    state.BURNING: msg("The top card leaves the pile unused. Which is it?"),
+    state.WHICH_TOKEN: msg("Which token do you take?"),
 }
 
 
@@ -37,6 +40,15 @@ class Scene(msgspec.Struct):
     is_heading: bool = False
     walk: Sequence[int] = ()
     pictures: Sequence[str | int] = ()  # of the dice, or of the card
+
+
+class Rule(msgspec.Struct):
+    """An ability."""
+
+    name: str
+    text: str
+    card: str
+    standing: str  # its uses left, and how far its timer is
 
 
 class GameView(msgspec.Struct):
@@ -52,6 +64,7 @@ class GameView(msgspec.Struct):
     can_undo: bool
     can_hint: bool
     is_assumed: bool
+    abilities: list[Rule]
     scenery: Scenery | None
 
 
@@ -76,19 +89,40 @@ def view_of(opened: OpenGame, name: str, version: str, with_scenery: bool) -> Ga
         bool(opened.stops),
         bool(choices) and now.is_question,
         bool(box.assumed or box.open_readings),
+        list(_rules(now)),
         scenery_of(box) if with_scenery else None,
     )
 
 
+def _rules(now: GameState) -> Iterator[Rule]:
+    abilities, game = now.kit.box.abilities, now.game
+    sentences = ability_sentences(abilities)
+    for number, each in enumerate(abilities):
+        standing = []
+        if each.uses is not None:
+            standing.append(tr("Uses left: {uses}.", uses=each.uses - game.used[number]))
+        if each.turns > 1 and game.turns:
+            count = max(quiet_turns(game), 0) % each.turns
+            standing.append(tr("Turns counted so far: {count}.", count=count))
+        if each.hero in ("", *now.kit.heroes):
+            yield Rule(own_text(each.name), sentences[each.name], each.card, " ".join(standing))
+
+
 def _question(now: GameState, choices: Sequence[Choice]) -> str:
     game = now.game
-    hero = now.kit.heroes[game.active].title()
+    hero = hero_text(now.kit.heroes[game.active])
+    if game.phase == state.THROWING and game.depth:
+        return tr("{hero} throws again. What do the dice show?", hero=hero)
     if game.phase in _ASKING:
         return tr(_ASKING[game.phase], hero=hero)
     if game.phase == state.HELP_FIGHT:
         if game.tokens_removed:
             return tr("A hit! Do you also play a card?")
+        if not costs_a_life(game):
+            return tr("A miss, but it costs no life. Do you play a card?")
         return tr("A miss! Play a card, or {hero} loses a life.", hero=hero)
+    if game.moment == state.BEFORE_THROW and choices:
+        return tr("Does {hero} play a card before the throw?", hero=hero)
     if any(choice.kind == "walk" for choice in choices):
         return tr("Where does {hero} walk?", hero=hero)
     return tr("It is {hero}'s turn.", hero=hero) if choices else ""
@@ -115,7 +149,7 @@ def _story(opened: OpenGame) -> Iterator[Scene]:
 
 
 def _heading(pieces: Pieces) -> Scene:
-    text = tr("Turn {turn}, {hero}", turn=pieces.turn, hero=pieces.active.title())
+    text = tr("Turn {turn}, {hero}", turn=pieces.turn, hero=hero_text(pieces.active))
     return Scene(text if pieces.turn else tr("Set-up"), Table.of(pieces), True)
 
 
@@ -133,7 +167,7 @@ def hints_for(position: GameState) -> list[Hint]:
         if choice.kind == "halt" and chance <= walking:  # it would walk on, and turn no tile
             continue
         alike = [h for h in hints if choice.card and h.choice.card == choice.card]
-        card = tr("{holder}'s {card}", holder=choice.holder.title(), card=word(choice.card))
+        card = tr("{holder}'s {card}", holder=hero_text(choice.holder), card=card_text(choice.card))
         text = f"{choice.text} ({card})" if choice.holder else choice.text
         if len(alike) < 2 and all(each.choice.text != choice.text for each in alike):
             hints.append(Hint(choice, text, percent(chance)))

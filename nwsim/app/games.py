@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 
@@ -22,12 +22,11 @@ from nwsim.games.records import PERSON, UNFINISHED, parsed_record, record_bytes,
 from nwsim.user_files import read_bytes
 from nwsim.views.names import box_name
 
-HeroName = Literal["keelin", "vladimir", "wilko"]
 MOST_KEPT_OPEN, MOST_MOVES_AT_ONCE = 4, 500
 
 
 class NewGame(msgspec.Struct, forbid_unknown_fields=True):
-    seats: Annotated[dict[HeroName, Seat], msgspec.Meta(min_length=2)]  # in turn order
+    seats: Annotated[dict[str, Seat], msgspec.Meta(min_length=2)]  # in turn order
     box: str = ""
     level: tuple[str, int] | None = None  # in place of a box: an answer, and one of its levels
     real_dice: bool = False
@@ -65,8 +64,7 @@ class Games:
             box = playable_box(folder, asked.box)
         check_playable(box, list(asked.seats))
         seed = secrets.randbits(32) if asked.seed is None else asked.seed
-        seats = {str(hero): seat for hero, seat in asked.seats.items()}
-        opened = OpenGame.begin(box, AppState(seats, asked.real_dice, seed, asked.start))
+        opened = OpenGame.begin(box, AppState(asked.seats, asked.real_dice, seed, asked.start))
         with self._lock, folder.locked():
             name = folder.free_name(GAME, "game")
             version = self._save(name, opened, "")

@@ -14,9 +14,9 @@ from nwsim.box.starts import SET_UP, Hero, Start, StartTable
 from nwsim.box.stored import StoredBox
 from nwsim.engine import rules_version, state
 from nwsim.engine.actions import PASS
-from nwsim.engine.moves import Move
+from nwsim.engine.moves import QUIET, Move
 from nwsim.engine.positions import GameState, Kit
-from nwsim.engine.starts import state_of
+from nwsim.engine.starts import first_game
 from nwsim.errors import InputError
 from nwsim.games.asking import AskedTeam
 from nwsim.games.records import FORMAT, PERSON, UNFINISHED, Record, start_of
@@ -71,7 +71,7 @@ class OpenGame:
         if start.moves or start.rolled is not None or start.thrown:
             raise InputError(tr("its start must be that of a turn. What follows goes under moves."))
         kit = Kit(record.box.opened(), list(start.heroes))
-        positions, moves = [state_of(replace(start, file=""), kit)], []
+        positions, moves = [GameState.settling(kit, first_game(replace(start, file=""), kit))], []
         places = []  # of the record's moves among those of today
         for text in record.moves:
             for move in positions[-1].stored_moves(str(text)):
@@ -141,6 +141,8 @@ class OpenGame:
     def _due(self, position: GameState) -> Sequence[Move]:
         if position.outcome:
             return ()
+        if position.game.phase == state.FALLING_QUIET:
+            return [position.move(QUIET)]
         if self._is_for_people(position):
             if is_idle(position):
                 return [position.named(PASS)]
@@ -157,6 +159,9 @@ class OpenGame:
         game = position.game
         moment = {state.DRAWING: game.pile_size, state.SHOWING_TOKEN: game.unseen_token_total}
         moment[state.TURNING_UP] = game.unseen_monsters + game.unseen_blanks
-        key = f"{self.record.app.seed} {game.phase} {moment.get(game.phase, game.turns)}"
+        phase = state.DRAWING if game.phase == state.BURNING else game.phase
+        key = f"{self.record.app.seed} {phase} {moment.get(phase, game.turns)}"
+        if phase == state.THROWING and game.depth:  # or a rethrow would show the same faces
+            key += f" {game.rethrows}"
         moves, chances = zip(*position.chances(), strict=True)
         return random.Random(key).choices(moves, chances)[0]

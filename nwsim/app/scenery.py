@@ -48,12 +48,13 @@ class Table(msgspec.Struct):
     face_down: list[str]
     monsters: Mapping[str, Sequence[str]]
     tiles: Mapping[str, Sequence[str]]
+    kinds: Mapping[str, str]  # of the monsters that have one
 
     @classmethod
     def of(cls, pieces: Pieces) -> "Table":
         return cls(
             *(int(pieces.turn), pieces.active, int(pieces.pile), pieces.spaces, pieces.lives),
-            *(pieces.hands, sorted(pieces.face_down), pieces.monsters, pieces.tiles),
+            *(pieces.hands, sorted(pieces.face_down), pieces.monsters, pieces.tiles, pieces.kinds),
         )
 
 

@@ -36,6 +36,7 @@ from nwsim.errors import InputError, Option, reason_for, writing
 from nwsim.language import tr
 from nwsim.play.progress import Progress
 from nwsim.views.board.naming import SIDE_NAMES
+from nwsim.views.board.shapes import NEW_HERO_COLOURS
 from nwsim.views.pages import render
 from nwsim.views.readings import READINGS
 
@@ -63,9 +64,10 @@ def app_page() -> str:
         "readings": [(f"readings.{name}", tr(each.question)) for name, each in READINGS.items()],
         "stated": list(filter(is_stated, box.values)),
         **{"cards": parts.CARDS, "powers": parts.POWERS, "faces": parts.FACES},
-        **{"heroes": parts.HEROES, "held": standard_box().held_cards},
+        "heroes": parts.HEROES,
         **{"mostBytes": MOST_BYTES, "mostPhotoBytes": MOST_PHOTO_BYTES},
-        "mostLocations": parts.MAX_LOCATIONS,
+        **{"mostLocations": parts.MAX_LOCATIONS, "mostHeroes": parts.MAX_HEROES},
+        "heroColours": NEW_HERO_COLOURS,
     }
     return render("app.html", facts=facts)
 

@@ -1,10 +1,10 @@
 // The board of a game, with its pieces.
-import { button, html, pressable, redraw, sprite, svg } from "./elements.js";
+import { button, heroPicture, html, pressable, redraw, sprite, svg } from "./elements.js";
 import { DIRECTIONS } from "./sketch.js";
-import { capital, tr, word } from "./words.js";
+import { heroName, ownWord, tr, word } from "./words.js";
 
 const RADIUS = { location: 42, start: 38, crossroad: 32, junction: 14, plain: 9 };
-const PHONE_WIDTH = 550;
+const [PHONE_WIDTH, LONGEST_KIND] = [550, 14];
 const at = ([x, y]) => `translate(${x} ${y})`;
 
 export function tileShape(sides, radius) {
@@ -31,7 +31,9 @@ function spaceShape({ kind, where, text }, table) {
   const told = (state) => svg("title", {}, `${text}: ${state}`);
   if (table.face_down.includes(where)) return [told(tr("face down")), sprite("hidden", 0, 0, 84)];
   if (!Object.hasOwn(table.monsters, where)) return [told(tr("cleared")), sprite("house", 0, 0, 62)];
-  return [told(table.monsters[where].map(word).join(", ")), monsterShape(table.monsters[where])];
+  const own = Object.hasOwn(table.kinds, where) && ownWord(table.kinds[where]);
+  const label = own && svg("text", { y: -46, class: "name kind" }, own.length > LONGEST_KIND ? `${own.slice(0, LONGEST_KIND - 1)}…` : own);
+  return [told([own, ...table.monsters[where].map(word)].filter(Boolean).join(", ")), monsterShape(table.monsters[where]), label];
 }
 
 // Wherever there is room for one.
@@ -63,14 +65,14 @@ export function gameBoard(scenery) {
   function movePawn(hero, table, space = table.spaces[hero]) {
     const here = Object.keys(table.spaces).filter((each) => each === hero || table.spaces[each] === space);
     const { at: [x, y], kind } = spaces[space];
-    const pawn = pawns.querySelector(`[data-hero=${hero}]`) ?? pawns.appendChild(svg("g", { "data-hero": hero }));
+    const pawn = pawns.querySelector(`[data-hero="${CSS.escape(hero)}"]`) ?? pawns.appendChild(svg("g", { "data-hero": hero }));
     const across = (here.indexOf(hero) - (here.length - 1) / 2) * 40 + (kind === "location" ? -44 : 0);
     pawn.style.translate = `${x + across}px ${y - (kind === "start" ? 40 : 20)}px`;
     redraw(
       pawn,
-      svg("title", {}, `${capital(hero)}: ${spaces[space].text}`),
+      svg("title", {}, `${heroName(hero)}: ${spaces[space].text}`),
       hero === table.active && svg("circle", { r: 34, class: "glow" }),
-      sprite(hero, 0, 0, 58, { opacity: table.lives[hero] ? 1 : 0.55 }),
+      heroPicture(hero, Object.keys(table.spaces), { x: -29, y: -29, width: 58, height: 58, opacity: table.lives[hero] ? 1 : 0.55 }),
       !table.lives[hero] && sprite("skull", 20, -18, 28),
     );
   }

@@ -71,8 +71,12 @@ export async function boxScreen(place, name) {
     const left = TOPICS.map((each) => [each, each[2].filter((key) => draft.isOpen(key)).length]).filter(([, count]) => count);
     const items = left.map(([each, count]) => html("li", {}, button(`${each[1]} (${count})`, () => go(each), { class: "link" })));
     const list = [note(tr("These are our guesses, and not from the rulebook. The most important come first.")), html("ol", {}, items)];
-    redraw(guesses, panel(tr("Still assumed"), left.length ? list : note(tr("Nothing: this is your own box."))));
-    const remark = ({ text, is_error }) => html("li", { class: is_error && "error" }, html("strong", {}, is_error ? tr("Problem:") : tr("Check:")), " ", text);
+    const { additions } = draft.pieces;
+    const own = additions.length > 0 && panel(tr("Also in this box"), html("ul", { class: "abilities" }, additions.map((text) => html("li", {}, text))), note(tr("These are kept. Change them in the file.")));
+    redraw(guesses, panel(tr("Still assumed"), left.length ? list : note(tr("Nothing: this is your own box."))), own);
+    const mend = (table) => button(tr("Take {name} out of the box", { name: table }), () => draft.remove(table), { class: "link" });
+    const remark = ({ text, is_error, removable }) =>
+      html("li", { class: is_error && "error" }, html("strong", {}, is_error ? tr("Problem:") : tr("Check:")), " ", text, " ", removable && mend(removable));
     redraw(remarks, draft.remarks.map(remark));
   }
 
@@ -136,10 +140,11 @@ function count(draft, key, label, more) {
 }
 
 function counts(draft, table, names) {
-  const total = names.reduce((sum, name) => sum + (draft.values[`${table}.${name}`] ?? 0), 0);
+  const sum = (kinds) => kinds.reduce((sum, name) => sum + (draft.values[`${table}.${name}`] ?? 0), 0);
+  const [total, own] = [sum(names), table === "cards" ? sum(draft.pieces.cards.slice(names.length)) : 0];
   const guessedFirst = names.toSorted((a, b) => facts.stated.includes(`${table}.${a}`) - facts.stated.includes(`${table}.${b}`));
   const steppers = guessedFirst.map((name) => count(draft, `${table}.${name}`, capital(word(name)), { icon: name }));
-  return [html("div", { class: "grid" }, steppers), html("p", {}, tr("Together: {total}", { total }))];
+  return [html("div", { class: "grid" }, steppers), html("p", {}, tr("Together: {total}", { total }), own > 0 && tr(", and {own} new cards from the file", { own }))];
 }
 
 function cards(draft) {

@@ -57,6 +57,14 @@ class Draft {
     this.set(Object.fromEntries(keys.map((key) => [key, this.values[key] ?? 0])));
   }
 
+  remove(table) {
+    const isKept = (key) => !`${key}.`.startsWith(`${table}.`);
+    this.#change(() => {
+      this.values = Object.fromEntries(Object.entries(this.values).filter(([key]) => isKept(key)));
+      [this.given, this.assumed] = [this.given.filter(isKept), this.assumed.filter(isKept)];
+    });
+  }
+
   setBoard(values, isAssumed) {
     this.#change(() => {
       const others = Object.entries(this.values).filter(([key]) => !isOfBoard(key));
@@ -111,8 +119,8 @@ class Draft {
     const given = Object.fromEntries(this.given.map((key) => [key, this.values[key]]));
     const body = { version: this.version, given, assumed: this.assumed, overwrite: this.#overwrite };
     try {
-      const { version, remarks } = await call("PUT", ["boxes", this.name], body);
-      Object.assign(this, { version, remarks });
+      const { version, remarks, pieces } = await call("PUT", ["boxes", this.name], body);
+      Object.assign(this, { version, remarks, pieces });
       this.#overwrite = false;
       history.replaceState(null, "", location.hash.startsWith("#box") || !location.hash ? `#box/${encodeURIComponent(this.name)}` : undefined);
       return true;

@@ -1,5 +1,5 @@
 // Building elements. Text only ever goes in as text, so a name cannot become markup.
-import { tr, word } from "./words.js";
+import { facts, tr, word } from "./words.js";
 
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -31,6 +31,19 @@ export const button = (label, onclick, more = {}) =>
 export const panel = (title, ...children) => html("section", { class: "panel" }, html("h2", {}, title), children);
 export const note = (...children) => html("p", { class: "note" }, children);
 export const row = (...children) => html("div", { class: "row" }, children);
+
+const initial = (name, y, size) => svg("text", { x: 20, y, "font-size": size, class: "initial" }, [...name][0].toUpperCase());
+const lettered = (symbol, letter, more) => svg("svg", { viewBox: "0 0 40 40", ...more }, svg("use", { href: symbol }), letter);
+
+// A box's own hero has a colour by its place among `heroes`, as on the replay page.
+export function heroPicture(hero, heroes, more = { class: "picture", "aria-hidden": "true" }) {
+  if (facts.heroes.includes(hero)) return lettered(`#p-${hero}`, null, more);
+  const number = heroes.filter((each) => !facts.heroes.includes(each)).indexOf(hero);
+  return lettered("#p-hero", initial(hero, 37, 13), { color: facts.heroColours[number % facts.heroColours.length], ...more });
+}
+
+export const cardPicture = (name) =>
+  typeof name === "number" || Object.hasOwn(facts.words, name) ? picture(name) : lettered("#p-card", initial(name, 28, 22), { class: "picture", "aria-hidden": "true" });
 
 // A number is a face of the step die.
 export function picture(name) {
@@ -103,7 +116,7 @@ export function filePicker(label, accept, take) {
 // A few pieces out of `kinds`, with a list to add one. Pressing a piece takes it away.
 export function pieces(label, names, kinds, change) {
   const remove = (name, n) =>
-    button([picture(name), "×"], () => change(names.toSpliced(n, 1)), { "aria-label": tr("Take away: {what}", { what: word(name) }) });
+    button([cardPicture(name), "×"], () => change(names.toSpliced(n, 1)), { "aria-label": tr("Take away: {what}", { what: word(name) }) });
   const options = [["", tr("add…")], ...kinds.map((kind) => [kind, word(kind)])];
   return row(select(label, options, "", (kind) => change([...names, kind])), names.map(remove));
 }

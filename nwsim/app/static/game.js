@@ -1,9 +1,9 @@
 // A game under way. The server says what may be chosen, and this only shows it.
 import { gameBoard, tilePicture } from "./board.js";
-import { button, html, note, panel, picture, redraw, row, showFailure } from "./elements.js";
+import { button, cardPicture, heroPicture, html, note, panel, picture, redraw, row, showFailure } from "./elements.js";
 import { SEATS } from "./new_game.js";
 import { address, call, follow, pause, progress, warmedUp } from "./server.js";
-import { capital, tr, word } from "./words.js";
+import { capital, heroName, tr, word } from "./words.js";
 
 const [SCENE_TIME, STEP_TIME, MOST_HEARTS] = [850, 170, 6];
 
@@ -14,6 +14,7 @@ export async function gameScreen(place, name) {
   const { scenery } = game;
   const board = gameBoard(scenery);
   const [asking, hands, review] = [html("section", { class: "panel asking", tabindex: -1 }), html("div"), html("div")];
+  const [abilities, heroes] = [html("ul", { class: "abilities" }), Object.keys(game.table.lives)];
   const story = html("ol", { class: "story", tabindex: 0, role: "log", "aria-label": tr("What has happened") });
   let card = null; // {holder, card} of the one that is picked up
   let tiles = new Map(); // at the set-up: the choice for each tile that has been turned
@@ -49,7 +50,7 @@ export async function gameScreen(place, name) {
     skip.focus({ preventScroll: true });
     for (let n = known; n < game.story.length && !isSkipping && place.isConnected; n++) {
       const { text, table, walk, pictures, is_heading } = game.story[n];
-      redraw(sentence, pictures.map(picture), text);
+      redraw(sentence, pictures.map(cardPicture), text);
       for (const space of walk.slice(1)) {
         board.movePawn(table.active, table, space);
         if (!isSkipping) await pause(STEP_TIME);
@@ -75,25 +76,27 @@ export async function gameScreen(place, name) {
       const hearts = lives > MOST_HEARTS ? [picture("life"), lives] : Array.from({ length: lives }, () => picture("life"));
       const held = (kind, n) => {
         const own = { holder, card: kind };
-        const [face, label] = [[picture(kind), html("small", {}, word(kind))], tr("{holder}'s {card}", { holder: capital(holder), card: word(kind) })];
-        if (!choices.some(isOf(own))) return html("span", { class: "card" }, face);
+        const [face, label] = [[cardPicture(kind), html("small", {}, word(kind))], tr("{holder}'s {card}", { holder: heroName(holder), card: word(kind) })];
+        const title = game.abilities.filter((each) => each.card === kind).map(({ text }) => text).join(" ") || null;
+        if (!choices.some(isOf(own))) return html("span", { class: "card", title }, face);
         const isPicked = card?.holder === holder && card.card === kind;
-        return button(face, () => pick(own), { class: "card", "aria-label": label, "aria-pressed": String(isPicked), "data-key": `${holder} ${n}` });
+        return button(face, () => pick(own), { class: "card", title, "aria-label": label, "aria-pressed": String(isPicked), "data-key": `${holder} ${n}` });
       };
       const seat = game.seats[holder];
       return html(
         "section",
         { class: `panel hero ${holder === table.active ? "active" : ""}` },
-        html("h2", {}, picture(holder), capital(holder), html("small", {}, holder === table.active ? tr("in turn") : seat !== "person" && SEATS[seat]),
+        html("h2", {}, heroPicture(holder, heroes), heroName(holder), html("small", {}, holder === table.active ? tr("in turn") : seat !== "person" && SEATS[seat]),
           html("span", { class: "lives", role: "img", "aria-label": tr("Lives: {lives}", { lives }) }, lives ? hearts : [picture("skull"), tr("dead")])),
         row(table.hands[holder].map(held)),
       );
     };
-    redraw(hands, Object.keys(table.lives).map(hero), html("p", { class: "pile" }, picture("hand"), tr("Cards in the pile: {pile}", { pile: table.pile })));
+    redraw(hands, heroes.map(hero), html("p", { class: "pile" }, picture("hand"), tr("Cards in the pile: {pile}", { pile: table.pile })));
   }
 
   function choiceButton(choice) {
-    const label = [choice.pictures.map(picture), choice.sides.length > 0 && tilePicture(choice.sides), choice.text];
+    const isOfPiece = choice.kind === "luck" ? !choice.moves.at(-1).startsWith("found") : choice.moves.at(-1).startsWith("discard");
+    const label = [choice.pictures.map(isOfPiece ? cardPicture : picture), choice.sides.length > 0 && tilePicture(choice.sides), choice.text];
     return button(label, () => send(choice.moves), { class: choice.kind === "main" ? "choice main" : "choice", "data-key": choice.text });
   }
 
@@ -143,7 +146,7 @@ export async function gameScreen(place, name) {
   function ending() {
     const hasWon = game.outcome === "win";
     return [
-      html("h2", { class: "ending" }, hasWon ? Object.keys(game.table.lives).map(picture) : picture("monster"), hasWon ? tr("You have won!") : tr("The monsters have won.")),
+      html("h2", { class: "ending" }, hasWon ? heroes.map((hero) => heroPicture(hero, heroes)) : picture("monster"), hasWon ? tr("You have won!") : tr("The monsters have won.")),
       html("p", {}, game.story.at(-1).text),
       review,
     ];
@@ -156,7 +159,7 @@ export async function gameScreen(place, name) {
     board.show(game.table);
     board.offer([]);
     drawHands(game.table, game.choices);
-    const question = html("h2", { "aria-live": "polite" }, !card && about?.pictures.map(picture), card ? tr("How do you play the {card}?", { card: word(card.card) }) : game.question);
+    const question = html("h2", { "aria-live": "polite" }, !card && about?.pictures.map(cardPicture), card ? tr("How do you play the {card}?", { card: word(card.card) }) : game.question);
     redraw(
       asking,
       game.outcome ? ending() : [question, html("div", { class: "row choices" }, offered()), canPlay && note(tr("Or press a card that has a thick border."))],
@@ -166,6 +169,7 @@ export async function gameScreen(place, name) {
         game.outcome ? html("a", { href: "#play" }, tr("A new game")) : button(tr("Hint"), hint, { disabled: !game.can_hint }),
       ),
     );
+    redraw(abilities, game.abilities.map(({ name, text, standing }) => html("li", {}, html("strong", {}, `${capital(name)}: `), text, " ", html("em", {}, standing))));
     redraw(story, game.story.map(({ text, is_heading }) => html("li", { class: is_heading && "heading" }, text)));
     story.scrollTop = story.scrollHeight;
   }
@@ -192,7 +196,8 @@ export async function gameScreen(place, name) {
   }
 
   const guesses = scenery.is_assumed ? tr("The board is assumed.") : game.is_assumed && tr("Parts of this box are assumed.");
-  redraw(place, html("h1", { class: "small" }, `${name}: ${game.title}. `, guesses), html("div", { class: "game" }, board.element, html("div", { class: "side" }, asking, hands), panel(tr("What has happened"), story)));
+  const below = html("div", {}, panel(tr("What has happened"), story), game.abilities.length > 0 && panel(tr("Abilities"), abilities));
+  redraw(place, html("h1", { class: "small" }, `${name}: ${game.title}. `, guesses), html("div", { class: "game" }, board.element, html("div", { class: "side" }, asking, hands), below));
   asking.focus({ preventScroll: true });
   draw();
   if (game.outcome) startReview();

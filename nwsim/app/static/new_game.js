@@ -1,9 +1,9 @@
 // Play: who sits where, and the games so far.
 import { STANDARD } from "./draft.js";
-import { button, html, note, panel, picture, redraw, row, select, tick } from "./elements.js";
+import { button, heroPicture, html, note, panel, redraw, row, select, tick } from "./elements.js";
 import { positionEditor } from "./position.js";
 import { call, warmedUp } from "./server.js";
-import { capital, facts, tr } from "./words.js";
+import { capital, facts, heroName, tr } from "./words.js";
 
 export const SEATS = {
   person: tr("a person"),
@@ -32,49 +32,52 @@ export async function newGameScreen(place) {
     ...[...boxes, ""].map((box) => [{ box }, box || tr("our guess at the box")]),
     ...answers.flatMap(({ name, title, levels }) => levels.map((level, n) => [{ level: [name, n], heroes: level.heroes }, `${capital(level.title)} (${title})`])),
   ];
-  const seats = Object.fromEntries(facts.heroes.map((hero) => [hero, "person"]));
-  let [source, realDice, position] = [sources[0][0], false, null];
-  const playing = () => Object.fromEntries(Object.entries(seats).filter(([, seat]) => seat));
+  const seats = new Map(facts.heroes.map((hero) => [hero, "person"])); // a box's own heroes play only if asked
+  let [source, box, heroes, realDice, position] = [sources[0][0], null, facts.heroes, false, null];
+  const playing = () => Object.fromEntries(heroes.map((hero) => [hero, seats.get(hero)]).filter(([, seat]) => seat));
 
-  async function setUpPosition(isWanted) {
+  function setUpPosition(isWanted) {
     position = null;
     if (isWanted) {
-      const box = await call("GET", ["boxes", source.box || STANDARD]);
-      position = box.scenery && positionEditor(box, () => Object.keys(playing()));
+      position = box?.scenery && positionEditor(box, () => Object.keys(playing()));
       if (!position) redraw(table, note(tr("This box has problems. Solve them under Our box.")));
     }
     if (position || !isWanted) redraw(table, position?.element);
     draw();
   }
 
-  function choose(chosen) {
+  async function choose(chosen) {
     source = chosen;
-    for (const hero of chosen.heroes ? facts.heroes : []) seats[hero] = chosen.heroes.includes(hero) ? seats[hero] || "person" : "";
+    const opened = chosen.level ? null : await call("GET", ["boxes", chosen.box || STANDARD]).catch(() => null); // Begin says what is wrong
+    if (source !== chosen) return;
+    [box, heroes] = [opened, opened?.pieces.heroes ?? [...new Set([...facts.heroes, ...(chosen.heroes ?? [])])]];
+    for (const hero of chosen.heroes ? heroes : []) seats.set(hero, chosen.heroes.includes(hero) ? seats.get(hero) || "person" : "");
     setUpPosition(Boolean(position) && !chosen.level);
   }
 
   function draw() {
     const options = [...Object.entries(SEATS), ["", tr("does not play")]];
     const seat = (hero) =>
-      html("div", { class: "seat" }, picture(hero), select(capital(hero), options, seats[hero], (to) => ((seats[hero] = to), draw())));
-    const isEnough = Object.keys(playing()).length > 1 && Object.values(seats).includes("person");
+      html("div", { class: "seat" }, heroPicture(hero, heroes), select(heroName(hero), options, seats.get(hero) ?? "", (to) => (seats.set(hero, to), draw())));
+    const taken = Object.values(playing());
+    const isEnough = taken.length > 1 && taken.length <= facts.mostHeroes && taken.includes("person");
     const begin = ({ currentTarget }) =>
       beginGame({ box: source.box, level: source.level, seats: playing(), real_dice: realDice, start: position?.start() }, currentTarget);
     redraw(form, panel(
       tr("A new game"),
-      html("div", { class: "seats" }, facts.heroes.map(seat)),
+      html("div", { class: "seats" }, heroes.map(seat)),
       row(select(tr("Box or level"), sources, source, choose)),
       tick(tr("We use the real dice and cards, and enter what they show"), realDice, (to) => (realDice = to)),
       !source.level && tick(tr("Go on from the game on our table"), Boolean(position), (to) => ((realDice ||= to), setUpPosition(to))),
       table,
-      !isEnough && note(tr("Two or three heroes must play, and a person at least one of them.")),
+      !isEnough && note(tr("Two to {most} heroes must play, and a person at least one of them.", { most: Math.min(heroes.length, facts.mostHeroes) })),
       row(button(tr("Begin"), begin, { class: "main", disabled: !isEnough })),
     ));
     position?.draw();
   }
 
   const listed = ({ name, title, heroes, outcome }) =>
-    html("li", {}, html("a", { href: `#play/${encodeURIComponent(name)}` }, `${name}: ${title}`), " ", heroes.map(picture), " ", OUTCOMES[outcome] ?? tr("lost"));
+    html("li", {}, html("a", { href: `#play/${encodeURIComponent(name)}` }, `${name}: ${title}`), " ", heroes.map((hero) => heroPicture(hero, heroes)), " ", OUTCOMES[outcome] ?? tr("lost"));
+  await choose(source);
   redraw(place, html("h1", {}, tr("Play a game")), form, games.length > 0 && panel(tr("Our games"), html("ul", { class: "plain" }, games.map(listed))));
-  draw();
 }

@@ -5,5 +5,7 @@ export function tr(message, values = {}) {
 }
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-export const word = (name) => facts.words[name] ?? name;
+export const ownWord = (name) => name.replaceAll("_", " ");
+export const word = (name) => (Object.hasOwn(facts.words, name) ? facts.words[name] : ownWord(name));
+export const heroName = (hero) => hero.split("_").map(capital).join(" ");
 export const placeWord = (name) => (Object.hasOwn(facts.places, name) ? facts.places[name] : name);

@@ -22,7 +22,7 @@ ORANGE, SKY, GREEN, YELLOW = "#e69f00", "#56b4e9", "#009e73", "#f0e442"
 BLUE, VERMILION, PINK = "#0072b2", "#d55e00", "#cc79a7"
 POWER_COLOURS = dict(zip(POWERS, (SKY, VERMILION, PAPER, GREEN, ORANGE, YELLOW, PINK), strict=True))
 _HERO_COLOURS = {"keelin": SKY, "vladimir": ORANGE, "wilko": PINK}
-_NEW_HERO_COLOURS = ("#4fc9a5", YELLOW, "#b9a7f0", "#f08a5d")  # light enough for a dark letter
+NEW_HERO_COLOURS = ("#4fc9a5", YELLOW, "#b9a7f0", "#f08a5d")  # light enough for a dark letter
 MOST_LETTERS = 10  # of a kind of monster, on its card
 CLOSED, MONSTER, ADVISED = VERMILION, "#fbe6d5", "#8fdcc4"
 _PAWN_HEIGHTS = {CARD: CARD + 0.22, sizes.START: 0.68}  # above the middle of a space of this size
@@ -137,7 +137,7 @@ class Pawn(NamedTuple):
 
 def pawns_of(heroes: Iterable[str]) -> dict[str, Pawn]:
     """A new hero whose letter is taken also gets its number in the turn order."""
-    order, colours = list(heroes), iter(_NEW_HERO_COLOURS)
+    order, colours = list(heroes), iter(NEW_HERO_COLOURS)
     letters = [hero[0].upper() for hero in order]
     return {
         hero: Pawn(_HERO_COLOURS[hero], letter)
