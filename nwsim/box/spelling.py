@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from nwsim.language import ENGLISH, language
 
@@ -43,6 +44,7 @@ _SIDE_WORDS = {
 _SIDES = {each: side for side, words in _SIDE_WORDS.items() for each in words}
 
 
+@lru_cache(maxsize=1000)  # a search sets the same few keys thousands of times
 def plain_key(text: str) -> str:
     """The one spelling of a key or a word: ` Hand-Limit` and `hand limit` give `hand_limit`."""
     folded = unicodedata.normalize("NFKC", text).casefold()

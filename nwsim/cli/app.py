@@ -22,17 +22,24 @@ from nwsim.cli.languages import (
     usage_errors_translated,
     with_languages,
 )
+from nwsim.cli.options import take_as_typed
 from nwsim.cli.output import print_error, print_notice
 from nwsim.errors import NO_ROOM, InputError, PolicyError, RunError, notices_to, quote, reason_for
 from nwsim.language import tr
 
 
-class _Translating:
+class _Shared:
+    def get_params(self, ctx: Any) -> Any:
+        parameters = super().get_params(ctx)  # type: ignore[misc]
+        for parameter in parameters:
+            take_as_typed(parameter)
+        return parameters
+
     def get_help(self, ctx: Any) -> str:
         return translated_help(super().get_help(ctx))  # type: ignore[misc]
 
 
-class _Group(_Translating, TyperGroup):
+class _Group(_Shared, TyperGroup):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         with usage_errors_translated(ctx):
             return super().parse_args(ctx, args)
@@ -59,7 +66,7 @@ app.add_typer(box.app, name="box", cls=_Group)
 app.add_typer(commands.policies_app, name="policies", cls=_Group)
 
 
-class _Command(_Translating, TyperCommand):
+class _Command(_Shared, TyperCommand):
     """Says so if a repeated option drops a value."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:

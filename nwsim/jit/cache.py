@@ -41,7 +41,7 @@ def on_compile(listener: Callable[[], None]) -> Iterator[None]:
         _listeners.reset(token)
 
 
-class _OnStart(event.Listener):
+class OnStart(event.Listener):
     def __init__(self, call: Callable[[], None]) -> None:
         self._call = call
 
@@ -65,7 +65,7 @@ def compile_interruptibly(compile_it: Callable[[], T]) -> T:
             if given_up.is_set() and threading.current_thread() is thread:
                 raise KeyboardInterrupt
 
-        with event.install_listener("numba:run_pass", _OnStart(stop_if_given_up)):
+        with event.install_listener("numba:run_pass", OnStart(stop_if_given_up)):
             return compile_it()
 
     # No daemon: LLVM must not be at work while an exit destroys its globals.

@@ -7,6 +7,7 @@ and the compiler. Comments, line numbers and code that it never reaches are no p
 import enum
 import hashlib
 import sys
+from functools import cache, lru_cache
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -57,7 +58,10 @@ class _Digest:
         elif isinstance(value, (tuple, list)):
             self.parts.append((len(value), getattr(value, "_fields", None)))
             for item in value:
-                self.add(item, names)
+                if isinstance(item, _PLAIN):  # as most are, and a call each would delay the start
+                    self.parts.append(item)
+                else:
+                    self.add(item, names)
         elif not isinstance(value, FunctionType | ModuleType):
             self.add(_parts_of(value), names)
         elif (key := (value, names if isinstance(value, ModuleType) else ())) in self._seen:
@@ -65,14 +69,15 @@ class _Digest:
         else:
             self._seen[key] = len(self._seen)
             if isinstance(value, FunctionType):
-                self.add(_parts_of_function(value), _names_in(value.__code__))
+                own = _names_in(value.__code__)
+                self.add(_parts_of_function(value, own), own)
             elif _is_compiler(value.__name__):
                 self.add(value.__name__)
             else:
                 self.add([(n, getattr(value, n)) for n in names if hasattr(value, n)], names)
 
 
-def _parts_of_function(function: FunctionType) -> object:
+def _parts_of_function(function: FunctionType, names: tuple[str, ...]) -> object:
     scope, code = function.__globals__, function.__code__
     module, name = scope.get("__name__", ""), function.__qualname__
     if module.partition(".")[0] in _LIBRARIES:
@@ -81,14 +86,16 @@ def _parts_of_function(function: FunctionType) -> object:
     given = module, name, cells, function.__defaults__, vars(function).get("compiled_as")
     if _is_compiler(module):
         return given
-    return given, code, [(each, scope[each]) for each in _names_in(code) if each in scope]
+    named = [each for each in names if each in scope]
+    return given, code, " ".join(named), [scope[each] for each in named]
 
 
 def _parts_of(value: Any) -> object:
     match value:
         case CodeType():
             names = value.co_names, value.co_varnames, value.co_freevars, value.co_argcount
-            return repr((value.co_code, value.co_exceptiontable, names)), value.co_consts
+            code = hashlib.sha256(value.co_code).hexdigest()
+            return repr((code, value.co_exceptiontable, names)), value.co_consts
         case np.ndarray():
             return (
                 str(value.dtype),
@@ -101,7 +108,7 @@ def _parts_of(value: Any) -> object:
         case Signature():
             return value.return_type, value.args
         case StructType():
-            return repr(value.key)
+            return _layout_of(value)
         case numba.types.Type():
             return value.name
         case numba.core.dispatcher.Dispatcher():
@@ -114,11 +121,16 @@ def _parts_of(value: Any) -> object:
     raise UnknownValue(repr(value))
 
 
+@lru_cache(maxsize=64)
+def _layout_of(struct: StructType) -> str:
+    return hashlib.sha256(repr(struct.key).encode()).hexdigest()
+
+
+@cache
 def _is_compiler(module: str) -> bool:
     """Whether `_COMPILER` already stands for this module."""
     return module.partition(".")[0] in _LIBRARIES or f"{module}.".startswith(f"{_JIT}.")
 
 
 def _names_in(code: CodeType) -> tuple[str, ...]:
-    inner = (const for const in code.co_consts if isinstance(const, CodeType))
-    return (*code.co_names, *(name for const in inner for name in _names_in(const)))
+    return sum([_names_in(c) for c in code.co_consts if isinstance(c, CodeType)], code.co_names)

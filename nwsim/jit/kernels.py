@@ -12,10 +12,12 @@ from functools import cache, wraps
 from typing import Any, TypeVar, cast
 
 from numba import types
-from numba.core import compiler
+from numba.core import cgutils, compiler, event
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, register_jitable, type_callable
 
+from nwsim.jit.cache import OnStart
 from nwsim.jit.pipeline import KernelCompiler, LinkOnlyLibrary
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -27,6 +29,7 @@ _TYPES = {
     bool: types.boolean,
     tuple[int, int]: types.UniTuple(types.int64, 2),
 }
+_untaught: list[tuple[Any, ...]] = []  # Numba hears of them only once it has something to compile
 
 
 def kernel(function: Function) -> Function:
@@ -90,7 +93,9 @@ plain_only = lowered(lambda context, builder, call, args: context.get_dummy_valu
 
 
 def is_known_to_numba(function: object) -> bool:
-    cpu_target.target_context.refresh()
+    with global_compiler_lock:
+        _teach_all()
+        cpu_target.target_context.refresh()
     try:
         cpu_target.typing_context.resolve_value_type(function)
     except ValueError:
@@ -99,9 +104,24 @@ def is_known_to_numba(function: object) -> bool:
 
 
 def _register(function: Callable[..., Any], lower: Callable[..., Any], result: Any = None) -> None:
+    hints = function.__annotations__
+    returned = result or _TYPES[hints["return"]]
+    numbers = {name: str(_TYPES[hint]) for name, hint in hints.items() if hint in _TYPES}
+    vars(function)["compiled_as"] = str(numbers), returned, lower  # for `digests`
+    _untaught.append((function, lower, returned))
+
+
+def _teach_all() -> None:
+    while _untaught:
+        _teach(*_untaught.pop())
+
+
+event.register("numba:compile", OnStart(_teach_all))
+
+
+def _teach(function: Callable[..., Any], lower: Callable[..., Any], returned: Any) -> None:
     signature = inspect.signature(function)
     declared = [_TYPES.get(parameter.annotation) for parameter in signature.parameters.values()]
-    returned = result or _TYPES[signature.return_annotation]
 
     def typer(*args: Any, **keywords: Any) -> Any:
         given = signature.bind(*args, **keywords).args
@@ -110,7 +130,6 @@ def _register(function: Callable[..., Any], lower: Callable[..., Any], result: A
             return returned(*(wanted or actual for wanted, actual in pairs))
         return None
 
-    vars(function)["compiled_as"] = str(declared), returned, lower  # for `digests`
     typer.__signature__ = signature  # type: ignore[attr-defined]
     type_callable(function)(lambda context: typer)
     lower_builtin(function, types.VarArg(types.Any))(lower)
@@ -135,9 +154,21 @@ def linked_call(function: Callable[..., Any], inline: bool) -> Callable[..., Any
         finally:
             under_way.pop()
         context.add_linking_libs(compiled.library.with_callees())
-        return context.call_internal(builder, compiled.fndesc, call, args)
+        if compiled.library.can_fail:
+            return context.call_internal(builder, compiled.fndesc, call, args)
+        return _sure_call(context, builder, compiled.fndesc, call, args)
 
     return lower
+
+
+def _sure_call(context: Any, builder: Any, described: Any, call: Any, args: Any) -> Any:
+    """Without the twenty instructions that would pass on an exception."""
+    function = context.declare_function(builder.module, described)
+    result_type, exception_type = function.function_type.args[:2]
+    result = cgutils.alloca_once(builder, result_type.pointee)
+    given = context.get_arg_packer(call.args).as_arguments(builder, args)
+    builder.call(function, [result, exception_type(None), *given])
+    return context.get_returned_value(builder, call.return_type, builder.load(result))
 
 
 def call_function(context: Any, builder: Any, function: Any, call: Any, args: Any) -> Any:

@@ -7,15 +7,25 @@ once it has been linked into a whole function.
 from typing import Any
 
 import llvmlite.binding as llvm
-from numba.core import compiler, lowering, typed_passes, untyped_passes
+from numba.core import compiler, lowering, ssa, transforms, typed_passes, untyped_passes
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler_machinery import PassManager, register_pass
+from numba.core.compiler_machinery import FunctionPass, PassManager, register_pass
+from numba.core.ir_utils import build_definitions
+
+from nwsim.jit.inference import RememberingContext
+
+MOST_BLOCKS_INLINED = 20  # of a rare kernel; copying a larger one saves nothing, and takes long
 
 
 class LinkOnlyLibrary(JITCodeLibrary):
     """It holds one function, and passes on those that it calls without copying them."""
 
+    can_fail = True
+
     def add_ir_module(self, module: Any) -> None:
+        ends = (block.terminator for function in module.functions for block in function.blocks)
+        statuses = (getattr(end.return_value, "constant", 1) for end in ends if end.opname == "ret")
+        self.can_fail = any(statuses)
         self._final_module = llvm.parse_assembly(str(module))
         self._final_module.data_layout = self._codegen._data_layout
 
@@ -52,6 +62,10 @@ class _WholeLibrary(JITCodeLibrary):
         passes.add_global_dead_code_eliminate_pass()
         builder = llvm.create_pass_builder(self._codegen._tm, llvm.create_pipeline_tuning_options())
         passes.run(self._final_module, builder)
+        for function in self._final_module.functions:
+            is_rare = function.linkage == llvm.Linkage.internal and "_ZN5nwsim" in function.name
+            if is_rare and len(list(function.blocks)) > MOST_BLOCKS_INLINED:
+                function.add_function_attribute("noinline")
 
 
 class _PluginLibrary(_WholeLibrary):
@@ -77,19 +91,46 @@ class _Lowering(typed_passes.BaseNativeLowering):
     lowering_class = _Lower
 
 
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _SingleAssignments(FunctionPass):
+    """Numba's own passes also work out how long each variable lives, which no kernel needs."""
+
+    _name = "nwsim_single_assignments"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        state.func_ir.blocks = transforms.canonicalize_cfg(state.func_ir.blocks)
+        state.func_ir = ssa.reconstruct_ssa(state.func_ir)
+        state.func_ir._definitions = build_definitions(state.func_ir.blocks)
+        return True
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _WithoutPhis(typed_passes.PreLowerStripPhis):
+    _name = "nwsim_without_phis"
+
+    def run_pass(self, state: Any) -> bool:
+        state.func_ir = self._strip_phi_nodes(state.func_ir)
+        state.func_ir._definitions = build_definitions(state.func_ir.blocks)
+        return True
+
+
 class KernelCompiler(compiler.CompilerBase):
     def define_pipelines(self) -> list[Any]:
         self.state.type_annotation = None
+        self.state.typingctx = RememberingContext()
+        self.state.targetctx = self.state.targetctx.subtarget(typing_context=self.state.typingctx)
         passes = PassManager("nopython")
         passes._ENFORCING = False  # Numba's checks of its own passes
         for each in (
             untyped_passes.TranslateByteCode,
             untyped_passes.FixupArgs,
-            untyped_passes.IRProcessing,
             untyped_passes.GenericRewrites,
-            untyped_passes.ReconstructSSA,
+            _SingleAssignments,
             typed_passes.NopythonTypeInference,
-            typed_passes.PreLowerStripPhis,
+            _WithoutPhis,
             _Lowering,
             typed_passes.NoPythonBackend,
         ):

@@ -4,7 +4,7 @@ A write to a read-only struct is a compile error, so the protection costs nothin
 """
 
 import operator
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any
 
 import numpy as np
@@ -24,10 +24,9 @@ from numba.extending import (
     typeof_impl,
     unbox,
 )
-from numba.np import arrayobj
 
 from nwsim.errors import suggestion
-from nwsim.jit.structs import Field, Inline, Linked, Struct, address_of, words_of
+from nwsim.jit.structs import WORD_BYTES, Field, Inline, Linked, Struct, address_of, words_of
 
 WORD = ir.IntType(64)
 
@@ -135,18 +134,25 @@ def _touching(field: str, access: Any) -> Any:
 
 
 def _word_pointer(builder: Any, struct: Any, offset: int, held: Any = WORD) -> Any:
-    words = builder.bitcast(struct, WORD.as_pointer())
-    return builder.bitcast(builder.gep(words, [WORD(offset)], inbounds=True), held.as_pointer())
+    pointer = builder.gep(struct, [WORD(offset * WORD_BYTES)], inbounds=True)
+    pointer.type = held.as_pointer()  # to LLVM all pointers are alike, so this needs no cast
+    return pointer
 
 
 def array_over(context: Any, builder: Any, typ: Any, data: Any, shape: list[Any]) -> Any:
-    array = arrayobj.make_array(typ)(context, builder)
-    strides = [WORD(typ.dtype.bitwidth // 8)]
+    """It is put together in registers. Numba's way, on the stack, takes long to compile."""
+    model, strides = context.data_model_manager[typ], [WORD(typ.dtype.bitwidth // 8)]
     for length in reversed(shape[1:]):
         strides.insert(0, builder.mul(strides[0], length))
-    data = builder.bitcast(data, array.data.type)
-    arrayobj.populate_array(array, data, shape, strides, strides[-1], meminfo=None)
-    return array._getvalue()
+    array, place = model.get_value_type()(None), model.get_field_position
+    data = builder.bitcast(data, array.type.elements[place("data")])
+    sizes = {"nitems": reduce(builder.mul, shape), "itemsize": strides[-1]}
+    for name, value in {**sizes, "data": data}.items():
+        array = builder.insert_value(array, value, place(name))
+    for name, values in (("shape", shape), ("strides", strides)):
+        for axis, value in enumerate(values):
+            array = builder.insert_value(array, value, [place(name), axis])
+    return array
 
 
 @lower_getattr_generic(StructType)
@@ -188,16 +194,17 @@ def _item_pointer(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     whole = len(index_types) == typ.ndim and all(isinstance(t, types.Integer) for t in index_types)
     if not whole:
         return None
-    array = arrayobj.make_array(typ)(context, builder, args[0])
     indices = cgutils.unpack_tuple(builder, args[1]) if is_tuple else [args[1]]
     indices = [
         context.cast(builder, index, kind, types.intp)
         for index, kind in zip(indices, index_types, strict=True)
     ]
-    shape, strides = (cgutils.unpack_tuple(builder, part) for part in (array.shape, array.strides))
+    place = context.data_model_manager[typ].get_field_position
+    data = builder.extract_value(args[0], place("data"))
+    shape = [builder.extract_value(args[0], [place("shape"), axis]) for axis in range(typ.ndim)]
     if context.enable_boundscheck:
         indices = [_checked(context, builder, *axis) for axis in zip(indices, shape, strict=True)]
-    return cgutils.get_item_pointer2(context, builder, array.data, shape, strides, "C", indices)
+    return cgutils.get_item_pointer2(context, builder, data, shape, None, "C", indices)
 
 
 def _checked(context: Any, builder: Any, index: Any, length: Any) -> Any:

@@ -5,7 +5,6 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-import rich.progress
 from rich.console import Console
 
 from nwsim.errors import notices_to
@@ -36,6 +35,8 @@ class Notices(Progress):
 
 class TerminalProgress(Notices):
     def __init__(self) -> None:
+        import rich.progress
+
         super().__init__()
         self._bar = rich.progress.Progress(
             rich.progress.BarColumn(),
