@@ -16,12 +16,6 @@ import psutil
 import nwsim
 
 MAIN_JOB = "run --players 2 --games 100000"
-FIRST_USES = (
-    "run --games 1",
-    "run --games 1 --details",
-    "run --games 1 --policy expert",
-    "replay --players 3 --estimate",
-)
 
 
 class Figure(NamedTuple):
@@ -65,8 +59,16 @@ def turns_a_second(play: Callable[..., nwsim.Results], **options: object) -> Cal
 def side_by_side(
     ours: Callable[[], float], theirs: Callable[[], float], rounds: int
 ) -> tuple[float, float, float]:
-    """The median of the ratios, and of each side, after one round to warm up."""
-    pairs = [(ours(), theirs()) for _ in range(rounds + 1)][1:]
+    """As `in_turn`, after one round to warm up."""
+    in_turn(ours, theirs, 1)
+    return in_turn(ours, theirs, rounds)
+
+
+def in_turn(
+    ours: Callable[[], float], theirs: Callable[[], float], rounds: int
+) -> tuple[float, float, float]:
+    """The median of the ratios, and of each side."""
+    pairs = [(ours(), theirs()) for _ in range(rounds)]
     ratio = statistics.median(one / other for one, other in pairs)
     return ratio, *map(statistics.median, zip(*pairs, strict=True))
 

@@ -1,8 +1,6 @@
-"""The figures of docs/performance.md. Keep the machine idle while it runs.
+"""The figures of docs/performance.md that baseline.py lacks. Keep the machine idle while it runs.
 
-    python benchmarks/speed.py [PART ...]
-
-The part `peers` needs the extra `benchmarks`.
+python benchmarks/speed.py [PART ...]
 """
 
 import statistics
@@ -12,13 +10,10 @@ from functools import partial
 from pathlib import Path
 
 from measuring import (
-    FIRST_USES,
-    MAIN_JOB,
     Figure,
     rate,
     report_parts,
     seconds_and_megabytes,
-    seconds_of,
     side_by_side,
     turns_a_second,
 )
@@ -31,11 +26,16 @@ from nwsim.play.chunks import chunk_of, play_chunk
 from nwsim.play.setups import plan_setups
 
 GAMES = {"novice": 30_000, "casual": 10_000, "skilled": 3_000, "expert": 150}
-LANES, STEPS = 8192, 100
+FIRST_USES = (
+    "run --games 1",
+    "run --games 1 --details",
+    "run --games 1 --policy expert",
+    "replay --players 3 --estimate",
+)
 
 
-def turns(policy: str, games: int, jobs: int = 1) -> Callable[[], float]:
-    return turns_a_second(nwsim.simulate, policy=policy, games=games, jobs=jobs)
+def turns(policy: str, games: int) -> Callable[[], float]:
+    return turns_a_second(nwsim.simulate, policy=policy, games=games, jobs=1)
 
 
 def games_a_second(team: Team, games: int) -> Callable[[], float]:
@@ -56,23 +56,14 @@ def policies(scratch: Path) -> Iterator[Figure]:
         yield Figure(f"{policy}, games a second", played, f"{speed / 1e6:.2f}M turns")
     high = games_a_second(nwsim.team("expert:effort=high"), 40)
     yield Figure("expert at high effort, games a second", median(high, 3))
-    on_cores = [turns("skilled", 25_000, jobs) for jobs in (2, 1)]
-    yield Figure("two cores over one", side_by_side(*on_cores, 3)[0])
 
 
-def commands(scratch: Path) -> Iterator[Figure]:
+def compiling(scratch: Path) -> Iterator[Figure]:
     for line in FIRST_USES:
         run = partial(seconds_and_megabytes, "-m", "nwsim", *line.split())
         (first, peak), (later, _) = (run(NWSIM_CACHE_DIR=str(scratch)) for _ in range(2))
         detail = f"{first:.1f} s in all, {peak:.0f} MB"
         yield Figure(f"compiling for `{line}`, seconds", first - later, detail)
-    for line in ("run --games 1", MAIN_JOB):
-        seconds = median(partial(seconds_of, "-m", "nwsim", *line.split()), 3)
-        yield Figure(f"`{line}`, seconds", seconds)
-    for games in (50_000, 5_000_000):
-        line = f"run --policy novice --games {games}"
-        peak = seconds_and_megabytes("-m", "nwsim", *line.split())[1]
-        yield Figure(f"peak memory at {2 * games:,} games, MB", peak)
 
 
 def plugins(scratch: Path) -> Iterator[Figure]:
@@ -99,26 +90,5 @@ def pairing(scratch: Path) -> Iterator[Figure]:
         yield Figure(f"games unpaired over paired, for {other}", saving)
 
 
-def peers(scratch: Path) -> Iterator[Figure]:
-    from peers import bot_loop, pgx_steps_a_second, rollout_loop
-
-    for policy in ("novice", "skilled"):
-        for name, peer in (("bot loop", bot_loop), ("rollout loop", rollout_loop)):
-            ratio, ours, theirs = side_by_side(turns(policy, GAMES[policy]), peer, 15)
-            detail = f"{ours / 1e6:.1f}M turns, {theirs / 1e6:.1f}M decisions"
-            yield Figure(f"{policy} on one core, over OpenSpiel's {name}", ratio, detail)
-    games = nwsim.VectorGames(LANES)
-
-    def steps() -> int:
-        games.reset()
-        for _ in range(STEPS * 3):
-            games.step(games.sample())
-        return LANES * STEPS * 3
-
-    ratio, ours, theirs = side_by_side(partial(rate, steps), pgx_steps_a_second(LANES, STEPS), 7)
-    detail = f"{ours / 1e6:.1f}M and {theirs / 1e6:.1f}M steps"
-    yield Figure("VectorGames, over Pgx's 2048", ratio, detail)
-
-
 if __name__ == "__main__":
-    report_parts(__doc__, policies, commands, plugins, pairing, peers)
+    report_parts(__doc__, policies, compiling, plugins, pairing)
