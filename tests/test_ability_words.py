@@ -16,6 +16,7 @@ from nwsim.views import abilities as words
 from nwsim.views.board.shapes import pawns_of
 from nwsim.views.replay import story
 from nwsim.views.replay.page import replay_page
+from nwsim.views.replay.plans import worded
 
 EXAMPLES = Path(__file__).parents[1] / "experiments" / "abilities"
 EVERYTHING = "+".join(map(str, sorted(EXAMPLES.glob("*.toml"))))
@@ -119,3 +120,22 @@ def test_every_pawn_has_its_own_colour_and_mark():
     for party in (("keelin", "vladimir", "wilko", "kira"), ("a", "b", "ab", "d")):
         colours, marks = zip(*pawns_of(party).values(), strict=True)
         assert len(set(colours)) == len(set(marks)) == 4
+
+
+@pytest.mark.slow
+def test_every_choice_and_pause_in_a_game_with_abilities_has_words():
+    aimed = {"card": "salve", "when": "played", "lives": 1}
+    settings = {"abilities.salve": aimed, "cards": {"salve": 9, "joker": 9, "charm": 9}}
+    settings["abilities.nightfall.turns"] = 3
+    said = set()
+    for game in range(2):
+        replay = nwsim.replay(game, players=4, policy="random", variant=EVERYTHING, set=settings)
+        for position, move in replay._steps():
+            said.add(story._what_is_next(position))
+            if position.is_question:
+                said.add(worded(position, [move]).text)
+    for pattern in (
+        *("plays the salve on [A-Z]", "plays the charm, then throw again", r"^take \w+ at "),
+        *("which token to take", "throws the power dice again", "goes unused", "without a fight"),
+    ):
+        assert any(re.search(pattern, text) for text in said), pattern
