@@ -154,12 +154,21 @@ class TestAPlayer:
 
 @pytest.mark.parametrize("lives", [(1, 0, 0), (2, 0, 0), (1, 3, 3)])
 def test_skilled_avoids_a_troll_that_would_take_its_last_life(lives):
-    def at_a_monster(pile, is_troll):
+    def at_a_monster(pile, powers, is_troll):
         scene = Scene(TROLLS).with_lives(*lives).with_pile(*["book"] * pile).place(0, "a")
-        scene.monster("a", "feather", "book", "torch").monster("b", "feather", "book", "torch")
+        scene.monster("a", *powers).monster("b", *powers)
         return choice("skilled", with_troll(scene.begin(), is_troll))
 
-    choices = {(at_a_monster(pile, False), at_a_monster(pile, True)) for pile in range(1, 20)}
+    choices = {
+        (at_a_monster(pile, powers, False), at_a_monster(pile, powers, True))
+        for pile in (1, 2, 3, 5, 10, 30)
+        for powers in (
+            ["book"],
+            ["book", "torch"],
+            ["feather", "book"],
+            ["feather", "book", "torch"],
+        )
+    }
     assert (FIGHT, ROLL) in choices
     assert (ROLL, FIGHT) not in choices
 

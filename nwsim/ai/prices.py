@@ -6,12 +6,14 @@ thumb, and `hurry` is near 0 with time to spare and above 1 when the pile may ru
 
 from typing import NamedTuple
 
+import numpy as np
+
 from nwsim.box.abilities import EFFECTS
 from nwsim.engine import state
 from nwsim.engine.rules.triggers import quiet_turns
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import bit, count_bits, each, has, kernel, rare_kernel
+from nwsim.jit import Floats, bit, count_bits, each, has, kernel, rare_kernel
 
 
 class Price(NamedTuple):
@@ -31,7 +33,7 @@ PRICES = {
     "shield": Price(saves=1.0),
     "strike": Price(tokens=1.0, saves=1.0),
     "draw": Price(lives=0.6, cards=1.0),
-    "burn": Price(lives=-0.6, cards=1.0),
+    "burn": Price(lives=-0.9, cards=1.0),
 }
 _LIVES, _TOKENS, _ROLLS, _CARDS, _SAVES = zip(*(PRICES[name] for name in EFFECTS), strict=True)
 _EFFECT_COUNT = len(EFFECTS)
@@ -97,7 +99,7 @@ def _units(
         return hit
     if effect == state.STRIKES:
         return min(size, tokens)
-    return min(size, game.pile_size) if _CARDS[effect] else size
+    return min(size, game.pile_size) if _CARDS[effect] and hero != SOMEONE else size
 
 
 @kernel
@@ -147,11 +149,38 @@ def worth_in_hand(game: Game, box: Tables, card: int, hurry: float) -> float:
     return worth_in_fight(game, box, abilities, SOMEONE, hurry, USUAL_HIT, USUAL_TOKENS, 1.0)
 
 
+@kernel
+def _is_safe(game: Game, box: Tables, abilities: int, hero: int) -> bool:
+    """Whether another hero would outlive all that these abilities could do to it."""
+    blows = 0
+    for ability in each(abilities & box.on_all):
+        blows -= min(box.effects[ability, state.LIVES], 0)
+    for other in each(game.alive & ~bit(hero)):
+        if game.lives[other] > blows:
+            return True
+    return False
+
+
+def usual_worths(box: Tables) -> Floats:
+    """By ability: what it brings if it counts in full, with no miss at stake."""
+    game = Game()
+    game.heroes = box.heroes
+    return np.array([worth_of(game, box, bit(n), SOMEONE, 0.0) for n in range(box.abilities)])
+
+
+def weighty_abilities(box: Tables) -> int:
+    """The set of those that make a fight better or worse. A help after a miss that has few uses
+    does not, since it will as well serve later."""
+    of_fights = sum(box.firing[when] for when in (state.ON_REVEAL, state.ON_WOUND, state.ON_DEFEAT))
+    harms = sum(bit(ability) for ability, worth in enumerate(usual_worths(box)) if worth < 0)
+    return int(of_fights | box.firing[state.ON_MISS] & (harms | ~box.limited))
+
+
 @rare_kernel
 def kills_all(game: Game, box: Tables, abilities: int, hero: int) -> bool:
     """Whether a set of abilities that fire for a hero would leave nobody alive."""
     abilities &= ~game.spent
-    if abilities & box.on_all == 0 and game.alive != bit(hero):
+    if _is_safe(game, box, abilities, hero):
         return False
     fatal = abilities  # those after which each hero so far lies dead
     for patient in range(game.heroes):
@@ -252,11 +281,13 @@ def cost_of_delay(game: Game, box: Tables) -> float:
 @rare_kernel
 def rolls_a_turn(game: Game, box: Tables) -> float:
     """How many of the rolls that the pile allows go by in such a turn. Without abilities, 1."""
-    rolls = 1.0
+    rolls, cards = 1.0, 0
+    for card in range(box.card_kinds):
+        cards += box.cards[card]
     for ability in each(_timers(game, box)):
         rolls -= _firings_a_turn(game, box, ability) * _rolls_gained(game, box, bit(ability))
-    for card in each(new_cards(game.pile_kinds & ~box.held_cards & ~box.duds)):
-        chance = box.draw_chance * game.pile[card] / game.pile_size
+    for card in each(new_cards(bit(box.card_kinds) - 1 & ~box.held_cards & ~box.duds)):
+        chance = box.draw_chance * box.cards[card] / max(cards, 1)
         rolls -= chance * _rolls_gained(game, box, box.of_card[card])
     return max(rolls, 0.5)
 
@@ -280,10 +311,10 @@ def new_cards(cards: int) -> int:
 @kernel
 def lives_of(game: Game, box: Tables, card: int) -> int:
     """The lives that one of the box's own cards gives or saves, or if negative takes."""
-    lives = 0
-    for ability in each(box.of_card[card] & ~game.spent):
-        lives += _lives_gained(game, box, ability, SOMEONE) + box.effects[ability, state.SHIELD]
-    return lives
+    abilities, effects = box.of_card[card], box.card_effects[card]
+    heroes = game.heroes if abilities & box.on_all else 1
+    lives = min(effects[state.LIVES], box.max_lives) * heroes + effects[state.SHIELD]
+    return lives if abilities & ~game.spent else 0
 
 
 @rare_kernel
@@ -310,7 +341,7 @@ def lives_in_pile(game: Game, box: Tables) -> tuple[int, int]:
 def is_in_peril(game: Game, box: Tables) -> bool:
     """Whether something in this turn could kill the team before a card can be played."""
     hero = game.active
-    if box.on_all == 0 and game.alive != bit(hero):
+    if _is_safe(game, box, -1, hero):
         return False
     for card in each(game.pile_kinds & ~box.held_cards & ~box.duds):
         if kills_all(game, box, box.of_card[card], hero):
@@ -323,7 +354,9 @@ def is_in_peril(game: Game, box: Tables) -> bool:
 @kernel
 def may_reveal_death(game: Game, box: Tables, hero: int) -> bool:
     """Whether turning up a card could kill the team."""
-    for kind in range(box.monster_kinds + 1 if box.firing[state.ON_REVEAL] else 0):
+    if box.firing[state.ON_REVEAL] == 0 or _is_safe(game, box, box.firing[state.ON_REVEAL], hero):
+        return False
+    for kind in range(box.monster_kinds + 1):
         due = due_for(game, box, state.ON_REVEAL, hero, kind)
         if due and unseen_of_kind(game, box, kind) > 0 and kills_all(game, box, due, hero):
             return game.face_down != 0

@@ -85,17 +85,20 @@ def _targets(game: Game, box: Tables) -> int:
 def _second_thoughts(game: Game, box: Tables, targets: int) -> int:
     """A fight is still fair if a throw costs no more than it does at fair odds."""
     hero = game.active
-    if prices.cost_of_delay(game, box) > FELT_DELAY:
+    if box.firing[state.ON_QUIET] and prices.cost_of_delay(game, box) > FELT_DELAY:
         return targets | game.can_hit[hero]
     if prices.may_reveal_death(game, box, hero):
         targets &= ~game.face_down
-    if box.of_hero[hero] & (box.firing[state.ON_MISS] | box.firing[state.ON_WOUND]):
-        for location in each(game.can_hit[hero]):
-            hit, kind = box.hit_chances[hero, game.powers_at[location]], int(game.kind_at[location])
+    own = (box.firing[state.ON_MISS] & ~box.limited | box.firing[state.ON_WOUND]) & box.of_hero[
+        hero
+    ]
+    for location in each(game.can_hit[hero] if own else 0):
+        kind = int(game.kind_at[location])
+        if own & box.of_kind[kind] and options.cards_against(game, location) == 0:
+            hit = box.hit_chances[hero, game.powers_at[location]]
             stake = prices.wound_price(game, box, hero, kind, 0.0)
             cost = (1 - hit) * prices.miss_price(game, box, hero, kind, 0.0, hit, stake)
-            fair = cost <= 1 - FAIR_CHANCE or options.cards_against(game, location) != 0
-            targets = targets & ~bit(location) | fair << location
+            targets = targets & ~bit(location) | (cost <= 1 - FAIR_CHANCE) << location
     return targets
 
 

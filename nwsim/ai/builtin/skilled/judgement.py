@@ -19,7 +19,9 @@ USUAL_TOKENS = 3  # on a monster; the weights of the work know no more than thes
 TURNS_A_LIFE = 6  # being dead for so many costs half of what a life does
 # How much of the worth of abilities goes into an appeal. Every monster must be met in the end, so
 # most of what it does comes anyway, and all of it would make the team wait too long.
-IN_FIGHT, AT_REVEAL, AT_DEFEAT = 0.3, 0.5, 0.2
+IN_FIGHT, AT_REVEAL, AT_DEFEAT = 0.3, 0.5, 0.1
+LAST_LIFE = 0.25  # what it adds to a blow that the hero would not outlive it
+THIN_PILE = 8  # cards; with more, it does not ask whether abilities could use up the pile
 WILD_COVER = 0.6  # of a miss, while the team holds one of the box's own cards for it
 ALARM = 0.5  # of a life: what a fight gains just before a timer runs out
 DELAY = 0.5  # the hurry that it adds if each turn without a fight costs a life
@@ -53,14 +55,14 @@ def hurry_of(game: Game, box: Tables, skill: Skill) -> float:
     hurry = min(max(draws_needed / draws_left, 0.0), MOST_HURRY)
     if not game.has_abilities:
         return hurry
-    if skill._paced != game.changes:
+    if skill._paced != ~game.spent:
         _note_pace(game, box, skill)
     return min(hurry * skill._rolls_a_turn + DELAY * skill._cost_of_delay, MOST_HURRY)
 
 
 @rare_kernel
 def _note_pace(game: Game, box: Tables, skill: Skill) -> None:
-    skill._paced = game.changes
+    skill._paced = ~game.spent
     skill._rolls_a_turn = prices.rolls_a_turn(game, box)
     skill._cost_of_delay = prices.cost_of_delay(game, box)
 
@@ -240,14 +242,12 @@ def _score_locations(game: Game, box: Tables, skill: Skill, hero: int) -> None:
         eager += ALARM * life * min(-prices.worth_of(game, box, due, hero, 0.0), 1.0)
     if game.face_down:
         unknown = _unknown(game, box, skill, hero, hurry, life) + eager
-        if game.has_abilities:
-            unknown += _life_at_stake(life, hurry) * _unseen_abilities(
-                game, box, skill, hero, hurry
-            )
+        if skill._weighty:
+            unknown += _life_at_stake(life, hurry) * _unseen_abilities(game, box, skill, hero)
         fill(skill._dislike[hero], _as_dislike(unknown))
     _score_monsters(game, box, skill, hero, hurry, life, eager)
-    if game.has_abilities:
-        _count_abilities(game, box, skill, hero, hurry, _life_at_stake(life, hurry))
+    if skill._weighty | prices.new_cards(game.held_kinds):
+        _count_abilities(game, box, skill, hero, _life_at_stake(life, hurry))
 
 
 @kernel
@@ -257,60 +257,65 @@ def _life_at_stake(life: float, hurry: float) -> float:
 
 
 @rare_kernel
-def _count_abilities(
-    game: Game, box: Tables, skill: Skill, hero: int, hurry: float, life: float
-) -> None:
+def _count_abilities(game: Game, box: Tables, skill: Skill, hero: int, life: float) -> None:
     """Corrects the appeal of each monster for what abilities add to a fight with it, in lives."""
     rescuers = cards_after_a_miss(game, box, hero)
     wild = prices.new_cards(rescuers & (box.miss_cards | box.striking_cards)) != 0
-    if not wild and box.of_hero[hero] & _of_fights(box) & ~game.spent == 0:
-        return
-    for location in each(game.face_up):
-        powers, kind = game.powers_at[location], int(game.kind_at[location])
+    own = skill._weighty & box.of_hero[hero] & ~game.spent & ~box.firing[state.ON_REVEAL]
+    for location in each(game.face_up if wild or own else 0):
+        due, powers = own & box.of_kind[game.kind_at[location]], game.powers_at[location]
+        if due == 0 and not wild:
+            continue
         hit, is_covered = box.hit_chances[hero, powers], powers & rescuers != 0
         if hit == 0 and not is_covered and rescuers & _takes_any_token(box) == 0:
             continue  # nothing can come of it
-        stake = 0.0 if is_covered else prices.wound_price(game, box, hero, kind, hurry)
-        stake *= 1 - WILD_COVER * wild
-        miss = _miss_price(game, box, hero, kind, hurry, hit, stake)
-        gain = IN_FIGHT * (1 - hit) * ((not is_covered) - miss)
-        due = prices.due_for(game, box, state.ON_DEFEAT, hero, kind)
-        if due:
-            falls = 1.0 if cards_finish(game, location) else hit * (game.tokens_left[location] == 1)
-            gain += AT_DEFEAT * falls * prices.worth_of(game, box, due, hero, hurry)
+        gain = _gain_in_fight(game, box, skill, hero, due, hit, 0.0 if is_covered else 1.0)
+        gain += IN_FIGHT * WILD_COVER * (1 - hit) * (wild and not is_covered)
+        due &= box.firing[state.ON_DEFEAT]
+        if due and (game.tokens_left[location] == 1 or cards_finish(game, location)):
+            gain += AT_DEFEAT * _gain_from(game, box, skill, hero, due, 1.0)
         dislike = int(skill._dislike[hero, location]) - int(life * gain * UNITS)
         skill._dislike[hero, location] = min(max(dislike, 0), _as_dislike(USELESS))
 
 
 @kernel
-def _miss_price(
-    game: Game, box: Tables, hero: int, kind: int, hurry: float, hit: float, stake: float
+def _gain_in_fight(
+    game: Game, box: Tables, skill: Skill, hero: int, due: int, hit: float, stake: float
 ) -> float:
-    """A help that has few uses is no reason to fight, since it will as well serve later."""
-    price = prices.miss_price(game, box, hero, kind, hurry, hit, stake)
-    is_limited = prices.due_for(game, box, state.ON_MISS, hero, kind) & ~box.limited == 0
-    return max(price, stake) if is_limited else price
+    """From those of a set of abilities that follow a miss, which costs `stake` without them."""
+    at_miss, at_wound = due & box.firing[state.ON_MISS], due & box.firing[state.ON_WOUND]
+    gain = stake * _gain_from(game, box, skill, hero, at_wound, IN_FIGHT) if at_wound else 0.0
+    if at_miss:
+        stake -= gain / IN_FIGHT
+        gain += IN_FIGHT * prices.worth_in_fight(game, box, at_miss, hero, 0.0, hit, 0, stake)
+    return (1 - hit) * gain
 
 
 @kernel
-def _of_fights(box: Tables) -> int:
-    return box.firing[state.ON_MISS] | box.firing[state.ON_WOUND] | box.firing[state.ON_DEFEAT]
+def _gain_from(game: Game, box: Tables, skill: Skill, hero: int, due: int, share: float) -> float:
+    """A share of what a set of abilities is worth, and less if it would fell the hero."""
+    worth, lives = 0.0, game.lives[hero] - (due & box.firing[state.ON_WOUND] != 0)
+    for ability in each(due):
+        worth += skill._worth[ability]
+        lives += box.effects[ability, state.LIVES]
+    if worth >= 0 or (lives > 0 and game.pile_size > THIN_PILE):
+        return share * worth
+    doom = prices.DOOM * prices.loses_game(game, box, due, hero)
+    return share * worth - LAST_LIFE * (lives <= 0) - doom
 
 
 @rare_kernel
-def _unseen_abilities(game: Game, box: Tables, skill: Skill, hero: int, hurry: float) -> float:
+def _unseen_abilities(game: Game, box: Tables, skill: Skill, hero: int) -> float:
     """What abilities add to turning up a card, in lives, over the kinds that it may be."""
-    if box.of_hero[hero] & (_of_fights(box) | box.firing[state.ON_REVEAL]) & ~game.spent == 0:
-        return 0.0
-    miss, gain = skill._first_miss[hero], 0.0
+    own = skill._weighty & box.of_hero[hero] & ~game.spent & ~box.firing[state.ON_DEFEAT]
+    hit, gain = 1 - skill._first_miss[hero], 0.0
     for kind in range(box.monster_kinds + 1):
-        unseen = prices.unseen_of_kind(game, box, kind)
-        if unseen:
-            stake = prices.wound_price(game, box, hero, kind, hurry)
-            fight = miss * (1 - _miss_price(game, box, hero, kind, hurry, 1 - miss, stake))
-            due = prices.due_for(game, box, state.ON_REVEAL, hero, kind)
-            reveal = prices.worth_of(game, box, due, hero, hurry)
-            gain += unseen * (IN_FIGHT * fight + AT_REVEAL * reveal)
+        due = own & box.of_kind[kind]
+        if due:
+            one = _gain_in_fight(game, box, skill, hero, due, hit, 1.0)
+            due &= box.firing[state.ON_REVEAL]
+            one += _gain_from(game, box, skill, hero, due, AT_REVEAL) if due else 0.0
+            gain += one * prices.unseen_of_kind(game, box, kind)
     return gain / (game.unseen_monsters + game.unseen_blanks)
 
 

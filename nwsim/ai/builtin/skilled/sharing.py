@@ -35,10 +35,12 @@ def sharing(game: Game, box: Tables, memory: Skill) -> int:
         return _most_crowded_payer(game)
     if game.phase == state.OVER_LIMIT:
         return _discard_cheapest(game, box, memory)
-    if game.has_abilities:
+    is_start = game.moment == state.TURN_START
+    if game.has_abilities and not (is_start and memory._passed[game.active] == game.changes):
         action = _answer_abilities(game, box, memory)
         if action != PASS:
             return action
+        memory._passed[game.active] = game.changes * is_start
     if game.moment == state.BEFORE_THROW:
         return _strike_first(game, box, memory)
     in_fight = game.phase == state.HELP_FIGHT
@@ -65,7 +67,7 @@ def _answer_abilities(game: Game, box: Tables, skill: Skill) -> int:
         action = _best_strike(game, box, skill)
         if action != PASS and subject_of(action) != NIGHTWATCH:
             return action
-    if options.usable(game, box):
+    if prices.new_cards(game.held_kinds) and options.usable(game, box):
         use = _best_use(game, box, skill)
         if use != PASS and (action == PASS or own_cards.has_missed(game)):
             return use

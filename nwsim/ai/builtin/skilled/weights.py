@@ -4,6 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
+from nwsim.ai import prices
 from nwsim.box.components import MAX_WAYS
 from nwsim.engine.driver import Memory
 from nwsim.engine.state import MAX_HEROES
@@ -114,7 +115,10 @@ class Skill(Memory):
     # Notes.
     _dislike: Annotated[Ints, Inline(MAX_HEROES, LANES, dtype=np.int16)]  # see `judgement`
     _judged: Annotated[Ints, Inline(MAX_HEROES)]  # `Game.changes` when it was scored
-    _paced: int  # likewise, for these two: see `prices.rolls_a_turn` and `prices.cost_of_delay`
+    _passed: Annotated[Ints, Inline(MAX_HEROES)]  # likewise, when no new card was due at its start
+    _worth: Annotated[Floats, Linked(1, np.float64)]  # by ability: see `prices.usual_worths`
+    _weighty: int  # the set of abilities that bear on an appeal
+    _paced: int  # the abilities that were unspent when these two were worked out: see `prices`
     _rolls_a_turn: float
     _cost_of_delay: float
     _eagerness: float  # adds to every appeal; only `family` has any
@@ -127,6 +131,7 @@ class Skill(Memory):
     _forks: Annotated[Ints, Linked(2)]
 
     def _prepare(self, box: Tables, learned: bytes) -> None:
+        self._worth, self._weighty = prices.usual_worths(box), prices.weighty_abilities(box)
         self._nearest = aligned_zeros(MAX_WAYS * LANES, np.int16).reshape(-1, LANES)
         self._cards_met = np.zeros(MAX_WAYS, np.int64)
         self._walks = np.zeros((1 << WALKS_KEPT_BITS, 2), np.int64)
