@@ -209,7 +209,8 @@ def mixes(count):
     for seed in range(count):
         rng = random.Random(seed)
         flipped = {f"readings.{name}": rng.random() < 0.5 for name in READINGS if seed % 2}
-        yield box_with(random_expansion(rng) | flipped), random_party(rng)
+        enough = {"tokens.book": 20}  # for any party
+        yield box_with(random_expansion(rng) | flipped | enough), random_party(rng)
 
 
 @pytest.mark.slow

@@ -12,7 +12,7 @@ from nwsim.engine.driver import TEAM_SEATS, Memory
 from nwsim.jit import bit
 
 if TYPE_CHECKING:
-    from nwsim.ai.advisers import BuiltIn
+    from nwsim.ai.looking_ahead import BuiltIn
 
 PolicyFunction = Callable[[Any, Any, Any], int]
 Function = TypeVar("Function", bound=PolicyFunction)

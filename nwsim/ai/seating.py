@@ -9,8 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from nwsim.ai.advisers import MOST_ADVISERS, Adviser, BuiltIn, adviser_for, compile_for_advisers
-from nwsim.ai.looking_ahead import SPARE_WORDS, SPARES
+from nwsim.ai.looking_ahead import (
+    MOST_ADVISERS,
+    SPARE_WORDS,
+    SPARES,
+    Adviser,
+    BuiltIn,
+    adviser_for,
+    compile_for_advisers,
+)
 from nwsim.ai.plugins.compiling import machine_code
 from nwsim.ai.plugins.files import blame_line
 from nwsim.ai.policy import Policy, Team

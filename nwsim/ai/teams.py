@@ -1,8 +1,8 @@
-"""From what a user gives as a policy to a team."""
+"""From what a user gives as a policy to a team, and to one for each hero: `keelin=skilled`."""
 
 import inspect
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -14,14 +14,18 @@ from nwsim.ai.parameters import split_parameters, with_parameters
 from nwsim.ai.plugins.files import PluginFile
 from nwsim.ai.policy import Policy, PolicyFunction, Team, plain_function
 from nwsim.ai.tuned_files import TunedFile, is_tuned_file, split_file
+from nwsim.box.components import HEROES, MAX_HEROES
+from nwsim.box.spelling import plain_key
 from nwsim.engine.state import ROLES
-from nwsim.errors import InputError, Option, quote, suggestion, unknown
-from nwsim.language import msg, tr
+from nwsim.errors import InputError, Option, notice, quote, suggestion, unknown
+from nwsim.language import listing, msg, tr
+from nwsim.quantities import listed
 from nwsim.user_files import user_path
 
 PLUGIN_GAMES = 20_000
 
 TeamSource = str | os.PathLike[str] | PolicyFunction | Team
+Seats = Mapping[str, TeamSource] | Iterable[str] | str | None
 Member = str | PolicyFunction | None
 
 
@@ -237,3 +241,71 @@ def _role_named_in(function: object) -> str:
             )
         )
     return roles[0]
+
+
+def read_seats(given: Seats) -> dict[str, Team]:
+    """The rulebook's heroes come first, in their order."""
+    pairs = given.items() if isinstance(given, Mapping) else map(_split, listed(given))
+    seats: dict[str, Team] = {}
+    for typed, source in pairs:
+        if (hero := plain_key(str(typed))) in seats:
+            raise InputError(
+                tr("{hero} is given twice. A hero has one policy.", hero=hero), Option("seat")
+            )
+        try:
+            seats[hero] = team_for(source)
+        except InputError as error:
+            reason = error.reason if error.option else str(error)
+            raise InputError(
+                tr("for {hero}: {reason}", hero=hero, reason=reason), Option("seat")
+            ) from None
+    return {hero: seats[hero] for hero in (*HEROES, *sorted(seats)) if hero in seats}
+
+
+def _split(text: object) -> tuple[str, str]:
+    hero, equals, policy = str(text).partition("=")
+    if not (equals and policy.strip()) or ":" in hero:
+        raise InputError(
+            tr("{text} must be HERO=POLICY, as in keelin=skilled.", text=quote(text)),
+            Option("seat"),
+        )
+    return hero, policy
+
+
+def check_seats(seats: Collection[str], parties: Sequence[Sequence[str]]) -> None:
+    known = list(dict.fromkeys([*HEROES, *(hero for party in parties for hero in party)]))
+    if len(seats) > MAX_HEROES:
+        raise InputError(tr("at most {most} heroes play.", most=MAX_HEROES), Option("seat"))
+    for hero in seats:
+        if hero not in known:
+            raise InputError(unknown(msg("hero"), hero, known), Option("seat"))
+        without = [party for party in parties if hero not in party]
+        if len(without) == len(parties):
+            raise InputError(
+                tr(
+                    "{hero} does not play. The heroes are {parties}.",
+                    hero=hero,
+                    parties=", ".join(parties[0]),
+                ),
+                Option("seat"),
+            )
+        if without:
+            notice(
+                tr(
+                    "The seat of {hero} is empty where only {without} play.",
+                    hero=hero,
+                    without=listing(without[0]),
+                )
+            )
+
+
+def with_seats(team: Team, seats: Mapping[str, Team], playing: Collection[str]) -> Team:
+    """`team` plays the other heroes, if there are any."""
+    if not seats:
+        return team
+    name = " ".join(f"{hero}={own.name}" for hero, own in seats.items())
+    if all(hero in seats for hero in playing):
+        team = next(iter(seats.values()))
+    else:
+        name = f"{team.name} with {name}"
+    return replace(team, name=name, seats=tuple(seats.items()))

@@ -52,14 +52,18 @@ class TunedFile:
     def read(cls, path: Path) -> Self:
         content = read_bytes(path)
         try:
-            keys = _checked(json.loads(decode(content), object_pairs_hook=_without_duplicates))
-            learned = _weights_in(keys["weights"]) if "weights" in keys else b""
+            return cls._checked(json.loads(decode(content), object_pairs_hook=_without_duplicates))
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
         except (ValueError, RecursionError) as error:
             raise InputError(
                 tr("{path}: not valid JSON: {error}.", path=path, error=reason_for(error))
             ) from None
+
+    @classmethod
+    def _checked(cls, keys: Any) -> Self:
+        _check(keys)
+        learned = _weights_in(keys["weights"]) if "weights" in keys else b""
         return cls(keys["policy"], keys.get("parameters", {}), learned)
 
     @classmethod
@@ -93,8 +97,8 @@ class TunedFile:
         return json.dumps(keys, indent=1) + "\n"
 
 
-def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    table: dict[str, Any] = {}
+def _without_duplicates(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    table: dict[str, object] = {}
     for key, value in pairs:
         if key in table:
             raise InputError(tr("{key} is there twice. Keep one.", key=quote(key)))
@@ -102,7 +106,7 @@ def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return table
 
 
-def _checked(keys: Any) -> dict[str, Any]:
+def _check(keys: Any) -> None:
     if not isinstance(keys, dict) or not {"format", "policy"} <= set(keys):
         raise InputError(tr("not a policy that nwsim tune wrote: it needs 'format' and 'policy'."))
     if keys["format"] != FORMAT:
@@ -127,7 +131,6 @@ def _checked(keys: Any) -> dict[str, Any]:
             )
     if is_tuned_file(keys["policy"]):
         raise InputError(tr("policy must be a built-in or a plug-in, not another tuned file."))
-    return keys
 
 
 def _weights_in(text: str) -> bytes:

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any, TypedDict, cast
 
 from nwsim.ai.policy import Team
-from nwsim.ai.seats import read_seats
-from nwsim.ai.teams import team_for
+from nwsim.ai.teams import read_seats, team_for
 from nwsim.ai.tuned_files import split_file
 from nwsim.analyses import analysis_named
 from nwsim.analyses.requests import (

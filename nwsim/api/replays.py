@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from nwsim.ai.seats import Seats
+from nwsim.ai.teams import Seats
 from nwsim.api.positions import Moment, Position, kit_for
 from nwsim.box import contents
 from nwsim.box.components import HEROES

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from nwsim.ai.policy import Team
-from nwsim.ai.seats import Seats
+from nwsim.ai.teams import Seats
 from nwsim.box.board import board_of
 from nwsim.box.layers import Settings
 from nwsim.engine.observing import Noted, Tracer

@@ -9,8 +9,7 @@ from nwsim.ai.builtin.expert.search_state import slowdown_if_small
 from nwsim.ai.catalogue import DEFAULT_TEAM
 from nwsim.ai.plugins.compiling import compiled
 from nwsim.ai.policy import FEWEST_GAMES, Team
-from nwsim.ai.seats import Seats, check_seats, read_seats, with_seats
-from nwsim.ai.teams import TeamSource, learns, team_for
+from nwsim.ai.teams import Seats, TeamSource, check_seats, learns, read_seats, team_for, with_seats
 from nwsim.box.arranging import unknown_names
 from nwsim.box.components import HEROES
 from nwsim.box.contents import STANDARD, Box, check_playable, lay_over, open_box

@@ -21,7 +21,7 @@ from nwsim.errors import Option, suggestion
 from nwsim.quantities import DEFAULT_SEED, MAX_GAMES, MAX_SEED, listed, read_count, read_language
 
 if TYPE_CHECKING:
-    from nwsim.ai.seats import Seats
+    from nwsim.ai.teams import Seats
     from nwsim.box.layers import Settings
     from nwsim.play.parties import Heroes, Party, Players
     from nwsim.play.setups import Boxes, Policies, StartSource, Variants

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from nwsim.ai.advisers import EXPERT, BuiltIn
+from nwsim.ai.looking_ahead import EXPERT, BuiltIn
 from nwsim.ai.plugins import vocabulary
 from nwsim.ai.policy import plain_function
 from nwsim.engine.driver import Memory

@@ -1,6 +1,5 @@
 """The public names that a plug-in imports from `nwsim.policy`."""
 
-from nwsim.ai.advisers import built_in
 from nwsim.ai.helpers import (
     card_due,
     card_effect,
@@ -27,7 +26,7 @@ from nwsim.ai.helpers import (
     usable_cards,
     weakest_hero,
 )
-from nwsim.ai.looking_ahead import ask, imagine, roll_out, try_out, win_chance
+from nwsim.ai.looking_ahead import ask, built_in, imagine, roll_out, try_out, win_chance
 from nwsim.ai.policy import forgoes
 from nwsim.engine.actions import (
     DEFER,

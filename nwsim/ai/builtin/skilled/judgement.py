@@ -298,6 +298,7 @@ def _gain_from(game: Game, box: Tables, skill: Skill, hero: int, due: int, share
     for ability in each(due):
         worth += skill._worth[ability]
         lives += box.effects[ability, state.LIVES]
+    lives += game.held[BANDAGE]
     if worth >= 0 or (lives > 0 and game.pile_size > THIN_PILE):
         return share * worth
     doom = prices.DOOM * prices.loses_game(game, box, due, hero)
