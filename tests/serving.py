@@ -45,7 +45,13 @@ class App:
         return job
 
     def wait_until_warm(self):
-        assert self.finished(self.call("GET", "jobs")[0])["state"] == "done"
+        for job in self.call("GET", "jobs"):
+            assert self.finished(job)["state"] == "done"
+
+    def wait_for(self, part):
+        while any(part in job["unready"] for job in self.call("GET", "jobs")):
+            assert not any(job["state"] == "failed" for job in self.call("GET", "jobs"))
+            time.sleep(0.1)
 
     def begin(self, seats, **more):
         return self.call("POST", "games", {"seats": seats, "seed": 1, **more})

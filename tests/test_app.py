@@ -5,15 +5,18 @@ import json
 import random
 import socket
 import tomllib
+from functools import partial
 from pathlib import Path
 
 import pytest
+from loopback import wait_until
 from PIL import Image
 from referee import judge
 from serving import App, ThreadedApp
 from test_ability_positions import ALL, QUIET, random_table
 
 import nwsim
+from nwsim.app.jobs import Jobs
 from nwsim.box.components import HEROES, READINGS
 
 SAMPLES = Path(__file__).with_name("samples")
@@ -105,13 +108,25 @@ def test_a_stale_an_illegal_or_a_lucky_move_changes_nothing(app):
 @pytest.mark.long
 def test_a_killed_server_loses_no_move(tmp_path):
     with App(tmp_path) as first:
-        first.wait_until_warm()
+        first.wait_for("person")
         game = first.begin(PEOPLE)
         game = first.move(game, game["choices"][0]["moves"])
     with ThreadedApp(tmp_path) as second:
         assert second.call("GET", f"games/{game['name']}") | {"scenery": None} == game
     with pytest.raises(nwsim.InputError, match="not over yet"):
         nwsim.open_game(tmp_path / "games" / "game-1.json")
+
+
+@pytest.mark.slow
+def test_a_part_of_the_warm_up_is_ready_before_the_next_is_compiled(tmp_path):
+    jobs, gate = Jobs(tmp_path), tmp_path / "gate"
+    jobs.warm_up({"first": tmp_path.exists, "second": partial(wait_until, gate.exists)})
+    (job,) = jobs.listed()
+    wait_until(lambda: "first" not in job.unready)
+    assert (job.state, job.unready) == ("running", ["second"])
+    gate.touch()
+    wait_until(lambda: job.state != "running")
+    assert (job.state, job.unready) == ("done", [])
 
 
 def test_a_stored_game_of_format_1_goes_on(app):

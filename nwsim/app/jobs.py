@@ -4,8 +4,9 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from itertools import count
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -20,6 +21,8 @@ from nwsim.language import language, speaking, tr
 from nwsim.play.progress import Progress
 
 Task = Callable[[Progress, threading.Event], Any]
+Parts = Mapping[str, Callable[[], object]]
+WARM_UP = "warm_up"
 MOST_RUNNING, NICENESS = 4, 10
 
 
@@ -32,6 +35,7 @@ class Job(msgspec.Struct):
     expected: int = 0
     compiling: bool = False
     result: Any = None  # or the message, if it has failed
+    unready: list[str] = []  # the parts that a warm-up has yet to load
 
 
 class Jobs:
@@ -42,18 +46,20 @@ class Jobs:
     def listed(self) -> list[Job]:
         return [job for job, _ in list(self._jobs.values())]
 
-    def start(self, kind: str, about: str, task: Task, then: Callable[[], Any] = bool) -> Job:
-        """The same job is not started twice. `then` runs here, before the job counts as done."""
+    def warm_up(self, parts: Parts) -> None:
+        """Another process compiles each part in turn, and this one then loads it from the cache."""
+        self.start(WARM_UP, ", ".join(parts), partial(_compile_each, parts), parts)
+
+    def start(self, kind: str, about: str, task: Task, parts: Parts | None = None) -> Job:
+        """The same job is not started twice."""
         with self._lock:
             running = [job for job in self.listed() if job.state == "running"]
             if same := [job for job in running if (job.kind, job.about) == (kind, about)]:
                 return same[0]
-            if len(running) >= MOST_RUNNING:
+            if sum(job.kind != WARM_UP for job in running) >= MOST_RUNNING:
                 raise InputError(tr("too much is under way. Wait for it, or cancel some."))
-            job, context = (
-                Job(next(self._numbers), kind, about),
-                multiprocessing.get_context("spawn"),
-            )
+            job = Job(next(self._numbers), kind, about, unready=list(parts or ()))
+            context = multiprocessing.get_context("spawn")
             ours, theirs = context.Pipe()
             arguments = theirs, self._root, language(), task
             process = context.Process(target=_work, args=arguments, daemon=True)
@@ -61,7 +67,7 @@ class Jobs:
             theirs.close()
             self._jobs[job.number] = job, ours
         lost = tr("the work has stopped unexpectedly. The terminal may say why.")
-        follow = job, ours, process, then, lost
+        follow = job, ours, process, parts or {}, lost
         threading.Thread(target=_follow, args=follow, daemon=True).start()
         return job
 
@@ -76,23 +82,33 @@ class Jobs:
         return job
 
 
-def _follow(job: Job, pipe: Connection, process: Any, then: Callable[[], Any], lost: str) -> None:
+def _compile_each(parts: Parts, progress: Progress, cancel: threading.Event) -> None:
+    assert isinstance(progress, _Reporter)
+    for name, load in parts.items():
+        if cancel.is_set():
+            raise Cancelled
+        load()
+        progress.send("compiled", name)
+
+
+def _follow(job: Job, pipe: Connection, process: Any, parts: Parts, lost: str) -> None:
     ending = "failed", lost
-    with pipe, suppress(EOFError, OSError):
-        while True:
-            match pipe.recv():
-                case "expect", games:
-                    job.expected += games
-                case "advance", games:
-                    job.games, job.compiling = job.games + games, False
-                case "compiling", _:
-                    job.compiling = True
-                case state, result:
-                    ending = state, result
-                    break
     try:
-        if ending[0] == "done":
-            then()
+        with pipe, suppress(EOFError, OSError):
+            while True:
+                match pipe.recv():
+                    case "expect", games:
+                        job.expected += games
+                    case "advance", games:
+                        job.games, job.compiling = job.games + games, False
+                    case "compiling", _:
+                        job.compiling = True
+                    case "compiled", name:
+                        parts[name]()
+                        job.unready = [each for each in job.unready if each != name]
+                    case state, result:
+                        ending = state, result
+                        break
     finally:
         if job.state == "running":
             job.result, job.state = ending[1], ending[0]

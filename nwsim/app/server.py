@@ -5,7 +5,6 @@ import json
 import mimetypes
 import re
 import socket
-import threading
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
@@ -18,11 +17,12 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
+from nwsim.ai.builtin.expert.estimate import estimate_chance
 from nwsim.ai.seating import compile_team
 from nwsim.ai.teams import builtin_team
 from nwsim.app import boxes, levels, reviews
 from nwsim.app.folder import BOX, PHOTO, Folder, Missing
-from nwsim.app.game_views import hints_for, view_of
+from nwsim.app.game_views import view_of
 from nwsim.app.games import Change, Games, ListedGame, NewGame
 from nwsim.app.guard import MOST_BYTES, MOST_PHOTO_BYTES, HttpRequest, endpoint, own_site_only
 from nwsim.app.jobs import Job, Jobs
@@ -31,10 +31,10 @@ from nwsim.box import components as parts
 from nwsim.box.checking import is_stated
 from nwsim.box.contents import standard_box
 from nwsim.box.spelling import place_word, word
-from nwsim.engine.loop import answer_afresh
+from nwsim.engine.loop import answer_afresh, list_actions, make_move, settle
+from nwsim.engine.watching import watch_games
 from nwsim.errors import InputError, Option, reason_for, writing
 from nwsim.language import tr
-from nwsim.play.progress import Progress
 from nwsim.views.board.naming import SIDE_NAMES
 from nwsim.views.board.shapes import NEW_HERO_COLOURS
 from nwsim.views.pages import render
@@ -79,16 +79,27 @@ class Contents(msgspec.Struct):
     answers: list[levels.ListedAnswer]
 
 
-def compile_all(*_: Progress | threading.Event) -> None:
-    """Does all that must later be quick, so that its code is compiled and loaded."""
+def _load_rules() -> None:
+    """All that people need to play."""
+    for entry in (make_move, list_actions, settle):
+        entry.load()
     opened = OpenGame.begin(standard_box(), AppState({"keelin": "person", "wilko": "person"}))
     view_of(opened, "", "", with_scenery=True)
-    opened.saved()
-    boxes.figures_for(standard_box())
+
+
+def _load_computer(name: str) -> None:
+    compile_team(builtin_team(name))
     answer_afresh.load()
-    for name in ("novice", "expert"):
+
+
+def _load_hints() -> None:
+    estimate_chance.load()
+
+
+def _load_figures() -> None:
+    watch_games.load()
+    for name in boxes.FIGURE_POLICIES:
         compile_team(builtin_team(name))
-    hints_for(opened.now)
 
 
 class Site:
@@ -96,8 +107,11 @@ class Site:
         self._folder, self._jobs, self._games = folder, jobs, Games(folder)
 
     def warm_up(self) -> None:
-        """Another process compiles, since the compiler would hold up this one's answers."""
-        self._jobs.start("warm_up", "", compile_all, then=compile_all)
+        """On two cores, and what is needed first comes first. The page waits for parts by name."""
+        quick = {name: partial(_load_computer, name) for name in ("skilled", "casual", "novice")}
+        expert = {"hints": _load_hints, "expert": partial(_load_computer, "expert")}
+        self._jobs.warm_up({"person": _load_rules, "figures": _load_figures})
+        self._jobs.warm_up(quick | expert)
 
     def application(self, port: int) -> ASGIApp:
         mimetypes.add_type("text/javascript", ".js")  # Windows may have been told otherwise

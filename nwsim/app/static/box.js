@@ -2,7 +2,7 @@
 import { boardEditor } from "./board_editor.js";
 import { STANDARD, askName, draftOf } from "./draft.js";
 import { button, filePicker, html, note, panel, picture, redraw, row, select, stepper } from "./elements.js";
-import { Refusal, call, warmedUp } from "./server.js";
+import { Refusal, call, ready } from "./server.js";
 import { capital, facts, tr, word } from "./words.js";
 
 const diceOf = (hero) => `heroes.${hero}.dice`;
@@ -88,7 +88,7 @@ export async function boxScreen(place, name) {
     if (!figures.firstChild) show(html("progress", { "aria-label": tr("Playing games…") }));
     figures.ariaBusy = isCounting = true;
     try {
-      await warmedUp;
+      await ready("figures");
       show(figuresTable(await call("GET", ["boxes", draft.version ? draft.name : STANDARD, "figures"])));
     } catch (error) {
       show(note(error.message));

@@ -2,15 +2,16 @@
 import { gameBoard, tilePicture } from "./board.js";
 import { button, cardPicture, heroPicture, html, note, panel, picture, redraw, row, showFailure } from "./elements.js";
 import { SEATS } from "./new_game.js";
-import { address, call, follow, pause, progress, warmedUp } from "./server.js";
+import { address, call, follow, pause, progress, ready } from "./server.js";
 import { capital, heroName, tr, word } from "./words.js";
 
 const [SCENE_TIME, STEP_TIME, MOST_HEARTS] = [850, 170, 6];
 
 export async function gameScreen(place, name) {
   redraw(place, html("progress", { "aria-label": tr("Opening the game…") }));
-  await warmedUp;
+  await ready("person");
   let game = await call("GET", ["games", name]);
+  if (!game.outcome) await ready(...Object.values(game.seats));
   const { scenery } = game;
   const board = gameBoard(scenery);
   const [asking, hands, review] = [html("section", { class: "panel asking", tabindex: -1 }), html("div"), html("div")];
@@ -132,6 +133,8 @@ export async function gameScreen(place, name) {
 
   async function hint() {
     const { version } = game;
+    await ready("hints");
+    if (version !== game.version) return;
     const found = await call("GET", ["games", name, "hint"]);
     if (version !== game.version || isBusy) return;
     hints = found;

@@ -2,7 +2,7 @@
 import { STANDARD } from "./draft.js";
 import { button, heroPicture, html, note, panel, redraw, row, select, tick } from "./elements.js";
 import { positionEditor } from "./position.js";
-import { call, warmedUp } from "./server.js";
+import { call, ready } from "./server.js";
 import { capital, facts, heroName, tr } from "./words.js";
 
 export const SEATS = {
@@ -17,7 +17,7 @@ const OUTCOMES = { unfinished: tr("under way"), win: tr("won") };
 export async function beginGame(asked, pressed) {
   Object.assign(pressed, { disabled: true, ariaBusy: true });
   try {
-    await warmedUp;
+    await ready(...Object.values(asked.seats));
     const { name } = await call("POST", ["games"], asked);
     location.hash = `#play/${encodeURIComponent(name)}`;
   } finally {

@@ -51,9 +51,38 @@ export function progress(job, what) {
   );
 }
 
-export const warmedUp = (async () => {
-  const banner = document.getElementById("warming");
-  const job = (await call("GET", ["jobs"])).find((each) => each.kind === "warm_up");
-  await follow(job, ({ compiling }) => (banner.hidden &&= !compiling)).catch(() => {});
-  banner.hidden = true;
-})();
+// What the first start compiles. A seat needs the part of its own name.
+function whatIsAwaited(part) {
+  if (part === "person") return tr("Getting ready to play. Only the first time does that take a while.");
+  if (part === "figures") return tr("Getting ready to work out how often you win. You can enter your box or play meanwhile.");
+  if (part === "hints") return tr("Getting the hints ready. You can play on meanwhile.");
+  return tr("Getting the computer ready to play. Only the first time does that take a while.");
+}
+
+const awaited = new Map(); // by each call of `ready`; the banner names the last
+let isAllReady = false;
+
+// Resolves once the server can answer for these parts without compiling.
+export async function ready(...parts) {
+  const [banner, { hash }] = [document.getElementById("warming"), location];
+  try {
+    while (!isAllReady) {
+      const jobs = (await call("GET", ["jobs"])).filter(({ state, unready }) => state === "running" && unready.length);
+      isAllReady = !jobs.length;
+      const part = parts.find((each) => jobs.some(({ unready }) => unready.includes(each)));
+      if (!part) return;
+      if (jobs.some(({ compiling }) => compiling) && hash === location.hash) awaited.set(parts, whatIsAwaited(part));
+      else awaited.delete(parts);
+      showAwaited(banner);
+      await pause(200);
+    }
+  } finally {
+    awaited.delete(parts);
+    showAwaited(banner);
+  }
+}
+
+function showAwaited(banner) {
+  const text = [...awaited.values()].at(-1) ?? "";
+  if (banner.textContent !== text) Object.assign(banner, { textContent: text, hidden: !text });
+}
