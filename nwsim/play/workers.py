@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import groupby
+from itertools import accumulate, chain, groupby
 from typing import Self
 from weakref import WeakKeyDictionary
 
@@ -35,6 +35,7 @@ from nwsim.quantities import whole_number
 
 MAX_JOBS = 1024
 CHUNK_SECONDS = 0.1
+SHORTEST_CHUNK = 20  # so many times as short as the usual one
 FIRST_CHUNK_GAMES = 50  # the most, until a team has been timed
 MOST_CHUNK_GAMES = 100_000
 MOST_OBSERVED_GAMES = 500  # in a chunk, whose notes are all in memory
@@ -109,10 +110,12 @@ class Workers:
         """Yields the number of a request and some of its games, all in order."""
         self.check_cancelled()
         self._prepare(requests)
-        total = sum(request.count for request in requests)
+        ends = list(accumulate(request.count for request in requests))
         for pool, group in groupby(enumerate(requests), lambda pair: self._pools[pair[1].team]):
             numbered = list(group)
-            chunks = (chunk for _, request in numbered for chunk in self._split(request, total))
+            chunks = chain.from_iterable(
+                self._split(request, ends[-1] - ends[number]) for number, request in numbered
+            )
             answers = pool.play(chunks, self.check_cancelled)
             for number, request in numbered:
                 left = request.count
@@ -200,13 +203,18 @@ class Workers:
         self._open_pools.callback(pool.close)
         return pool
 
-    def _split(self, request: Chunk, total: int) -> Iterator[Chunk]:
-        """Chunk sizes follow the clock. No game depends on them."""
+    def _split(self, request: Chunk, later: int) -> Iterator[Chunk]:
+        """Chunk sizes follow the clock. No game depends on them.
+
+        They shrink towards the last of the `later` games, so that all jobs end together.
+        """
         first, untimed = request.first, 0
         while first < request.end:
             if speed := self._games_a_second.get(request.team):
                 seconds = self._cluster.chunk_seconds if self._cluster else CHUNK_SECONDS
-                fitting = min(int(speed * seconds), MOST_CHUNK_GAMES, math.ceil(total / self.jobs))
+                share = (request.end - first + later) / self.jobs
+                seconds = min(seconds, max(share / speed, seconds / SHORTEST_CHUNK))
+                fitting = min(math.ceil(speed * seconds), MOST_CHUNK_GAMES)
             else:  # one game may take seconds, so start with one
                 fitting = untimed = min(untimed + 1, FIRST_CHUNK_GAMES)
             if request.observer:
