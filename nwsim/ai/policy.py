@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from nwsim.ai.plugins.files import PluginFile
@@ -67,7 +68,7 @@ class Policy:
     @property
     def memory(self) -> type[Memory]:
         """The class that the third argument is annotated with."""
-        hint = list(inspect.signature(self.function).parameters.values())[2].annotation
+        hint = (_third_hint if self.is_plugin else _builtin_hint)(self.function)
         if isinstance(hint, str):
             hint = getattr(self.function, "__globals__", {}).get(hint)
         return hint if isinstance(hint, type) and issubclass(hint, Memory) else Memory
@@ -89,6 +90,13 @@ class Policy:
         vars(self).update(fields)
         if self.file:
             vars(self)["function"] = plain_function(self.file.run_once()[self.attribute])
+
+
+def _third_hint(function: Callable[..., Any]) -> Any:
+    return list(inspect.signature(function).parameters.values())[2].annotation
+
+
+_builtin_hint = cache(_third_hint)  # a search asks thousands of times
 
 
 def plain_function(function: Any) -> Any:

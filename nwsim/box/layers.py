@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -186,6 +187,9 @@ def _flatten(table: Mapping[str, object], prefix: str = "") -> Iterator[tuple[st
             yield f"{prefix}{key}", value
 
 
+_parse_amount = lru_cache(maxsize=100)(parse_value)  # a search shifts by the same few
+
+
 def _read_change(key: str, value: object) -> Any:
     reader = schema.reader_of(key)
     if not (isinstance(value, str) and value.strip().startswith(("+=", "-="))):
@@ -193,7 +197,7 @@ def _read_change(key: str, value: object) -> Any:
     if not isinstance(reader, values.Count):
         raise InputError(tr("is not a count, so it takes = and not += or -=."))
     sign, _, number = value.strip().partition("=")
-    amount = reader(parse_value(number))
+    amount = reader(_parse_amount(number))
     return Shift(amount if sign == "+" else -amount)
 
 

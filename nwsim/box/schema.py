@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from difflib import get_close_matches
+from functools import lru_cache
 
 from nwsim.box import abilities, values
 from nwsim.box import components as parts
@@ -86,6 +87,7 @@ def split_party(key: str) -> tuple[str, str]:
     return (party, rest) if party in PARTIES.values() else ("", key)
 
 
+@lru_cache(maxsize=1000)
 def proper_key(typed: str) -> str:
     """A key in this table's spelling. The name of a place in it stays the user's own."""
     party, typed = split_party(typed)

@@ -80,6 +80,9 @@ class Mixes:
             [_sizes(group)[options[:, n]] for n, group in enumerate(groups)]
         ).astype(np.float32)
         self._columns = options + np.cumsum([0, *(len(g.changes) + 1 for g in groups[:-1])])
+        self._columns_by_group = np.ascontiguousarray(self._columns.T)
+        self._sizes_by_group = np.ascontiguousarray(self.sizes.T)
+        self._singles = int(self._columns.max()) + 1
         self._pairs = np.triu_indices(len(groups), 1)
 
     def __len__(self) -> int:
@@ -95,7 +98,7 @@ class Mixes:
 
     def estimates(self, played: Mapping[int, Measured]) -> Measured:
         """For each measure and mix. What a mix has played counts for more as its games grow."""
-        mixes, singles = list(played), int(self._columns.max()) + 1
+        mixes, singles = list(played), self._singles
         seen, noise = (np.array(each).T for each in zip(*played.values(), strict=True))
         sizes, (first, second) = self.sizes[mixes], self._pairs
         terms = np.zeros((len(mixes), singles))
@@ -108,9 +111,11 @@ class Mixes:
             fitted = np.linalg.solve(square, weighted @ seen[measure]).astype(np.float32)
             together = np.zeros((len(self.groups),) * 2, np.float32)
             together[self._pairs] = fitted[singles:]
-            means[measure] = fitted[self._columns].sum(axis=1)
-            means[measure] += np.einsum("mg,mg->m", self.sizes @ together, self.sizes)
-        errors = np.repeat(MISFIT[:, None], len(self), axis=1).astype(np.float32)
+            every = self._sizes_by_group
+            means[measure] = np.einsum("gm,gm->m", together @ every, every)
+            for columns in self._columns_by_group:
+                means[measure] += fitted.take(columns, mode="wrap")  # the mode with no check
+        errors = np.repeat(MISFIT[:, None].astype(np.float32), len(self), axis=1)
         trust = errors[:, mixes] ** 2 / (errors[:, mixes] ** 2 + noise**2)
         means[:, mixes] += trust * (seen - means[:, mixes])
         errors[:, mixes] = noise * np.sqrt(trust)
@@ -137,6 +142,22 @@ class Plan(NamedTuple):
 Ranked = tuple[float, list[list[int]]]  # a cost, and for each aim the best few mixes
 
 
+class _Shortlist(NamedTuple):
+    """The cheapest mixes for one aim, in the order of the least that each adds to a plan."""
+
+    mixes: Ints
+    costs: Floats
+    least: Floats
+
+    @classmethod
+    def of(cls, costs: Floats, burdens: Floats, aims: int) -> "_Shortlist":
+        bar = np.partition(costs, last := min(SHORTLIST, len(costs)) - 1)[last]
+        mixes = np.flatnonzero((costs <= bar) & np.isfinite(costs))
+        least = costs[mixes] + OWN_SHARE * burdens[mixes] / aims
+        order = np.argsort(least)
+        return cls(mixes[order], costs[mixes[order]].astype(np.float32), least[order])
+
+
 class _Sharing:
     """The mixes, in sets that differ only in some groups: the dials."""
 
@@ -150,19 +171,29 @@ class _Sharing:
         _, firsts, sets = np.unique(keys, return_index=True, return_inverse=True)
         self._sets, self._own = sets.astype(np.int32), OWN_SHARE * own.astype(np.float32)
         self._shared = (mixes.burdens - own)[firsts].astype(np.float32) + cost
+        self._cost = cost
 
-    def best(self, shortlists: Sequence[tuple[Ints, Floats]], most: int) -> Iterator[Ranked]:
-        """The cheapest sets. For each aim, a shortlist has mixes and their costs."""
-        totals, found = self._shared.copy(), []
-        for mixes, costs in shortlists:
-            sets, own = self._sets[mixes], costs + self._own[mixes] / len(shortlists)
-            cheapest = np.full(len(totals), np.inf, np.float32)
-            np.minimum.at(cheapest, sets, own)
+    def best(self, shortlists: Sequence[_Shortlist], most: int, bar: float) -> Iterator[Ranked]:
+        """The cheapest sets, of those that cost no more than `bar`."""
+        slack = bar - self._cost - sum(each.least[0] for each in shortlists)
+        if slack < 0:
+            return
+        totals, aims = self._shared.copy(), len(shortlists)
+        for mixes, costs, least in shortlists:
+            end = np.searchsorted(least, least[0] + slack, side="right")
+            cheapest, near = np.full(len(totals), np.inf, np.float32), mixes[:end]
+            np.minimum.at(cheapest, self._sets[near], costs[:end] + self._own[near] / aims)
             totals += cheapest
-            found.append((mixes, sets, own))
-        for best in _smallest(totals, most):
-            ranked = (m[s == best][_smallest(own[s == best], MIXES_PLAYED)] for m, s, own in found)
-            yield float(totals[best]), [each.tolist() for each in ranked]
+        within = np.flatnonzero(totals <= bar)
+        for best in within[_smallest(totals[within], most)]:
+            yield float(totals[best]), [self._best_in(best, each, aims) for each in shortlists]
+
+    def _best_in(self, chosen: int, shortlist: _Shortlist, aims: int) -> list[int]:
+        places = np.flatnonzero(self._sets[shortlist.mixes] == chosen)
+        places = places[np.argsort(shortlist.mixes[places])]  # so ties fall alike on any machine
+        mixes = shortlist.mixes[places]
+        costs = shortlist.costs[places] + self._own[mixes] / aims
+        return mixes[_smallest(costs, MIXES_PLAYED)].tolist()
 
 
 def _smallest(values: Floats, most: int) -> Ints:
@@ -274,19 +305,19 @@ class MixSearch:
             np.max([_cost(aim.goal, *views[base], len(self.aims)) for base in aim.bases], axis=0)
             for aim in self.aims
         ]
-        picks = [np.argpartition(each, min(SHORTLIST, len(each)) - 1)[:SHORTLIST] for each in costs]
-        shortlists = [
-            (own, each[own].astype(np.float32)) for own, each in zip(picks, costs, strict=True)
-        ]
-        found = sorted(
-            (cost + ZIGZAG * self._zigzags([own[0] for own in mixes]), mixes)
-            for sharing in self._sharings
-            for cost, mixes in sharing.best(shortlists, most)
-        )
-        distinct: dict[tuple[int, ...], Ranked] = {}
-        for cost, mixes in found:
-            distinct.setdefault(tuple(own[0] for own in mixes), (cost, mixes))
-        return list(distinct.values())[:most]
+        shortlists = [_Shortlist.of(each, self.mixes.burdens, len(costs)) for each in costs]
+        best: list[Ranked] = []
+        for sharing in self._sharings:
+            bar = best[-1][0] if len(best) == most else math.inf
+            found = [
+                (cost + ZIGZAG * self._zigzags([own[0] for own in mixes]), mixes)
+                for cost, mixes in sharing.best(shortlists, most, bar)
+            ]
+            distinct: dict[tuple[int, ...], Ranked] = {}
+            for cost, mixes in sorted([*best, *found]):
+                distinct.setdefault(tuple(own[0] for own in mixes), (cost, mixes))
+            best = list(distinct.values())[:most]
+        return best
 
     def _zigzags(self, mixes: Sequence[int]) -> int:
         sizes = self.mixes.sizes[mixes].reshape(-1, self._parties, len(self.mixes.groups))

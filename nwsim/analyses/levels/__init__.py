@@ -1,14 +1,14 @@
 """Easy, normal and hard for each player count, with as many rules in common as can be."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from nwsim.ai.policy import Team
 from nwsim.ai.teams import team_for
-from nwsim.analyses.balance import OTHER_TEAM_GAMES, SEARCH_GAMES, bases_of
+from nwsim.analyses.balance import SEARCH_GAMES, bases_of
 from nwsim.analyses.balance.goals import SEARCH_SEED_BIT, Goal, read_limits
 from nwsim.analyses.balance.mix_search import MixSearch
 from nwsim.analyses.balance.rule_answers import own_values, values_before
@@ -26,6 +26,7 @@ DEFAULT_TARGETS, DEFAULT_POINTS = "85%,65%,40%", 0.03
 DEFAULT_MINUTES, DEFAULT_DEAD = 45, 6
 SHARE_IN_SEARCH = 0.4  # of the games that confirm a level
 SKILLS, SKILL_STEP = np.linspace(0, 1, 11), 0.2
+OTHER_TABLE_GAMES, GAMES_A_SKILL = 2_000, 360
 
 
 class LevelsAnalysis(Analysis[LevelsRequest]):
@@ -48,8 +49,8 @@ class LevelsAnalysis(Analysis[LevelsRequest]):
             (name, goal) for name, goal in zip(NAMES, self._goals, strict=True) for _ in self.setups
         ]
         rows, tried = self._search(study, [goal for _, goal in named], games)
-        few = min(games, OTHER_TEAM_GAMES)
-        others = _other_tables(study, rows, max(few // len(SKILLS), 1))
+        few = min(games, OTHER_TABLE_GAMES)
+        others = _other_tables(study, rows, min(max(games // len(SKILLS), 1), GAMES_A_SKILL))
         flat = [row for pair in others for row in pair]
         study.play(flat, [min(few, max(row.setup.default_games // len(rows), 1)) for row in flat])
         first = self._goals[0]
@@ -107,18 +108,33 @@ class LevelsAnalysis(Analysis[LevelsRequest]):
 
 
 def _other_tables(study: Study, rows: Sequence[Row], games: int) -> list[list[Row]]:
-    families = [[Row(replace(row.setup, team=_family(skill))) for skill in SKILLS] for row in rows]
-    study.play([each for own in families for each in own], games)
+    rates: list[dict[int, float]] = [{} for _ in rows]  # by their place in SKILLS
+    while due := [
+        (own, place, Row(replace(row.setup, team=_family(SKILLS[place]))))
+        for row, own in zip(rows, rates, strict=True)
+        if (place := _next_skill(own, row.tally.win_rate)) is not None
+    ]:
+        study.play([family for *_, family in due], games)
+        for own, place, family in due:
+            own[place] = family.tally.win_rate
     return [
         [Row(replace(row.setup, team=team)) for team in _weaker_and_stronger(row, own)]
-        for row, own in zip(rows, families, strict=True)
+        for row, own in zip(rows, rates, strict=True)
     ]
 
 
-def _weaker_and_stronger(row: Row, families: Sequence[Row]) -> list[Team]:
+def _next_skill(rates: Mapping[int, float], wanted: float) -> int | None:
+    """Halves the range of skills in which the wanted win rate lies, as long as it can."""
+    low = max((place for place in rates if rates[place] < wanted), default=-1)
+    high = min((place for place in rates if rates[place] >= wanted), default=len(SKILLS))
+    return (low + high) // 2 if high - low > 1 else None
+
+
+def _weaker_and_stronger(row: Row, rates: Mapping[int, float]) -> list[Team]:
     """Families on either side of the one that wins this row as often as its own team does."""
-    rates = np.maximum.accumulate([each.tally.win_rate for each in families])
-    skill = round(float(np.interp(row.tally.win_rate, rates, SKILLS)), 1)
+    places = sorted(rates)
+    rising = np.maximum.accumulate([rates[place] for place in places])
+    skill = round(float(np.interp(row.tally.win_rate, rising, SKILLS[places])), 1)
     weaker = _family(max(skill - SKILL_STEP, 0)) if skill > 0 else team_for("novice")
     return [weaker, _family(min(skill + SKILL_STEP, 1))] if skill < 1 else [weaker]
 
