@@ -140,6 +140,12 @@ def test_help_has_examples_and_needs_no_engine(python):
     assert "numba" not in done.stderr
 
 
+def test_reading_the_flags_loads_no_validation_library(python):
+    done = python("-X", "importtime", "-m", "nwsim", "run", "--set", "a=1", "--games", "many")
+    assert "'many'" in done.stderr
+    assert "pydantic" not in done.stderr
+
+
 def test_the_manual_says_which_options_each_command_takes():
     page = (Path(__file__).parents[1] / "docs/running.md").read_text(encoding="utf-8")
     shared = {*re.findall(r"(?m)^\| `(--[\w-]+)", page)}

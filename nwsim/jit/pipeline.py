@@ -7,6 +7,7 @@ once it has been linked into a whole function.
 from typing import Any
 
 import llvmlite.binding as llvm
+from llvmlite import ir
 from numba.core import compiler, lowering, ssa, transforms, typed_passes, untyped_passes
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_machinery import FunctionPass, PassManager, register_pass
@@ -66,6 +67,18 @@ class _WholeLibrary(JITCodeLibrary):
             is_rare = function.linkage == llvm.Linkage.internal and "_ZN5nwsim" in function.name
             if is_rare and len(list(function.blocks)) > MOST_BLOCKS_INLINED:
                 function.add_function_attribute("noinline")
+
+
+class _EntryLibrary(_WholeLibrary):
+    def _get_module_for_linking(self) -> Any:
+        """Only its names, for the cache. It is called by address, and reading its code is slow."""
+        parts = (*self._final_module.functions, *self._final_module.global_variables)
+        names = (each.name for each in parts if each.name and not each.is_declaration)
+        own = (name for name in names if not name.startswith("llvm."))
+        module = ir.Module()
+        for name in own:
+            ir.GlobalVariable(module, ir.IntType(8), name).initializer = ir.IntType(8)(0)
+        return llvm.parse_assembly(str(module))
 
 
 class _PluginLibrary(_WholeLibrary):
@@ -141,7 +154,7 @@ class KernelCompiler(compiler.CompilerBase):
 
 class EntryCompiler(KernelCompiler):
     def define_pipelines(self) -> list[Any]:
-        _give_library(self.state, _WholeLibrary)
+        _give_library(self.state, _EntryLibrary)
         return super().define_pipelines()
 
 
