@@ -1,11 +1,13 @@
 """The helpers that `nwsim.policy` offers to plug-ins. Each works compiled and in plain Python."""
 
+import numpy as np
+
 from nwsim import jit
 from nwsim.ai import prices
 from nwsim.ai.hands import weakest_heroes
 from nwsim.ai.routes import steps_to_nearest, ways_toward
 from nwsim.box.spelling import plain_word
-from nwsim.engine import state
+from nwsim.engine import silence, state
 from nwsim.engine.actions import LAY, USE, kind_of, step, subject_of, target_of
 from nwsim.engine.driver import Memory
 from nwsim.engine.legality import answers, list_legal
@@ -14,6 +16,7 @@ from nwsim.engine.rules import options
 from nwsim.engine.rules.cards import card_for, layout_with
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables, name_key
+from nwsim.engine.walks import can_end, ends_of, space_of, walk_of, walk_table_at
 from nwsim.jit import Ints, count_bits, each, kernel, lowest_bit
 from nwsim.jit.kernels import inferred_kernel
 
@@ -77,6 +80,43 @@ def step_toward(game: Game, box: Tables, locations: int) -> int:
     if game.phase != state.NEXT_STEP:
         raise ValueError("step_toward works only at NEXT_STEP")
     return step(lowest_bit(ways_toward(game, box, locations & jit.bit(box.locations) - 1)))
+
+
+@inferred_kernel
+def walk_ends(game: Game, box: Tables, memory: Memory) -> Ints:
+    """At NEXT_STEP: the spaces on which this walk can end, as the tiles now lie."""
+    if game.phase != state.NEXT_STEP:
+        raise ValueError("walk_ends works only at NEXT_STEP")
+    table = walk_table_at(memory._walks)
+    first, end = ends_of(game, box, table)
+    spaces = [space_of(item) for item in table.items[first:end] if can_end(game, item)]
+    return np.unique(np.array(spaces))
+
+
+@kernel
+def walk_to(game: Game, box: Tables, memory: Memory, space: int) -> int:
+    """At NEXT_STEP: the whole walk to one of `walk_ends`, as one action."""
+    if game.phase != state.NEXT_STEP:
+        raise ValueError("walk_to works only at NEXT_STEP")
+    table = walk_table_at(memory._walks)
+    first, end = ends_of(game, box, table)
+    for item in range(first, end):
+        if space_of(table.items[item]) == space and can_end(game, table.items[item]):
+            return walk_of(table.items[item])
+    raise ValueError("walk_to: the walk cannot end on that space")
+
+
+@kernel
+def silent_until(memory: Memory, pile: int, lives: int, turn: int) -> None:
+    """Promises to pass or roll at this question, until the pile is down to `pile` cards, the hero
+    in turn has no more than `lives`, or the turn `turn` begins. A -1 is never."""
+    memory._silence = silence.until(pile, lives, turn, -1)
+
+
+@kernel
+def silent_until_change(game: Game, memory: Memory) -> None:
+    """The same, until a card, a token or a life changes."""
+    memory._silence = silence.until(-1, -1, -1, game.changes)
 
 
 @kernel

@@ -28,6 +28,7 @@ from nwsim.engine.driver import TEAM_SEATS, Driver, Memory, deciding_hero, role_
 from nwsim.engine.legality import MOST_ACTIONS, list_legal
 from nwsim.engine.state import OVER_LIMIT, QUESTIONS, ROLES, Game
 from nwsim.engine.tables import Tables, names_in
+from nwsim.engine.walks import WalkTable
 from nwsim.errors import InputError, PolicyError, quote
 from nwsim.jit import Ints, Linked, read_only, words_of
 from nwsim.jit.pointers import PythonCallback
@@ -45,7 +46,9 @@ def fresh_memory(kind: type[Memory], box: Tables, policy: Policy | None = None) 
     """It owns all that it points to."""
     memory, spares = kind(), np.zeros((SPARES, SPARE_WORDS), np.int64)
     advisers = _Advisers(box)
-    vars(memory).update(spares=spares, seat_adviser=advisers.seat)
+    walks = WalkTable()
+    vars(memory).update(spares=spares, seat_adviser=advisers.seat, walks=walks)
+    memory._walks = address_of(walks)
     memory._listed = np.zeros(MOST_ACTIONS, np.int64)
     memory._spares, memory._advisers = spares.ctypes.data, advisers.addresses
     for name, value in policy.parameters if policy else ():

@@ -6,8 +6,8 @@ against it. `tests/test_policy_versions.py` fails if the games change and the nu
 
 POLICY_VERSIONS = {
     "casual": 1,
-    "expert": 1,
-    "family": 2,
+    "expert": 2,
+    "family": 3,
     "generous": 1,
     "nearest": 1,
     "never": 1,
@@ -15,5 +15,5 @@ POLICY_VERSIONS = {
     "once": 1,
     "random": 1,
     "selfish": 1,
-    "skilled": 2,
+    "skilled": 3,
 }

@@ -54,7 +54,7 @@ READERS: dict[str, Reader] = {
     "board.start": values.name,
     "board.locations": list_of(msg("locations"), values.name, 1, parts.MAX_LOCATIONS),
     "board.junctions": list_of(msg("junctions"), values.name, 0, parts.MAX_SPACES),
-    "board.roads": list_of(msg("roads"), values.road, 1, 4 * parts.MAX_SPACES),
+    "board.roads": list_of(msg("roads"), values.road, 1, parts.MAX_ROADS),
 }
 
 # Tables whose keys are the user's own names for places.

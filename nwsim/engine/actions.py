@@ -18,6 +18,12 @@ PASS, ROLL, FIGHT, WAIT, STOP = _NUMBERS[1:6]
 STEP, JUMP, LAY, HEAL, SEND, STRIKE, PAY, DISCARD = _NUMBERS[6:14]
 DEFER, USE, TAKE = _NUMBERS[14:]  # DEFER is no action: it leaves the question to the base team
 
+# A step may bring the steps after it along, as a route in its highest bits. Each has four: its way
+# plus 1, or ROUTE_STOP. After the last, the policy is asked again if there is more to choose.
+ROUTE_SHIFT, ROUTE_BITS, ROUTE_STEPS = 32, 4, 7
+ROUTE_STOP = (1 << ROUTE_BITS) - 1
+ROUTE_WAYS = ROUTE_STOP - 1
+
 
 class Play(NamedTuple):
     """What an action that costs a card names."""
@@ -63,6 +69,19 @@ def target_of(action: int) -> int:
 def step(way: int) -> int:
     """Walk one space along a way."""
     return STEP | way << _WIDTH
+
+
+@kernel
+def routed(action: int, number: int, way: int) -> int:
+    """With the step of this number, from 1, added to its route. A way of -1 is to stop."""
+    code = ROUTE_STOP if way < 0 else way + 1 if way < ROUTE_WAYS else 0
+    return action | code << ROUTE_SHIFT + (number - 1) * ROUTE_BITS
+
+
+@kernel
+def without_route(action: int) -> int:
+    first = action & (1 << ROUTE_SHIFT) - 1
+    return first if kind_of(first) == STEP and action > 0 else action
 
 
 @kernel
@@ -121,6 +140,7 @@ def take(power: int, location: int) -> int:
 
 def describe(action: int) -> str:
     """An action as a policy would write it."""
+    action = without_route(action)
     kind, subject, target = kind_of(action), subject_of(action), target_of(action)
     if action in (PASS, ROLL, FIGHT, WAIT, STOP):
         return KINDS[kind // KIND_STRIDE].upper()

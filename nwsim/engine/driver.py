@@ -7,8 +7,8 @@ from typing import Annotated, ClassVar
 
 from numba import types
 
-from nwsim.engine import events, state
-from nwsim.engine.actions import DEFER
+from nwsim.engine import events, silence, state
+from nwsim.engine.actions import DEFER, without_route
 from nwsim.engine.events import tell
 from nwsim.engine.luck import LUCK_STREAMS, STREAMS, draw_luck
 from nwsim.engine.rules.options import idle_answer, is_spared
@@ -32,6 +32,9 @@ class Memory(Struct):
     NAMED_VALUES: ClassVar[dict[str, dict[str, float]]] = {}  # words that a parameter also takes
 
     _stream: int
+    _silence: int  # what it has just said of that: see `engine.silence`
+    _walk_end: int = -1  # a built-in's word for where its answer leads, which spares the steps
+    _walks: int  # the address of a WalkTable
     _has_notes: int  # see ai.seating
     _listed: Annotated[Ints, Linked(1)]  # room for the legal actions
     _spares: int  # the address of the spare games: see ai.looking_ahead
@@ -51,7 +54,10 @@ class Memory(Struct):
         """Links in what outlasts a game. `learned` is `Policy.learned`."""
 
 
-STREAM_WORD = Memory.FIELDS["_stream"].offset
+STREAM_WORD, SILENCE_WORD, WALK_END_WORD = (
+    Memory.FIELDS[name].offset for name in ("_stream", "_silence", "_walk_end")
+)
+NOWHERE = -1
 
 
 def policy_signature(memory: type[Memory]) -> object:
@@ -68,6 +74,8 @@ class Driver(Struct):
 
     has_luck: int
     streams: Annotated[Ints, Inline(STREAMS)]
+    silences: Annotated[Ints, Inline(silence.TOPICS)]
+    is_logged: int  # so every question comes up, also if silence answers it
 
     forgone: int  # see Game.forgone
     is_mixed: int  # not all heroes have the same team
@@ -100,20 +108,27 @@ def _take_given_move(driver: Driver) -> bool:
 
 
 @kernel
-def _ask(game: Game, box: Tables, driver: Driver, role: int, seat: int) -> None:
-    """The random stream goes with the role, so a policy that always defers changes no game."""
-    memory = words_at(driver.memory[seat], STREAM_WORD + 1)
-    memory[STREAM_WORD] = driver.streams[LUCK_STREAMS + role]
+def _ask(game: Game, box: Tables, driver: Driver, role: int, seat: int) -> int:
+    """Returns the silence that the policy has asked for.
+
+    The random stream goes with the role, so a policy that always defers changes no game.
+    """
+    memory = words_at(driver.memory[seat], SILENCE_WORD + 1)
+    memory[STREAM_WORD], memory[SILENCE_WORD] = driver.streams[LUCK_STREAMS + role], 0
     driver.move = call_at(driver.code[seat], game, box, driver.memory[seat])
     driver.streams[LUCK_STREAMS + role] = memory[STREAM_WORD]
+    return int(memory[SILENCE_WORD])
 
 
 @kernel
-def _ask_team(game: Game, box: Tables, driver: Driver, question: int, seat: int) -> None:
-    _ask(game, box, driver, role_for(question), seat)
+def _ask_team(game: Game, box: Tables, driver: Driver, question: int, seat: int) -> int:
+    """A base speaks for this one question only, since the plug-in must be asked the next."""
+    silent = _ask(game, box, driver, role_for(question), seat)
     if driver.move == DEFER and driver.code[seat + ROLE_COUNT] != 0:
         _ask(game, box, driver, role_for(question), seat + ROLE_COUNT)
-    tell(game, events.MOVED, question, driver.move)
+        driver.move = without_route(driver.move)
+    tell(game, events.MOVED, question, without_route(driver.move))
+    return silent
 
 
 @kernel
@@ -141,11 +156,39 @@ def next_action(game: Game, box: Tables, driver: Driver, question: int) -> bool:
     role = role_for(question)
     if driver.code[role] == 0:
         return _take_given_move(driver)
+    topic = silence.topic_of(game, question)
     if driver.is_mixed:
         _ask_heros_team(game, box, driver)
-    else:
+    elif topic == silence.NO_TOPIC:
         _ask_team(game, box, driver, question, role)
+    elif silence.lasts(game, box, driver.silences[topic]):
+        driver.move = idle_answer(question)
+        tell(game, events.MOVED, question, driver.move)
+    else:
+        driver.silences[topic] = _ask_team(game, box, driver, question, role)
     return True
+
+
+@kernel
+def take_walk_end(driver: Driver) -> int:
+    """Where the walk that was just chosen ends, if nobody has to see its steps. Else NOWHERE."""
+    if driver.code[state.MOVEMENT] == 0 or driver.is_mixed | driver.is_logged:
+        return NOWHERE
+    memory = words_at(driver.memory[state.MOVEMENT], WALK_END_WORD + 1)
+    end, memory[WALK_END_WORD] = memory[WALK_END_WORD], NOWHERE
+    return int(end)
+
+
+@kernel
+def end_silences(driver: Driver) -> None:
+    for topic in range(silence.TOPICS):
+        driver.silences[topic] = 0
+
+
+@kernel
+def skips(game: Game, box: Tables, driver: Driver, topic: int) -> bool:
+    """Whether the rules need not even work out if there is a choice, as silence would answer it."""
+    return silence.lasts(game, box, driver.silences[topic]) & (driver.is_logged == 0)
 
 
 @kernel

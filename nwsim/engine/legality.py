@@ -22,7 +22,7 @@ from nwsim.engine.rules.cards import card_for, may_refuse
 from nwsim.engine.rules.walking import may_stop
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import Ints, each, has, kernel, rare_kernel
+from nwsim.jit import Ints, bit, each, has, kernel, rare_kernel
 
 # Room to pass, to strike any monster or send any hero anywhere, and to play any card for any hero.
 MOST_ACTIONS = 1 + (state.BANDAGE + state.MAX_HEROES) * MAX_LOCATIONS
@@ -69,7 +69,7 @@ def answers(game: Game, box: Tables, question: int, action: int) -> bool:
         return _plain_action_answers(game, box, question, action)
     if question == state.NEXT_STEP:
         way = subject_of(action) & 63
-        return action == actions.step(way) and has(game.ways, way)
+        return action & bit(actions.ROUTE_SHIFT) - 1 == actions.step(way) and has(game.ways, way)
     return _card_action_is_legal(game, box, action)
 
 

@@ -2,7 +2,8 @@
 
 from numba import types
 
-from nwsim.engine.driver import SEATS, TEAM_SEATS, Driver, next_action
+from nwsim.engine.actions import without_route
+from nwsim.engine.driver import SEATS, TEAM_SEATS, Driver, end_silences, next_action
 from nwsim.engine.legality import answers, list_legal
 from nwsim.engine.luck import game_key, seed_luck
 from nwsim.engine.machine import advance, run
@@ -28,6 +29,7 @@ class Batch(Struct):
 def refresh(driver: Driver, seed: int, number: int) -> None:
     """Leaves nothing of the game before in the luck or in a policy's memory."""
     seed_luck(driver.streams, game_key(seed, number))
+    end_silences(driver)
     for seat in range(SEATS if driver.is_mixed else TEAM_SEATS):
         words = driver.memory_words[seat]
         memory = words_at(driver.memory[seat], words)
@@ -83,6 +85,8 @@ def answer_in_copy(game: Game, box: Tables, driver: Driver, copy: Game) -> None:
         driver.move = idle_answer(copy.phase)
     else:
         next_action(copy, box, driver, copy.phase)
+        driver.move = without_route(driver.move)
+        end_silences(driver)
     driver.illegal = not answers(copy, box, copy.phase, driver.move)
 
 

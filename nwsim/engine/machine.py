@@ -5,13 +5,14 @@ A *move* is an action at a question, or else what luck brought.
 
 from numba import types
 
-from nwsim.engine import state
-from nwsim.engine.driver import Driver, next_action, next_luck
+from nwsim.engine import silence, state
+from nwsim.engine.actions import LAY, kind_of
+from nwsim.engine.driver import Driver, end_silences, next_action, next_luck, skips, take_walk_end
 from nwsim.engine.legality import answers
-from nwsim.engine.rules import abilities, cards, fights, setup, turns, walking
+from nwsim.engine.rules import abilities, cards, fights, options, setup, turns, walking
 from nwsim.engine.state import Game
 from nwsim.engine.tables import TABLES, Tables
-from nwsim.jit import StructType, kernel, rare_kernel, shared_kernel
+from nwsim.jit import StructType, has, kernel, rare_kernel, shared_kernel
 
 NO_MOVE = -1
 
@@ -48,6 +49,28 @@ def _goes_on(game: Game, driver: Driver) -> bool:
 def _open_turn(game: Game, box: Tables, driver: Driver) -> None:
     if game.phase == state.STARTING_TURN:
         turns.start_turn(game, box)
+    if game.phase == state.OFFERING_CARDS and _only_rolls(game, box, driver):
+        game.phase = state.ROLLING
+    else:
+        _offer_choices(game, box, driver)
+    if next_luck(game, box, driver, state.ROLLING):
+        turns.roll(game, box, driver.move)
+
+
+@kernel
+def _only_rolls(game: Game, box: Tables, driver: Driver) -> bool:
+    """Most turns of a good team begin so."""
+    return (
+        (game.moment == state.TURN_START)
+        & (not options.stands_on(game, game.face_down | game.face_up))
+        & skips(game, box, driver, silence.CARDS)
+        & skips(game, box, driver, silence.MOVES)
+        & (skips(game, box, driver, silence.TILES) | (not options.can_turn_tiles(game)))
+    )
+
+
+@kernel
+def _offer_choices(game: Game, box: Tables, driver: Driver) -> None:
     if game.phase == state.OFFERING_CARDS:
         cards.offer_cards(game, box)
     if game.phase != state.OFFERING_MOVE:
@@ -61,17 +84,22 @@ def _open_turn(game: Game, box: Tables, driver: Driver) -> None:
         turns.offer_move(game, box)
     if _asked(game, box, driver, state.BEGIN_TURN):
         turns.answer_move(game, driver.move)
-    if next_luck(game, box, driver, state.ROLLING):
-        turns.roll(game, box, driver.move)
 
 
 @kernel
 def _walk(game: Game, box: Tables, driver: Driver) -> None:
     while game.phase >= state.WALKING or game.phase == state.NEXT_STEP:
+        skips_tiles = skips(game, box, driver, silence.TILES_IN_A_WALK)
         if game.phase >= state.WALKING:
-            walking.walk(game, box)
+            walking.walk(game, box, skips_tiles)
         if _asked(game, box, driver, state.NEXT_STEP):
-            walking.answer_step(game, box, driver.move)
+            end = take_walk_end(driver)
+            if end >= 0 and skips_tiles | (
+                not has(game.held_kinds & ~game.forgone, state.CROSSROAD)
+            ):
+                walking.go_to(game, end)
+            else:
+                walking.answer_step(game, box, driver.move)
         elif _asked(game, box, driver, state.TURN_TILE):
             cards.answer_tiles(game, driver.move)
         else:
@@ -107,6 +135,8 @@ def _handle_cards(game: Game, box: Tables, driver: Driver) -> None:
     if _asked(game, box, driver, state.WHO_PAYS):
         cards.answer_payment(game, driver.move)
     if game.phase == state.PLAYING:
+        if kind_of(game.unpaid) == LAY:
+            end_silences(driver)
         cards.play_card(game, box)
     if game.phase == state.CHECKING_HAND:
         cards.check_hand(game, box)

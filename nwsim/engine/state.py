@@ -114,6 +114,7 @@ class Game(Struct):
     steps_left: int
     way_back: int  # the set of the one way that leads to the space just left, or empty
     ways: int  # the set of ways that the next step may take
+    route: int  # the steps that the movement policy has already chosen: see `actions`
     tokens_removed: int
     is_shielded: int  # this fight costs no life
     barred: int  # the set of heroes who may not play `barred_cards` now

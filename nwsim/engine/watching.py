@@ -183,13 +183,15 @@ def _watch_games(
     game: WatchedGame, box: Tables, driver: Driver, batch: Batch, records: Ints, counts: Counts
 ) -> None:
     """Returns early, with the game not counted as played, if the log is too short for it."""
+    driver.is_logged = True
     while batch.played < len(records):  # the last game's log stays for the caller
         game.logged = 0
         if not play_next(game, box, driver, batch, len(records)) or game.logged > len(game.log):
-            return
+            break
         write_watched_record(game, box, records, batch.played)
         _count_log(game, box, counts)
         batch.played += 1
+    driver.is_logged = False
 
 
 watch_games = Entry(

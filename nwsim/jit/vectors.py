@@ -60,29 +60,27 @@ def _least_sum(context: Any, builder: Any, call: Any, args: Any) -> Any:
     one, other = (
         builder.load(_pointer(context, builder, call.args[n], args[n]), align=2) for n in (0, 1)
     )
-    sums = builder.add(one, builder.mul(other, _splat(builder, args[2])))
-    return _least(builder, sums, *args[3:])
+    capped = _call(builder, "umin", _ROW, other, _splat(builder, args[2]))
+    sums = builder.add(one, builder.mul(capped, _splat(builder, args[3])))
+    return _least(builder, sums, *args[4:])
 
 
 @lowered(_least_sum)
-def least_sum(one: Ints, other: Ints, times: int, members: int, ceiling: int) -> int:
-    """The same for `one + other * times`, which must stay below 65,536."""
-    return min([ceiling, *(int(one[n]) + int(other[n]) * times for n in each(members))])
+def least_sum(one: Ints, other: Ints, cap: int, times: int, members: int, ceiling: int) -> int:
+    """The same for `one + min(other, cap) * times`, which must stay below 65,536."""
+    return min([ceiling, *(int(one[n]) + min(int(other[n]), cap) * times for n in each(members))])
 
 
-def _lower_to(context: Any, builder: Any, call: Any, args: Any) -> Any:
-    target, source = (_pointer(context, builder, call.args[n], args[n]) for n in (0, 1))
-    floor = _call(builder, "umax", _ROW, builder.load(source, align=2), _splat(builder, args[2]))
-    builder.store(
-        _call(builder, "umin", _ROW, builder.load(target, align=2), floor), target, align=2
-    )
-    return context.get_dummy_value()
+def _at_most(context: Any, builder: Any, call: Any, args: Any) -> Any:
+    items = builder.load(_pointer(context, builder, call.args[0], args[0]), align=2)
+    within = builder.icmp_signed("<=", items, _splat(builder, args[1]))
+    return builder.zext(builder.bitcast(within, ir.IntType(LANES)), ir.IntType(64))
 
 
-@lowered(_lower_to)
-def lower_to(target: Ints, source: Ints, floor: int) -> None:
-    """Brings each item down to that of `source`, but not below `floor`."""
-    target[: len(source)] = np.minimum(target[: len(source)], np.maximum(source, floor))
+@lowered(_at_most)
+def at_most(row: Ints, most: int) -> int:
+    """The set of the places with no more than this. Mask off those beyond the row's length."""
+    return sum(1 << place for place, item in enumerate(row.tolist()) if item <= most)
 
 
 def _fill(context: Any, builder: Any, call: Any, args: Any) -> Any:

@@ -1,6 +1,6 @@
 """The `casual` team: a model of a family at play. It is not fitted to people."""
 
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 from nwsim.ai import own_cards, prices
 from nwsim.ai.builtin.baselines import random_discard
@@ -12,10 +12,10 @@ from nwsim.ai.hands import (
     fullest_payer,
     weakest_heroes,
 )
-from nwsim.ai.helpers import random_fraction, random_member
+from nwsim.ai.helpers import random_fraction, random_member, silent_until_change
 from nwsim.ai.policy import forgoes
 from nwsim.ai.routes import steps_to_nearest, turn_that_shortens, ways_toward
-from nwsim.engine import state
+from nwsim.engine import silence, state
 from nwsim.engine.actions import (
     FIGHT,
     PASS,
@@ -35,9 +35,9 @@ from nwsim.engine.actions import (
 from nwsim.engine.driver import Memory
 from nwsim.engine.rules import options
 from nwsim.engine.rules.walking import may_stop
-from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, VEGA, Game
+from nwsim.engine.state import BANDAGE, CROSSROAD, MAX_HEROES, NIGHTWATCH, VEGA, Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import bit, each, has, kernel, lowest_bit, rare_kernel
+from nwsim.jit import Inline, Ints, bit, each, has, kernel, lowest_bit, rare_kernel
 from nwsim.language import msg
 
 team(
@@ -61,10 +61,22 @@ class Habits(Memory):
 
     RANGES: ClassVar = {"slips": (0.0, 1.0)}
 
+    # By hero: its targets, and `Game.changes` when they were found.
+    _targets: Annotated[Ints, Inline(MAX_HEROES)]
+    _found_at: Annotated[Ints, Inline(MAX_HEROES)]
+
 
 @kernel
 def _slips(habits: Habits) -> bool:
     return random_fraction(habits) < habits.slips
+
+
+@kernel
+def _known_targets(game: Game, box: Tables, habits: Habits) -> int:
+    if habits._found_at[game.active] != game.changes:
+        habits._found_at[game.active] = game.changes
+        habits._targets[game.active] = _targets(game, box)
+    return int(habits._targets[game.active])
 
 
 @kernel
@@ -110,7 +122,7 @@ def movement(game: Game, box: Tables, memory: Habits) -> int:
         options.can_fight(game) or options.can_jump(game, box)
     ):
         return ROLL
-    targets, slipped = _targets(game, box), _slips(memory)
+    targets, slipped = _known_targets(game, box, memory), _slips(memory)
     if game.phase == state.NEXT_STEP:
         if slipped:
             return step(random_member(memory, game.ways))
@@ -130,10 +142,15 @@ def movement(game: Game, box: Tables, memory: Habits) -> int:
 @builtin("casual", "crossroads", games=GAMES)
 def crossroads(game: Game, box: Tables, memory: Habits) -> int:
     """Lays the tiles as listed, and turns the one in its way if that saves a roll."""
-    if game.moment != state.MID_WALK or _slips(memory):
+    if game.moment != state.MID_WALK:
+        memory._silence = silence.FOR_EVER
+        return PASS
+    if _slips(memory):
         return PASS
     beside = box.crossroads_near[game.position[game.active]]
-    return turn_that_shortens(game, box, beside, _targets(game, box), max(box.mean_roll, 1.0))
+    return turn_that_shortens(
+        game, box, beside, _known_targets(game, box, memory), max(box.mean_roll, 1.0)
+    )
 
 
 @builtin("casual", "sharing", games=GAMES)
@@ -149,6 +166,8 @@ def sharing(game: Game, box: Tables, memory: Habits) -> int:
     action = _obvious_card(game, box, memory)
     if game.has_abilities:
         action = _or_own_card(game, box, action)
+    if action == PASS and game.held_kinds >> state.FIRST_NEW_CARD == 0:
+        silent_until_change(game, memory)
     return PASS if action == PASS or _slips(memory) else action
 
 

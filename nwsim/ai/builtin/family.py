@@ -13,10 +13,10 @@ from nwsim.ai.builtin.skilled.judgement import appeal_of
 from nwsim.ai.builtin.skilled.weights import Skill
 from nwsim.ai.catalogue import builtin, team
 from nwsim.ai.hands import is_on_last_life, weakest_heroes
-from nwsim.ai.helpers import random_below
 from nwsim.ai.routes import ways_toward
-from nwsim.engine import state
+from nwsim.engine import silence, state
 from nwsim.engine.actions import JUMP, PASS, ROLL, STOP, discard, heal, kind_of, step, strike
+from nwsim.engine.luck import leap, scramble
 from nwsim.engine.rules import options
 from nwsim.engine.rules.cards import card_for
 from nwsim.engine.rules.walking import may_stop
@@ -34,7 +34,8 @@ OF_MOVEMENT, OF_CROSSROADS, OF_SHARING = OF_ROLE = 0b11111, 1 << 5, 0b1111 << 6
 
 # The share of turns with each lapse, at no skill at all.
 AT_WORST = (0.9, 0.7, 0.5, 0.8, 0.7, 0.8, 0.5, 0.9, 0.6, 0.7)
-_STEPS = 1 << 30  # in which a chance is drawn
+_DRAWS, _STEP_BITS = 5, 12  # one random word serves all the lapses of a role
+_STEPS = 1 << _STEP_BITS
 
 
 class Family(Skill):
@@ -61,9 +62,15 @@ def share_of_worst(skill: float) -> float:
 def lapses_now(game: Game, family: Family, possible: int) -> int:
     if game.turns >= family._lapses_until:
         family._lapses, family._lapses_until = 0, game.turns + 1
-        share = share_of_worst(family.skill) * _STEPS
-        for lapse in each(possible):
-            family._lapses |= (random_below(family, _STEPS) < share * AT_WORST[lapse]) << lapse
+        # Keyed by the turn, so that a turn in which it is not asked changes no other.
+        share, luck = (
+            share_of_worst(family.skill) * _STEPS,
+            scramble(leap(family._stream, game.turns)),
+        )
+        for lapse in range(len(AT_WORST)):
+            if has(possible, lapse):
+                drawn = luck >> lapse % _DRAWS * _STEP_BITS & _STEPS - 1
+                family._lapses |= (drawn + 0.5 < share * AT_WORST[lapse]) << lapse
     return family._lapses
 
 
@@ -119,6 +126,9 @@ def sharing(game: Game, box: Tables, memory: Family) -> int:
     """As skilled, but at times it heals or spends at once, or overlooks a friend's card."""
     lapsed = lapses_now(game, memory, OF_SHARING)
     action = skilled_sharing.sharing(game, box, memory)
+    if memory._silence:  # with someone to heal, any turn may bring that lapse
+        may_heal = game.hurt != 0 and game.held[state.BANDAGE] > 0
+        memory._silence = 0 if may_heal else silence.until(-1, -1, -1, game.changes)
     if lapsed == 0 or game.phase == state.WHO_PAYS or game.phase == state.WHICH_TOKEN:
         return action
     if game.phase == state.OVER_LIMIT:

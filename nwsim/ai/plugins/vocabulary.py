@@ -22,8 +22,12 @@ from nwsim.ai.helpers import (
     random_below,
     random_choice,
     random_fraction,
+    silent_until,
+    silent_until_change,
     step_toward,
     usable_cards,
+    walk_ends,
+    walk_to,
     weakest_hero,
 )
 from nwsim.ai.looking_ahead import ask, built_in, imagine, roll_out, try_out, win_chance
@@ -129,6 +133,8 @@ __all__ = [  # noqa: RUF022
     "distance", "distance_if", "nearest", "step_toward", "leads_to", "UNREACHABLE",
     "hit_chance", "cards_against", "draw_chance", "weakest_hero", "card_due",
     "random_below", "random_fraction", "random_choice",
+    # Being asked less
+    "walk_ends", "walk_to", "silent_until", "silent_until_change",
     # Abilities
     "WHICH_TOKEN", "use", "take", "USE", "TAKE", "named", "card_number", "kind_number",
     "usable_cards", "card_effect", "monster_kind", "monster_effect",

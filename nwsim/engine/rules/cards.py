@@ -213,6 +213,7 @@ def play_card(game: Game, box: Tables) -> None:
         game.phase = state.CHECKING_HAND  # another's card leaves the drawer over the limit
     elif kind == LAY:
         lay_tile(game, box, subject, target)
+        game.route = 0
         game.phase = state.OFFERING_TILES
     tell(game, events.PLAYED, game.payer, game.unpaid)
     if kind == STRIKE:  # each token that it takes is an event of its own

@@ -1,14 +1,14 @@
 """Walking and arriving."""
 
 from nwsim.engine import events, state
-from nwsim.engine.actions import STOP, subject_of
+from nwsim.engine.actions import ROUTE_BITS, ROUTE_SHIFT, ROUTE_STOP, STOP, step, subject_of
 from nwsim.engine.events import tell
 from nwsim.engine.rules.fights import reveal, start_fight
 from nwsim.engine.rules.lives import end_if_cleared
 from nwsim.engine.rules.options import can_turn_tiles, stands_on
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import bit, kernel, lowest_bit
+from nwsim.jit import bit, has, kernel, lowest_bit
 
 
 @kernel
@@ -44,21 +44,29 @@ def take_step(game: Game, box: Tables, way: int) -> None:
 
 
 @kernel
-def walk(game: Game, box: Tables) -> None:
+def walk(game: Game, box: Tables, skips_tiles: bool) -> None:
     """Walks on until the team has a choice or the steps run out."""
     game.moment = state.MID_WALK
     offer_tiles = game.phase == state.WALKING
     while game.steps_left > 0:
         space = game.position[game.active]
-        if can_turn_tiles(game) and offer_tiles and box.crossroads_near[space]:
+        if not skips_tiles and can_turn_tiles(game) and offer_tiles and box.crossroads_near[space]:
             game.phase = state.TURN_TILE
             return
         ways = allowed_ways(box, game.layout, space, game.way_back)
         if ways == 0:
             break
-        if ways & (ways - 1) != 0 or may_stop(game):
-            game.ways = ways
-            game.phase = state.NEXT_STEP
+        is_choice, planned = (ways & (ways - 1) != 0) | may_stop(game), game.route & ROUTE_STOP
+        game.route >>= ROUTE_BITS
+        if planned == ROUTE_STOP and may_stop(game):
+            tell(game, events.MOVED, state.NEXT_STEP, STOP)
+            break
+        if has(ways << 1, planned) and planned != ROUTE_STOP:
+            if is_choice:  # so the log is that of a policy that was asked
+                tell(game, events.MOVED, state.NEXT_STEP, step(planned - 1))
+            ways = bit(planned - 1)
+        elif is_choice:
+            game.ways, game.phase = ways, state.NEXT_STEP
             return
         take_step(game, box, lowest_bit(ways))
         offer_tiles = True
@@ -71,12 +79,19 @@ def answer_step(game: Game, box: Tables, action: int) -> None:
         game.phase = state.ARRIVING
     else:
         take_step(game, box, subject_of(action))
+        game.route = action >> ROUTE_SHIFT
         game.phase = state.WALKING
 
 
 @kernel
+def go_to(game: Game, space: int) -> None:
+    """The whole walk at once."""
+    game.position[game.active], game.refused, game.phase = space, game.forgone, state.ARRIVING
+
+
+@kernel
 def arrive(game: Game, box: Tables) -> None:
-    game.steps_left = 0
+    game.steps_left = game.route = 0
     if stands_on(game, game.face_down):
         game.phase = state.TURNING_UP
     elif stands_on(game, game.face_up):

@@ -1,7 +1,4 @@
-"""Plans: all that the team can do before luck, or the next hero, has its say.
-
-The choices along the best one are kept, so that a walk is not weighed again at each of its forks.
-"""
+"""Plans: all that the team can do before luck, or the next hero, has its say."""
 
 from numba import types
 
@@ -13,10 +10,8 @@ from nwsim.ai.builtin.expert.positions import (
     play,
     position_key,
     release,
-    turn_key,
 )
 from nwsim.ai.builtin.expert.search_state import (
-    CHOICES_KEPT,
     FORKS,
     PLANS_KEPT,
     SEARCH_ARGUMENTS,
@@ -33,50 +28,9 @@ from nwsim.engine.state import CROSSROAD, Game, game_at
 from nwsim.engine.tables import Tables
 from nwsim.jit import bit, count_bits, has, kernel, shared_kernel
 
-KEY, ACTION = range(2)
-UNDER_WAY, BEST = range(2)  # of `search._choices`
-UNKNOWN = -1
-
-
-@kernel
-def fork_key(game: Game, material: int) -> int:
-    dead = 0
-    for hero in range(game.heroes):
-        dead = dead << 15 | game.dead_turns[hero]
-    return mixed(mixed(turn_key(game, material), game.way_back << 16 | game.turns), dead)
-
-
-@kernel
-def note_choice(search: SearchState, earlier: int, key: int, action: int) -> int:
-    """Returns how many the plan under way now has."""
-    if earlier == CHOICES_KEPT:
-        return earlier
-    search._choices[UNDER_WAY, earlier, KEY] = key
-    search._choices[UNDER_WAY, earlier, ACTION] = action
-    return earlier + 1
-
-
-@kernel
-def keep_as_best(search: SearchState, count: int) -> None:
-    choices, search._best_choices = search._choices, count
-    for item in range(count):
-        choices[BEST, item, KEY] = choices[UNDER_WAY, item, KEY]
-        choices[BEST, item, ACTION] = choices[UNDER_WAY, item, ACTION]
-
-
-@kernel
-def planned_step(game: Game, search: SearchState) -> int:
-    """UNKNOWN, unless the game is at a fork of the best plan."""
-    key = fork_key(game, material_key(game))
-    for item in range(search._best_choices):
-        if search._choices[BEST, item, KEY] == key:
-            return search._choices[BEST, item, ACTION]
-    return UNKNOWN
-
-
 END, FIRST_ACTION = range(2)  # of `search._plans`
 VALUE, RANK = range(2)  # of `search._plan_values`
-_GAME, _LEFT, _FIRST, _MATERIAL, _COUNTS, _MADE, _KEY = range(7)  # of `search._forks`
+_GAME, _LEFT, _FIRST, _MATERIAL, _COUNTS = range(5)  # of `search._forks`
 
 MOST_POSITIONS = 1500  # a big die on a dense board has millions of walks
 PATIENCE = 30  # turns in which nothing happens
@@ -210,8 +164,7 @@ def list_plans(root: Game, box: Tables, search: SearchState, level: int) -> int:
     forks, listed = search._forks, search._options
     scratch, first, depth, kept, tried = copy_to_scratch(root, box, search), 0, 0, 0, 0
     material = counts = -1
-    made, only_walks = 0, not weighs_tiles(root, box, search)
-    if only_walks:  # the rules then skip the questions on tiles
+    if not weighs_tiles(root, box, search):  # the rules then skip the questions on tiles
         game_at(scratch).forgone |= bit(state.TURNING_TILES)
         game_at(scratch).refused |= bit(state.TURNING_TILES)
     while True:
@@ -234,16 +187,11 @@ def list_plans(root: Game, box: Tables, search: SearchState, level: int) -> int:
         elif ends:
             value = value_of(game, box, search, material)
             kept = _keep(root, box, search, level, kept, scratch, first, value)
-            if search._plans[level, 0, END] == scratch:
-                keep_as_best(search, made * only_walks)
         else:
             forks[depth, _GAME], forks[depth, _LEFT], forks[depth, _FIRST] = scratch, count, first
             forks[depth, _MATERIAL], forks[depth, _COUNTS] = material, counts
-            forks[depth, _MADE], forks[depth, _KEY] = made, fork_key(game, material)
             depth += 1
         if depth == 0:
-            if tried > MOST_POSITIONS:  # from further on, it may see more
-                keep_as_best(search, 0)
             return kept
         # The last option takes over the fork's own game.
         fork = depth - 1
@@ -255,7 +203,6 @@ def list_plans(root: Game, box: Tables, search: SearchState, level: int) -> int:
             depth -= 1
         first = forks[fork, _FIRST] or action
         material, counts = forks[fork, _MATERIAL], forks[fork, _COUNTS]
-        made = note_choice(search, forks[fork, _MADE], forks[fork, _KEY], action)
         play(scratch, box, search, action)
 
 

@@ -5,12 +5,10 @@ from numba import types
 from nwsim.ai.builtin.expert.plans import (
     END,
     FIRST_ACTION,
-    UNKNOWN,
     VALUE,
     drop_plans,
     list_plans,
     note_progress,
-    planned_step,
     share_kept,
     value_of,
 )
@@ -23,8 +21,9 @@ from nwsim.ai.builtin.expert.positions import (
     release,
 )
 from nwsim.ai.builtin.expert.search_state import LEVELS, SEARCH_ARGUMENTS, SearchState
-from nwsim.ai.builtin.expert.shortlist import shortlist, weighs_tiles
+from nwsim.ai.builtin.expert.shortlist import shortlist
 from nwsim.engine import state
+from nwsim.engine.actions import without_route
 from nwsim.engine.luck import add_chance, list_luck
 from nwsim.engine.rules.fights import power_on
 from nwsim.engine.state import NO_POWER, POWER_KINDS, THROW_BITS, Game, awaits_luck, game_at
@@ -153,16 +152,12 @@ def best_action(game: Game, box: Tables, search: SearchState) -> int:
     if shortlist(game, box, search, 0, True) == 1:
         return search._options[0, 0]
     note_progress(game, search)
-    if game.phase == state.NEXT_STEP and search._budget == 0 and search._impatience == 0:
-        step = planned_step(game, search)
-        if step != UNKNOWN and not weighs_tiles(game, box, search):
-            return step
     count = list_plans(game, box, search, 0)
     choice = search._plans[0, 0, FIRST_ACTION]
     if search._budget >= THROW_COST and search._impatience == 0:
         contenders, disputed, best = _contenders(search, 0, count, search._budget), False, -1.0
         for plan in range(contenders):
-            disputed |= search._plans[0, plan, FIRST_ACTION] != choice
+            disputed |= without_route(search._plans[0, plan, FIRST_ACTION]) != without_route(choice)
         if not disputed:
             contenders = 0
         for plan in range(contenders):
@@ -171,4 +166,5 @@ def best_action(game: Game, box: Tables, search: SearchState) -> int:
             if value > best:
                 best, choice = value, search._plans[0, plan, FIRST_ACTION]
     drop_plans(search, 0, count)
-    return choice
+    # With more effort, or pushed to get on, it may think otherwise at the next fork.
+    return choice if search._budget == 0 and search._impatience == 0 else without_route(choice)

@@ -19,6 +19,7 @@ from nwsim.engine.driver import Driver, Memory
 from nwsim.engine.legality import MOST_ACTIONS
 from nwsim.engine.state import MAX_HEROES, Game
 from nwsim.engine.tables import MOST_THROWS, TABLES, Tables
+from nwsim.engine.walks import WalkTable
 from nwsim.jit import Floats, Ints, Linked, StructType
 from nwsim.jit.structs import address_of, aligned_zeros
 
@@ -31,7 +32,7 @@ POSITIONS_THAT_RECUR = 4096
 MATERIALS_KEPT, HERO_VIEWS_KEPT, SEEN_KEPT = 64, 256, 1 << 11
 FEWEST_VALUES_KEPT, MOST_VALUES_KEPT = 1 << 12, 1 << 21
 LEVELS = 96  # a search goes at most two levels down for each step of budget
-PLANS_KEPT, FORKS, CHOICES_KEPT = 6, 48, 16
+PLANS_KEPT, FORKS = 6, 48
 SCRATCH_GAMES = LEVELS * (PLANS_KEPT + 1) + FORKS + 8
 SCRATCH_WORDS = math.ceil(Game.WORDS / 8) * 8  # whole cache lines
 
@@ -85,8 +86,6 @@ class SearchState(Memory):
     _seen: Annotated[Ints, Linked(1)]  # its last item counts the listings of plans
     _forks: Annotated[Ints, Linked(2)]
     _options: Annotated[Ints, Linked(2)]
-    _choices: Annotated[Ints, Linked(3)]
-    _best_choices: int
     # These have a row for each level of the search.
     _plans: Annotated[Ints, Linked(3)]
     _plan_values: Annotated[Floats, Linked(3, np.float64)]
@@ -121,8 +120,7 @@ class SearchState(Memory):
         apart = SCRATCH_WORDS * self._scratch_words.itemsize
         self._free = self._scratch_words.ctypes.data + apart * np.arange(SCRATCH_GAMES)
         self._seen = np.zeros(SEEN_KEPT + 1, np.int64)
-        self._forks = np.zeros((FORKS, 7), np.int64)
-        self._choices = np.zeros((2, CHOICES_KEPT, 2), np.int64)
+        self._forks = np.zeros((FORKS, 5), np.int64)
         self._options = np.zeros((FORKS, MOST_ACTIONS), np.int64)
         self._plans = np.zeros((LEVELS, PLANS_KEPT + 1, 2), np.int64)
         self._plan_values = np.zeros((LEVELS, PLANS_KEPT + 1, 2))
@@ -130,14 +128,15 @@ class SearchState(Memory):
         self._luck_chances = np.zeros((LEVELS, MOST_THROWS))
 
     def _use_odds(self, odds: Odds) -> None:
-        vars(self)["odds"] = odds
-        self._odds = address_of(odds)
+        """Of another box, so the walks are listed anew too."""
+        walks = WalkTable()
+        vars(self).update(odds=odds, walks=walks)
+        self._odds, self._walks = address_of(odds), address_of(walks)
 
     def _clear_caches(self) -> None:
         """For when the box or the weights have changed."""
         for keys in (self._material_keys, self._hero_view_keys, self._value_keys):
             keys[:] = 0
-        self._best_choices = 0
 
 
 # What the shared kernels of the search take first.

@@ -14,7 +14,18 @@ from nwsim.engine.rules.cards import card_for, layout_with
 from nwsim.engine.rules.walking import may_stop
 from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, VEGA, Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import Ints, bit, count_bits, each, kernel, lowest_bit, rare_kernel, shared_kernel
+from nwsim.engine.walks import can_end, ends_of, walk_of, walk_table_at
+from nwsim.jit import (
+    Ints,
+    bit,
+    count_bits,
+    each,
+    has,
+    kernel,
+    lowest_bit,
+    rare_kernel,
+    shared_kernel,
+)
 
 FEW = 4  # face-down cards; with no more left, each is tried as the goal of a jump
 # Rolls left. From here on, the time that a card saves may outweigh keeping it.
@@ -108,6 +119,18 @@ def _moves(game: Game, box: Tables, search: SearchState, listed: Ints) -> int:
 
 
 @kernel
+def _whole_walks(game: Game, box: Tables, search: SearchState, listed: Ints) -> int:
+    """The last that is listed wins a tie, and that must be the first in the table."""
+    table, count = walk_table_at(search._walks), 0
+    first, end = ends_of(game, box, table)
+    for item in range(end - 1, first - 1, -1):
+        walk = walk_of(table.items[item])
+        if can_end(game, table.items[item]) and (count == 0 or listed[count - 1] != walk):
+            count = _add(listed, count, walk)
+    return count
+
+
+@kernel
 def _tiles(game: Game, box: Tables, search: SearchState, listed: Ints, may_turn: bool) -> int:
     """A tile is turned where that changes the next step, or with a card that would be lost."""
     count, space = _add(listed, 0, PASS), game.position[game.active]
@@ -197,6 +220,8 @@ def shortlist(game: Game, box: Tables, search: SearchState, row: int, may_turn: 
     """Fills a row of `search._options` with at least one legal action, and returns how many."""
     question, listed = game.phase, search._options[row]
     if question == state.NEXT_STEP:
+        if not has(game.held_kinds & ~game.forgone, CROSSROAD):
+            return _whole_walks(game, box, search, listed)
         count = _add(listed, 0, STOP) if may_stop(game) else 0
         return _add_each(listed, count, actions.STEP, game.ways)
     if question <= state.WALK_OR_JUMP:

@@ -6,7 +6,7 @@ from nwsim.ai.builtin.skilled.weights import Skill
 from nwsim.ai.catalogue import builtin
 from nwsim.ai.hands import has_spare
 from nwsim.ai.routes import lay_shortest, steps_to_nearest, turn_in, turn_that_shortens
-from nwsim.engine import state
+from nwsim.engine import silence, state
 from nwsim.engine.actions import PASS, lay, subject_of, target_of
 from nwsim.engine.driver import Memory
 from nwsim.engine.roads import UNREACHABLE
@@ -14,6 +14,7 @@ from nwsim.engine.rules.cards import layout_with
 from nwsim.engine.state import CROSSROAD, Game
 from nwsim.engine.tables import Tables
 from nwsim.jit import bit, each, kernel, rare_kernel
+from nwsim.jit.vectors import at_most
 
 
 @builtin("skilled", "crossroads", games=20_000)
@@ -24,13 +25,27 @@ def crossroads(game: Game, box: Tables, memory: Skill) -> int:
         return lay_shortest(game, box)
     space, remaining = game.position[game.active], game.face_down | game.face_up
     if game.moment == state.MID_WALK:
-        is_pressed = hurry_of(game, box, memory) > memory.turn_hurry
-        return _short_cut(game, box, memory) if is_pressed else PASS
+        hurry = hurry_of(game, box, memory)
+        if hurry < memory.turn_hurry:
+            movement.silent_while_calm(game, box, memory, memory.turn_hurry)
+        return _short_cut(game, box, memory) if hurry > memory.turn_hurry else PASS
     if has_spare(game, box, CROSSROAD) and hurry_of(game, box, memory) > memory.turn_spare_hurry:
         return _best_turn_for_all(game, box, remaining)
     if steps_to_nearest(box, game.layout, space, remaining) == UNREACHABLE:
         return _open_a_way(game, box, space, remaining)
+    if _all_is_open(game, box):
+        memory._silence = silence.FOR_EVER
     return PASS
+
+
+@kernel
+def _all_is_open(game: Game, box: Tables) -> bool:
+    """Whether every hero can reach every location. No walk or jump changes that."""
+    for hero in range(game.heroes):
+        reached = at_most(box.distances[game.layout, game.position[hero]], UNREACHABLE - 1)
+        if bit(box.locations) - 1 & ~reached:
+            return False
+    return True
 
 
 @builtin("once", "crossroads")

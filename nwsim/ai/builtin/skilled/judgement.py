@@ -68,6 +68,15 @@ def _note_pace(game: Game, box: Tables, skill: Skill) -> None:
 
 
 @kernel
+def most_draws_needed(game: Game, box: Tables, skill: Skill) -> float:
+    """The most that `hurry_of` can come to count on in the rest of this game."""
+    tokens = USUAL_TOKENS if skill.work_token > 0 else min(box.tokens_each, 1)
+    trip = max(max(skill.work_face_down, skill.work_monster) + skill.work_token * tokens, 0.0)
+    trips: float = skill.work_base + trip * count_bits(game.face_down | game.face_up)
+    return trips * max(rolls_for(box, box.mean_distance), LEAST_TRIP) * box.draw_chance
+
+
+@kernel
 def _reserve(game: Game, box: Tables) -> int:
     lives: int = game.held[BANDAGE]
     if prices.new_cards(game.held_kinds):

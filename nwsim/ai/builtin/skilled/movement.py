@@ -1,6 +1,6 @@
 """Where `skilled` goes, and whether it fights."""
 
-from nwsim.ai.builtin.skilled import judgement, walks
+from nwsim.ai.builtin.skilled import judgement
 from nwsim.ai.builtin.skilled.judgement import (
     MOST_APPEAL,
     UNITS,
@@ -11,18 +11,25 @@ from nwsim.ai.builtin.skilled.judgement import (
 from nwsim.ai.builtin.skilled.weights import Skill
 from nwsim.ai.catalogue import builtin
 from nwsim.box.components import MAX_LOCATIONS
-from nwsim.engine import state
-from nwsim.engine.actions import FIGHT, PASS, ROLL, STOP, WAIT, jump, step
+from nwsim.engine import silence, state
+from nwsim.engine.actions import FIGHT, PASS, ROLL, WAIT, jump
 from nwsim.engine.rules import options
-from nwsim.engine.rules.walking import blocking, may_stop
 from nwsim.engine.state import VEGA, Game
 from nwsim.engine.tables import Tables
+from nwsim.engine.walks import (
+    FINAL,
+    ITEM_BITS,
+    PATH_STEPS,
+    ends_of,
+    space_of,
+    walk_of,
+    walk_table_at,
+)
 from nwsim.jit import bit, each, has, kernel
-from nwsim.jit.vectors import fill, least_among, least_sum, lower_to
+from nwsim.jit.vectors import least_sum
 
 ZERO_APPEAL = int(MOST_APPEAL * UNITS)  # as a dislike
 FAR, MOST_STEP_COST, NOWHERE = 100, 400, 65_000  # so that every dislike fits 16 bits
-ENDS_FREE = MAX_LOCATIONS  # in a set of cards: the walk can also end on no card
 IDLE_PULL_BITS = 6  # with nothing worth a fight, it drifts toward the least bad one
 PATIENT_TURNS, IMPATIENCE = 100, 2 * ZERO_APPEAL  # worse than any fight
 CONSIDER_JUMP_HURRY = 0.6  # below this no jump pays, and scoring them takes time
@@ -33,8 +40,11 @@ CONSIDER_JUMP_HURRY = 0.6  # below this no jump pays, and scoring them takes tim
 def movement(game: Game, box: Tables, memory: Skill) -> int:
     """Takes likely hits, walks safe roads until a card comes, and hurries as the pile thins."""
     if game.phase == state.NEXT_STEP:
-        return _choose_step(game, box, memory)
+        return _best_walk(game, box, memory)
     hero, hurry = game.active, hurry_of(game, box, memory)
+    calm = min(CONSIDER_JUMP_HURRY, memory.dead_roll)
+    if hurry < calm and game.pile_size > 1:
+        silent_while_calm(game, box, memory, calm)
     if game.lives[hero] == 0:
         spare_the_pile = hurry > memory.dead_roll or game.pile_size + box.win_after_last_card <= 1
         return _wait_or_roll(game, box, spare_the_pile)
@@ -50,6 +60,20 @@ def movement(game: Game, box: Tables, memory: Skill) -> int:
         return PASS
     idle = game.face_down | game.can_hit[hero] == 0 and hurry > memory.dead_roll
     return _wait_or_roll(game, box, idle)
+
+
+@kernel
+def silent_while_calm(game: Game, box: Tables, skill: Skill, hurry: float) -> None:
+    """For as long as the team's hurry, which is now below this, is sure to stay so."""
+    if box.draw_chance == 0:
+        return
+    # From this turn on, the limit on turns would press harder than the pile.
+    late = max(state.MAX_TURNS - int(4 * (game.pile_size + 1) / box.draw_chance) - 1, 0)
+    pile = max(int(judgement.most_draws_needed(game, box, skill) / hurry) + 1, 1)
+    if game.pile_size > pile and not game.has_abilities:
+        skill._silence = silence.until(pile, -1, late, -1)
+    else:
+        skill._silence = silence.until(-1, -1, late, game.changes)
 
 
 @kernel
@@ -80,45 +104,35 @@ def goal_of(game: Game, box: Tables, skill: Skill) -> int:
 
 
 @kernel
-def _choose_step(game: Game, box: Tables, skill: Skill) -> int:
+def _best_walk(game: Game, box: Tables, skill: Skill) -> int:
     judgement.note_appeals(game, box, skill, game.active)
-    _look_along_the_ways(game, box, skill)
+    table = walk_table_at(skill._walks)
+    first, end = ends_of(game, box, table)
     dislikes, cost = skill._dislike[game.active], step_cost(box, skill)
+    distances, cards, ends = (
+        box.distances[game.layout],
+        game.face_down | game.face_up,
+        table.items,
+    )
     delay = int(-skill.walk_delay * UNITS)
     idle = int((MOST_APPEAL + skill._eagerness - skill.walk_idle) * UNITS)
     # With no card to wait for, and its goal behind a monster that blocks, it could pace for ever.
     pacing = IMPATIENCE * (box.draw_chance == 0) * (game.turns - game.last_fight > PATIENT_TURNS)
-    # A choice and its dislike share one integer, so that min picks it without a branch.
-    least = int(dislikes[game.position[game.active]]) << 8 if may_stop(game) else NOWHERE << 9
-    for way in each(game.ways):
-        met, cards = skill._cards_met[way], game.face_down | game.face_up
-        walking = least_sum(dislikes, skill._nearest[way], cost, cards, NOWHERE) + delay
-        # A walk toward a goal is never worse than standing idle, or a far goal would not draw.
-        walking = min(walking, idle + (walking - ZERO_APPEAL >> IDLE_PULL_BITS))
-        walking += pacing + NOWHERE * (not has(met, ENDS_FREE))
-        least = min(least, min(least_among(dislikes, met & cards, NOWHERE), walking) << 8 | way + 1)
-    return step((least & 255) - 1) if least & 255 else STOP
-
-
-@kernel
-def _look_along_the_ways(game: Game, box: Tables, skill: Skill) -> None:
-    """Notes for each way the cards on which a walk can end, and how near the other ends are to
-    each location. It has no branches, since those would often be misjudged."""
-    first, end = walks.stops_for(game, box, skill)
-    # In locals, or each store would make the compiler fetch their addresses again.
-    nearest, cards_met, stops = skill._nearest, skill._cards_met, skill._stops
-    must_stop, cards = blocking(game, box), game.face_down | game.face_up
-    distances = box.distances[game.layout]
-    for way in each(game.ways):
-        fill(nearest[way], FAR)
-        cards_met[way] = 0
+    # An end and its dislike share one integer, so that min picks it without a branch.
+    least = NOWHERE << ITEM_BITS + 2
     for item in range(first, end):
-        stop = stops[item]
-        space, way = stop >> walks.SPACE_SHIFT & 1023, stop >> walks.WAY_SHIFT & 63
-        is_open, card = stop & must_stop == 0, cards & bit(min(space, ENDS_FREE))
-        is_free = is_open & (card == 0) & has(stop, walks.FINAL_SHIFT)
-        cards_met[way] |= card * is_open | is_free << ENDS_FREE
-        lower_to(nearest[way], distances[space], FAR * (not is_free))
+        space = space_of(ends[item])
+        walking = least_sum(dislikes, distances[space], FAR, cost, cards, NOWHERE) + delay
+        # A walk toward a goal is never worse than standing idle, or a far goal would not draw.
+        walking = min(walking, idle + (walking - ZERO_APPEAL >> IDLE_PULL_BITS)) + pacing
+        walking += NOWHERE * (ends[item] & FINAL == 0)
+        fighting = int(dislikes[space & MAX_LOCATIONS - 1])
+        dislike = walking + (fighting - walking) * has(cards, min(space, MAX_LOCATIONS))
+        least = min(least, dislike << ITEM_BITS | item)
+    best = ends[least & bit(ITEM_BITS) - 1]
+    # Beyond the steps of one route, a tie may yet fall otherwise.
+    skill._walk_end = space_of(best) if game.steps_left <= PATH_STEPS else -1
+    return walk_of(best)
 
 
 @kernel

@@ -15,7 +15,7 @@ from nwsim.ai.hands import (
     weakest_heroes,
 )
 from nwsim.ai.routes import is_cut_off
-from nwsim.engine import state
+from nwsim.engine import silence, state
 from nwsim.engine.actions import PASS, discard, heal, pay, send, strike, subject_of
 from nwsim.engine.rules import options
 from nwsim.engine.rules.cards import card_for
@@ -43,6 +43,8 @@ def sharing(game: Game, box: Tables, memory: Skill) -> int:
         memory._passed[game.active] = game.changes * is_start
     if game.moment == state.BEFORE_THROW:
         return _strike_first(game, box, memory)
+    if not box.cards_outside_fights and game.held_kinds >> state.FIRST_NEW_CARD == 0:
+        memory._silence = silence.until(-1, 1, -1, game.changes if game.has_abilities else -1)
     in_fight = game.phase == state.HELP_FIGHT
     if in_fight or box.cards_outside_fights:
         action = _best_strike(game, box, memory)

@@ -5,16 +5,11 @@ from typing import Annotated
 import numpy as np
 
 from nwsim.ai import prices
-from nwsim.box.components import MAX_WAYS
 from nwsim.engine.driver import Memory
 from nwsim.engine.state import MAX_HEROES
 from nwsim.engine.tables import Tables
 from nwsim.jit import Floats, Inline, Ints, Linked
-from nwsim.jit.structs import aligned_zeros
 from nwsim.jit.vectors import LANES
-
-FORKS_KEPT = 16
-WALKS_KEPT_BITS, STOPS_KEPT = 13, 1 << 16
 
 
 class Skill(Memory):
@@ -123,17 +118,6 @@ class Skill(Memory):
     _cost_of_delay: float
     _eagerness: float  # adds to every appeal; only `family` has any
     _first_miss: Annotated[Floats, Inline(MAX_HEROES, dtype=np.float64)]
-    _nearest: Annotated[Ints, Linked(2, np.int16)]  # these two by way: see `movement`
-    _cards_met: Annotated[Ints, Linked(1)]
-    # These outlast a game. What they hold depends on the box alone: see `walks`.
-    _walks: Annotated[Ints, Linked(2)]
-    _stops: Annotated[Ints, Linked(1)]
-    _forks: Annotated[Ints, Linked(2)]
 
     def _prepare(self, box: Tables, learned: bytes) -> None:
         self._worth, self._weighty = prices.usual_worths(box), prices.weighty_abilities(box)
-        self._nearest = aligned_zeros(MAX_WAYS * LANES, np.int16).reshape(-1, LANES)
-        self._cards_met = np.zeros(MAX_WAYS, np.int64)
-        self._walks = np.zeros((1 << WALKS_KEPT_BITS, 2), np.int64)
-        self._stops = np.zeros(STOPS_KEPT, np.int64)
-        self._forks = np.zeros((FORKS_KEPT, 4), np.int64)
