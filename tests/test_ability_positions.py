@@ -15,6 +15,8 @@ from nwsim import InputError, Position
 from nwsim.analyses.review.account import account_of
 from nwsim.box.components import READINGS
 from nwsim.engine.starts import state_of
+from nwsim.engine.state import SKULL
+from nwsim.games.forecasts import Estimator
 
 ALL = {
     f"{table}.{name}": value
@@ -209,21 +211,23 @@ def test_a_review_and_a_fit_take_four_heroes_with_abilities(tmp_path):
     assert sum(nwsim.review(path, games=20).shares.share) == pytest.approx(
         float(game.outcome == "win")
     )
-    assert "With 4 players" in repr(nwsim.fit(records=[path], games=20))
+    assert "With 4 players" in repr(nwsim.fit(path, games=20))
 
 
 @pytest.mark.slow
-def test_a_burn_is_luck_of_the_cards_and_a_rethrow_of_the_power_dice(tmp_path):
-    """Here nothing else is left to chance: the die is all twos, and the monster is the last."""
-    places = nwsim.open_box().board.locations
-    settings = ALL | {"rules.step_die": [2, 2], "abilities.second_arrow.uses": 50}
-    (table := tmp_path / "table.toml").write_text(
-        'turn = "keelin"\nquiet_turns = 1\npile = { bandage = 2, skull = 2, sword = 2 }\n'
-        'heroes.keelin = { at = "well", lives = 1 }\nheroes.wilko = { at = "inn", lives = 1 }\n'
-        "monsters = { "
-        + ", ".join(f"{at} = {['book', 'sword'] if at == 'well' else []}" for at in places)
-        + " }"
-    )
-    luck = account_of(nwsim.replay(start=table, set=settings, policy="casual")).luck
-    assert luck["power_dice"] != 0
-    assert luck["step_die"] == luck["monsters"] == 0
+@pytest.mark.parametrize(
+    ("source", "estimate"),
+    [
+        ("cards", lambda game: game.pile[SKULL]),
+        ("power_dice", lambda game: game.unseen_token_total + game.tokens_showing),
+        ("monsters", lambda game: game.unseen_kinds[2]),
+    ],
+)
+def test_burns_rethrows_and_kinds_are_luck_of_their_own_source(load, monkeypatch, source, estimate):
+    """Each estimate counts what only one source moves. No card is ever drawn."""
+    monkeypatch.setattr(Estimator, "of", lambda _, position: float(estimate(position.game)))
+    start = load(TYPED, set=ALL | {"rules.draw_on": [], "abilities.second_arrow.uses": 50})
+    played = nwsim.replay(start=start, policy="novice")
+    assert {"burn", "rethrow"} <= {event["type"] for event in played.events}
+    luck = account_of(played).luck
+    assert [name for name in luck if abs(luck[name]) > 1e-9] == [source]
