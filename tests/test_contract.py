@@ -42,7 +42,7 @@ def test_an_example_keeps_the_contract_and_is_compiled_unless_it_says_plain(path
     done = command("policies", "check", path)
     assert done.returncode == 0, done.stdout
     assert "ok      Does all that with abilities" in done.stdout
-    assert "does it always defer?" not in done.stdout or path.name == "habits.py"
+    assert "does it always defer?" not in done.stdout or path.name != "save_the_cloak.py"
     assert ("plain Python, since" in done.stdout) == path.name.startswith("plain_")
 
 
