@@ -10,7 +10,7 @@ EXIT_FAILED, EXIT_BAD_INPUT, EXIT_INTERRUPTED = 1, 2, 130
 
 def main() -> None:
     """Its imports are inside, since Ctrl-C may strike in the time that they take."""
-    gc.set_threshold(100_000)  # loading Numba makes many objects, and next to no garbage
+    gc.set_threshold(250_000)  # loading Numba makes many objects, and next to no garbage
     # Its idle threads would spin on the cores that play the games.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
