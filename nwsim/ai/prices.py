@@ -150,7 +150,7 @@ def worth_in_hand(game: Game, box: Tables, card: int, hurry: float) -> float:
 
 
 @kernel
-def _is_safe(game: Game, box: Tables, abilities: int, hero: int) -> bool:
+def is_safe(game: Game, box: Tables, abilities: int, hero: int) -> bool:
     """Whether another hero would outlive all that these abilities could do to it."""
     blows = 0
     for ability in each(abilities & box.on_all):
@@ -180,7 +180,7 @@ def weighty_abilities(box: Tables) -> int:
 def kills_all(game: Game, box: Tables, abilities: int, hero: int) -> bool:
     """Whether a set of abilities that fire for a hero would leave nobody alive."""
     abilities &= ~game.spent
-    if _is_safe(game, box, abilities, hero):
+    if is_safe(game, box, abilities, hero):
         return False
     fatal = abilities  # those after which each hero so far lies dead
     for patient in range(game.heroes):
@@ -341,7 +341,7 @@ def lives_in_pile(game: Game, box: Tables) -> tuple[int, int]:
 def is_in_peril(game: Game, box: Tables) -> bool:
     """Whether something in this turn could kill the team before a card can be played."""
     hero = game.active
-    if _is_safe(game, box, -1, hero):
+    if is_safe(game, box, -1, hero):
         return False
     for card in each(game.pile_kinds & ~box.held_cards & ~box.duds):
         if kills_all(game, box, box.of_card[card], hero):
@@ -354,7 +354,7 @@ def is_in_peril(game: Game, box: Tables) -> bool:
 @kernel
 def may_reveal_death(game: Game, box: Tables, hero: int) -> bool:
     """Whether turning up a card could kill the team."""
-    if box.firing[state.ON_REVEAL] == 0 or _is_safe(game, box, box.firing[state.ON_REVEAL], hero):
+    if box.firing[state.ON_REVEAL] == 0 or is_safe(game, box, box.firing[state.ON_REVEAL], hero):
         return False
     for kind in range(box.monster_kinds + 1):
         due = due_for(game, box, state.ON_REVEAL, hero, kind)

@@ -188,7 +188,7 @@ def end_silences(driver: Driver) -> None:
 @kernel
 def skips(game: Game, box: Tables, driver: Driver, topic: int) -> bool:
     """Whether the rules need not even work out if there is a choice, as silence would answer it."""
-    return silence.lasts(game, box, driver.silences[topic]) & (driver.is_logged == 0)
+    return silence.lasts(game, box, driver.silences[topic]) and driver.is_logged == 0
 
 
 @kernel

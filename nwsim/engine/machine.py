@@ -60,11 +60,12 @@ def _open_turn(game: Game, box: Tables, driver: Driver) -> None:
 @kernel
 def _only_rolls(game: Game, box: Tables, driver: Driver) -> bool:
     """Most turns of a good team begin so."""
+    if not skips(game, box, driver, silence.MOVES):
+        return False
     return (
         (game.moment == state.TURN_START)
         & (not options.stands_on(game, game.face_down | game.face_up))
         & skips(game, box, driver, silence.CARDS)
-        & skips(game, box, driver, silence.MOVES)
         & (skips(game, box, driver, silence.TILES) | (not options.can_turn_tiles(game)))
     )
 
@@ -72,7 +73,12 @@ def _only_rolls(game: Game, box: Tables, driver: Driver) -> bool:
 @kernel
 def _offer_choices(game: Game, box: Tables, driver: Driver) -> None:
     if game.phase == state.OFFERING_CARDS:
-        cards.offer_cards(game, box)
+        if game.moment != state.BEFORE_THROW and skips(game, box, driver, silence.CARDS):
+            cards.offer_tiles(game)
+        else:
+            cards.offer_cards(game, box)
+        if game.phase == state.TURN_TILE and skips(game, box, driver, silence.TILES):
+            game.phase = state.OFFERING_MOVE
     if game.phase != state.OFFERING_MOVE:
         if _asked(game, box, driver, state.PLAY_CARDS):
             cards.answer_cards(game, driver.move)
@@ -88,15 +94,13 @@ def _offer_choices(game: Game, box: Tables, driver: Driver) -> None:
 
 @kernel
 def _walk(game: Game, box: Tables, driver: Driver) -> None:
+    skips_tiles = skips(game, box, driver, silence.TILES_IN_A_WALK)
     while game.phase >= state.WALKING or game.phase == state.NEXT_STEP:
-        skips_tiles = skips(game, box, driver, silence.TILES_IN_A_WALK)
         if game.phase >= state.WALKING:
             walking.walk(game, box, skips_tiles)
         if _asked(game, box, driver, state.NEXT_STEP):
-            end = take_walk_end(driver)
-            if end >= 0 and skips_tiles | (
-                not has(game.held_kinds & ~game.forgone, state.CROSSROAD)
-            ):
+            end, may_turn = take_walk_end(driver), game.held_kinds & ~game.forgone
+            if end >= 0 and (skips_tiles or not has(may_turn, state.CROSSROAD)):
                 walking.go_to(game, end)
             else:
                 walking.answer_step(game, box, driver.move)

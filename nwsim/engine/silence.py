@@ -15,7 +15,6 @@ NO_TOPIC = -1
 # Where each field begins. The bit below the next stays set unless the field is past its limit.
 _PILE, _LIVES, _OVER, _TURNS, _CHANGES, _END = 0, 9, 18, 20, 35, 63
 _GUARDS = sum(1 << start - 1 for start in (_LIVES, _OVER, _TURNS, _CHANGES, _END))
-_SIGN = -(1 << _END)  # makes 0 no silence at all
 _BYTE, _MOST_CHANGES = 255, (1 << _END - _CHANGES - 1) - 1
 
 
@@ -50,8 +49,10 @@ FOR_EVER = until(-1, -1, -1, -1)
 
 @kernel
 def lasts(game: Game, box: Tables, silence: int) -> bool:
+    if silence == 0:  # which spares the teams that are never silent the rest
+        return False
     hero = game.active
     status = _BYTE - game.pile_size << _PILE | _BYTE - game.lives[hero] << _LIVES
     status |= (game.hand_size[hero] > box.hand_limit) << _OVER
     status |= game.turns << _TURNS | game.changes << _CHANGES
-    return bool((silence - status) & (_GUARDS | _SIGN) == _GUARDS)
+    return bool((silence - status) & _GUARDS == _GUARDS)

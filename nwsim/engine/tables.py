@@ -118,6 +118,7 @@ class Tables(Struct):
 
     # By ability.
     effects: Annotated[Ints, Inline(ABILITY_SLOTS, len(EFFECTS))]  # the size of each, from LIVES on
+    effect_sets: Annotated[Ints, Inline(ABILITY_SLOTS)]  # those that it has
     uses: Annotated[Ints, Inline(ABILITY_SLOTS)]
     quiet_turns: Annotated[Ints, Inline(ABILITY_SLOTS)]
     # By card: those sizes, added up over its abilities.
@@ -212,6 +213,7 @@ def _enter_abilities(tables: Tables, box: Box, heroes: Sequence[str]) -> None:
     for number, ability in numbered:
         own = bit(number)
         tables.effects[number] = [ability.effects.get(effect, 0) for effect in EFFECTS]
+        tables.effect_sets[number] = sum(map(bit, tables.effects[number].nonzero()[0]))
         tables.uses[number], tables.quiet_turns[number] = ability.uses or 0, ability.turns
         tables.on_all |= own if ability.on == "all" else 0
         tables.limited |= own if ability.uses is not None else 0

@@ -34,7 +34,13 @@ def carry_out(game: Game, box: Tables) -> None:
             firing[DONE] += 1
             _take_effect(game, box, ability, effect)
         else:
-            firing[EFFECT], firing[DONE] = effect + 1, 0
+            firing[EFFECT], firing[DONE] = _next_effect(box, ability, effect + 1), 0
+
+
+@kernel
+def _next_effect(box: Tables, ability: int, first: int) -> int:
+    """The first from this one on that it has, or else the number after the last."""
+    return lowest_bit((box.effect_sets[ability] | bit(state.BURNS + 1)) & -bit(first))
 
 
 @kernel
@@ -50,7 +56,7 @@ def _begin(game: Game, box: Tables, ability: int) -> None:
     if is_hit or has(game.spent, ability):
         firing[DUE] &= ~bit(ability)
         return
-    firing[EFFECT] = 0
+    firing[EFFECT] = _next_effect(box, ability, 0)
     if ability != state.SKULL_ABILITY:
         tell(game, events.FIRED, ability, 0)
     if has(box.limited, ability):

@@ -73,6 +73,7 @@ def face_monster(game: Game, box: Tables) -> None:
 def defeat_monster(game: Game, box: Tables, location: int) -> None:
     game.face_up &= ~bit(location)
     game.monsters_defeated += 1
+    game.changes += 1
     tell(game, events.DEFEATED, location, 0)
     end_if_cleared(game)
     fire_at(game, box, state.ON_DEFEAT, location)

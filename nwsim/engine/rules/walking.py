@@ -1,7 +1,7 @@
 """Walking and arriving."""
 
 from nwsim.engine import events, state
-from nwsim.engine.actions import ROUTE_BITS, ROUTE_SHIFT, ROUTE_STOP, STOP, step, subject_of
+from nwsim.engine.actions import PASS, ROUTE_BITS, ROUTE_SHIFT, ROUTE_STOP, STOP, step, subject_of
 from nwsim.engine.events import tell
 from nwsim.engine.rules.fights import reveal, start_fight
 from nwsim.engine.rules.lives import end_if_cleared
@@ -44,6 +44,17 @@ def take_step(game: Game, box: Tables, way: int) -> None:
 
 
 @kernel
+def _next_on_route(game: Game, ways: int) -> int:
+    """The step or STOP, or else PASS if that is not allowed, which ends the route."""
+    code = game.route & ROUTE_STOP
+    game.route >>= ROUTE_BITS
+    if may_stop(game) if code == ROUTE_STOP else has(ways << 1, code):
+        return STOP if code == ROUTE_STOP else step(code - 1)
+    game.route = 0
+    return PASS
+
+
+@kernel
 def walk(game: Game, box: Tables, skips_tiles: bool) -> None:
     """Walks on until the team has a choice or the steps run out."""
     game.moment = state.MID_WALK
@@ -56,16 +67,16 @@ def walk(game: Game, box: Tables, skips_tiles: bool) -> None:
         ways = allowed_ways(box, game.layout, space, game.way_back)
         if ways == 0:
             break
-        is_choice, planned = (ways & (ways - 1) != 0) | may_stop(game), game.route & ROUTE_STOP
-        game.route >>= ROUTE_BITS
-        if planned == ROUTE_STOP and may_stop(game):
-            tell(game, events.MOVED, state.NEXT_STEP, STOP)
-            break
-        if has(ways << 1, planned) and planned != ROUTE_STOP:
-            if is_choice:  # so the log is that of a policy that was asked
-                tell(game, events.MOVED, state.NEXT_STEP, step(planned - 1))
-            ways = bit(planned - 1)
-        elif is_choice:
+        is_choice = ways & (ways - 1) != 0 or may_stop(game)
+        if game.route != 0:
+            planned = _next_on_route(game, ways)
+            if planned != PASS and is_choice:  # so the log is that of a policy that was asked
+                tell(game, events.MOVED, state.NEXT_STEP, planned)
+            if planned == STOP:
+                break
+            if planned != PASS:
+                ways, is_choice = bit(subject_of(planned)), False
+        if is_choice:
             game.ways, game.phase = ways, state.NEXT_STEP
             return
         take_step(game, box, lowest_bit(ways))

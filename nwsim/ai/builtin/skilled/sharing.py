@@ -43,7 +43,7 @@ def sharing(game: Game, box: Tables, memory: Skill) -> int:
         memory._passed[game.active] = game.changes * is_start
     if game.moment == state.BEFORE_THROW:
         return _strike_first(game, box, memory)
-    if not box.cards_outside_fights and game.held_kinds >> state.FIRST_NEW_CARD == 0:
+    if not box.cards_outside_fights and (not game.has_abilities or _can_wait(game, box)):
         memory._silence = silence.until(-1, 1, -1, game.changes if game.has_abilities else -1)
     in_fight = game.phase == state.HELP_FIGHT
     if in_fight or box.cards_outside_fights:
@@ -96,6 +96,17 @@ def _best_use(game: Game, box: Tables, skill: Skill) -> int:
     # With few monsters left, a better moment may never come.
     left = count_bits(game.face_down | game.face_up)
     return own_cards.best_use(game, box, hurry, left / (left + 1), room, goals)
+
+
+@rare_kernel
+def _can_wait(game: Game, box: Tables) -> bool:
+    """Whether no ability can call for a card outside a fight before the pieces change."""
+    if prices.new_cards(game.held_kinds & ~box.miss_cards & ~box.striking_cards):
+        return False
+    for hero in range(game.heroes if game.hurt and game.held[BANDAGE] else 0):
+        if not prices.is_safe(game, box, -1, hero):
+            return False
+    return True
 
 
 @kernel
