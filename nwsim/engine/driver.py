@@ -14,7 +14,7 @@ from nwsim.engine.luck import LUCK_STREAMS, STREAMS, draw_luck
 from nwsim.engine.rules.options import idle_answer, is_spared
 from nwsim.engine.state import MAX_HEROES, ROLES, Game
 from nwsim.engine.tables import TABLES, Tables
-from nwsim.jit import Inline, Ints, Linked, Struct, StructType, kernel, rare_kernel
+from nwsim.jit import Inline, Ints, Linked, Struct, StructType, kernel, rare_kernel, rarely
 from nwsim.jit.pointers import call_at, struct_finder, words_at
 
 ROLE_COUNT = len(ROLES)
@@ -124,7 +124,7 @@ def _ask(game: Game, box: Tables, driver: Driver, role: int, seat: int) -> int:
 def _ask_team(game: Game, box: Tables, driver: Driver, question: int, seat: int) -> int:
     """A base speaks for this one question only, since the plug-in must be asked the next."""
     silent = _ask(game, box, driver, role_for(question), seat)
-    if driver.move == DEFER and driver.code[seat + ROLE_COUNT] != 0:
+    if rarely(driver.move == DEFER) and driver.code[seat + ROLE_COUNT] != 0:
         _ask(game, box, driver, role_for(question), seat + ROLE_COUNT)
         driver.move = without_route(driver.move)
     tell(game, events.MOVED, question, without_route(driver.move))
@@ -154,10 +154,10 @@ def _ask_heros_team(game: Game, box: Tables, driver: Driver) -> None:
 def next_action(game: Game, box: Tables, driver: Driver, question: int) -> bool:
     """Puts the answer to a question in `driver.move`, or else pauses."""
     role = role_for(question)
-    if driver.code[role] == 0:
+    if rarely(driver.code[role] == 0):
         return _take_given_move(driver)
     topic = silence.topic_of(game, question)
-    if driver.is_mixed:
+    if rarely(driver.is_mixed):
         _ask_heros_team(game, box, driver)
     elif topic == silence.NO_TOPIC:
         _ask_team(game, box, driver, question, role)
@@ -172,7 +172,7 @@ def next_action(game: Game, box: Tables, driver: Driver, question: int) -> bool:
 @kernel
 def take_walk_end(driver: Driver) -> int:
     """Where the walk that was just chosen ends, if nobody has to see its steps. Else NOWHERE."""
-    if driver.code[state.MOVEMENT] == 0 or driver.is_mixed | driver.is_logged:
+    if rarely(driver.code[state.MOVEMENT] == 0 or driver.is_mixed | driver.is_logged):
         return NOWHERE
     memory = words_at(driver.memory[state.MOVEMENT], WALK_END_WORD + 1)
     end, memory[WALK_END_WORD] = memory[WALK_END_WORD], NOWHERE
@@ -196,7 +196,7 @@ def next_luck(game: Game, box: Tables, driver: Driver, phase: int) -> bool:
     """Whether the game waits for this kind of luck, and `driver.move` now holds it."""
     if game.phase != phase:
         return False
-    if not driver.has_luck:
+    if rarely(not driver.has_luck):
         return _take_given_move(driver)
     driver.move = draw_luck(game, box, driver.streams, phase)
     tell(game, events.MOVED, phase, driver.move)

@@ -12,9 +12,12 @@ from nwsim.engine.legality import answers
 from nwsim.engine.rules import abilities, cards, fights, options, setup, turns, walking
 from nwsim.engine.state import Game
 from nwsim.engine.tables import TABLES, Tables
-from nwsim.jit import StructType, has, kernel, rare_kernel, shared_kernel
+from nwsim.jit import StructType, has, kernel, rare_kernel, rarely, shared_kernel
 
 NO_MOVE = -1
+_ABILITY_PHASES = sum(
+    1 << phase for phase in (state.FALLING_QUIET, state.BURNING, state.WHICH_TOKEN, state.FIRING)
+)
 
 
 @shared_kernel(types.none(StructType(Game), TABLES, StructType(Driver)))
@@ -42,7 +45,7 @@ def advance(game: Game, box: Tables, driver: Driver, move: int) -> None:
 
 @kernel
 def _goes_on(game: Game, driver: Driver) -> bool:
-    return game.phase != state.OVER and not driver.paused
+    return not rarely(game.phase == state.OVER or driver.paused != 0)
 
 
 @kernel
@@ -139,14 +142,14 @@ def _handle_cards(game: Game, box: Tables, driver: Driver) -> None:
     if _asked(game, box, driver, state.WHO_PAYS):
         cards.answer_payment(game, driver.move)
     if game.phase == state.PLAYING:
-        if kind_of(game.unpaid) == LAY:
+        if rarely(kind_of(game.unpaid) == LAY):
             end_silences(driver)
         cards.play_card(game, box)
     if game.phase == state.CHECKING_HAND:
         cards.check_hand(game, box)
     if _asked(game, box, driver, state.OVER_LIMIT):
         cards.answer_discard(game, driver.move)
-    if game.depth > 0 or game.has_abilities:
+    if rarely(has(_ABILITY_PHASES, game.phase)):
         _follow_abilities(game, box, driver)
 
 
@@ -184,7 +187,7 @@ def _asked(game: Game, box: Tables, driver: Driver, question: int) -> bool:
     """Whether the game is at this question, and `driver.move` now holds a legal answer."""
     if game.phase != question or not next_action(game, box, driver, question):
         return False
-    if answers(game, box, question, driver.move):
-        return True
-    driver.paused = driver.illegal = True
-    return False
+    if rarely(not answers(game, box, question, driver.move)):
+        driver.paused = driver.illegal = True
+        return False
+    return True

@@ -23,6 +23,7 @@ from nwsim.jit import (
     kernel,
     lowest_bit,
     rare_kernel,
+    rarely,
     signed,
     unsigned,
 )
@@ -73,7 +74,9 @@ def ends_of(game: Game, box: Tables, table: WalkTable) -> tuple[int, int]:
     mixed = unsigned(unsigned(in_the_way * _ODD + where) * unsigned(GOLDEN))
     row, items = signed(mixed >> unsigned(64 - ROW_BITS)), table.items
     start = int(table.rows[row])
-    if (items[start + WHERE] ^ where) | (items[start + IN_THE_WAY] >> ITEM_BITS ^ in_the_way):
+    if rarely(
+        (items[start + WHERE] ^ where) | (items[start + IN_THE_WAY] >> ITEM_BITS ^ in_the_way)
+    ):
         start = _list_ends(game, box, table)
         table.rows[row] = start
         items[start + WHERE], items[start + IN_THE_WAY] = (

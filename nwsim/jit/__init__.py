@@ -1,6 +1,6 @@
 """Everything that leans on Numba's extension interface. Nothing here knows the game."""
 
-from nwsim.jit.bits import bit, count_bits, each, either, has, lowest_bit, signed, unsigned
+from nwsim.jit.bits import bit, count_bits, each, either, has, lowest_bit, rarely, signed, unsigned
 from nwsim.jit.entries import Entry
 from nwsim.jit.kernels import kernel, rare_kernel
 from nwsim.jit.shared import shared_kernel
@@ -23,6 +23,7 @@ __all__ = [
     "kernel",
     "lowest_bit",
     "rare_kernel",
+    "rarely",
     "read_only",
     "shared_kernel",
     "signed",

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
@@ -60,6 +61,19 @@ def _either(builder: Any, condition: Any, one: Any, other: Any) -> Any:
 def either(condition: bool, one: float, other: float) -> float:
     """As `one if condition else other`, but never compiled to a branch."""
     return one if condition else other
+
+
+def _rarely(builder: Any, number: Any) -> Any:
+    flag = cgutils.bool_t
+    kind = ir.FunctionType(flag, [flag, flag])
+    expect = cgutils.get_or_insert_function(builder.module, kind, "llvm.expect.i1")
+    return builder.call(expect, [cgutils.is_true(builder, number), cgutils.false_bit])
+
+
+@instruction(_rarely)
+def rarely(condition: int) -> bool:
+    """As `bool`. The compiler lays what it guards aside, which keeps the usual path straight."""
+    return bool(condition)
 
 
 def each(members: int) -> Iterator[int]:

@@ -37,7 +37,7 @@ from nwsim.engine.rules import options
 from nwsim.engine.rules.walking import may_stop
 from nwsim.engine.state import BANDAGE, CROSSROAD, MAX_HEROES, NIGHTWATCH, VEGA, Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import Inline, Ints, bit, each, has, kernel, lowest_bit, rare_kernel
+from nwsim.jit import Inline, Ints, bit, each, has, kernel, lowest_bit, rare_kernel, rarely
 from nwsim.language import msg
 
 team(
@@ -124,7 +124,7 @@ def movement(game: Game, box: Tables, memory: Habits) -> int:
         return ROLL
     targets, slipped = _known_targets(game, box, memory), _slips(memory)
     if game.phase == state.NEXT_STEP:
-        if slipped:
+        if rarely(slipped):
             return step(random_member(memory, game.ways))
         if may_stop(game) and options.stands_on(game, targets):
             return STOP
@@ -164,7 +164,7 @@ def sharing(game: Game, box: Tables, memory: Habits) -> int:
     if game.phase == state.WHICH_TOKEN:
         return own_cards.hardest_token(game, box)
     action = _obvious_card(game, box, memory)
-    if game.has_abilities:
+    if rarely(game.has_abilities):
         action = _or_own_card(game, box, action)
     if action == PASS and game.held_kinds >> state.FIRST_NEW_CARD == 0:
         silent_until_change(game, memory)
@@ -185,7 +185,7 @@ def _or_own_card(game: Game, box: Tables, action: int) -> int:
 
 @kernel
 def _obvious_card(game: Game, box: Tables, memory: Habits) -> int:
-    if game.moment == state.BEFORE_THROW:
+    if rarely(game.moment == state.BEFORE_THROW):
         return _card_before_the_throw(game, box)
     for location in each(options.strikable(game, box)):
         cards = options.cards_against(game, location)

@@ -9,7 +9,7 @@ from nwsim.engine.rules.options import can_play_cards, can_turn_tiles, payers
 from nwsim.engine.rules.triggers import fire
 from nwsim.engine.state import NIGHTWATCH, Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import bit, count_bits, each, has, kernel, lowest_bit
+from nwsim.jit import bit, count_bits, each, has, kernel, lowest_bit, rarely
 
 
 @kernel
@@ -46,7 +46,7 @@ def burn_card(game: Game, box: Tables, card: int) -> None:
     is_lost = _take_off_pile(game, box, card)
     tell(game, events.BURNED, card, 0)
     game.phase = state.FIRING
-    if is_lost:
+    if rarely(is_lost):
         end_game(game, state.OUT_OF_CARDS)
 
 
@@ -59,7 +59,7 @@ def draw_card(game: Game, box: Tables, card: int) -> None:
         take_card(game, game.active, card)
     tell(game, events.DREW, card, is_dud)
     game.phase = state.DEALING if game.moment == state.SET_UP else state.OFFERING_CARDS
-    if is_lost:
+    if rarely(is_lost):
         end_game(game, state.OUT_OF_CARDS)
     elif not (is_dud or is_kept):
         fire(game, box.of_card[card], game.active)
@@ -70,7 +70,7 @@ def check_hand(game: Game, box: Tables) -> None:
     hero = game.active
     if game.hand_size[hero] <= box.hand_limit:
         game.phase = state.WALKING if game.may_move else state.STARTING_TURN
-        if game.depth > 0:
+        if rarely(game.depth > 0):
             game.phase = state.FIRING
         return
     game.phase = state.OVER_LIMIT
@@ -199,7 +199,7 @@ def lay_tile(game: Game, box: Tables, crossroad: int, turn: int) -> None:
 @kernel
 def play_card(game: Game, box: Tables) -> None:
     kind, subject, target = kind_of(game.unpaid), subject_of(game.unpaid), target_of(game.unpaid)
-    if game.moment == state.BEFORE_THROW and game.tokens_removed == 0:
+    if rarely(game.moment == state.BEFORE_THROW) and game.tokens_removed == 0:
         tell(game, events.OPENED, game.position[game.active], 0)
     give_up_card(game, game.payer, card_for(game.unpaid))
     game.phase = state.OFFERING_HELP if game.moment == state.AFTER_THROW else state.OFFERING_CARDS
@@ -220,5 +220,5 @@ def play_card(game: Game, box: Tables) -> None:
         for power in each(game.powers_at[target] if subject == NIGHTWATCH else bit(subject)):
             remove_tokens(game, target, power, box.tokens_each if subject == NIGHTWATCH else 1)
         settle_monster(game, box, target)
-    elif kind == actions.USE:
+    elif rarely(kind == actions.USE):
         fire(game, box.of_card[subject], target)

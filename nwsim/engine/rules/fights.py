@@ -7,13 +7,13 @@ from nwsim.engine.rules.options import can_help
 from nwsim.engine.rules.triggers import fire_at
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import bit, kernel
+from nwsim.jit import bit, kernel, rarely
 
 
 @kernel
 def start_fight(game: Game, box: Tables) -> None:
     game.tokens_removed = game.is_shielded = 0
-    if box.rescue_self:
+    if not rarely(box.rescue_self == 0):
         take_up_dice(game)
     else:  # a miss would bar the fighter's own cards, so those may come first
         game.moment, game.phase = state.BEFORE_THROW, state.OFFERING_CARDS
@@ -63,7 +63,7 @@ def reveal(game: Game, box: Tables) -> None:
 def face_monster(game: Game, box: Tables) -> None:
     location = game.position[game.active]
     game.phase = state.STARTING_TURN
-    if game.tokens_left[location] == 0:
+    if rarely(game.tokens_left[location] == 0):
         defeat_monster(game, box, location)
     elif not game.has_died:
         start_fight(game, box)
@@ -120,7 +120,7 @@ def throw_dice(game: Game, box: Tables, throw: int) -> None:
     for die in range(box.dice[game.active]):
         shown |= bit(power_on(throw, die))
     if shown & game.powers_at[location] == 0:
-        if not box.rescue_self:
+        if rarely(not box.rescue_self):
             _bar(game, box, bit(game.active))
         if not is_again and game.tokens_removed == 0:
             fire_at(game, box, state.ON_MISS, location)

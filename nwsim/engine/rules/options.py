@@ -3,7 +3,7 @@
 from nwsim.engine import actions, state
 from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, VEGA, Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import bit, each, has, kernel, rare_kernel
+from nwsim.jit import bit, each, has, kernel, rare_kernel, rarely
 
 
 @kernel
@@ -40,9 +40,9 @@ def jump_targets(game: Game, box: Tables, hero: int) -> int:
 
 @kernel
 def can_jump(game: Game, box: Tables) -> bool:
-    if not has(game.held_kinds & ~game.refused, VEGA) or game.depth > 0:
+    if not has(game.held_kinds & ~game.refused, VEGA) or rarely(game.depth):
         return False
-    if game.moment == state.AFTER_ROLL and not box.jump_after_roll:
+    if rarely(game.moment == state.AFTER_ROLL) and not box.jump_after_roll:
         return False
     return (game.may_move != 0) & (jump_targets(game, box, game.active) != 0)
 
@@ -55,26 +55,21 @@ def can_turn_tiles(game: Game) -> bool:
 @kernel
 def healable(game: Game) -> int:
     """The set of heroes on whom a bandage can be played."""
-    return game.hurt if has(game.held_kinds, BANDAGE) and _takes_any_card(game) else 0
+    return game.hurt * (has(game.held_kinds, BANDAGE) & _takes_any_card(game))
 
 
 @kernel
 def _takes_any_card(game: Game) -> bool:
     """The moments that only some boxes have are for one kind of card each."""
-    return game.moment <= state.AFTER_THROW
+    return not rarely(game.moment > state.AFTER_THROW)
 
 
 @kernel
 def sendable(game: Game, box: Tables) -> int:
     """The set of heroes who can jump out of turn."""
-    if (
-        has(game.forgone, state.SENDING)
-        or not has(game.held_kinds, VEGA)
-        or not _takes_any_card(game)
-    ):
-        return 0
-    heroes = game.alive & ~bit(game.active)
-    if box.locations == 1:  # whoever stands on it has nowhere to go
+    may_send = has(game.held_kinds, VEGA) & (not has(game.forgone, state.SENDING))
+    heroes = (game.alive & ~bit(game.active)) * (may_send & _takes_any_card(game))
+    if rarely(box.locations == 1):  # whoever stands on it has nowhere to go
         for hero in each(heroes):
             if game.position[hero] == 0:
                 heroes &= ~bit(hero)
@@ -124,7 +119,7 @@ def payers(game: Game, card: int) -> int:
 def cards_against(game: Game, location: int) -> int:
     """The set of the rulebook's cards that the team holds, and may play, against a monster."""
     cards = game.held_kinds & (game.powers_at[location] | bit(NIGHTWATCH))
-    if game.barred:
+    if rarely(game.barred):
         for card in each(cards):
             if payers(game, card) == 0:
                 cards &= ~bit(card)
@@ -183,9 +178,12 @@ def users_of(game: Game, box: Tables, card: int) -> int:
 @kernel
 def usable(game: Game, box: Tables) -> int:
     """The set of the box's own cards that can be played now."""
-    cards = 0
-    for card in each(game.held_kinds & -bit(state.FIRST_NEW_CARD)):
-        cards |= (users_of(game, box, card) != 0) << card
+    cards = game.held_kinds & -bit(state.FIRST_NEW_CARD)
+    if rarely(cards):
+        if not is_fighting(game):  # most are held for a fight, and need no closer look
+            cards &= ~box.miss_cards & ~(0 if box.cards_outside_fights else box.striking_cards)
+        for card in each(cards):
+            cards &= ~((users_of(game, box, card) == 0) << card)
     return cards
 
 
@@ -197,7 +195,7 @@ def struck_monsters(game: Game) -> int:
 
 @kernel
 def can_play_cards(game: Game, box: Tables) -> bool:
-    if box.cards_outside_fights or game.moment == state.BEFORE_THROW:
+    if rarely(box.cards_outside_fights or game.moment == state.BEFORE_THROW):
         for location in each(strikable(game, box)):
             if cards_against(game, location):
                 return True

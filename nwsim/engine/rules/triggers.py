@@ -3,7 +3,7 @@
 from nwsim.engine import state
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import bit, each, kernel, rare_kernel
+from nwsim.jit import bit, each, kernel, rare_kernel, rarely
 
 
 @kernel
@@ -30,11 +30,11 @@ def due_for_quiet(game: Game, box: Tables) -> int:
 
 @kernel
 def fire_at(game: Game, box: Tables, when: int, location: int) -> None:
-    if box.firing[when]:
+    if rarely(box.firing[when]):
         fire(game, due_at(game, box, when, game.active, location), game.active)
 
 
-@rare_kernel
+@kernel
 def fire(game: Game, abilities: int, patient: int) -> None:
     """Puts a set of abilities before the phase that the game has come to."""
     if abilities == 0 or game.phase == state.OVER:

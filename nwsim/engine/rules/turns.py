@@ -10,12 +10,12 @@ from nwsim.engine.rules.options import can_fight, can_jump, can_wait, stands_on
 from nwsim.engine.rules.triggers import due_for_quiet, fire
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import kernel
+from nwsim.jit import kernel, rarely
 
 
 @kernel
 def start_turn(game: Game, box: Tables) -> None:
-    if game.turns == state.MAX_TURNS:
+    if rarely(game.turns == state.MAX_TURNS):
         end_game(game, state.STALLED)
         return
     game.turns += 1
@@ -26,7 +26,10 @@ def start_turn(game: Game, box: Tables) -> None:
     game.may_move, game.has_died, game.barred = True, False, 0
     game.moment = state.TURN_START
     game.refused = game.forgone
-    if box.firing[state.ON_QUIET] and due_for_quiet(game, box):
+    game.phase = state.OFFERING_CARDS
+    if not rarely(box.firing[state.ON_QUIET] | box.revive_after):
+        game.dead_spell = max(game.dead_spell, dead_turns)
+    elif box.firing[state.ON_QUIET] and due_for_quiet(game, box):
         game.phase = state.FALLING_QUIET
     else:
         revive_if_due(game, box)
@@ -57,9 +60,11 @@ def revive_if_due(game: Game, box: Tables) -> None:
 
 @kernel
 def offer_move(game: Game, box: Tables) -> None:
-    if game.moment != state.TURN_START:
+    if rarely(game.moment != state.TURN_START):
         _offer_later_move(game, box)
-    elif stands_on(game, game.face_down) and game.lives[game.active] > 0:  # sent there out of turn
+    elif (
+        rarely(stands_on(game, game.face_down)) and game.lives[game.active] > 0
+    ):  # sent there out of turn
         game.phase = state.ARRIVING
     elif can_jump(game, box) | can_fight(game) | can_wait(game, box):
         game.phase = state.BEGIN_TURN
@@ -99,7 +104,7 @@ def roll(game: Game, box: Tables, face: int) -> None:
     tell(game, events.ROLLED, box.step_die[face], 0)
     game.way_back = 0
     game.refused = game.forgone
-    if box.firing[state.ON_ROLL] and game.may_move:
+    if rarely(box.firing[state.ON_ROLL]) and game.may_move:
         game.phase, game.must_draw = state.HAVING_ROLLED, box.face_draws[face]
         fire(game, box.firing[state.ON_ROLL] & box.of_hero[game.active], game.active)
     else:
@@ -110,9 +115,9 @@ def roll(game: Game, box: Tables, face: int) -> None:
 def follow_roll(game: Game, box: Tables, draws: bool) -> None:
     if not draws:
         game.phase = state.WALKING if game.may_move else state.STARTING_TURN
-        if game.held_kinds & box.roll_cards and game.may_move:
+        if rarely(game.held_kinds & box.roll_cards) and game.may_move:
             game.moment, game.phase = state.AFTER_ROLL, state.OFFERING_CARDS
-    elif game.pile_size == 0:
+    elif rarely(game.pile_size == 0):
         end_game(game, state.OUT_OF_CARDS)
     else:
         game.moment = state.AFTER_DRAW

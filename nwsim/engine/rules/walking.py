@@ -8,7 +8,7 @@ from nwsim.engine.rules.lives import end_if_cleared
 from nwsim.engine.rules.options import can_turn_tiles, stands_on
 from nwsim.engine.state import Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import bit, has, kernel, lowest_bit
+from nwsim.jit import bit, has, kernel, lowest_bit, rarely
 
 
 @kernel
@@ -16,7 +16,7 @@ def allowed_ways(box: Tables, layout: int, space: int, way_back: int) -> int:
     """The set of ways out of a space: not straight back, unless there is no other."""
     exits: int = box.exits[layout, space]
     onward = exits & ~way_back
-    return onward if onward != 0 and not box.turn_back else exits
+    return exits if rarely(onward == 0 or box.turn_back != 0) else onward
 
 
 @kernel
@@ -61,14 +61,14 @@ def walk(game: Game, box: Tables, skips_tiles: bool) -> None:
     offer_tiles = game.phase == state.WALKING
     while game.steps_left > 0:
         space = game.position[game.active]
-        if not skips_tiles and can_turn_tiles(game) and offer_tiles and box.crossroads_near[space]:
+        if can_turn_tiles(game) and not skips_tiles and offer_tiles and box.crossroads_near[space]:
             game.phase = state.TURN_TILE
             return
         ways = allowed_ways(box, game.layout, space, game.way_back)
-        if ways == 0:
+        if rarely(ways == 0):
             break
         is_choice = ways & (ways - 1) != 0 or may_stop(game)
-        if game.route != 0:
+        if rarely(game.route != 0):
             planned = _next_on_route(game, ways)
             if planned != PASS and is_choice:  # so the log is that of a policy that was asked
                 tell(game, events.MOVED, state.NEXT_STEP, planned)
@@ -117,7 +117,7 @@ def turn_up(game: Game, box: Tables, found: int) -> None:
     game.face_down &= ~bit(location)
     game.face_up |= (found != state.BLANK) << location
     game.changes += 1
-    if found >= state.FIRST_KIND:
+    if rarely(found >= state.FIRST_KIND):
         game.kind_at[location] = found - state.PLAIN_MONSTER
         game.unseen_kinds[found - state.FIRST_KIND] -= 1
     tell(game, events.TURNED_UP, location, found)

@@ -7,7 +7,7 @@ from nwsim.ai.own_cards import NOTHING, cards_worth_less
 from nwsim.engine import state
 from nwsim.engine.state import BANDAGE, CROSSROAD, MAX_TURNS, NIGHTWATCH, NO_POWER, VEGA, Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import bit, count_bits, each, either, has, kernel, rare_kernel
+from nwsim.jit import bit, count_bits, each, either, has, kernel, rare_kernel, rarely
 from nwsim.jit.vectors import above_zero, fill
 
 MOST_HURRY = 4.0
@@ -35,7 +35,7 @@ def rolls_for(box: Tables, steps: float) -> float:
 @kernel
 def hurry_of(game: Game, box: Tables, skill: Skill) -> float:
     """Near 0 with time to spare, and above 1 when the pile is likely to run out first."""
-    if box.draw_chance == 0:  # no card will come, so waiting gains nothing
+    if rarely(box.draw_chance == 0):  # no card will come, so waiting gains nothing
         return MOST_HURRY
     draws_left = min(
         game.pile_size + box.win_after_last_card,
@@ -53,7 +53,7 @@ def hurry_of(game: Game, box: Tables, skill: Skill) -> float:
     )
     draws_needed = trips * max(rolls_for(box, box.mean_distance), LEAST_TRIP) * box.draw_chance
     hurry = min(max(draws_needed / draws_left, 0.0), MOST_HURRY)
-    if not game.has_abilities:
+    if not rarely(game.has_abilities):
         return hurry
     if skill._paced != ~game.spent:
         _note_pace(game, box, skill)
@@ -79,7 +79,7 @@ def most_draws_needed(game: Game, box: Tables, skill: Skill) -> float:
 @kernel
 def _reserve(game: Game, box: Tables) -> int:
     lives: int = game.held[BANDAGE]
-    if prices.new_cards(game.held_kinds):
+    if rarely(prices.new_cards(game.held_kinds)):
         lives += prices.lives_in_hand(game, box)
     for hero in range(game.heroes):
         lives += game.lives[hero]
@@ -99,10 +99,10 @@ def life_price(game: Game, box: Tables, skill: Skill, hero: int) -> float:
     last = (game.lives[hero] == 1) & (game.held[BANDAGE] == 0)
     surplus = (game.hurt == 0) & (game.held[BANDAGE] > 0)  # a bandage may yet be thrown away
     price: float = skill.life + skill.life_scarce / _reserve(game, box)
-    if box.revive_after and game.lives[hero] == 1 and game.alive != bit(hero):
+    if rarely(box.revive_after) and game.lives[hero] == 1 and game.alive != bit(hero):
         return price * box.revive_after / (box.revive_after + TURNS_A_LIFE)  # it comes back
     bandages = 0 if has(box.duds, BANDAGE) else game.pile[BANDAGE]
-    if prices.new_cards(game.pile_kinds):
+    if rarely(prices.new_cards(game.pile_kinds)):
         bandages += prices.lives_in_pile(game, box)[0]
     bandages = min(bandages, 8)
     price += skill.life_bandages * bandages / 8 + skill.life_dying * (game.lives[hero] == 1)
@@ -234,7 +234,7 @@ def note_appeals(game: Game, box: Tables, skill: Skill, hero: int) -> None:
     """Scores every card and monster on the board for one hero, in `skill._dislike`."""
     # Most turns change nothing but a pawn's place, and the scores then still hold.
     stamp = game.changes
-    if box.firing[state.ON_QUIET] and prices.timers_due(game, box):  # turns alone do this
+    if rarely(box.firing[state.ON_QUIET]) and prices.timers_due(game, box):  # turns alone do this
         stamp = -stamp
     if skill._judged[hero] != stamp:
         skill._judged[hero] = stamp
@@ -246,16 +246,16 @@ def _score_locations(game: Game, box: Tables, skill: Skill, hero: int) -> None:
     hurry, plenty = hurry_of(game, box, skill), plenty_of(game, box)
     life = life_price(game, box, skill, hero) * (1 - plenty)
     eager = EAGER * plenty
-    if box.firing[state.ON_QUIET]:  # any fight sets a timer back
+    if rarely(box.firing[state.ON_QUIET]):  # any fight sets a timer back
         due = prices.timers_due(game, box)
         eager += ALARM * life * min(-prices.worth_of(game, box, due, hero, 0.0), 1.0)
     if game.face_down:
         unknown = _unknown(game, box, skill, hero, hurry, life) + eager
-        if skill._weighty:
+        if rarely(skill._weighty):
             unknown += _life_at_stake(life, hurry) * _unseen_abilities(game, box, skill, hero)
         fill(skill._dislike[hero], _as_dislike(unknown))
     _score_monsters(game, box, skill, hero, hurry, life, eager)
-    if skill._weighty | prices.new_cards(game.held_kinds):
+    if rarely(skill._weighty | prices.new_cards(game.held_kinds)):
         _count_abilities(game, box, skill, hero, _life_at_stake(life, hurry))
 
 
@@ -332,7 +332,7 @@ def _unseen_abilities(game: Game, box: Tables, skill: Skill, hero: int) -> float
 @kernel
 def _unknown(game: Game, box: Tables, skill: Skill, hero: int, hurry: float, life: float) -> float:
     """The appeal of a face-down card."""
-    if skill._first_miss[hero] == 0:
+    if rarely(skill._first_miss[hero] == 0):
         skill._first_miss[hero] = _first_miss_chance(box, hero)
     monster_share = game.unseen_monsters / (game.unseen_monsters + game.unseen_blanks)
     powers_held = count_bits(game.held_kinds & (1 << NO_POWER) - 1)

@@ -21,7 +21,7 @@ from nwsim.engine.rules import options
 from nwsim.engine.rules.cards import card_for
 from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, SKULL, VEGA, Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import bit, count_bits, each, has, kernel, lowest_bit, rare_kernel
+from nwsim.jit import bit, count_bits, each, has, kernel, lowest_bit, rare_kernel, rarely
 
 CERTAIN, EVEN_ODDS = 100.0, 0.5
 SHORT_WAIT = 3  # turns; it spends no bandage on a hero who comes back after those
@@ -36,12 +36,14 @@ def sharing(game: Game, box: Tables, memory: Skill) -> int:
     if game.phase == state.OVER_LIMIT:
         return _discard_cheapest(game, box, memory)
     is_start = game.moment == state.TURN_START
-    if game.has_abilities and not (is_start and memory._passed[game.active] == game.changes):
+    if rarely(game.has_abilities) and not (
+        is_start and memory._passed[game.active] == game.changes
+    ):
         action = _answer_abilities(game, box, memory)
         if action != PASS:
             return action
         memory._passed[game.active] = game.changes * is_start
-    if game.moment == state.BEFORE_THROW:
+    if rarely(game.moment == state.BEFORE_THROW):
         return _strike_first(game, box, memory)
     if not box.cards_outside_fights and (not game.has_abilities or _can_wait(game, box)):
         memory._silence = silence.until(-1, 1, -1, game.changes if game.has_abilities else -1)
@@ -170,7 +172,7 @@ def _strike_first(game: Game, box: Tables, skill: Skill) -> int:
     if is_on_last_life(game) and game.held[BANDAGE] == 0:
         return strike(lowest_bit(cards), location)
     life = judgement.life_price(game, box, skill, hero)
-    if game.has_abilities:
+    if rarely(game.has_abilities):
         life *= own_cards.stake_of(game, box, hurry_of(game, box, skill)) / miss
     best, choice = 0.0, PASS
     for card in each(cards):
@@ -210,7 +212,7 @@ def _strike_score(game: Game, box: Tables, skill: Skill, card: int, location: in
             return CERTAIN
         return hurry - skill.play_remote_hurry if finishes and card != NIGHTWATCH else 0.0
     score = CERTAIN * (_facing_defeat(game) and not _can_heal(game, game.active))
-    if game.has_abilities and missed:
+    if rarely(game.has_abilities) and missed:
         score += _worse_than_a_life(game, box, skill, hurry)
     if card == NIGHTWATCH:
         return (
