@@ -15,6 +15,8 @@ from numba.core.ir_utils import build_definitions
 
 from nwsim.jit.inference import RememberingContext
 
+MOST_BLOCKS_INLINED = 20  # of a rare kernel; copying a larger one saves nothing, and takes long
+
 
 class LinkOnlyLibrary(JITCodeLibrary):
     """It holds one function, and passes on those that it calls without copying them."""
@@ -61,6 +63,10 @@ class _WholeLibrary(JITCodeLibrary):
         passes.add_global_dead_code_eliminate_pass()
         builder = llvm.create_pass_builder(self._codegen._tm, llvm.create_pipeline_tuning_options())
         passes.run(self._final_module, builder)
+        for function in self._final_module.functions:
+            is_rare = function.linkage == llvm.Linkage.internal and "_ZN5nwsim" in function.name
+            if is_rare and len(list(function.blocks)) > MOST_BLOCKS_INLINED:
+                function.add_function_attribute("noinline")
 
 
 class _EntryLibrary(_WholeLibrary):
