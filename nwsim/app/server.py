@@ -25,7 +25,7 @@ from nwsim.app.folder import BOX, PHOTO, Folder, Missing
 from nwsim.app.game_views import view_of
 from nwsim.app.games import Change, Games, ListedGame, NewGame
 from nwsim.app.guard import MOST_BYTES, MOST_PHOTO_BYTES, HttpRequest, endpoint, own_site_only
-from nwsim.app.jobs import Job, Jobs
+from nwsim.app.jobs import Job, Jobs, Parts
 from nwsim.app.open_games import AppState, OpenGame
 from nwsim.box import components as parts
 from nwsim.box.checking import is_stated
@@ -109,9 +109,9 @@ class Site:
     def warm_up(self) -> None:
         """On two cores, and what is needed first comes first. The page waits for parts by name."""
         quick = {name: partial(_load_computer, name) for name in ("skilled", "casual", "novice")}
-        expert = {"hints": _load_hints, "expert": partial(_load_computer, "expert")}
+        expert: Parts = {"hints": _load_hints, "expert": partial(_load_computer, "expert")}
         self._jobs.warm_up({"person": _load_rules, "figures": _load_figures})
-        self._jobs.warm_up(quick | expert)
+        self._jobs.warm_up({**quick, **expert})
 
     def application(self, port: int) -> ASGIApp:
         mimetypes.add_type("text/javascript", ".js")  # Windows may have been told otherwise
