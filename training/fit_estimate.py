@@ -20,7 +20,6 @@ from nwsim.engine.rules.setup import hand_over
 from nwsim.engine.state import Game
 from nwsim.engine.tables import TABLES, Tables, tables_for
 from nwsim.jit import Entry, Floats, StructType
-from nwsim.jit.structs import address_of
 
 SEED = 2**61  # far from any that the published check uses
 # By team: the games in a batch, and how far apart its positions are taken, in moves.
@@ -39,7 +38,7 @@ class Samples(NamedTuple):
 def _describe(game: Game, box: Tables, search: SearchState) -> float:
     """Plays on to where the estimate is taken. NaN if the network is not asked there."""
     hand_over(game, box, 0)
-    play_up_to_luck(address_of(game), box, search)
+    play_up_to_luck(game, box, search)
     if game.phase == state.OVER or game.phase == state.SHOWING_TOKEN:
         return np.nan
     return describe_for_head(game, box, search)

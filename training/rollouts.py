@@ -22,11 +22,10 @@ from nwsim.engine.loop import start_game
 from nwsim.engine.luck import STREAMS, below, draw_luck, game_key, leap, seed_luck
 from nwsim.engine.machine import NO_MOVE, advance
 from nwsim.engine.rules.setup import hand_over
-from nwsim.engine.state import Game, game_at
+from nwsim.engine.state import Game
 from nwsim.engine.tables import TABLES, Tables
 from nwsim.errors import InputError
 from nwsim.jit import Entry, Floats, Ints, StructType, words_of
-from nwsim.jit.structs import address_of
 
 GAME_WORDS = Game.WORDS
 MOST_A_GAME = 64  # positions; a game that stalls would swamp all others
@@ -80,27 +79,27 @@ def positions_from(team: Team, box: Tables, seed: int, games: int, apart: int) -
     return Positions(np.concatenate(found), np.repeat(np.arange(games), list(map(len, found))))
 
 
-def _play_on(address: int, box: Tables, search: SearchState, streams: Ints, key: int) -> float:
-    """Plays the game at this address to its end, and returns how lucky it was."""
-    game, luck = game_at(address), 0.0
+def _play_on(game: Game, box: Tables, search: SearchState, streams: Ints, key: int) -> float:
+    """Plays the game to its end, and returns how lucky it was."""
+    luck = 0.0
     hand_over(game, box, 0)
-    play(address, box, search, NO_MOVE)
+    play(game, box, search, NO_MOVE)
     seed_luck(streams, key)
     search._stream, search._progress_key = key, -1
     while game.phase != state.OVER:
         if game.phase < state.ROLLING:
-            play(address, box, search, best_action(game, box, search))
+            play(game, box, search, best_action(game, box, search))
             continue
         mean = -1.0 if game.phase == state.SHOWING_TOKEN else mean_over_luck(game, box, search)
-        play(address, box, search, draw_luck(game, box, streams, game.phase))
+        play(game, box, search, draw_luck(game, box, streams, game.phase))
         while game.phase == state.SHOWING_TOKEN:
-            play(address, box, search, draw_luck(game, box, streams, game.phase))
+            play(game, box, search, draw_luck(game, box, streams, game.phase))
         if mean >= 0:
             luck += look_ahead(game, box, search, 1, 0) - mean
     return luck
 
 
-play_on = Entry(_play_on, types.float64(_INT, TABLES, StructType(SearchState), _INT[::1], _INT))
+play_on = Entry(_play_on, types.float64(_GAME, TABLES, StructType(SearchState), _INT[::1], _INT))
 
 
 class Rollouts(NamedTuple):
@@ -123,7 +122,7 @@ def rollouts_from(positions: Ints, box: Tables, seed: int, learned: bytes = b"")
     won, luck = np.zeros((2, len(positions)))
     for number, words in enumerate(positions):
         game = Game(words.copy())
-        luck[number] = play_on(address_of(game), box, search, streams, game_key(seed, number))
+        luck[number] = play_on(game, box, search, streams, game_key(seed, number))
         won[number] = game.outcome == state.WIN
     return Rollouts(won, luck)
 

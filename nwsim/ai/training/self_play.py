@@ -9,20 +9,14 @@ from typing import Annotated
 import numpy as np
 from numba import types
 
-from nwsim.ai.builtin.expert.plans import (
-    END,
-    VALUE,
-    drop_plans,
-    list_plans,
-    note_progress,
-    value_of,
-)
+from nwsim.ai.builtin.expert.plans import list_plans, note_progress, value_of
 from nwsim.ai.builtin.expert.positions import (
     copy_position,
-    copy_to_scratch,
+    game_of,
     material_key,
+    plan_in,
     play,
-    release,
+    spare_game,
 )
 from nwsim.ai.builtin.expert.search import distinct_luck, has_estimate, look_ahead
 from nwsim.ai.builtin.expert.search_state import SearchState
@@ -64,19 +58,16 @@ class Batch(Struct):
 
 
 @rare_kernel
-def _let_luck_fall(scratch: int, box: Tables, search: SearchState) -> None:
+def _let_luck_fall(game: Game, box: Tables, search: SearchState) -> None:
     """A monster comes with all its tokens."""
     while True:
-        count, left, item = (
-            distinct_luck(game_at(scratch), box, search, 0),
-            random_fraction(search),
-            0,
-        )
+        count = distinct_luck(game, box, search, 0)
+        left, item = random_fraction(search), 0
         while item < count - 1 and left >= search._luck_chances[0, item]:
             left -= search._luck_chances[0, item]
             item += 1
-        play(scratch, box, search, search._lucks[0, item])
-        if game_at(scratch).phase != state.SHOWING_TOKEN:
+        play(game, box, search, search._lucks[0, item])
+        if game.phase != state.SHOWING_TOKEN:
             return
 
 
@@ -85,70 +76,65 @@ def mean_over_luck(game: Game, box: Tables, search: SearchState) -> float:
     """Negative where that is not worth its time."""
     if game.phase == state.ROLLING and game.pile_size > ROLLS_MATTER:
         return -1.0
-    mean = 0.0
+    mean, trial = 0.0, spare_game(search, 0)
     if game.phase == state.TURNING_UP:
         for _ in range(MONSTERS_IMAGINED):
-            scratch = copy_to_scratch(game, box, search)
-            _let_luck_fall(scratch, box, search)
-            mean += look_ahead(game_at(scratch), box, search, 1, 0) / MONSTERS_IMAGINED
-            release(search, scratch)
+            copy_position(trial, game, box)
+            _let_luck_fall(trial, box, search)
+            mean += look_ahead(trial, box, search, 1, 0) / MONSTERS_IMAGINED
         return mean
     for item in range(distinct_luck(game, box, search, 0)):
-        scratch = copy_to_scratch(game, box, search)
-        play(scratch, box, search, search._lucks[0, item])
-        mean += search._luck_chances[0, item] * look_ahead(game_at(scratch), box, search, 1, 0)
-        release(search, scratch)
+        copy_position(trial, game, box)
+        play(trial, box, search, search._lucks[0, item])
+        mean += search._luck_chances[0, item] * look_ahead(trial, box, search, 1, 0)
     return mean
 
 
 @rare_kernel
-def _follow_a_plan(scratch: int, box: Tables, search: SearchState) -> float:
+def _follow_a_plan(game: Game, box: Tables, search: SearchState) -> float:
     """Not always the best, or the others would never be learned. Returns the best one's value."""
-    game = game_at(scratch)
     note_progress(game, search)
     search._noise = WILD_NOISE if random_fraction(search) < WILD_SHARE else USUAL_NOISE
-    count = list_plans(game, box, search, 0)
-    value = search._plan_values[0, 0, VALUE] if search._impatience > 0 else search._best_value
+    list_plans(game, box, search, 0)
+    plan = plan_in(search, 0, 0)
+    value = plan.value if search._impatience > 0 else search._best_value
     search._noise = search._impatience = 0.0
-    copy_position(game, game_at(search._plans[0, 0, END]), box)
-    drop_plans(search, 0, count)
+    copy_position(game, game_of(plan), box)
     return value
 
 
 @kernel
-def _step(scratch: int, box: Tables, search: SearchState) -> float:
+def _step(game: Game, box: Tables, search: SearchState) -> float:
     """Moves on to the next position that has an estimate, and returns a backup for this one."""
-    game = game_at(scratch)
     if not awaits_luck(game):
-        return _follow_a_plan(scratch, box, search)
+        return _follow_a_plan(game, box, search)
     mean = mean_over_luck(game, box, search)
-    _let_luck_fall(scratch, box, search)
+    _let_luck_fall(game, box, search)
     if has_estimate(game):
         reached = value_of(game, box, search, material_key(game))
     else:
-        reached = _follow_a_plan(scratch, box, search)
+        reached = _follow_a_plan(game, box, search)
     return reached if mean < 0 else mean
 
 
 @kernel
-def _set_up(scratch: int, box: Tables, search: SearchState) -> None:
-    game = game_at(scratch)
+def _set_up(game: Game, box: Tables, search: SearchState) -> None:
     if box._starts:
         set_position(game, box, 0, search._stream)
     else:
         set_table(game, box, 0)
-    play(scratch, box, search, NO_MOVE)
+    play(game, box, search, NO_MOVE)
     while (game.moment == state.SET_UP or not has_estimate(game)) and game.phase != state.OVER:
         if awaits_luck(game):
-            _let_luck_fall(scratch, box, search)
+            _let_luck_fall(game, box, search)
         else:
             shortlist(game, box, search, 0, True)
-            play(scratch, box, search, search._options[0, 0])
+            play(game, box, search, search._options[0, 0])
 
 
 @kernel
-def _play_and_sample(scratch: int, box: Tables, search: SearchState, batch: Batch) -> None:
-    game, steps, count = game_at(scratch), batch.steps, 0
+def _play_and_sample(game: Game, box: Tables, search: SearchState, batch: Batch) -> None:
+    steps, count = batch.steps, 0
     while game.phase != state.OVER and count < MOST_STEPS:
         batch.sample_of_step[count] = -1
         # Fights and the end of a game hold most of the decisions that matter.
@@ -160,7 +146,7 @@ def _play_and_sample(scratch: int, box: Tables, search: SearchState, batch: Batc
             batch.samples += 1
         turns = game.turns
         steps[count, ESTIMATE] = value_of(game, box, search, material_key(game))
-        steps[count, BACKUP] = _step(scratch, box, search)
+        steps[count, BACKUP] = _step(game, box, search)
         steps[count, DISCOUNT] = (
             IDLE_DISCOUNT if box.draw_chance == 0 and game.turns > turns else 1.0
         )
@@ -175,12 +161,10 @@ def _play_and_sample(scratch: int, box: Tables, search: SearchState, batch: Batc
 
 
 def _play_batch(game: Game, box: Tables, search: SearchState, batch: Batch) -> None:
-    scratch = copy_to_scratch(game, box, search)
     for number in range(batch.first, batch.first + batch.games):
         search._stream, search._progress_key = game_key(batch.seed, number), -1
-        _set_up(scratch, box, search)
-        _play_and_sample(scratch, box, search, batch)
-    release(search, scratch)
+        _set_up(game, box, search)
+        _play_and_sample(game, box, search, batch)
 
 
 play_batch = Entry(

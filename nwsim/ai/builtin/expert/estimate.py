@@ -12,14 +12,14 @@ from numba import types
 from nwsim.ai.builtin.expert.layers import TEAM_FEATURES, TEAM_IN
 from nwsim.ai.builtin.expert.network import chance_from, describe_team, log_odds_of
 from nwsim.ai.builtin.expert.plans import value_of
-from nwsim.ai.builtin.expert.positions import copy_to_scratch, material_key, play, release
+from nwsim.ai.builtin.expert.positions import copy_position, material_key, play, spare_game
 from nwsim.ai.builtin.expert.search import MOST_TOKENS_TRIED, best_action, look_ahead
 from nwsim.ai.builtin.expert.search_state import SearchState
 from nwsim.engine import state
 from nwsim.engine.luck import below, leap, move_at
 from nwsim.engine.machine import NO_MOVE
 from nwsim.engine.rules.setup import hand_over
-from nwsim.engine.state import POWER_KINDS, Game, game_at
+from nwsim.engine.state import POWER_KINDS, Game
 from nwsim.engine.tables import TABLES, Tables
 from nwsim.jit import Entry, StructType, kernel, rare_kernel
 
@@ -53,10 +53,10 @@ def _weigh(game: Game, box: Tables, search: SearchState) -> float:
 
 
 @rare_kernel
-def _show_token(scratch: int, box: Tables, search: SearchState, power: int) -> None:
-    play(scratch, box, search, power)
-    if game_at(scratch).phase < state.ROLLING:  # cards may come before the throw
-        play_up_to_luck(scratch, box, search)
+def _show_token(game: Game, box: Tables, search: SearchState, power: int) -> None:
+    play(game, box, search, power)
+    if game.phase < state.ROLLING:  # cards may come before the throw
+        play_up_to_luck(game, box, search)
 
 
 @rare_kernel
@@ -69,43 +69,39 @@ def _mean_over_tokens(
     """
     if game.phase != state.SHOWING_TOKEN:
         return _weigh(game, box, search)
-    mean = 0.0
+    mean, trial = 0.0, spare_game(search, shown + 1)
     for power in range(last, POWER_KINDS):
         if game.unseen_tokens[power] > 0:
             same = alike + 1 if power == last else 1
             share = game.unseen_tokens[power] / game.unseen_token_total * (shown + 1) / same
-            scratch = copy_to_scratch(game, box, search)
-            _show_token(scratch, box, search, power)
-            mean += share * _mean_over_tokens(game_at(scratch), box, search, shown + 1, power, same)
-            release(search, scratch)
+            copy_position(trial, game, box)
+            _show_token(trial, box, search, power)
+            mean += share * _mean_over_tokens(trial, box, search, shown + 1, power, same)
     return mean
 
 
 @kernel
 def _mean_over_sampled_tokens(game: Game, box: Tables, search: SearchState) -> float:
     """Every position gets the same random numbers."""
-    mean, stream = 0.0, 0
+    mean, stream, sample = 0.0, 0, spare_game(search, 1)
     for _ in range(MONSTERS_SAMPLED):
-        scratch = copy_to_scratch(game, box, search)
-        sample = game_at(scratch)
+        copy_position(sample, game, box)
         while sample.phase == state.SHOWING_TOKEN:
             stream = leap(stream, 1)
             place = below(stream, sample.unseen_token_total)
-            _show_token(scratch, box, search, move_at(sample, box, state.SHOWING_TOKEN, place))
+            _show_token(sample, box, search, move_at(sample, box, state.SHOWING_TOKEN, place))
         mean += _weigh(sample, box, search) / MONSTERS_SAMPLED
-        release(search, scratch)
     return mean
 
 
 @kernel
-def play_up_to_luck(scratch: int, box: Tables, search: SearchState) -> None:
-    game = game_at(scratch)
-    play(scratch, box, search, NO_MOVE)
+def play_up_to_luck(game: Game, box: Tables, search: SearchState) -> None:
+    play(game, box, search, NO_MOVE)
     # The search may also be playing a real game. Its patience there must neither count nor change.
     progress_key, progress_turn = search._progress_key, search._progress_turn
     search._progress_key, last_turn = -1, game.turns + MOST_TURNS_AHEAD
     while game.phase < state.ROLLING and game.turns < last_turn:
-        play(scratch, box, search, best_action(game, box, search))
+        play(game, box, search, best_action(game, box, search))
     search._progress_key, search._progress_turn = progress_key, progress_turn
 
 
@@ -116,10 +112,10 @@ def chance_to_win(game: Game, box: Tables, search: SearchState) -> float:
         return 1.0 if game.outcome == state.WIN else 0.0
     if game.moment == state.SET_UP and game.phase != state.LAY_TILE:
         raise ValueError("there is no estimate until the opening cards are dealt")
-    scratch = copy_to_scratch(game, box, search)
-    ahead = game_at(scratch)
+    ahead = spare_game(search, 0)
+    copy_position(ahead, game, box)
     hand_over(ahead, box, 0)
-    play_up_to_luck(scratch, box, search)
+    play_up_to_luck(ahead, box, search)
     if (
         ahead.phase == state.SHOWING_TOKEN
         and box.tokens_each - ahead.tokens_left[ahead.position[ahead.active]] > MOST_TOKENS_TRIED
@@ -127,7 +123,6 @@ def chance_to_win(game: Game, box: Tables, search: SearchState) -> float:
         chance = _mean_over_sampled_tokens(ahead, box, search)
     else:
         chance = _mean_over_tokens(ahead, box, search, 0, 0, 0)
-    release(search, scratch)
     return min(chance, 1.0)  # the shares of luck may add up to a hair more
 
 

@@ -4,12 +4,15 @@ from numba import types
 
 from nwsim.ai.builtin.expert.network import estimate
 from nwsim.ai.builtin.expert.positions import (
-    copy_to_scratch,
+    copy_position,
+    exchange_games,
+    fork_in,
+    game_of,
     material_key,
     mixed,
+    plan_in,
     play,
     position_key,
-    release,
 )
 from nwsim.ai.builtin.expert.search_state import (
     FORKS,
@@ -24,13 +27,9 @@ from nwsim.ai.helpers import random_fraction
 from nwsim.ai.routes import steps_to_nearest
 from nwsim.engine import state
 from nwsim.engine.actions import WAIT
-from nwsim.engine.state import CROSSROAD, Game, game_at
+from nwsim.engine.state import CROSSROAD, Game
 from nwsim.engine.tables import Tables
 from nwsim.jit import bit, count_bits, has, kernel, shared_kernel
-
-END, FIRST_ACTION = range(2)  # of `search._plans`
-VALUE, RANK = range(2)  # of `search._plan_values`
-_GAME, _LEFT, _FIRST, _MATERIAL, _COUNTS = range(5)  # of `search._forks`
 
 MOST_POSITIONS = 1500  # a big die on a dense board has millions of walks
 PATIENCE = 30  # turns in which nothing happens
@@ -82,40 +81,24 @@ def _progress(root: Game, end: Game, box: Tables, first: int) -> float:
 
 @kernel
 def _keep(
-    root: Game,
-    box: Tables,
-    search: SearchState,
-    level: int,
-    kept: int,
-    end: int,
-    first: int,
-    value: float,
+    root: Game, box: Tables, search: SearchState, level: int, kept: int, first: int, value: float
 ) -> int:
-    """Sorts a plan in among the best. Returns how many are kept now."""
+    """Sorts the plan that was being tried in among the best. Returns how many are kept now."""
     value *= share_kept(root, first)
     search._best_value = max(search._best_value, value)
-    rank = value
+    plan, place, rank = plan_in(search, level, kept), kept, value
     if search._noise > 0:
-        rank += (
-            search._noise
-            * value
-            * (1 - value)
-            * (random_fraction(search) - random_fraction(search))
-        )
+        spread = search._noise * value * (1 - value)
+        rank += spread * (random_fraction(search) - random_fraction(search))
     if search._impatience > 0:
-        rank += search._impatience * _progress(root, game_at(end), box, first)
-    plans, values, place = search._plans, search._plan_values, kept
-    while place > 0 and values[level, place - 1, RANK] < rank:
-        for column in range(2):
-            plans[level, place, column] = plans[level, place - 1, column]
-            values[level, place, column] = values[level, place - 1, column]
-        place -= 1
-    plans[level, place, END], plans[level, place, FIRST_ACTION] = end, first
-    values[level, place, VALUE], values[level, place, RANK] = value, rank
-    if kept < (PLANS_KEPT if search._budget else 1):  # only a deeper look needs the others
-        return kept + 1
-    release(search, plans[level, kept, END])
-    return kept
+        rank += search._impatience * _progress(root, game_of(plan), box, first)
+    while place > 0 and plan_in(search, level, place - 1).rank < rank:
+        worse = plan_in(search, level, place - 1)
+        exchange_games(plan, worse)
+        plan.first_action, plan.value, plan.rank = worse.first_action, worse.value, worse.rank
+        plan, place = worse, place - 1
+    plan.first_action, plan.value, plan.rank = first, value, rank
+    return min(kept + 1, PLANS_KEPT if search._budget else 1)  # only a deeper look needs the others
 
 
 @kernel
@@ -156,57 +139,51 @@ def _begin_listing(search: SearchState) -> None:
 
 @shared_kernel(types.int64(*SEARCH_ARGUMENTS, types.int64))
 def list_plans(root: Game, box: Tables, search: SearchState, level: int) -> int:
-    """Keeps the best plans in a level of `search._plans`, in order, and returns how many.
-
-    The caller releases their scratch games with `drop_plans`.
-    """
+    """Keeps the best plans of this level, in order, and returns how many."""
     _begin_listing(search)
-    forks, listed = search._forks, search._options
-    scratch, first, depth, kept, tried = copy_to_scratch(root, box, search), 0, 0, 0, 0
+    listed, game = search._options, game_of(plan_in(search, level, 0))
+    first = depth = kept = tried = 0
     material = counts = -1
+    copy_position(game, root, box)
     if not weighs_tiles(root, box, search):  # the rules then skip the questions on tiles
-        game_at(scratch).forgone |= bit(state.TURNING_TILES)
-        game_at(scratch).refused |= bit(state.TURNING_TILES)
+        game.forgone |= bit(state.TURNING_TILES)
+        game.refused |= bit(state.TURNING_TILES)
     while True:
-        game = game_at(scratch)
         if game.phase == state.THROWING and game.tokens_removed > 0 and search._budget == 0:
             # The network takes every throw for a risk. This one is none, so count on a miss.
-            play(scratch, box, search, state.BLANK_THROW)
+            play(game, box, search, state.BLANK_THROW)
         ends = game.phase >= state.ROLLING or game.turns != root.turns
         may_turn = game.held[CROSSROAD] == root.held[CROSSROAD]  # once a plan is enough
         count = 0 if ends else shortlist(game, box, search, depth, may_turn)
         if count == 1 or (count > 1 and (depth == FORKS - 1 or (tried > MOST_POSITIONS))):
             first = first or listed[depth, 0]
-            play(scratch, box, search, listed[depth, 0])
+            play(game, box, search, listed[depth, 0])
             continue
+
         tried += 1
         if _cards_and_lives(game) != counts or game.has_abilities:
             material, counts = material_key(game), _cards_and_lives(game)
-        if tried <= MOST_POSITIONS and not _is_new(game, box, search, material, ends):
-            release(search, scratch)
-        elif ends:
+        is_new = tried > MOST_POSITIONS or _is_new(game, box, search, material, ends)
+        if is_new and ends:
             value = value_of(game, box, search, material)
-            kept = _keep(root, box, search, level, kept, scratch, first, value)
-        else:
-            forks[depth, _GAME], forks[depth, _LEFT], forks[depth, _FIRST] = scratch, count, first
-            forks[depth, _MATERIAL], forks[depth, _COUNTS] = material, counts
+            kept = _keep(root, box, search, level, kept, first, value)
+        elif is_new:
+            fork = fork_in(search, depth)
+            exchange_games(fork, plan_in(search, level, kept))
+            fork.first_action, fork.options_left = first, count
+            fork.material, fork.counts = material, counts
             depth += 1
         if depth == 0:
             return kept
-        # The last option takes over the fork's own game.
-        fork = depth - 1
-        forks[fork, _LEFT] -= 1
-        scratch, action = forks[fork, _GAME], listed[fork, forks[fork, _LEFT]]
-        if forks[fork, _LEFT] > 0:
-            scratch = copy_to_scratch(game_at(scratch), box, search)
-        else:
+
+        plan, fork = plan_in(search, level, kept), fork_in(search, depth - 1)
+        fork.options_left -= 1
+        action = listed[depth - 1, fork.options_left]
+        if fork.options_left > 0:
+            copy_position(game_of(plan), game_of(fork), box)
+        else:  # the last option takes over the fork's own game
+            exchange_games(plan, fork)
             depth -= 1
-        first = forks[fork, _FIRST] or action
-        material, counts = forks[fork, _MATERIAL], forks[fork, _COUNTS]
-        play(scratch, box, search, action)
-
-
-@kernel
-def drop_plans(search: SearchState, level: int, count: int) -> None:
-    for plan in range(count):
-        release(search, search._plans[level, plan, END])
+        game, first = game_of(plan), fork.first_action or action
+        material, counts = fork.material, fork.counts
+        play(game, box, search, action)

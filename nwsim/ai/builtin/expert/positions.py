@@ -1,9 +1,6 @@
-"""Scratch copies of a game, on which `expert` tries moves out, and 64-bit keys for its caches.
+"""Scratch copies of a game, on which `expert` tries moves out, and 64-bit keys for its caches."""
 
-A scratch game is passed around by its address.
-"""
-
-from nwsim.ai.builtin.expert.search_state import SearchState
+from nwsim.ai.builtin.expert.search_state import PLANS_A_LEVEL, Fork, Plan, Scratch, SearchState
 from nwsim.box.components import MAX_CARD_KINDS
 from nwsim.engine.driver import driver_at
 from nwsim.engine.luck import GOLDEN, scramble
@@ -12,7 +9,8 @@ from nwsim.engine.rules.triggers import quiet_turns
 from nwsim.engine.state import FIRST_NEW_CARD, POWER_KINDS, Game, game_at
 from nwsim.engine.tables import Tables
 from nwsim.jit import each, kernel, words_of
-from nwsim.jit.pointers import copy_words
+from nwsim.jit.kernels import inferred_kernel
+from nwsim.jit.pointers import copy_words, nth, struct_finder
 from nwsim.jit.vectors import FIRST_FEW, low_bytes
 
 _ODD = GOLDEN - 2**64  # as a signed number
@@ -21,6 +19,7 @@ _HANDS, _PILE, _UNSEEN, _TOKENS, _LIVES, _POSITION = (
     for name in ("hands", "pile", "unseen_tokens", "tokens", "lives", "position")
 )
 _SPENT, _MUST_DRAW, _END = Game.FIELDS["spent"].offset, Game.FIELDS["must_draw"].offset, Game.WORDS
+_plan_at, _fork_at, _scratch_at = struct_finder(Plan), struct_finder(Fork), struct_finder(Scratch)
 
 
 @kernel
@@ -32,24 +31,35 @@ def copy_position(target: Game, game: Game, box: Tables) -> None:
         copy_words(target, game, _TOKENS + box.locations * (POWER_KINDS + 1))
 
 
-@kernel
-def copy_to_scratch(game: Game, box: Tables, search: SearchState) -> int:
-    """The address of a copy."""
-    scratch = search._free[search._taken]
-    search._taken += 1
-    copy_position(game_at(scratch), game, box)
-    return scratch
+@inferred_kernel
+def plan_in(search: SearchState, level: int, place: int) -> Plan:
+    return nth(_plan_at(search._plans), level * PLANS_A_LEVEL + place)
+
+
+@inferred_kernel
+def fork_in(search: SearchState, depth: int) -> Fork:
+    return nth(_fork_at(search._forks), depth)
+
+
+@inferred_kernel
+def spare_game(search: SearchState, number: int) -> Game:
+    """One that the search itself leaves alone."""
+    return game_at(nth(_scratch_at(search._spares), number)._game)
+
+
+@inferred_kernel
+def game_of(owner: Scratch) -> Game:
+    return game_at(owner._game)
 
 
 @kernel
-def release(search: SearchState, scratch: int) -> None:
-    search._taken -= 1
-    search._free[search._taken] = scratch
+def exchange_games(one: Scratch, other: Scratch) -> None:
+    one._game, other._game = other._game, one._game
 
 
 @kernel
-def play(scratch: int, box: Tables, search: SearchState, move: int) -> None:
-    advance(game_at(scratch), box, driver_at(search._driver), move)
+def play(game: Game, box: Tables, search: SearchState, move: int) -> None:
+    advance(game, box, driver_at(search._driver), move)
 
 
 @kernel

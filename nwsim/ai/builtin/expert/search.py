@@ -2,23 +2,15 @@
 
 from numba import types
 
-from nwsim.ai.builtin.expert.plans import (
-    END,
-    FIRST_ACTION,
-    VALUE,
-    drop_plans,
-    list_plans,
-    note_progress,
-    share_kept,
-    value_of,
-)
+from nwsim.ai.builtin.expert.plans import list_plans, note_progress, share_kept, value_of
 from nwsim.ai.builtin.expert.positions import (
-    copy_to_scratch,
+    copy_position,
+    game_of,
     material_key,
     mixed,
+    plan_in,
     play,
     position_key,
-    release,
 )
 from nwsim.ai.builtin.expert.search_state import LEVELS, SEARCH_ARGUMENTS, SearchState
 from nwsim.ai.builtin.expert.shortlist import shortlist
@@ -26,7 +18,7 @@ from nwsim.engine import state
 from nwsim.engine.actions import without_route
 from nwsim.engine.luck import add_chance, list_luck
 from nwsim.engine.rules.fights import power_on
-from nwsim.engine.state import NO_POWER, POWER_KINDS, THROW_BITS, Game, awaits_luck, game_at
+from nwsim.engine.state import NO_POWER, POWER_KINDS, THROW_BITS, Game, awaits_luck
 from nwsim.engine.tables import Tables
 from nwsim.jit import each, kernel, rare_kernel, shared_kernel
 
@@ -104,9 +96,9 @@ def _cost(game: Game, box: Tables) -> int:
 @kernel
 def _contenders(search: SearchState, level: int, count: int, budget: int) -> int:
     """How many plans come so near the best that the network may have their order wrong."""
-    best = search._plan_values[level, 0, VALUE]
+    best = plan_in(search, level, 0).value
     doubt = LEAST_DOUBT * (1 << budget // 2) * best * (1 - best)
-    while search._plan_values[level, count - 1, VALUE] < best - doubt:
+    while plan_in(search, level, count - 1).value < best - doubt:
         count -= 1
     return count
 
@@ -126,22 +118,23 @@ def look_ahead(game: Game, box: Tables, search: SearchState, level: int, budget:
         return search._values[entry]
     value = 0.0
     if awaits_luck(game):
+        trial = game_of(plan_in(search, level, 0))  # a level of luck has no plans
         for item in range(distinct_luck(game, box, search, level)):
-            scratch, chance = copy_to_scratch(game, box, search), search._luck_chances[level, item]
-            play(scratch, box, search, search._lucks[level, item])
+            chance = search._luck_chances[level, item]
+            copy_position(trial, game, box)
+            play(trial, box, search, search._lucks[level, item])
             left = budget - _steps_in(1 / chance)
-            value += chance * look_ahead(game_at(scratch), box, search, level + 1, left)
-            release(search, scratch)
+            value += chance * look_ahead(trial, box, search, level + 1, left)
     else:
         count = list_plans(game, box, search, level)
         contenders = _contenders(search, level, count, budget) if budget >= THROW_COST else 0
-        value = 0.0 if contenders else search._plan_values[level, 0, VALUE]
-        for plan in range(contenders):
-            end = game_at(search._plans[level, plan, END])
+        value = 0.0 if contenders else plan_in(search, level, 0).value
+        for place in range(contenders):
+            plan = plan_in(search, level, place)
+            end = game_of(plan)
             spent = 0 if contenders == 1 and awaits_luck(end) else _steps_in(contenders)
-            kept = share_kept(game, search._plans[level, plan, FIRST_ACTION])
+            kept = share_kept(game, plan.first_action)
             value = max(value, kept * look_ahead(end, box, search, level + 1, budget - spent))
-        drop_plans(search, level, count)
     if may_stop:  # the key leaves out details of the moments in between
         search._value_keys[entry], search._values[entry] = key, value
     return value
@@ -153,18 +146,19 @@ def best_action(game: Game, box: Tables, search: SearchState) -> int:
         return search._options[0, 0]
     note_progress(game, search)
     count = list_plans(game, box, search, 0)
-    choice = search._plans[0, 0, FIRST_ACTION]
+    choice = plan_in(search, 0, 0).first_action
     if search._budget >= THROW_COST and search._impatience == 0:
         contenders, disputed, best = _contenders(search, 0, count, search._budget), False, -1.0
-        for plan in range(contenders):
-            disputed |= without_route(search._plans[0, plan, FIRST_ACTION]) != without_route(choice)
+        for place in range(contenders):
+            other = plan_in(search, 0, place).first_action
+            disputed |= without_route(other) != without_route(choice)
         if not disputed:
             contenders = 0
-        for plan in range(contenders):
-            value = look_ahead(game_at(search._plans[0, plan, END]), box, search, 1, search._budget)
-            value *= share_kept(game, search._plans[0, plan, FIRST_ACTION])
+        for place in range(contenders):
+            plan = plan_in(search, 0, place)
+            value = look_ahead(game_of(plan), box, search, 1, search._budget)
+            value *= share_kept(game, plan.first_action)
             if value > best:
-                best, choice = value, search._plans[0, plan, FIRST_ACTION]
-    drop_plans(search, 0, count)
+                best, choice = value, plan.first_action
     # With more effort, or pushed to get on, it may think otherwise at the next fork.
     return choice if search._budget == 0 and search._impatience == 0 else without_route(choice)

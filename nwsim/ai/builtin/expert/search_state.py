@@ -20,7 +20,7 @@ from nwsim.engine.legality import MOST_ACTIONS
 from nwsim.engine.state import MAX_HEROES, Game
 from nwsim.engine.tables import MOST_THROWS, TABLES, Tables
 from nwsim.engine.walks import WalkTable
-from nwsim.jit import Floats, Ints, Linked, StructType
+from nwsim.jit import Floats, Ints, Linked, Struct, StructType
 from nwsim.jit.structs import address_of, aligned_zeros
 
 MOST_EFFORT = 1_000_000
@@ -32,8 +32,8 @@ POSITIONS_THAT_RECUR = 4096
 MATERIALS_KEPT, HERO_VIEWS_KEPT, SEEN_KEPT = 64, 256, 1 << 11
 FEWEST_VALUES_KEPT, MOST_VALUES_KEPT = 1 << 12, 1 << 21
 LEVELS = 96  # a search goes at most two levels down for each step of budget
-PLANS_KEPT, FORKS = 6, 48
-SCRATCH_GAMES = LEVELS * (PLANS_KEPT + 1) + FORKS + 8
+PLANS_KEPT, FORKS, SPARES = 6, 48, 8
+PLANS_A_LEVEL = PLANS_KEPT + 1  # the one after those that are kept is being tried out
 SCRATCH_WORDS = math.ceil(Game.WORDS / 8) * 8  # whole cache lines
 
 
@@ -51,6 +51,29 @@ def slowdown_if_small(box: Box, heroes: Sequence[str]) -> int:
         return 0
     positions = board.spaces ** len(heroes) << len(board.locations) + cards
     return max(math.isqrt(positions // POSITIONS_THAT_RECUR), 1)
+
+
+class Scratch(Struct):
+    """Owns one game to try moves out on. Two may exchange theirs, so none is ever given back."""
+
+    _game: int
+
+
+class Plan(Scratch):
+    """Its game is where it ends."""
+
+    first_action: int
+    value: float
+    rank: float
+
+
+class Fork(Scratch):
+    """Its game is at a question, of which some options are still to be tried."""
+
+    first_action: int
+    options_left: int
+    material: int
+    counts: int
 
 
 class SearchState(Memory):
@@ -80,16 +103,13 @@ class SearchState(Memory):
     _value_keys: Annotated[Ints, Linked(1)]
     _values: Annotated[Floats, Linked(1, np.float64)]
 
-    _scratch_words: Annotated[Ints, Linked(1)]
-    _free: Annotated[Ints, Linked(1)]  # a stack of the addresses of scratch games
-    _taken: int
+    _plans: int  # the addresses of the first Plan, Fork and Scratch
+    _forks: int
+    _spares: int
+    _best_value: float  # of the plans last listed, whatever noise ranked them
     _seen: Annotated[Ints, Linked(1)]  # its last item counts the listings of plans
-    _forks: Annotated[Ints, Linked(2)]
     _options: Annotated[Ints, Linked(2)]
     # These have a row for each level of the search.
-    _plans: Annotated[Ints, Linked(3)]
-    _plan_values: Annotated[Floats, Linked(3, np.float64)]
-    _best_value: float  # of the plans last listed, whatever noise ranked them
     _lucks: Annotated[Ints, Linked(2)]
     _luck_chances: Annotated[Floats, Linked(2, np.float64)]
 
@@ -116,16 +136,22 @@ class SearchState(Memory):
         self._hero_views = aligned_zeros((HERO_VIEWS_KEPT + MAX_HEROES) * TRUNK)
         self._value_keys = np.zeros(values, np.int64)
         self._values = np.zeros(values)
-        self._scratch_words = aligned_zeros(SCRATCH_GAMES * SCRATCH_WORDS, np.int64)
-        apart = SCRATCH_WORDS * self._scratch_words.itemsize
-        self._free = self._scratch_words.ctypes.data + apart * np.arange(SCRATCH_GAMES)
+        self._plans = self._with_games(Plan, LEVELS * PLANS_A_LEVEL)
+        self._forks = self._with_games(Fork, FORKS)
+        self._spares = self._with_games(Scratch, SPARES)
         self._seen = np.zeros(SEEN_KEPT + 1, np.int64)
-        self._forks = np.zeros((FORKS, 5), np.int64)
         self._options = np.zeros((FORKS, MOST_ACTIONS), np.int64)
-        self._plans = np.zeros((LEVELS, PLANS_KEPT + 1, 2), np.int64)
-        self._plan_values = np.zeros((LEVELS, PLANS_KEPT + 1, 2))
         self._lucks = np.zeros((LEVELS, MOST_THROWS), np.int64)
         self._luck_chances = np.zeros((LEVELS, MOST_THROWS))
+
+    def _with_games(self, kind: type[Scratch], count: int) -> int:
+        """The address of this many, end to end, each with a game of its own."""
+        games = aligned_zeros(count * SCRATCH_WORDS, np.int64).reshape(count, -1)
+        owners = np.zeros((count, kind.WORDS), np.int64)
+        addresses = games.ctypes.data + games.strides[0] * np.arange(count)
+        owners[:, kind.FIELDS["_game"].offset] = addresses
+        vars(self)[kind.__name__] = owners, games  # keeps them alive
+        return owners.ctypes.data
 
     def _use_odds(self, odds: Odds) -> None:
         """Of another box, so the walks are listed anew too."""
