@@ -14,6 +14,7 @@ from test_positions import TYPED
 
 import nwsim
 from nwsim import InputError, Position
+from nwsim.box.contents import standard_box
 from nwsim.games.replay import PlayedGame
 from nwsim.play.chunks import chunk_of, play_chunk
 from nwsim.play.setups import plan_setups
@@ -174,3 +175,13 @@ def test_a_start_that_cannot_be_played_is_bad_input(command, table, text, flags,
     table.write_text(text)
     done = command("run", "--from", table, *flags.split())
     assert (done.returncode, words in done.stderr) == (2, True)
+
+
+def test_cleared_locations_of_which_nothing_is_said_leave_the_blanks_at_their_odds(tmp_path):
+    cleared = "".join(f"{name} = []\n" for name in standard_box()["board.locations"][:10])
+    heroes = "heroes.keelin.lives = 3\nheroes.wilko.lives = 3"
+    (path := tmp_path / "late.toml").write_text(f'turn = "keelin"\n{heroes}\n[monsters]\n{cleared}')
+    state = nwsim.Position.load(path)._state
+    blanks = [state.settled(key).unseen_blanks for key in range(2000)]
+    # Six of the sixteen cards are still unseen. The tolerance is four standard errors.
+    assert sum(blanks) / 2000 == pytest.approx(3 * 6 / 16, abs=0.07)

@@ -375,7 +375,11 @@ class _Arranger:
         return left
 
     def _monster_cards(self, monsters: Mapping[int, Sequence[str]]) -> tuple[int, int]:
-        """How many of the cleared locations must have had a monster, and how many a blank."""
+        """How many of the cleared locations are known to have had a monster, and how many a blank.
+
+        The rest is drawn for each game. Counting those that must have been monsters as known would
+        leave too many blanks among the others.
+        """
         supply, used = self._supply, self._start.used
         showing = sum(map(bool, monsters.values()))
         cleared = len(monsters) - showing
@@ -401,9 +405,11 @@ class _Arranger:
             self._note(
                 "used.tokens", tr("only {gone} can be gone. Is used.monsters given?", gone=gone)
             )
-        if self._box.monster_kinds:  # of which kinds the others were is drawn for each game
-            defeated = used.monsters
-        return defeated, max(used.blanks, cleared - (supply.monsters - showing))
+        unknown = cleared - used.monsters - used.blanks
+        if used.blanks == supply.blanks and not self._box.monster_kinds:
+            return used.monsters + unknown, used.blanks
+        is_out_of_monsters = showing + used.monsters == supply.monsters
+        return used.monsters, used.blanks + unknown * is_out_of_monsters
 
     def _check_standing(
         self, spaces: Sequence[int], lives: Sequence[int], monsters: Mapping[int, Sequence[str]]
