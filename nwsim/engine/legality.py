@@ -28,6 +28,17 @@ from nwsim.jit import Ints, bit, each, has, kernel, rare_kernel
 MOST_ACTIONS = 1 + (state.BANDAGE + state.MAX_HEROES) * MAX_LOCATIONS
 MOST_ACTIONS += MAX_CARD_KINDS * state.MAX_HEROES
 FIRST_NUMBER, TARGETS = range(2)
+_ANSWERS = {
+    **dict.fromkeys(("begin_turn", "walk_or_jump"), ("jump",)),
+    **dict.fromkeys(("lay_tile", "turn_tile"), ("lay",)),
+    **dict.fromkeys(("play_cards", "help_fight"), ("heal", "send", "strike", "use")),
+    **{"who_pays": ("pay",), "over_limit": ("discard",), "which_token": ("take",)},
+}
+# By question: the set of the kinds of action that name something, and may answer it.
+_KINDS_ASKED = tuple(
+    sum(1 << actions.KINDS.index(kind) for kind in _ANSWERS.get(question, ()))
+    for question in state.QUESTIONS
+)
 
 
 @kernel
@@ -86,8 +97,8 @@ def list_legal(game: Game, box: Tables, listed: Ints) -> int:
             listed[count] = actions.step(way)
             count += 1
         return count
-    last = actions.TAKE if game.has_abilities else actions.DISCARD
-    for kind in range(actions.JUMP, last + 1, KIND_STRIDE):
+    for number in each(_KINDS_ASKED[game.phase] if game.phase < state.ROLLING else 0):
+        kind = number * KIND_STRIDE
         for subject in each(_subjects(game, box, kind)):
             for target in each(options.targets_of_play(game, box, kind, subject)):
                 listed[count] = actions.pack(kind, subject, target)

@@ -14,15 +14,16 @@ from nwsim.engine.machine import run
 from nwsim.engine.observation import observe_pieces, observe_turn
 from nwsim.engine.state import Game
 from nwsim.engine.tables import TABLES, Tables
-from nwsim.jit import Entry, Ints, Linked, Struct, StructType, kernel, words_of
+from nwsim.jit import Entry, Ints, Linked, Struct, StructType, each, kernel, words_of
 from nwsim.jit.pointers import clear_row, copy_row, nth, prefetch
 from nwsim.jit.structs import WORD_BYTES
 
-# The columns of `report`.
+# The rows of `report`.
 GAME, ROLE, ENDED, SUGGESTION = range(4)
 ANSWER = 1  # the column of `asked` that follows GAME
 NOT_ENDED = NO_ROLE = -1
-SUGGESTION_STREAM = 99
+SUGGESTION_STREAM, SHOWN_LATER = 99, 2
+RULEBOOK_CARD_BYTES = WORD_BYTES * state.FIRST_NEW_CARD
 BUSY_GAME_BYTES = WORD_BYTES * Game.FIELDS["hands"].offset  # what every step reads
 BUSY_DRIVER_BYTES = WORD_BYTES * (Driver.FIELDS["code"].offset + TEAM_SEATS)
 
@@ -55,42 +56,64 @@ class Lanes(Struct):
 
 
 def _step_lanes(games: Game, box: Tables, drivers: Driver, lanes: Lanes) -> None:
-    for lane in range(lanes.first, lanes.end):
-        lanes.lane = lane
-        game, driver = nth(games, lane - lanes.first), nth(drivers, lane - lanes.first)
-        if lane + 1 < lanes.end:
-            _fetch_ahead(game, box, driver)
-        lanes.report[lane, ENDED] = NOT_ENDED
-        is_new = lanes.restart | lanes.due[lane] != 0
-        lanes.due[lane] = False
-        if not is_new:
-            driver.move, driver.has_move = lanes.actions[lanes.chosen[lane]], True
-        while True:
-            if is_new:
-                _begin(game, box, driver, lanes, lane)
-            driver.paused = False
-            run(game, box, driver)
+    """Thousands of games do not fit the processor's cache. So a lane is shown only after a few
+    more have been stepped, and each stage fetches what the next will read."""
+    for lane in range(lanes.first, lanes.end + SHOWN_LATER):
+        if lane < lanes.end:
+            game, driver = nth(games, lane - lanes.first), nth(drivers, lane - lanes.first)
+            if lane + 1 < lanes.end:
+                _fetch_for_step(game, box, driver)
+            lanes.lane = lane
+            _step(game, box, driver, lanes, lane)
             if driver.illegal:
                 return
-            # A game that is over before its first question waits for one step, to be reported.
-            if is_new or game.phase != state.OVER:
-                break
-            lanes.report[lane, ENDED] = game.outcome
-            if lanes.shows_endings:
-                lanes.due[lane] = True
-                break
-            is_new = True
-        _show(game, box, lanes, lane)
+            _fetch_for_show(game, box, lanes, lane)
+        if lane - SHOWN_LATER >= lanes.first:
+            _show(nth(games, lane - SHOWN_LATER - lanes.first), box, lanes, lane - SHOWN_LATER)
 
 
 @kernel
-def _fetch_ahead(game: Game, box: Tables, driver: Driver) -> None:
-    """Thousands of games do not fit the processor's cache."""
+def _step(game: Game, box: Tables, driver: Driver, lanes: Lanes, lane: int) -> None:
+    lanes.report[ENDED, lane] = NOT_ENDED
+    is_new = lanes.restart | lanes.due[lane] != 0
+    lanes.due[lane] = False
+    if not is_new:
+        driver.move, driver.has_move = lanes.actions[lanes.chosen[lane]], True
+    while True:
+        if is_new:
+            _begin(game, box, driver, lanes, lane)
+        driver.paused = False
+        run(game, box, driver)
+        # A game that is over before its first question waits for one step, to be reported.
+        if driver.illegal or is_new or game.phase != state.OVER:
+            return
+        lanes.report[ENDED, lane] = game.outcome
+        if lanes.shows_endings:
+            lanes.due[lane] = True
+            return
+        is_new = True
+
+
+@kernel
+def _fetch_for_step(game: Game, box: Tables, driver: Driver) -> None:
     prefetch(words_of(nth(game, 3)), BUSY_GAME_BYTES)
     prefetch(words_of(nth(driver, 3)), BUSY_DRIVER_BYTES)
     coming = nth(game, 1)
-    prefetch(box.distances[coming.layout, coming.position[coming.active]], 32)
-    prefetch(box.exits[coming.layout, coming.position[coming.active] :], 1)
+    for hero in range(coming.heroes):
+        prefetch(box.exits[coming.layout, coming.position[hero] :], 32)
+    prefetch(coming.pile, RULEBOOK_CARD_BYTES)
+    prefetch(coming.can_hit, 128)
+
+
+@kernel
+def _fetch_for_show(game: Game, box: Tables, lanes: Lanes, lane: int) -> None:
+    prefetch(box.distances[game.layout, game.position[game.active]], 32)
+    prefetch(lanes.observed[lane], 384)
+    if lanes.stamps[lane] != game.changes:
+        for hero in range(game.heroes):
+            prefetch(game.hands[hero], RULEBOOK_CARD_BYTES)
+        for location in each(game.face_up):
+            prefetch(game.tokens[location], 64)
 
 
 @kernel
@@ -113,16 +136,16 @@ def _show(game: Game, box: Tables, lanes: Lanes, lane: int) -> None:
     clear_row(lanes.masks[lane], 0)
     if game.phase == state.OVER:
         count, lanes.listed[0] = 1, lanes.actions[0]
-        lanes.report[lane, ROLE] = NO_ROLE
+        lanes.report[ROLE, lane] = NO_ROLE
     else:
         count = list_legal(game, box, lanes.listed)
-        lanes.report[lane, ROLE] = role_for(game.phase)
+        lanes.report[ROLE, lane] = role_for(game.phase)
     for item in range(count):
         lanes.masks[lane, number_of(lanes.blocks, lanes.listed[item])] = 1
     lanes.streams[lane] = leap(lanes.streams[lane], 1)
     suggestion = lanes.listed[below(lanes.streams[lane], count)]
-    lanes.report[lane, SUGGESTION] = number_of(lanes.blocks, suggestion)
-    lanes.report[lane, GAME] = lanes.game_numbers[lane]
+    lanes.report[SUGGESTION, lane] = number_of(lanes.blocks, suggestion)
+    lanes.report[GAME, lane] = lanes.game_numbers[lane]
 
 
 step_lanes = Entry(

@@ -129,7 +129,7 @@ class VectorGames:
 
     def sample(self) -> NDArray[np.int64]:
         """A seeded, uniformly random legal action for each lane; the same until the next step."""
-        return self._position()[1][:, lockstep.SUGGESTION].copy()
+        return self._position()[1][lockstep.SUGGESTION].copy()
 
     def choices(self, policy: TeamSource | None = None) -> NDArray[np.int64]:
         """The action that a policy takes in each lane; by default the one that plays the rest.
@@ -244,7 +244,7 @@ class VectorGames:
 
     def _outcomes(self) -> NDArray[np.int64]:
         """Of the games that the last step ended, and otherwise -1."""
-        return self._position()[1][:, lockstep.ENDED]
+        return self._position()[1][lockstep.ENDED]
 
     def _position(self) -> tuple[NDArray[np.bool_], NDArray[np.int64]]:
         if self._latest is None:
@@ -260,7 +260,7 @@ class VectorGames:
             chosen=chosen[lane],
             lane=lane,
             seed=self._seed,
-            report=report[lane, lockstep.GAME],
+            report=report[lockstep.GAME, lane],
             legal=legal,
         )
 
@@ -269,7 +269,7 @@ class VectorGames:
         # New arrays every time, since callers keep them.
         observations = np.empty((self.count, len(self.observation_names)), np.int16)
         masks = np.empty((self.count, len(self.action_names)), np.bool_)
-        report = np.empty((self.count, 4), np.int64)
+        report = np.empty((4, self.count), np.int64)
         for share in self._shares:
             lanes = share.lanes
             lanes.seed, lanes.restart = self._seed, restart
@@ -281,7 +281,7 @@ class VectorGames:
         masks.flags.writeable = False  # the next step is checked against it
         self._latest = masks, report
         games, roles, ended = (
-            report[:, c].copy() for c in (lockstep.GAME, lockstep.ROLE, lockstep.ENDED)
+            report[row].copy() for row in (lockstep.GAME, lockstep.ROLE, lockstep.ENDED)
         )
         rewards, stalled = (ended == WIN).astype(np.float32), ended == STALLED
         return Step(observations, masks, roles, games, rewards, (ended >= 0) & ~stalled, stalled)
