@@ -17,7 +17,7 @@ import nwsim
 from nwsim.analyses.requests import RunRequest, SweepRequest, requests
 from nwsim.api.studies import analyse
 from nwsim.cli.app import whole_command
-from nwsim.engine.measures import WATCHED_RECORD
+from nwsim.engine.measures import RECORD
 from nwsim.errors import Cancelled, options_spelt_by
 from nwsim.play.progress import Progress
 from nwsim.policy import DEFER
@@ -94,7 +94,7 @@ def test_a_command_and_its_function_take_the_same_options(request_class):
 
 
 def test_every_measure_has_its_wording():
-    assert {*MEASURE_HEADINGS, *HEADINGS, "outcome"} - {"minutes"} == set(WATCHED_RECORD.names)
+    assert {*MEASURE_HEADINGS, *HEADINGS, "outcome"} - {"minutes"} == set(RECORD.names)
 
 
 class Watcher(Progress):

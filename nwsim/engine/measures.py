@@ -17,18 +17,11 @@ Writer = Callable[[Any, Tables, Ints, int], None]
 
 MEASURE_TYPE = np.int16
 _of_every_game: list[Callable[[Any, Tables], int]] = []
-_from_the_log: list[Callable[[Any, Tables], int]] = []
 
 
 def measure(read: Reading) -> Reading:
     """Declares a whole number that is read off a finished game."""
     _of_every_game.append(kernel(read))
-    return read
-
-
-def watched_measure(read: Reading) -> Reading:
-    """Declares one that needs the log of a `WatchedGame`, and so comes with the details only."""
-    _from_the_log.append(kernel(read))
     return read
 
 
@@ -92,7 +85,5 @@ def _write_nothing(game: Game, box: Tables, records: Ints, row: int) -> None:
     pass
 
 
-_all = [*_of_every_game, *_from_the_log]
 RECORD = record_type([read.__name__ for read in _of_every_game])
-WATCHED_RECORD = record_type([read.__name__ for read in _all])
-write_record, write_watched_record = _writer(_of_every_game), _writer(_all)
+write_record = _writer(_of_every_game)

@@ -10,7 +10,7 @@ from nwsim.engine import actions, events, state
 from nwsim.engine.driver import Driver
 from nwsim.engine.events import WatchedGame
 from nwsim.engine.loop import Batch, play_next
-from nwsim.engine.measures import write_watched_record
+from nwsim.engine.measures import write_record
 from nwsim.engine.rules.cards import card_for
 from nwsim.engine.rules.fights import power_on
 from nwsim.engine.state import MAX_HEROES, OUTCOMES
@@ -188,7 +188,7 @@ def _watch_games(
         game.logged = 0
         if not play_next(game, box, driver, batch, len(records)) or game.logged > len(game.log):
             break
-        write_watched_record(game, box, records, batch.played)
+        write_record(game, box, records, batch.played)
         _count_log(game, box, counts)
         batch.played += 1
     driver.is_logged = False

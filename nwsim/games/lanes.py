@@ -33,9 +33,9 @@ class Share:
         lanes = self.lanes
         row = lanes.lane - lanes.first
         which = tr(
-            "seed {seed}, game {game_numbers}",
+            "seed {seed}, game {number}",
             seed=lanes.seed,
-            game_numbers=lanes.game_numbers[lanes.lane],
+            number=lanes.game_numbers[lanes.lane],
         )
         return Game(self.games[row]), Driver(seating.drivers[row]), which
 

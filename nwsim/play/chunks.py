@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from nwsim.box.starts import Start
 from nwsim.engine.driver import Driver
 from nwsim.engine.events import LOG_COLUMNS, WatchedGame
 from nwsim.engine.loop import Batch, play_games
-from nwsim.engine.measures import MEASURE_TYPE, RECORD, WATCHED_RECORD
+from nwsim.engine.measures import MEASURE_TYPE, RECORD
 from nwsim.engine.observing import Noted, Observer
 from nwsim.engine.starts import tables_from
 from nwsim.engine.state import Game
@@ -49,10 +49,6 @@ class Chunk:
     @property
     def end(self) -> int:
         return self.first + self.count
-
-    @property
-    def record(self) -> np.dtype[Any]:
-        return WATCHED_RECORD if self.watched else RECORD
 
     @property
     def loop(self) -> Entry:
@@ -131,7 +127,7 @@ def play_timed(chunk: Chunk, batch: Batch | None = None, teams: TeamCache | None
 
 def _play(chunk: Chunk, batch: Batch, tables: Tables, seating: Seating) -> Played:
     batch.seed, batch.first = signed(chunk.seed), chunk.first
-    records = np.zeros(chunk.count, chunk.record)
+    records = np.zeros(chunk.count, RECORD)
     columns = records.view(MEASURE_TYPE).reshape(chunk.count, -1)
     game = WatchedGame() if chunk.watched else Game()
 

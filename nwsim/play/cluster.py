@@ -18,7 +18,7 @@ from nwsim import engine
 from nwsim.ai.policy import Policy, Team
 from nwsim.ai.versions import POLICY_VERSIONS
 from nwsim.background import POLL_SECONDS, interruptibly, result_within, started
-from nwsim.engine.measures import WATCHED_RECORD
+from nwsim.engine.measures import RECORD
 from nwsim.engine.watching import SUM_NAMES
 from nwsim.errors import Cancelled, InputError, Option, PolicyError, RunError, quote
 from nwsim.language import tr
@@ -210,7 +210,7 @@ def installed_versions() -> Versions:
     return {
         "rules": engine.RULES_VERSION,
         "policies": POLICY_VERSIONS,
-        "measures": repr((WATCHED_RECORD.names, SUM_NAMES)),
+        "measures": repr((RECORD.names, SUM_NAMES)),
         "chunks": repr((CHUNK_FORMAT, sent, Played._fields)),
     }
 

@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nwsim.engine.measures import EXPERIENCE, RECORD, WATCHED_RECORD, record_type
+from nwsim.engine.measures import EXPERIENCE, RECORD, record_type
 from nwsim.engine.watching import RARE_SUMS, SUM_NAMES
 from nwsim.errors import InputError, writing
 from nwsim.jit import Ints
@@ -31,7 +31,7 @@ from nwsim.user_files import replacing
 NAME_DIGITS = 32
 FILES_HELD = 4
 SUMS = "sums.json"
-WATCHED_NAMES = (*(WATCHED_RECORD.names or ()), *SUM_NAMES)
+WATCHED_NAMES = (*(RECORD.names or ()), *SUM_NAMES)
 _MEMBER = re.compile(r"([\w-]+)/(\d{1,19})-(\d{1,19})(?:/([\w.]+))?")
 _UNREADABLE = (OSError, ValueError, KeyError, zipfile.BadZipFile, zlib.error)
 

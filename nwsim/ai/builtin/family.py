@@ -116,9 +116,8 @@ def _head_for_the_goal(game: Game, box: Tables, family: Family) -> int:
 @builtin("family", "crossroads", games=GAMES)
 def crossroads(game: Game, box: Tables, memory: Family) -> int:
     """As skilled, but at times it does not think of the tiles."""
-    if lapses_now(game, memory, OF_CROSSROADS):
-        return PASS
-    return skilled_crossroads.crossroads(game, box, memory)
+    action = skilled_crossroads.crossroads(game, box, memory)
+    return PASS if action == PASS or lapses_now(game, memory, OF_CROSSROADS) else action
 
 
 @builtin("family", "sharing", games=GAMES)
