@@ -61,7 +61,7 @@ class Jobs:
             job = Job(next(self._numbers), kind, about, unready=list(parts or ()))
             context = multiprocessing.get_context("spawn")
             ours, theirs = context.Pipe()
-            arguments = theirs, self._root, language(), task
+            arguments = theirs, self._root, language(), task, kind == WARM_UP
             process = context.Process(target=_work, args=arguments, daemon=True)
             process.start()
             theirs.close()
@@ -84,11 +84,18 @@ class Jobs:
 
 def _compile_each(parts: Parts, progress: Progress, cancel: threading.Event) -> None:
     assert isinstance(progress, _Reporter)
-    for name, load in parts.items():
+    for number, (name, load) in enumerate(parts.items()):
         if cancel.is_set():
             raise Cancelled
         load()
         progress.send("compiled", name)
+        if number == 0:  # until then nobody can play, so there is no move to give way to
+            _give_way()
+
+
+def _give_way() -> None:
+    if hasattr(os, "nice"):
+        os.nice(NICENESS)
 
 
 def _follow(job: Job, pipe: Connection, process: Any, parts: Parts, lost: str) -> None:
@@ -133,11 +140,11 @@ class _Reporter(Progress):
         self.send("advance", games)
 
 
-def _work(pipe: Connection, root: Path, spoken: str, task: Task) -> None:
+def _work(pipe: Connection, root: Path, spoken: str, task: Task, is_urgent: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server hears it
     os.chdir(root)
-    if hasattr(os, "nice"):
-        os.nice(NICENESS)
+    if not is_urgent:
+        _give_way()
     reporter, cancel = _Reporter(pipe), threading.Event()
 
     def listen() -> None:

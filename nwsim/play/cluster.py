@@ -245,12 +245,11 @@ def _difference(theirs: Versions | None) -> str:
                 here=here,
             )
         if there != here:
-            here = here or "none"
             return tr(
                 "has version {there} of the policy {name!r}, and this nwsim has {here}",
                 there=there,
                 name=name,
-                here=here,
+                here=here or "none",
             )
     if theirs["measures"] != ours["measures"]:
         return tr("has an nwsim that records other measures of a game")
