@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from difflib import get_close_matches
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any, Self
 
@@ -148,10 +148,24 @@ def quote(value: object, width: int = 60) -> str:
     return text if len(text) <= width else text[: width - 3] + "..."
 
 
+NEAR = 0.6  # a word that is less like a valid one is no slip of the pen
+
+
 def suggestion(word: object, known: Iterable[str]) -> str:
     """The sentence that offers the nearest valid spelling, or nothing if none is near."""
-    nearest = get_close_matches(str(word).lower()[:200], list(known), n=1, cutoff=0.5)
-    return tr(" Did you mean {nearest}?", nearest=quote(nearest[0])) if nearest else ""
+    typed = str(word).lower()[:200]
+    likeness, nearest = max(((_likeness(typed, name), name) for name in known), default=(0, ""))
+    return tr(" Did you mean {nearest}?", nearest=quote(nearest)) if likeness >= NEAR else ""
+
+
+def _likeness(typed: str, name: str) -> float:
+    """From 0 to 1. The tables that two dotted keys share do not make them alike."""
+    ours, theirs = typed.split("."), name.lower().split(".")
+    if ours[:-1][: len(theirs)] == theirs:  # the table that the key is already in
+        return 0
+    while len(ours) > 1 and len(theirs) > 1 and ours[0] == theirs[0]:
+        ours, theirs = ours[1:], theirs[1:]
+    return SequenceMatcher(None, ".".join(theirs), ".".join(ours)).ratio()
 
 
 def unknown(what: str, word: object, known: Iterable[str]) -> str:

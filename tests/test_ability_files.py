@@ -1,5 +1,6 @@
 """Abilities, new cards, kinds of monster and new heroes, as a file gives them."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -72,6 +73,26 @@ def test_a_bad_ability_is_refused_with_its_line(tmp_path, text, message):
     for option in ("box", "variant"):
         with pytest.raises(InputError, match=f"line {line}: .*{message}"):
             plan_setups(3, **{option: path})
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        (ability('when = "miss", reroll = true'), ["abilities.NAME.rethrow"]),
+        (ability('when = "miss", spawn = 1'), []),
+        (ability('when = "miss", lives = 1, on = "everyone"'), []),
+        ("cards.garlic = 3", []),
+    ],
+)
+def test_only_a_word_that_is_near_is_suggested(tmp_path, text, meant):
+    (path := tmp_path / "box.toml").write_text(text)
+    (problem,) = check_file(path).problems
+    assert re.findall("Did you mean '(.*?)'", problem.message) == meant
+
+
+def test_the_check_of_a_variant_names_the_command_that_takes_one(command):
+    done = command("box", "check", EXAMPLES / "trolls.toml")
+    assert (done.returncode, "nwsim box show --variant" in done.stderr) == (2, True)
 
 
 def test_a_box_at_every_limit_can_be_played():

@@ -45,6 +45,13 @@ def test_the_variant_that_was_asked_for_comes_first_and_is_explained(words_of):
     assert "Keelin's power dice 2 × (feather, feather, potion, book, torch, sword)" in text
 
 
+def test_the_heading_names_a_variant_that_all_rows_played(words_of, tmp_path_factory):
+    path = tmp_path_factory.mktemp("variant") / "granny.toml"
+    path.write_text('heroes.ria.dice = [["book", "torch"]]')
+    text = words_of(nwsim.simulate, variant=path, players=4, games=5)
+    assert "With 4 players, granny, casual." in text
+
+
 def test_rows_that_are_left_out_are_named(words_of):
     text = words_of(nwsim.simulate, variant=["easy", "hard", "no_skulls"], games=5)
     assert "leave out: 2 players, standard; 3 players, standard." in text

@@ -48,10 +48,11 @@ def _report(results: Results, folder: PathLike) -> Path:
     in_all, named = manifest.get("games_played"), {name for name, _, _ in shown}
     left_out = [name for name in answer.row_names() if name not in named] if shown else []
     in_rows = sum(row.games for row in answer.rows)
+    is_plain = all(row.variant == answer.box for row in answer.rows)
     page = render(
         "report.html",
         answer=answer,
-        shared=shared_text(answer.rows, ["variant"]),
+        shared=shared_text(answer.rows, ["variant"] if is_plain else []),
         games=counted(
             in_rows if answer.unfinished else in_all or in_rows, "simulated game", "simulated games"
         ),

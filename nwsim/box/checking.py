@@ -21,7 +21,7 @@ from nwsim.box.contents import (
 from nwsim.box.files import read_document
 from nwsim.box.layers import NAMING_KEYS, Layer, read_layer, settings_layer
 from nwsim.box.problems import BoxError, Problem
-from nwsim.box.schema import TILES
+from nwsim.box.schema import TILES, proper_key, split_party
 from nwsim.errors import InputError, Option, quote
 from nwsim.language import tr
 
@@ -39,6 +39,11 @@ def is_assumed(box: Box, key: str) -> bool:
 
 def is_guess(box: Box, key: str) -> bool:
     return key in box.unanswered or is_assumed(box, key)
+
+
+def is_for_variants(key: str) -> bool:
+    """Whether a variant file may have this key, and a box file may not."""
+    return proper_key(key) in ("description", "players") or bool(split_party(key)[0])
 
 
 def is_stated(key: str) -> bool:

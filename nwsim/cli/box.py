@@ -72,11 +72,15 @@ def check(file: File) -> None:
     Examples:
       nwsim box check my_box.toml
     """
-    from nwsim.box.checking import check_file
+    from nwsim.box.checking import check_file, is_for_variants
     from nwsim.views.box.check import findings_sheet, summary_sheet
 
     verdict = check_file(user_path(file))
     print_sheet(findings_sheet(verdict, file), Console(stderr=True))
+    if any(is_for_variants(problem.key) for problem in verdict.problems):
+        command = "nwsim box show --variant"
+        advice = tr("To check a variant, give it to {command}.", command=command)
+        print_sheet([advice], Console(stderr=True))
     if verdict.problems:
         raise typer.Exit(EXIT_BAD_INPUT)
     print_sheet(summary_sheet(verdict.box, file))
