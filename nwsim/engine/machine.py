@@ -17,7 +17,7 @@ from nwsim.jit import StructType, has, kernel, rare_kernel, rarely, shared_kerne
 NO_MOVE = -1
 _ABILITY_PHASES = sum(
     1 << phase for phase in (state.FALLING_QUIET, state.BURNING, state.WHICH_TOKEN, state.FIRING)
-)
+) | (1 << state.REVIVING | 1 << state.HAVING_ROLLED)  # where `fire` had nothing to put before them
 
 
 @shared_kernel(types.none(StructType(Game), TABLES, StructType(Driver)))
