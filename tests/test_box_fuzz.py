@@ -20,7 +20,7 @@ from nwsim.box.tidying import MAX_KEY_LENGTH, tidy
 from nwsim.box.variants import variant_for
 from nwsim.errors import InputError
 from nwsim.quantities import read_count, read_number, read_rate
-from nwsim.views.box.check import findings_sheet
+from nwsim.views.box_check import findings_sheet
 
 FOLDER = Path(nwsim.box.__file__).parent
 STANDARD = (FOLDER / "standard.toml").read_text(encoding="utf-8")

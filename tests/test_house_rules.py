@@ -19,9 +19,9 @@ from nwsim.box.components import FACES, HEROES, POWERS
 from nwsim.box.contents import lay_over, open_box, standard_box, supply_for
 from nwsim.box.layers import settings_layer
 from nwsim.box.schema import READERS
-from nwsim.box.variants import builtin_changes, variant_for
+from nwsim.box.variants import builtin_changes, differences, variant_for
 from nwsim.language import speaking
-from nwsim.views.house_rules import differences, house_rules, in_full
+from nwsim.views.house_rules import house_rules, in_full
 
 TWO = HEROES[:2]
 PARTIES = [HEROES, *combinations(HEROES, 2)]

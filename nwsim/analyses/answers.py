@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
@@ -10,7 +11,7 @@ from nwsim.box.starts import SET_UP
 from nwsim.command_lines import flags_for
 from nwsim.errors import InputError, Option, unknown
 from nwsim.language import Translations, counted, listing, msg, nouns, tr
-from nwsim.play.setups import PARAMETER, Setup
+from nwsim.play.setups import Setup, of_the_box
 from nwsim.studies.requests import Request
 from nwsim.studies.summary import Detail, Labels, RowFigures, Summary
 from nwsim.views import charts
@@ -43,9 +44,8 @@ class Written(NamedTuple):
 class Answer(Summary):
     """As it stands, the answer of `run`, and that of any study that was cut short."""
 
-    HAS_WIN_RATES: ClassVar[bool] = (
-        True  # its rows differ in their labels, so a chart can name them
-    )
+    # Its rows differ in their labels, so a chart or a note can name them.
+    HAS_WIN_RATES: ClassVar[bool] = True
 
     def tables(self) -> Sheet:
         return win_rate_table(self.box, self.rows) if self.rows else []
@@ -140,6 +140,8 @@ class Answer(Summary):
         return sheet
 
     def equal_rows_notes(self) -> list[str]:
+        if not self.HAS_WIN_RATES:
+            return []
         rows, notes = self.main_rows(), []
         names = short_names(rows)
         dice_are_assumed = any(key.endswith(".dice") for key in self.assumed)
@@ -293,14 +295,12 @@ class Impossible(Labels):
     def of(cls, base: Setup, settings: Mapping[str, Any], translations: Translations) -> Impossible:
         def reason() -> str:
             try:
-                base.with_settings(
-                    {k: v for k, v in settings.items() if not k.startswith(PARAMETER)}
-                )
+                base.with_settings(of_the_box(settings))
             except InputError as error:
                 return str(error).replace("\n", " ")
             return ""
 
-        labels: dict[str, Any] = base.labels() | {"set": {**base.settings, **settings}}
+        labels = replace(base, settings={**base.settings, **settings}).labels()
         return cls(**labels, reason=translations.english(reason))
 
 

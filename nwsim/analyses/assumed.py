@@ -11,7 +11,14 @@ import numpy as np
 
 from nwsim.analyses.answers import Answer, Charts
 from nwsim.analyses.axes import left_open
-from nwsim.analyses.differences import TRAITS, comparable_groups, contexts, label_by, side_text
+from nwsim.analyses.differences import (
+    MORE_AND_LESS,
+    TRAITS,
+    comparable_groups,
+    contexts,
+    label_by,
+    side_text,
+)
 from nwsim.analyses.plausible import VERSION, Guess, guesses
 from nwsim.analyses.requests import SensitivityRequest
 from nwsim.box.contents import lay_over
@@ -36,16 +43,9 @@ if TYPE_CHECKING:
     from nwsim.views.figure import Chart
 
 NEARLY_ALL = 0.9
-_CLAIMS = {
-    "policy": msg("{one} beats {other}"),
-    "variant": msg("{one} is easier than {other}"),
-    "players": msg("{one} win more often than {other}"),
-}
 _COMPONENTS = {
     "tokens": msg("the split of the tokens"),
     "power dice": msg("the faces of the power dice"),
-    "rules.step_die": msg("the faces of the step die"),
-    "rules.max_lives": msg("the most lives that a hero can have"),
     "board.roads": msg("the lengths of the roads"),
     "board shape": msg("which places the roads join"),
     "board.crossroads": msg("the shapes of the tiles"),
@@ -159,7 +159,8 @@ class Robustness(Answer):
 
     def _claim(self, each: Conclusion) -> str:
         winner, loser = (side_text(self.rows, n, each.by) for n in (each.row, each.baseline_row))
-        claim = tr(_CLAIMS[each.by], one=winner, other=loser)
+        more, _ = MORE_AND_LESS[each.by]
+        claim = tr(more, one=winner, other=loser)
         return f"{contexts(self.rows, each.by)[each.row]}: {claim}"
 
     def _conclusion_chart(self) -> Chart:

@@ -10,7 +10,6 @@ from nwsim.ai.policy import Team
 from nwsim.box.files import parse_value
 from nwsim.box.layers import settings_layer
 from nwsim.box.schema import split_party
-from nwsim.box.starts import SET_UP
 from nwsim.errors import InputError, Option, notice, quote
 from nwsim.language import tr
 from nwsim.play.setups import PARAMETER, Setup
@@ -59,23 +58,10 @@ def note_overruled(axes: Iterable[Axis], settings: Mapping[str, Any]) -> None:
 def left_open(keys: Iterable[str], setups: Sequence[Setup]) -> list[str]:
     """The keys that can still change these games. A notice names those that a position fixes."""
     keys = list(dict.fromkeys(keys))
-    fixed = [key for key in keys if all(_is_fixed(key, setup) for setup in setups)]
+    fixed = [key for key in keys if all(setup.is_fixed(key) for setup in setups)]
     if fixed:
         notice(tr("Left out, as fixed by the position: {keys}.", keys=", ".join(fixed)))
     return [key for key in keys if key not in fixed]
-
-
-def _is_fixed(key: str, setup: Setup) -> bool:
-    start, table = setup.start, key.partition(".")[0]
-    if start is None or start.turn == SET_UP:
-        return False
-    if key == "rules.lives":
-        return all(hero.lives is not None for hero in start.heroes.values())
-    if table == "cards":  # the hands are given, so only an unknown pile can differ
-        return start.pile == 0 or isinstance(start.pile, Mapping)
-    if table in ("monsters", "tokens"):  # they only decide what lies face down
-        return len(start.monsters) == len(setup.box["board.locations"])
-    return key == "rules.opening_cards"
 
 
 def _pairs(vary: Vary | None) -> Iterable[tuple[str, Any]]:

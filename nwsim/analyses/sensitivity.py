@@ -21,7 +21,7 @@ from nwsim.studies.rows import Row
 from nwsim.studies.running import Analysis, Study
 from nwsim.studies.summary import Labels, RowFigures
 from nwsim.views import charts
-from nwsim.views.names import reading_in_words
+from nwsim.views.readings import reading_in_words
 from nwsim.views.rows import short_names, win_rate_table
 from nwsim.views.sheet import Footnote, Sheet, Table
 from nwsim.views.wording import card_text, own_text, points_with_interval

@@ -20,7 +20,7 @@ from nwsim.box.schema import own_table
 from nwsim.errors import InputError, Option
 from nwsim.jit import Floats
 from nwsim.language import listing, tr
-from nwsim.play.setups import PARAMETER, Setup
+from nwsim.play.setups import PARAMETER, Setup, of_the_box
 from nwsim.studies.rows import Row
 from nwsim.studies.running import Analysis, Study
 from nwsim.studies.summary import Detail, Labels, RowFigures
@@ -331,7 +331,7 @@ def _team_with(parameters: Sequence[str]) -> str:
 
 
 def _varied(base: Setup, settings: Mapping[str, Any]) -> Setup:
-    setup = base.with_settings({k: v for k, v in settings.items() if not k.startswith(PARAMETER)})
+    setup = base.with_settings(of_the_box(settings))
     for key in (key for key in settings if key.startswith(PARAMETER)):
         team = with_varied(setup.team, key.removeprefix(PARAMETER), settings[key])
         setup = replace(setup, team=team, settings={**setup.settings, key: settings[key]})

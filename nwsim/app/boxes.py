@@ -23,7 +23,7 @@ from nwsim.errors import InputError, quote
 from nwsim.language import tr
 from nwsim.play.progress import Progress
 from nwsim.views.abilities import additions
-from nwsim.views.box.check import warning_for
+from nwsim.views.box_check import warning_for
 from nwsim.views.names import key_in_words
 from nwsim.views.wording import percent, sentence, span
 

@@ -133,7 +133,7 @@ def heroes_in(box: Mapping[str, Any]) -> tuple[str, ...]:
 def ability_problems(box: Mapping[str, Any]) -> Iterator[Problem]:
     abilities = abilities_in(box)
     cards, kinds, heroes = cards_with(abilities), monster_kinds_in(box), heroes_in(box)
-    yield from _limit_problems(box, abilities)
+    yield from _limit_problems(box)
     yield from _card_problems(box, abilities, cards)
     for hero in heroes[len(parts.HEROES) :]:
         yield from _hero_problems(box, hero)
@@ -144,7 +144,7 @@ def ability_problems(box: Mapping[str, Any]) -> Iterator[Problem]:
             yield Problem(f"{table}.{field}", message, related=(table,))
 
 
-def _limit_problems(box: Mapping[str, Any], abilities: Sequence[Ability]) -> Iterator[Problem]:
+def _limit_problems(box: Mapping[str, Any]) -> Iterator[Problem]:
     """Each blames the first one that is too many."""
     names, kinds = _names_under(ABILITIES, box), _names_under(KINDS, box)
     if len(names) > (most := parts.MAX_ABILITIES):

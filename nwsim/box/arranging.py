@@ -11,12 +11,11 @@ from nwsim.box.board import Board, board_of
 from nwsim.box.components import HEROES, POWERS, SIDES
 from nwsim.box.contents import Box, supply_for
 from nwsim.box.layers import line_at
-from nwsim.box.places import Names
+from nwsim.box.places import Spaces
 from nwsim.box.problems import Problem, Problems
-from nwsim.box.spelling import plain_side
 from nwsim.box.starts import Start, Where
 from nwsim.box.values import one_of
-from nwsim.errors import InputError, Option, quote, suggestion
+from nwsim.errors import InputError, Option, quote
 from nwsim.language import msg, tr
 
 
@@ -103,22 +102,13 @@ def where_is(board: Board, space: int) -> Where:
         return board.places[space]
     number, path = next((n, path) for n, path in enumerate(board.road_spaces, 1) if space in path)
     where = board.places[path[0]], board.places[path[-1]], path.index(space)
-    return where if len(_roads_between(board, path[0], path[-1])) == 1 else (*where, number)
-
-
-def _roads_between(board: Board, one: int, other: int) -> dict[int, tuple[int, ...]]:
-    """By number from 1: the spaces of each, from `one` on."""
-    return {
-        number: path if path[0] == one else path[::-1]
-        for number, path in enumerate(board.road_spaces, 1)
-        if {path[0], path[-1]} == {one, other}
-    }
+    return where if len(board.roads_between(path[0], path[-1])) == 1 else (*where, number)
 
 
 class _Arranger:
     def __init__(self, start: Start, box: Box) -> None:
         self._start, self._box, self._board = start, box, board_of(box.values)
-        self._places, self._supply = Names(self._board.places), supply_for(box, list(start.heroes))
+        self._spaces, self._supply = Spaces(self._board), supply_for(box, list(start.heroes))
         self._problems = Problems()
 
     def arrangement(self) -> Arrangement:
@@ -160,22 +150,6 @@ class _Arranger:
     def _note(self, key: str, message: str) -> None:
         self._problems.append(problem_in(self._start, key, message))
 
-    def _place(self, typed: str, among: Sequence[str], what: str) -> str:
-        name = self._places.match(typed)
-        if name is None or name not in among:
-            hint = suggestion(typed, among) or tr(
-                " The box has: {among}.", among=quote(", ".join(among), 200)[1:-1]
-            )
-            raise InputError(
-                tr(
-                    "{typed} is not {what} of this board.{hint}",
-                    typed=quote(typed),
-                    what=what,
-                    hint=hint if among else "",
-                )
-            )
-        return name
-
     def _by_place(self, table: str, given: Mapping[str, Any], read: Any) -> dict[int, Any]:
         found = {}
         for typed, value in given.items():
@@ -190,7 +164,7 @@ class _Arranger:
 
     def _monster(self, typed: str, tokens: Sequence[str]) -> tuple[int, Sequence[str]]:
         locations, most = self._board.locations, self._box["monsters.tokens_each"]
-        location = locations.index(self._place(typed, locations, tr("a location")))
+        location = locations.index(self._spaces.place(typed, locations, tr("a location")))
         if len(tokens) > most:
             raise InputError(
                 tr(
@@ -242,7 +216,9 @@ class _Arranger:
 
     def _tile(self, typed: str, sides: Sequence[str]) -> tuple[int, int]:
         board = self._board
-        crossroad = board.crossroads.index(self._place(typed, board.crossroads, tr("a crossroad")))
+        crossroad = board.crossroads.index(
+            self._spaces.place(typed, board.crossroads, tr("a crossroad"))
+        )
         listed, on_a_road = board.tiles[crossroad][1], board.sides_on_a_road(crossroad)
         turned = [{SIDES[SIDES.index(side) - by] for side in listed} for by in range(len(SIDES))]
         for turn, open_sides in enumerate(board.tile_turns[crossroad]):
@@ -256,46 +232,10 @@ class _Arranger:
     def _hero_space(self, name: str) -> int:
         at = self._start.heroes[name].at or self._board.start
         try:
-            return self._space(at) if isinstance(at, str) else self._plain_space(*at)
+            return self._spaces.at(at)
         except InputError as error:
             self._note(f"heroes.{name}.at", str(error))
             return 0
-
-    def _space(self, typed: str) -> int:
-        crossroad, _, side = typed.rpartition(".")  # as the box's roads name an end
-        if not self._places.match(typed) and crossroad and plain_side(side) in SIDES:
-            typed = crossroad
-        return self._board.places.index(self._place(typed, self._board.places, tr("a place")))
-
-    def _plain_space(self, one: str, other: str, which: int, road: int = 0) -> int:
-        board, first = self._board, self._space(one)
-        roads = _roads_between(board, first, self._space(other))
-        if not roads:
-            paths = (path for path in board.road_spaces if first in (path[0], path[-1]))
-            ends = (board.places[path[-1] if path[0] == first else path[0]] for path in paths)
-            raise InputError(
-                tr(
-                    "no road leads straight from {one} to {other}. Its roads lead to: {fromkeys}.",
-                    one=quote(one),
-                    other=quote(other),
-                    fromkeys=", ".join(map(quote, dict.fromkeys(ends))),
-                )
-            )
-        if (road or len(roads) > 1) and road not in roads:
-            numbers = tr(" or ").join(map(str, roads))
-            raise InputError(
-                tr("add the road's number in the box as a fourth item: {numbers}.", numbers=numbers)
-            )
-        plain = roads[road or min(roads)][1:-1]
-        if which > len(plain):
-            raise InputError(
-                tr(
-                    "there is no plain space {which}: that road has {count}.",
-                    which=which,
-                    count=len(plain),
-                )
-            )
-        return plain[which - 1]
 
     def _lives(self, name: str) -> int:
         hero, extra = self._start.heroes[name], self._box[f"heroes.{name}.extra_lives"]

@@ -119,6 +119,14 @@ class Board:
         """What one more turn of this tile adds to the number of the layout."""
         return math.prod(len(turns) for turns in self.tile_turns[:crossroad])
 
+    def roads_between(self, one: int, other: int) -> dict[int, tuple[int, ...]]:
+        """By number from 1: the spaces of each, from `one` on."""
+        return {
+            number: path if path[0] == one else path[::-1]
+            for number, path in enumerate(self.road_spaces, 1)
+            if {path[0], path[-1]} == {one, other}
+        }
+
     def sides_on_a_road(self, crossroad: int) -> frozenset[str]:
         gates = (gate for link in self.links for gate in link.gates)
         return frozenset(gate.side for gate in gates if gate.crossroad == crossroad)

@@ -193,8 +193,8 @@ def _laid_over(box: Box, layer: Layer) -> tuple[Box, Problems]:
         problems.append(Problem(key, text, layer.source, line_at(layer.lines, key)))
     for item, key in enumerate(layer.assumed, 1):
         if (table := schema.own_table(key)) and table not in laid.own_tables:
-            error = tr("unknown key.{hint}", hint=suggestion(key, list(values)))
-            text = tr("item {number}: {error}", number=item, error=error)
+            fault = tr("unknown key.{hint}", hint=suggestion(key, list(values)))
+            text = tr("item {number}: {error}", number=item, error=fault)
             problems.append(Problem("assumed", text, layer.source, line_at(layer.lines, "assumed")))
     touches_board = any(key.startswith("board.") for key, _ in layer.changes)
     return (_with_one_spelling(laid) if touches_board else laid), problems

@@ -1,11 +1,14 @@
 """Telling which place a name means, whatever its case, spaces or accents."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+from nwsim.box.board import Board
 from nwsim.box.components import SIDES
 from nwsim.box.schema import POSITIONS, TILES
 from nwsim.box.spelling import loose_name, plain_key, plain_side
+from nwsim.errors import InputError, quote, suggestion
+from nwsim.language import tr
 
 Road = tuple[str, str, int]
 
@@ -27,6 +30,68 @@ class Names:
             if len(found := known.get(spell(typed), ())) == 1:
                 return next(iter(found))
         return None
+
+
+class Spaces:
+    """Finds what a position names on a board. Each method raises InputError if it is not there."""
+
+    def __init__(self, board: Board) -> None:
+        self._board, self._places = board, Names(board.places)
+
+    def at(self, where: str | tuple[Any, ...]) -> int:
+        return self._space(where) if isinstance(where, str) else self._plain_space(*where)
+
+    def place(self, typed: str, among: Sequence[str], what: str) -> str:
+        name = self._places.match(typed)
+        if name is None or name not in among:
+            hint = suggestion(typed, among) or tr(
+                " The box has: {among}.", among=quote(", ".join(among), 200)[1:-1]
+            )
+            raise InputError(
+                tr(
+                    "{typed} is not {what} of this board.{hint}",
+                    typed=quote(typed),
+                    what=what,
+                    hint=hint if among else "",
+                )
+            )
+        return name
+
+    def _space(self, typed: str) -> int:
+        crossroad, _, side = typed.rpartition(".")  # as the box's roads name an end
+        if not self._places.match(typed) and crossroad and plain_side(side) in SIDES:
+            typed = crossroad
+        return self._board.places.index(self.place(typed, self._board.places, tr("a place")))
+
+    def _plain_space(self, one: str, other: str, which: int, road: int = 0) -> int:
+        board, first = self._board, self._space(one)
+        roads = board.roads_between(first, self._space(other))
+        if not roads:
+            paths = (path for path in board.road_spaces if first in (path[0], path[-1]))
+            ends = (board.places[path[-1] if path[0] == first else path[0]] for path in paths)
+            raise InputError(
+                tr(
+                    "no road leads straight from {one} to {other}. Its roads lead to: {fromkeys}.",
+                    one=quote(one),
+                    other=quote(other),
+                    fromkeys=", ".join(map(quote, dict.fromkeys(ends))),
+                )
+            )
+        if (road or len(roads) > 1) and road not in roads:
+            numbers = tr(" or ").join(map(str, roads))
+            raise InputError(
+                tr("add the road's number in the box as a fourth item: {numbers}.", numbers=numbers)
+            )
+        plain = roads[road or min(roads)][1:-1]
+        if which > len(plain):
+            raise InputError(
+                tr(
+                    "there is no plain space {which}: that road has {count}.",
+                    which=which,
+                    count=len(plain),
+                )
+            )
+        return plain[which - 1]
 
 
 def places_of(values: Mapping[str, Any]) -> Names:

@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 from nwsim.box import values
+from nwsim.box.abilities import ABILITIES, KINDS
 from nwsim.box.contents import Box, lay_over
 from nwsim.box.files import Document, read_document, shipped_document
 from nwsim.box.layers import FORMAT, Layer, Shift, note_if_idle, read_layer
@@ -18,6 +19,7 @@ from nwsim.language import msg, tr
 from nwsim.user_files import user_path
 
 VariantSource = str | os.PathLike[str]
+Values = Mapping[str, Any]  # of a box, by dotted key
 ALL_COUNTS = (1, 2, 3, 4)
 
 
@@ -102,14 +104,29 @@ def builtin_changes() -> dict[str, Change]:
     return changes
 
 
-def variant_text(description: str, settings: Mapping[str, Any]) -> str:
+def differences(played: Values, own: Values) -> Values:
+    """As settings to lay over `own`. Another board is there as a whole."""
+    changed = {
+        key: value
+        for key, value in played.items()
+        if not key.startswith("board.")
+        and value != own.get(key, None if key.startswith((ABILITIES, KINDS)) else 0)
+    }
+    return changed if board_values(played) == board_values(own) else changed | board_values(played)
+
+
+def board_values(values: Values) -> dict[str, Any]:
+    return {"board.junctions": ()} | {k: v for k, v in values.items() if k.startswith("board.")}
+
+
+def variant_text(description: str, settings: Values) -> str:
     note = tr(
         "A variant from nwsim. Play it with {flag} and this file's name.", flag=as_flag("variant")
     )
     return f"# {note}\n" + values_text({"description": description, **settings})
 
 
-def values_text(values: Mapping[str, Any]) -> str:
+def values_text(values: Values) -> str:
     """A box or a variant, with a line for each dotted key."""
     entries = {"format": FORMAT, **values}.items()
     return "".join(f"{_toml_key(key)} = {_toml(value)}\n" for key, value in entries)
@@ -117,8 +134,12 @@ def values_text(values: Mapping[str, Any]) -> str:
 
 def _toml_key(key: str) -> str:
     party, rest = split_party(key)
-    parts = rest.split(".", 2)  # the name of a place may hold a dot
-    return party + ".".join(p if p.isidentifier() and p.isascii() else _toml(p) for p in parts)
+    return party + ".".join(toml_key_parts(rest))
+
+
+def toml_key_parts(key: str) -> list[str]:
+    parts = key.split(".", 2)  # the name of a place may hold a dot
+    return [part if part.isidentifier() and part.isascii() else _toml(part) for part in parts]
 
 
 def _toml(value: object) -> str:

@@ -56,7 +56,7 @@ def new(file: File) -> None:
       nwsim box new my_box.toml
       nwsim box new doos.toml --lang nl
     """
-    from nwsim.views.box.template import next_steps, template
+    from nwsim.views.box_template import next_steps, template
 
     write_new(user_path(file), template())
     print_sheet(next_steps(file))
@@ -73,7 +73,7 @@ def check(file: File) -> None:
       nwsim box check my_box.toml
     """
     from nwsim.box.checking import check_file, is_for_variants
-    from nwsim.views.box.check import findings_sheet, summary_sheet
+    from nwsim.views.box_check import findings_sheet, summary_sheet
 
     verdict = check_file(user_path(file))
     print_sheet(findings_sheet(verdict, file), Console(stderr=True))
@@ -109,7 +109,7 @@ def show(
     from nwsim.box.layers import settings_layer
     from nwsim.play.parties import FOURTH, heroes_for, lacking_hero, seated_at
     from nwsim.quantities import read_count
-    from nwsim.views.box.listing import box_json, box_sheet
+    from nwsim.views.box_listing import box_json, box_sheet
 
     if file is not None and box is not None:
         raise InputError(tr("give the box once: as FILE or with --box."))

@@ -73,7 +73,7 @@ def report(
 
 def variants(as_json: options.Json = False) -> None:
     """List the built-in variants."""
-    from nwsim.views.box.listing import variants_json, variants_sheet
+    from nwsim.views.box_listing import variants_json, variants_sheet
 
     if as_json:
         print_json(variants_json())

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol, TypedDict, runtime_checkable
 
 from nwsim.ai.builtin.expert.search_state import slowdown_if_small
 from nwsim.ai.catalogue import DEFAULT_TEAM
@@ -16,7 +16,7 @@ from nwsim.box.contents import STANDARD, Box, check_playable, lay_over, open_box
 from nwsim.box.layers import Layer, Settings, settings_layer
 from nwsim.box.schema import own_table
 from nwsim.box.start_files import read_start
-from nwsim.box.starts import Start
+from nwsim.box.starts import SET_UP, Start
 from nwsim.box.variants import Variant, VariantSource, builtin_changes, variant_for
 from nwsim.command_lines import flags_for, shell_word
 from nwsim.engine.positions import GameState, Kit
@@ -53,6 +53,16 @@ StartSource = str | os.PathLike[str] | HasState | Start | None
 Variants = VariantSource | Iterable[VariantSource] | None
 
 
+class LabelFields(TypedDict):
+    """What names a set-up in any JSON."""
+
+    players: int
+    heroes: list[str]
+    variant: str
+    set: dict[str, Any]
+    policy: str
+
+
 @dataclass(frozen=True)
 class Setup:
     players: int
@@ -66,8 +76,7 @@ class Setup:
     # The cards, monsters, heroes and abilities that only other rows have. Settings pass them by.
     elsewhere: frozenset[str] = frozenset()
 
-    def labels(self) -> dict[str, Any]:
-        """What names this set-up in any JSON."""
+    def labels(self) -> LabelFields:
         return {
             "players": self.players,
             "heroes": list(self.heroes),
@@ -85,10 +94,9 @@ class Setup:
         heroes = None if self.heroes == self.box.heroes[: len(self.heroes)] else self.heroes
         policy = self.team.argument if len(seats) < len(self.heroes) else None
         party = {"players": self.players, "heroes": heroes, "policy": policy, "seat": seats}
-        settings = {k: v for k, v in self.settings.items() if not k.startswith(PARAMETER)}
         if self.start:
             party |= {"heroes": None, "start": self.start.file}
-        words = [*flags_for(party), *self.sources, *flags_for({"set": settings})]
+        words = [*flags_for(party), *self.sources, *flags_for({"set": of_the_box(self.settings)})]
         return " ".join(map(shell_word, words))
 
     @property
@@ -107,6 +115,19 @@ class Setup:
         changed.check()
         return changed
 
+    def is_fixed(self, key: str) -> bool:
+        """Whether the position that its games begin at leaves this key of the box no say."""
+        start, table = self.start, key.partition(".")[0]
+        if start is None or start.turn == SET_UP:
+            return False
+        if key == "rules.lives":
+            return all(hero.lives is not None for hero in start.heroes.values())
+        if table == "cards":  # the hands are given, so only an unknown pile can differ
+            return start.pile == 0 or isinstance(start.pile, Mapping)
+        if table in ("monsters", "tokens"):  # they only decide what lies face down
+            return len(start.monsters) == len(self.box["board.locations"])
+        return key == "rules.opening_cards"
+
     def check(self) -> None:
         check_playable(self.box, self.heroes)
         if self.start and (outcome := state_of(self.start, Kit(self.box, self.heroes)).outcome):
@@ -118,6 +139,10 @@ class Setup:
                     outcome=outcome,
                 )
             )
+
+
+def of_the_box(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in settings.items() if not key.startswith(PARAMETER)}
 
 
 def plan_setups(

@@ -8,11 +8,8 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
-import msgspec
-
 from nwsim.background import cancelled_by
 from nwsim.box.checking import unplayed_notices
-from nwsim.box.starts import SET_UP
 from nwsim.command_lines import flags_for
 from nwsim.engine.positions import Kit
 from nwsim.engine.starts import state_of, unknowns_in
@@ -26,7 +23,15 @@ from nwsim.play.workers import Workers
 from nwsim.studies.game_tables import Games, RowOfGames
 from nwsim.studies.requests import Request
 from nwsim.studies.rows import RecordStore, Row, detail_of, equal_rows
-from nwsim.studies.summary import Detail, Json, Lazy, StartNote, Summary, from_json, to_json
+from nwsim.studies.summary import (
+    Detail,
+    Lazy,
+    StartNote,
+    Summary,
+    SummaryFields,
+    from_json,
+    to_json,
+)
 from nwsim.user_files import user_path
 
 if TYPE_CHECKING:
@@ -140,7 +145,7 @@ class Study:
         if self.folder:
             from nwsim.studies import journal, manifests  # only stored studies pay for its imports
 
-            header, asked = self._header(analysis.setups), to_json(analysis.choices)
+            header, asked = Summary(**self._fields(analysis.setups)), to_json(analysis.choices)
             plan = manifests.Plan(header, asked, analysis.setups, analysis.plain_box)
             self._recorder = journal.Recorder(self.folder, plan, self._shown, workers)
 
@@ -188,19 +193,18 @@ class Study:
             error.args = (f"{error}{_how_to_watch(error, owners)}",)
             raise
 
-    def summary(self, rows: Sequence[Row]) -> Json:
+    def summary(self, rows: Sequence[Row]) -> SummaryFields:
         """The fields that every answer has, to pass to its class."""
-        return msgspec.structs.asdict(
-            self._header([row.setup for row in rows] or self._analysis.setups)
-        ) | {
-            "rows": [row.figures() for row in rows],
-            "equal_rows": equal_rows(rows),
-            "details": list(_details(rows)) if self._wants_details else None,
-        }
+        fields = self._fields([row.setup for row in rows] or self._analysis.setups)
+        fields["rows"], fields["equal_rows"] = [row.figures() for row in rows], equal_rows(rows)
+        fields["details"] = list(_details(rows)) if self._wants_details else None
+        return fields
 
-    def _header(self, setups: Sequence[Setup]) -> Summary:
-        return Summary(
+    def _fields(self, setups: Sequence[Setup]) -> SummaryFields:
+        """With no rows yet."""
+        return SummaryFields(
             rows=[],
+            details=None,
             equal_rows=[],
             analysis=self._analysis.NAME,
             name=self._request.name,
@@ -231,7 +235,7 @@ class Study:
             yield
         except BaseException as error:
             if isinstance(error, KeyboardInterrupt | Cancelled):
-                so_far = self._header(self._analysis.setups)
+                so_far = Summary(**self._fields(self._analysis.setups))
                 so_far.rows = [row.figures() for row in self._shown if row.tally.games]
                 so_far.unfinished = True
                 vars(error).update(summary_so_far=so_far, figures_so_far=so_far.as_json())
@@ -267,10 +271,7 @@ def _start_note(setup: Setup) -> StartNote | None:
 
 
 def _idle_settings(setups: Sequence[Setup]) -> list[str]:
-    if not (start := setups[0].start) or start.turn == SET_UP:
-        return []
-    gives_lives = all(hero.lives is not None for hero in start.heroes.values())
-    keys = ("rules.opening_cards", "rules.lives") if gives_lives else ("rules.opening_cards",)
+    keys = filter(setups[0].is_fixed, ("rules.opening_cards", "rules.lives"))
     return [key for key in keys if any(key in setup.settings for setup in setups)]
 
 

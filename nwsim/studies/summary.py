@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypedDict, TypeVar
 
 import msgspec
 
@@ -154,6 +154,25 @@ class Summary(Data, kw_only=True):
         document = to_json(self)
         kept = {key: value for key, value in document.items() if key not in OF_LANGUAGE}
         return {"results": kept.pop("results"), **kept}
+
+
+class SummaryFields(TypedDict):
+    """What a study fills in of a `Summary`, so that mypy checks the call that makes an answer."""
+
+    rows: list[RowFigures]
+    details: list[Detail] | None
+    equal_rows: list[list[int]]
+    analysis: str
+    name: str | None
+    question: str | None
+    box: str
+    position: StartNote | None
+    assumed: list[str]
+    open_readings: list[str]
+    seed: int
+    command: str | None
+    language: str
+    translations: dict[str, str]
 
 
 class Lazy(Sequence[T]):

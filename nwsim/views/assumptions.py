@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from nwsim.box.contents import STANDARD, Box
 from nwsim.errors import Option
 from nwsim.language import counted, listing, msg, tr
-from nwsim.views.names import key_name, reading_in_words
+from nwsim.views.names import key_name
+from nwsim.views.readings import reading_in_words
 from nwsim.views.wording import card_text, hero_text, sentence
 
 _PLAIN_NAMES = {

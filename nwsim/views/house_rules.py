@@ -5,7 +5,7 @@ sheet and the search then know it. A key that no kind is about is an error.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from fnmatch import fnmatchcase
@@ -14,15 +14,15 @@ from typing import Any, NamedTuple
 
 from nwsim.box.abilities import ABILITIES, KINDS, Ability, abilities_in
 from nwsim.box.components import CARDS, HEROES
-from nwsim.box.schema import POSITIONS, TILES, own_table
-from nwsim.box.spelling import place_word, word
+from nwsim.box.schema import POSITIONS, own_table
+from nwsim.box.spelling import word
+from nwsim.box.variants import Values, board_values, differences
 from nwsim.language import alternatives, listing, msg, nouns, plural, tr
 from nwsim.views.abilities import MOMENT_WORDS, ability_notes, ability_phrase, dice_text
-from nwsim.views.board.naming import SIDE_NAMES
-from nwsim.views.readings import READINGS
-from nwsim.views.wording import card_text, hero_text, in_words, own_text, printable, sentence, spelt
+from nwsim.views.board.naming import board_in_words
+from nwsim.views.readings import reading_in_words
+from nwsim.views.wording import card_text, hero_text, in_words, own_text, sentence, spelt
 
-Values = Mapping[str, Any]  # of a box, by dotted key
 Nouns = tuple[str, str]
 
 
@@ -65,17 +65,6 @@ def house_rules(played: Values, own: Values, heroes: Sequence[str] = HEROES) -> 
         for (number, key), settings in sorted(groups.items(), key=lambda group: group[0])
         for rule in _KINDS[number].rules(game, key)
     ]
-
-
-def differences(played: Values, own: Values) -> dict[str, Any]:
-    """As settings to lay over `own`. Another board is there as a whole."""
-    changed = {
-        key: value
-        for key, value in played.items()
-        if not key.startswith("board.")
-        and value != own.get(key, None if key.startswith((ABILITIES, KINDS)) else 0)
-    }
-    return changed if board_values(played) == board_values(own) else changed | board_values(played)
 
 
 def phrases(rules: Iterable[HouseRule]) -> str:
@@ -180,10 +169,6 @@ def _cut_out(lacking: int, names: Nouns) -> str:
     )
 
 
-def board_values(values: Values) -> dict[str, Any]:
-    return {"board.junctions": ()} | {k: v for k, v in values.items() if k.startswith("board.")}
-
-
 @kind("board.*", together=True)
 def _another_board(game: _Game, _: str) -> Rules:
     new, old = (
@@ -192,42 +177,7 @@ def _another_board(game: _Game, _: str) -> Rules:
     )
     if new == old:
         return
-    tiles = {key.removeprefix(TILES): new[key] for key in new if key.startswith(TILES)}
-
-    def named(place: str) -> str:
-        crossroad, _, side = place.rpartition(".")
-        if crossroad in tiles and side in SIDE_NAMES:
-            return tr("{side} side of {name}", side=tr(SIDE_NAMES[side]), name=printable(crossroad))
-        return printable(place_word(place))
-
-    roads = (f"{named(one)} – {named(other)}: {n}" for one, other, n in new["board.roads"])
-    open_sides = (
-        tr(
-            "{name}, open to the {sides}",
-            name=printable(name),
-            sides=listing(tr(SIDE_NAMES[side]) for side in sides),
-        )
-        for name, sides in tiles.items()
-    )
-    junctions = ", ".join(map(named, new["board.junctions"]))
-    layout = (
-        tr(
-            "On the other board you start at {start}. Its locations, with a monster card each: "
-            "{locations}.",
-            start=named(new["board.start"]),
-            locations=", ".join(map(named, new["board.locations"])),
-        ),
-        *(
-            [tr("Its forks, each an ordinary space: {junctions}.", junctions=junctions)]
-            if junctions
-            else []
-        ),
-        tr("Its only crossroad tiles, to turn as usual: {tiles}.", tiles="; ".join(open_sides))
-        if tiles
-        else tr("It has no crossroad tiles, so crossroad cards do nothing."),
-        tr("Its roads, with the spaces between their ends: {roads}.", roads="; ".join(roads)),
-    )
-    follows = " ".join(layout), tr(_SPARE_MONSTERS), tr(_SPARE_TOKENS)
+    follows = board_in_words(new), tr(_SPARE_MONSTERS), tr(_SPARE_TOKENS)
     stand_in = tr("Draw the other board on a large sheet of paper.")
     text = tr("play on the other board that is described below")
     yield HouseRule(text, "crossroad", When.AT_SET_UP, follows, stand_in)
@@ -501,8 +451,7 @@ def _is_counted(ability: Ability) -> bool:
 
 @kind("readings.*")
 def _reading(game: _Game, key: str) -> Rules:
-    reading = READINGS[key.removeprefix("readings.")]
-    yield HouseRule(tr(reading.if_yes if game.new[key] else reading.if_no), "book", When.IN_PLAY)
+    yield HouseRule(reading_in_words(key, game.new[key]), "book", When.IN_PLAY)
 
 
 @kind("pace.*", together=True)

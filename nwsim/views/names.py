@@ -10,7 +10,7 @@ from nwsim.box.abilities import ABILITIES, KINDS
 from nwsim.box.spelling import word
 from nwsim.language import ENGLISH, language, listing, msg, tr
 from nwsim.views.abilities import ability_key_text
-from nwsim.views.readings import READINGS
+from nwsim.views.readings import reading_in_words
 from nwsim.views.wording import card_text, hero_text, own_text, value_text
 
 DUTCH_TEAMS = {
@@ -139,11 +139,6 @@ def settings_text(settings: Mapping[str, object]) -> str:
         return tr("{key} at {value}", key=key_name(key), value=value_name(value))
 
     return ", ".join(text(*each) for each in settings.items())
-
-
-def reading_in_words(key: str, holds: bool) -> str:
-    reading = READINGS[key.removeprefix("readings.")]
-    return tr(reading.if_yes if holds else reading.if_no)
 
 
 def key_in_words(key: str) -> str:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from nwsim.language import msg
+from nwsim.language import msg, tr
 
 
 class Reading(NamedTuple):
@@ -61,3 +61,8 @@ READINGS = {
         msg("once you have rolled you may only jump with Vega if that roll drew a card"),
     ),
 }
+
+
+def reading_in_words(key: str, holds: bool) -> str:
+    reading = READINGS[key.removeprefix("readings.")]
+    return tr(reading.if_yes if holds else reading.if_no)

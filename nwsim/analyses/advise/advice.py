@@ -128,9 +128,6 @@ class Advice(Answer):
             )
         return sentences
 
-    def equal_rows_notes(self) -> list[str]:
-        return []
-
     def own_charts(self) -> Charts:
         return {"board": self._board, "options": self._chart}
 

@@ -9,9 +9,10 @@ from nwsim.analyses.axes import Axis
 from nwsim.box.contents import Box
 from nwsim.box.schema import PARTIES, split_party
 from nwsim.box.starts import SET_UP
+from nwsim.box.variants import Values, differences
 from nwsim.errors import InputError
 from nwsim.play.setups import Setup
-from nwsim.views.house_rules import HouseRule, Values, When, differences, house_rules
+from nwsim.views.house_rules import HouseRule, When, house_rules
 
 # A change to the set-up is made once. A rule of play must be kept in mind all game.
 BURDENS = {When.AT_SET_UP: 1.0, When.BOTH: 1.3, When.IN_PLAY: 1.6}

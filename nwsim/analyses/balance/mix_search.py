@@ -14,12 +14,12 @@ import numpy as np
 
 from nwsim.analyses.balance.changes import Group, family_groups
 from nwsim.analyses.balance.goals import LIKE_A_POINT, Goal, mean_rate
+from nwsim.box.variants import Values, differences
 from nwsim.errors import InputError
 from nwsim.jit import Floats, Ints
 from nwsim.play.setups import Setup
 from nwsim.studies.rows import Row
 from nwsim.studies.running import Study
-from nwsim.views.house_rules import Values, differences
 
 MOST_MIXES = 120_000
 # The model's measures: the log odds of a win, and the logarithms of one more than the median

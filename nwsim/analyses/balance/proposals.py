@@ -19,15 +19,14 @@ from nwsim.analyses.balance.rule_answers import (
 from nwsim.analyses.requests import BalanceRequest, RunRequest
 from nwsim.box.contents import Box, lay_over
 from nwsim.box.layers import settings_layer
-from nwsim.box.variants import variant_text
+from nwsim.box.variants import Values, variant_text
 from nwsim.errors import Option, writing
 from nwsim.language import listing, msg, tr
 from nwsim.studies.requests import Request
 from nwsim.studies.summary import Data, Detail, RowFigures, to_json
 from nwsim.user_files import free_name, user_path, write_once
 from nwsim.views import charts
-from nwsim.views.experience import pace_notes
-from nwsim.views.house_rules import HouseRule, Values, explanations, in_common, phrases
+from nwsim.views.house_rules import HouseRule, explanations, in_common, phrases
 from nwsim.views.names import box_name, policy_name, with_key
 from nwsim.views.rows import party_text, shared_text
 from nwsim.views.sheet import Footnote, Part, Sheet, Table
@@ -153,10 +152,6 @@ class Balance(RuleAnswer):
         else:
             lines = [self._failure(), now, tr("The nearest: {proposal}", proposal=proposal)]
         return [*lines, *impossible_lines(self, self.impossible)]
-
-    def experience_notes(self) -> Sheet:
-        paces = [row.pace for row in self.rows if row.experience]
-        return super().experience_notes() if self.details else pace_notes(paces)
 
     def own_charts(self) -> Charts:
         return {"proposals": self._chart}

@@ -8,11 +8,14 @@ from nwsim.analyses.answers import Answer
 from nwsim.box.contents import STANDARD, Box, lay_over, standard_box
 from nwsim.box.layers import settings_layer
 from nwsim.box.schema import split_party
+from nwsim.box.variants import Values, differences
 from nwsim.errors import as_flag
 from nwsim.language import counted, tr
 from nwsim.studies.summary import Experience, RowFigures, to_json
 from nwsim.views.abilities import additions_in
-from nwsim.views.house_rules import HouseRule, Values, differences, house_rules
+from nwsim.views.experience import pace_notes
+from nwsim.views.house_rules import HouseRule, house_rules
+from nwsim.views.sheet import Sheet
 
 
 class RuleAnswer(Answer, kw_only=True):
@@ -28,6 +31,10 @@ class RuleAnswer(Answer, kw_only=True):
     def own_additions(self) -> list[tuple[str, str]]:
         """The abilities, monsters and heroes that the owner's box has by itself."""
         return additions_in([self.own_box or {}])
+
+    def experience_notes(self) -> Sheet:
+        paces = [row.pace for row in self.rows if row.experience]
+        return super().experience_notes() if self.details else pace_notes(paces)
 
     def mend(self, boxes_played: Callable[[], Sequence[Values]]) -> None:
         """An older answer lacks `own_box`, and its `set` may lack what a variant changed."""

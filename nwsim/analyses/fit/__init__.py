@@ -129,9 +129,6 @@ class Fit(Answer):
         name = "+".join(map(box_name, dict.fromkeys([self.box, row.variant])))
         return f"{name} ({settings_text(row.set)})" if row.set else name
 
-    def equal_rows_notes(self) -> list[str]:
-        return []
-
     def about_rows(self, rows: Sequence[RowFigures]) -> str:
         return tr("With {party}.", party=party_text(rows[0]))
 

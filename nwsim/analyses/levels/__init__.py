@@ -14,13 +14,13 @@ from nwsim.analyses.balance.mix_search import MixSearch
 from nwsim.analyses.balance.rule_answers import own_values, values_before
 from nwsim.analyses.levels.sheet import NAMES, Level, Levels
 from nwsim.analyses.requests import LevelsRequest
+from nwsim.box.variants import differences
 from nwsim.errors import InputError, Option, quote
 from nwsim.language import tr
 from nwsim.quantities import read_points, read_rate
 from nwsim.studies.rows import Row
 from nwsim.studies.running import Analysis, Study
 from nwsim.user_files import SHEET_PAGE, check_output
-from nwsim.views.house_rules import differences
 
 DEFAULT_TARGETS, DEFAULT_POINTS = "85%,65%,40%", 0.03
 DEFAULT_MINUTES, DEFAULT_DEAD = 45, 6

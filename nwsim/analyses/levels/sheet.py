@@ -20,24 +20,14 @@ from nwsim.analyses.requests import LevelsRequest
 from nwsim.box.components import HEROES
 from nwsim.box.contents import Box, lay_over, standard_box
 from nwsim.box.layers import settings_layer
-from nwsim.box.variants import variant_text
+from nwsim.box.variants import Values, board_values, differences, variant_text
 from nwsim.errors import Option
 from nwsim.language import alternatives, listing, msg, number, plural, tr
 from nwsim.studies.requests import Request
 from nwsim.studies.summary import Data, Experience, RowFigures, to_json
 from nwsim.user_files import SHEET_PAGE, save
 from nwsim.views import charts
-from nwsim.views.experience import pace_notes
-from nwsim.views.house_rules import (
-    HouseRule,
-    Values,
-    board_values,
-    differences,
-    explanations,
-    in_common,
-    in_full,
-    phrases,
-)
+from nwsim.views.house_rules import HouseRule, explanations, in_common, in_full, phrases
 from nwsim.views.names import box_name, policy_name
 from nwsim.views.pages import render
 from nwsim.views.rows import party_text, shared_text
@@ -201,11 +191,6 @@ class Levels(RuleAnswer):
         )
         star = [Footnote(tr("* Not reached."))] if self.failures() else []
         return [*self.findings(), Table(lines, 2, tr("win rate")), *star, Footnote(method)]
-
-    def experience_notes(self) -> Sheet:
-        return (
-            super().experience_notes() if self.details else pace_notes([r.pace for r in self.rows])
-        )
 
     def row_names(self) -> list[str]:
         return [level.title for level in self.levels]

@@ -135,9 +135,6 @@ class Review(Answer):
             for each in self.all_mistakes()
         ]
 
-    def equal_rows_notes(self) -> list[str]:
-        return []
-
     def about_rows(self, rows: Sequence[RowFigures]) -> str:
         return self.local(self.game)  # the rows are of the rollouts, which another team plays
 

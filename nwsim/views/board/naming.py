@@ -6,7 +6,9 @@ from functools import lru_cache
 
 from nwsim.box.board import Board
 from nwsim.box.contents import Box
+from nwsim.box.schema import TILES
 from nwsim.box.spelling import place_word
+from nwsim.box.variants import Values
 from nwsim.language import counted, language, listing, msg, tr
 from nwsim.views.wording import card_text, own_text, printable
 
@@ -79,3 +81,41 @@ def _space_texts(board: Board, spoken: str) -> Sequence[str]:
 
 def board_is_assumed(box: Box) -> bool:
     return any(key.partition(".")[0] == "board" for key in box.assumed)
+
+
+def board_in_words(board: Values) -> str:
+    """Enough to draw it from."""
+    tiles = {key.removeprefix(TILES): board[key] for key in board if key.startswith(TILES)}
+
+    def named(place: str) -> str:
+        crossroad, _, side = place.rpartition(".")
+        if crossroad in tiles and side in SIDE_NAMES:
+            return tr("{side} side of {name}", side=tr(SIDE_NAMES[side]), name=printable(crossroad))
+        return printable(place_word(place))
+
+    roads = (f"{named(one)} – {named(other)}: {n}" for one, other, n in board["board.roads"])
+    open_sides = (
+        tr(
+            "{name}, open to the {sides}",
+            name=printable(name),
+            sides=listing(tr(SIDE_NAMES[side]) for side in sides),
+        )
+        for name, sides in tiles.items()
+    )
+    junctions = ", ".join(map(named, board["board.junctions"]))
+    layout = (
+        tr(
+            "On the other board you start at {start}. Its locations, with a monster card each: "
+            "{locations}.",
+            start=named(board["board.start"]),
+            locations=", ".join(map(named, board["board.locations"])),
+        ),
+        tr("Its forks, each an ordinary space: {junctions}.", junctions=junctions)
+        if junctions
+        else "",
+        tr("Its only crossroad tiles, to turn as usual: {tiles}.", tiles="; ".join(open_sides))
+        if tiles
+        else tr("It has no crossroad tiles, so crossroad cards do nothing."),
+        tr("Its roads, with the spaces between their ends: {roads}.", roads="; ".join(roads)),
+    )
+    return " ".join(filter(None, layout))

@@ -8,7 +8,7 @@ from nwsim.box.problems import Problem
 from nwsim.box.spelling import word
 from nwsim.language import counted, msg, tr
 from nwsim.views.abilities import additions_in
-from nwsim.views.box.listing import toml_value
+from nwsim.views.box_listing import toml_value
 from nwsim.views.sheet import Sheet
 
 _CONTRADICTIONS = {

@@ -12,7 +12,7 @@ from nwsim.box.contents import STANDARD, Box
 from nwsim.box.layers import Shift, line_at
 from nwsim.box.problems import origin
 from nwsim.box.schema import own_table
-from nwsim.box.variants import builtin_changes
+from nwsim.box.variants import builtin_changes, toml_key_parts
 from nwsim.errors import Option
 from nwsim.language import tr
 from nwsim.views.abilities import additions
@@ -37,25 +37,19 @@ def box_sheet(box: Box) -> Sheet:
     tables: dict[str, list[str]] = {}
     said = additions(box.values)
     for key in box.values:
-        table, name = _split(key)
+        *table, name = toml_key_parts(key)
         first, *rest = entry_lines(name, box[key])
-        entries = tables.setdefault(table, [])
+        entries = tables.setdefault(".".join(table), [])
         if key.startswith((ABILITIES, "heroes.", KINDS)):
             entries += _comment(said.pop(own_table(key), ""))
         entries += [f"{first:<{SOURCE_COLUMN}}  # {_source(box, key)}", *rest]
-    lines = [line for table, entries in tables.items() for line in ("", f"[{table}]", *entries)]
+    lines = [line for title, entries in tables.items() for line in ("", f"[{title}]", *entries)]
     return [
         f"name = {toml_value(box.name)}",
         *lines,
         "",
         Footnote(f"# {assumed_in_full(box.assumed, box.open_readings)}"),
     ]
-
-
-def _split(key: str) -> tuple[str, str]:
-    parts = key.split(".", 2)  # the name of a place may hold a dot
-    *table, name = (p if p.isidentifier() and p.isascii() else toml_value(p) for p in parts)
-    return ".".join(table), name
 
 
 def _comment(text: str) -> list[str]:

@@ -1,1 +1,0 @@
-"""The template of a box file, its check, and its listing."""
