@@ -222,7 +222,7 @@ def _rename(draft: Path, path: Path) -> None:
         draft.replace(path)
     except PermissionError as error:
         raise PermissionError(
-            error.errno, tr("{strerror}; close it if it is open", strerror=reason_for(error))
+            error.errno, tr("{reason}; close it if it is open", reason=reason_for(error))
         ) from None
 
 

@@ -203,7 +203,7 @@ class Seating:
             return
         role, name = ROLES[role_for(game.phase)], self._asked_in(game)[1].name
         fault = (
-            tr("raised {blame_line}", blame_line=blame_line(error))
+            tr("raised {error}", error=blame_line(error))
             if error
             else self._illegal(game, driver.move)
         )
@@ -246,13 +246,13 @@ class Seating:
         more = ", ..." if len(legal) > MOST_ACTIONS_NAMED else ""
         is_card = game.phase == OVER_LIMIT and 0 <= action < self._box.card_kinds
         hint = (
-            tr(": to discard that card, return {by_name}", by_name=self._by_name(discard(action)))
+            tr(": to discard that card, return {action}", action=self._by_name(discard(action)))
             if is_card
             else ""
         )
         return tr(
-            "chose {by_name}, which is illegal{hint}. Legal: {legal}{more}",
-            by_name=self._by_name(action),
+            "chose {action}, which is illegal{hint}. Legal: {legal}{more}",
+            action=self._by_name(action),
             hint=hint,
             legal=", ".join(map(self._by_name, sorted(by_turns[:MOST_ACTIONS_NAMED]))),
             more=more,

@@ -235,9 +235,9 @@ def _role_named_in(function: object) -> str:
         raise InputError(
             tr(
                 "which role does {name} play? Put movement, crossroads or sharing in its "
-                "name, or pass nwsim.team(sharing={name2}) and the like.",
+                "name, or pass nwsim.team(sharing={function}) and the like.",
                 name=quote(name),
-                name2=name,
+                function=name,
             )
         )
     return roles[0]

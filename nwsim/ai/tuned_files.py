@@ -112,9 +112,9 @@ def _check(keys: Any) -> None:
     if keys["format"] != FORMAT:
         raise InputError(
             tr(
-                "this nwsim reads format {format}, not {format2}.",
+                "this nwsim reads format {format}, not {found}.",
                 format=FORMAT,
-                format2=quote(keys["format"]),
+                found=quote(keys["format"]),
             )
         )
     for key, value in keys.items():

@@ -266,9 +266,9 @@ class Answer(Summary):
         if are_picked and len(rows) < len(self.main_rows()):
             sentences.append(
                 tr(
-                    "This shows {count} of {count2} rows.",
+                    "This shows {count} of {total} rows.",
                     count=len(rows),
-                    count2=len(self.main_rows()),
+                    total=len(self.main_rows()),
                 )
             )
         caption = charts.words(" ".join([*sentences, tr("Seed {seed}.", seed=self.seed)]), 130, 2)

@@ -147,8 +147,8 @@ class Robustness(Answer):
         if not self.components:
             more = Option("boxes")
             return tr(
-                "These are too few boxes to say which guess matters most: give more {more}.",
-                more=more,
+                "These are too few boxes to say which guess matters most: give more {boxes}.",
+                boxes=more,
             )
         first, *others = (each.name() for each in self.components[:3])
         return (

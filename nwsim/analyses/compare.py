@@ -164,7 +164,7 @@ class Comparison(Answer):
         pairs = sorted(self.differences, key=lambda pair: (pair.baseline_row, -pair.difference))
         context = contexts(self.rows, self.by)
         return charts.gap_chart(
-            tr("The difference from {sides}", sides=self._sides(pairs[0])[1]),
+            tr("The difference from {baseline}", baseline=self._sides(pairs[0])[1]),
             [f"{context[pair.row]}: {self._sides(pair)[0]}" for pair in pairs],
             [(pair.ci_low, pair.difference, pair.ci_high) for pair in pairs],
             tr("{points}; the 95% intervals hold together", points=tr(charts.POINTS)),
@@ -281,7 +281,7 @@ def _too_few(by: str) -> str:
             variant=Option("variant"),
         ),
     }
-    return tr("{by} {by2} needs {needs}.", by=Option("by"), by2=by, needs=needs[by])
+    return tr("{by} {trait} needs {needs}.", by=Option("by"), trait=by, needs=needs[by])
 
 
 ANALYSIS = CompareAnalysis

@@ -76,9 +76,9 @@ class Sweep(Answer):
 
         sheet: list[Part] = [
             tr(
-                "Win rates. Down: {keys}. Across: {keys2}.",
-                keys=key_name(keys[0]),
-                keys2=key_name(keys[1]),
+                "Win rates. Down: {down}. Across: {across}.",
+                down=key_name(keys[0]),
+                across=key_name(keys[1]),
             ),
             "",
         ]
@@ -122,10 +122,10 @@ class Sweep(Answer):
                 low, high = (pick(rows, key=lambda r: r.win_rate) for pick in (min, max))
                 sentences.append(
                     tr(
-                        "{name}: the win rate runs from {at} to {at2}.",
+                        "{name}: the win rate runs from {lowest} to {highest}.",
                         name=name,
-                        at=at(low),
-                        at2=at(high),
+                        lowest=at(low),
+                        highest=at(high),
                     )
                 )
         return sentences + impossible_lines(self, self.impossible)
@@ -186,7 +186,7 @@ class Sweep(Answer):
 
     def _experience_chart(self) -> Chart:
         panels, (places, texts) = self._panels()[:MOST_FEATURED], self._places()
-        title = tr("What a game is like, by {next}", next=key_name(next(iter(self.vary))))
+        title = tr("What a game is like, by {key}", key=key_name(next(iter(self.vary))))
         chart, grid = charts.new_chart(title, 5.2, 2, 2)
         for axes, (measure, heading) in zip(grid, HEADINGS.items(), strict=True):
             for number, panel in enumerate(panels):

@@ -67,9 +67,9 @@ class Trace:
             events=events,
         )
         return tr(
-            "A trace of {sizes}: see .turns and .events.\n{assumed_line_for}",
+            "A trace of {sizes}: see .turns and .events.\n{assumed}",
             sizes=sizes,
-            assumed_line_for=assumed_line_for(self._setup.box),
+            assumed=assumed_line_for(self._setup.box),
         )
 
 

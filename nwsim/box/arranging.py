@@ -265,8 +265,8 @@ class _Arranger:
                 self._note(
                     own,
                     tr(
-                        "that makes {stock} × {what} {kind}, but {why}.",
-                        stock=stock - left[kind],
+                        "that makes {count} × {what} {kind}, but {why}.",
+                        count=stock - left[kind],
                         what=what,
                         kind=kind,
                         why=why,

@@ -263,9 +263,9 @@ def _road_end_problems(board: Board) -> Iterator[Problem]:
         taken[end] += 1
         if end in board.crossroads:
             message = tr(
-                "{end} is a crossroad: name a side, as {end2}.",
+                "{end} is a crossroad: name a side, as {example}.",
                 end=quote(end),
-                end2=quote(end + ".n"),
+                example=quote(end + ".n"),
             )
             yield Problem("board.roads", message, item=item)
         elif end not in board.road_ends:

@@ -348,11 +348,11 @@ def _supply_problems(box: Box, heroes: Sequence[str], locations: int) -> Iterato
             "tokens",
             tr(
                 "too few tokens {team}: {locations} locations × monsters.tokens_each "
-                "{each} need {locations2}, and {tokens} are in play.",
+                "{each} need {needed}, and {tokens} are in play.",
                 team=team,
                 locations=locations,
                 each=each,
-                locations2=locations * each,
+                needed=locations * each,
                 tokens=sum(supply.tokens),
             ),
             related=("monsters.tokens_each", "board.locations"),

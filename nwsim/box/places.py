@@ -71,10 +71,10 @@ class Spaces:
             ends = (board.places[path[-1] if path[0] == first else path[0]] for path in paths)
             raise InputError(
                 tr(
-                    "no road leads straight from {one} to {other}. Its roads lead to: {fromkeys}.",
+                    "no road leads straight from {one} to {other}. Its roads lead to: {places}.",
                     one=quote(one),
                     other=quote(other),
-                    fromkeys=", ".join(map(quote, dict.fromkeys(ends))),
+                    places=", ".join(map(quote, dict.fromkeys(ends))),
                 )
             )
         if (road or len(roads) > 1) and road not in roads:

@@ -130,9 +130,7 @@ def reader_of(key: str) -> Reader:
         if (key := _with_any_name(key)) in _OWN_READERS:
             return _OWN_READERS[key]
     if key in TABLES:
-        raise InputError(
-            tr("is a table, not one value. Its keys: {keys_in}.", keys_in=_keys_in(key))
-        )
+        raise InputError(tr("is a table, not one value. Its keys: {keys}.", keys=_keys_in(key)))
     raise InputError(_unknown_key(key))
 
 
@@ -183,8 +181,8 @@ def _unknown_key(key: str) -> str:
         hint = suggestion(key, [*READERS, *_OWN_READERS, *sorted(TABLES), *_DUTCH_KEYS])
     place = tr("in [{table}]", table=table) if table else "tables"
     return tr(
-        "unknown key.{hint} Allowed {place}: {keys_in}.",
+        "unknown key.{hint} Allowed {place}: {keys}.",
         hint=hint,
         place=place,
-        keys_in=_keys_in(table),
+        keys=_keys_in(table),
     )

@@ -80,8 +80,8 @@ class _Command(_Shared, TyperCommand):
                 last = quote(values[option.name or ""])
                 print_notice(
                     tr(
-                        "{opts} is given {times} times. The last counts: {last}.",
-                        opts=option.opts[0],
+                        "{flag} is given {times} times. The last counts: {last}.",
+                        flag=option.opts[0],
                         times=times,
                         last=last,
                     )

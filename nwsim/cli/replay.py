@@ -123,9 +123,9 @@ def replay(
         played.save(save)
         written.append(
             tr(
-                "Wrote {save}. To see what decided it: nwsim review {save2}",
-                save=save,
-                save2=shell_word(save),
+                "Wrote {file}. To see what decided it: nwsim review {argument}",
+                file=save,
+                argument=shell_word(save),
             )
         )
     if as_json:

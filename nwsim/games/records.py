@@ -195,9 +195,9 @@ def parsed_record(content: bytes, kind: type[Kind]) -> Kind:
     if document.get("format") != FORMAT:
         raise InputError(
             tr(
-                "this nwsim reads format {format}, not {get}.",
+                "this nwsim reads format {format}, not {found}.",
                 format=FORMAT,
-                get=quote(document.get("format")),
+                found=quote(document.get("format")),
             )
         )
     try:

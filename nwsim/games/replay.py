@@ -42,12 +42,12 @@ def read_game(game: object, games: int | None) -> int:
     if games is not None and number >= games:
         raise InputError(
             tr(
-                "a run of {games} {games2} has no game {number}. Games count from 0, so "
-                "its last is {games3}.",
+                "a run of {games} {count} has no game {number}. Games count from 0, so "
+                "its last is {last}.",
                 games=Option("games"),
-                games2=games,
+                count=games,
                 number=number,
-                games3=games - 1,
+                last=games - 1,
             ),
             Option("game"),
         )

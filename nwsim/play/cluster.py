@@ -232,9 +232,9 @@ def _difference(theirs: Versions | None) -> str:
         return tr("has no nwsim, or one that is too old to read this one's work")
     if theirs["rules"] != ours["rules"]:
         return tr(
-            "has rules version {rules}, and this nwsim has {rules2}",
-            rules=theirs["rules"],
-            rules2=ours["rules"],
+            "has rules version {there}, and this nwsim has {here}",
+            there=theirs["rules"],
+            here=ours["rules"],
         )
     for name in sorted(ours["policies"] | theirs["policies"]):
         there, here = theirs["policies"].get(name), ours["policies"].get(name)

@@ -146,10 +146,10 @@ class Workers:
                 self.progress.notice(
                     tr(
                         "The {role} policy {policy!r} runs as plain Python, many times "
-                        "slower, because Numba cannot compile it: {why_plain}.",
+                        "slower, because Numba cannot compile it: {reason}.",
                         role=role,
                         policy=policy.name,
-                        why_plain=policy.why_plain,
+                        reason=policy.why_plain,
                     )
                 )
 

@@ -231,16 +231,16 @@ def _teams(there: Json, here: Json) -> Iterator[str]:
         has_other_members and there["name"] != here["name"]
     ):
         yield tr(
-            "the policy is {name} there and {name2} here",
-            name=quote(there["name"]),
-            name2=quote(here["name"]),
+            "the policy is {there} there and {here} here",
+            there=quote(there["name"]),
+            here=quote(here["name"]),
         )
         return
     for role in ROLES:
         yield from _policies(there[role], here[role], tr("the {role} policy", role=role))
     for hero in new_seats:
         yield from (
-            tr("for {hero}, {each}", hero=hero, each=each)
+            tr("for {hero}, {difference}", hero=hero, difference=each)
             for each in _teams(old_seats[hero], new_seats[hero])
         )
 
@@ -248,10 +248,10 @@ def _teams(there: Json, here: Json) -> Iterator[str]:
 def _policies(there: Json, here: Json, title: str) -> Iterator[str]:
     if there["name"] != here["name"]:
         yield tr(
-            "{title} is {name} there and {name2} here",
+            "{title} is {there} there and {here} here",
             title=title,
-            name=quote(there["name"]),
-            name2=quote(here["name"]),
+            there=quote(there["name"]),
+            here=quote(here["name"]),
         )
         return
     old, new = _sources(there), _sources(here)

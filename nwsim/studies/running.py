@@ -169,9 +169,9 @@ class Study:
         if self._store and sum(goals) > MAX_GAMES_KEPT:
             raise InputError(
                 tr(
-                    "{goals:,} games are too many to keep a row for each; the limit is "
+                    "{games:,} games are too many to keep a row for each; the limit is "
                     "{max_games_kept:,}. Pass keep_games=False for the summary alone.",
-                    goals=sum(goals),
+                    games=sum(goals),
                     max_games_kept=MAX_GAMES_KEPT,
                 )
             )

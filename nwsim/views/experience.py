@@ -108,14 +108,14 @@ def experience_sentence(detail: Detail) -> str:
     long_dead = percent(dead[LONG_DEAD:].sum() / dead.sum(), 0)
     return tr(
         "a typical game takes {minutes}, and 9 in 10 take at most {most}. It has "
-        "{fights}, and goes up to {quiet} without one. In {long_dead} of the games a "
-        "hero lies dead for {long_dead2} or more of its own turns in a row.",
+        "{fights}, and goes up to {quiet} without one. In {share} of the games a "
+        "hero lies dead for {turns} or more of its own turns in a row.",
         minutes=counted(minutes, "minute", "minutes"),
         most=most,
         fights=fights,
         quiet=quiet,
-        long_dead=long_dead,
-        long_dead2=LONG_DEAD,
+        share=long_dead,
+        turns=LONG_DEAD,
     )
 
 

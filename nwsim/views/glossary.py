@@ -123,9 +123,9 @@ def _policies(teams: Sequence[Json], names: Iterable[str]) -> Iterator[tuple[str
         else:
             parts = (
                 tr(
-                    "{name} for {role_names}",
+                    "{name} for {role}",
                     name=team[role]["name"],
-                    role_names=tr(ROLE_NAMES[role]),
+                    role=tr(ROLE_NAMES[role]),
                 )
                 for role in ROLES
             )

@@ -53,7 +53,7 @@ def contract_sheet(team: Team, findings: Sequence[Finding], is_idle: bool) -> Sh
     for role, policy in zip(ROLES, team.policies, strict=True):
         how = tr("compiled") if policy.is_plugin else tr("built in")
         if policy.is_plugin and policy.why_plain:
-            how = tr("plain Python, since Numba says: {why_plain}", why_plain=policy.why_plain)
+            how = tr("plain Python, since Numba says: {reason}", reason=policy.why_plain)
         lines.append(f"{tr(ROLE_NAMES[role]):<11} {policy.name} ({how})")
     lines.append("")
     for promise, breach, is_binding in findings:

@@ -81,7 +81,7 @@ def span(low: float, high: float, decimals: int = 1) -> str:
 
 
 def points(rate: float) -> str:
-    return tr("1 point") if rate == 0.01 else tr("{rate:g} points", rate=100 * rate)
+    return tr("1 point") if rate == 0.01 else tr("{points:g} points", points=100 * rate)
 
 
 def points_with_interval(difference: float, least: float, most: float) -> str:
@@ -101,9 +101,9 @@ def heading_for(key: str) -> str:
 
 def duration(seconds: float) -> str:
     if seconds >= 2 * 3600:
-        return tr("{seconds:.0f} hours", seconds=seconds / 3600)
+        return tr("{hours:.0f} hours", hours=seconds / 3600)
     return (
-        tr("{seconds:.0f} minutes", seconds=seconds / 60)
+        tr("{minutes:.0f} minutes", minutes=seconds / 60)
         if seconds >= 120
         else tr("{seconds:.0f} seconds", seconds=max(seconds, 2))
     )

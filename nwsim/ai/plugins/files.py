@@ -66,9 +66,9 @@ class PluginFile:
         except (Exception, SystemExit) as error:
             raise InputError(
                 tr(
-                    "{path} does not load: {blame_line}",
+                    "{path} does not load: {error}",
                     path=self.path.name,
-                    blame_line=blame_line(error),
+                    error=blame_line(error),
                 )
             ) from error
         return vars(module)

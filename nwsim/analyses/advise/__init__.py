@@ -70,8 +70,8 @@ class AdviseAnalysis(Analysis[AdviseRequest]):
             raise InputError(
                 tr(
                     "there is nothing to decide before the next card or token is known. "
-                    'Add it to the position\'s moves, as in moves = ["{chances}"].',
-                    chances=position.chances()[0][0],
+                    'Add it to the position\'s moves, as in moves = ["{example}"].',
+                    example=position.chances()[0][0],
                 )
             )
         advisers = AskedTeam(expert.team, kit), AskedTeam(self.setups[0].team, kit, fast=True)

@@ -82,7 +82,7 @@ class Advice(Answer):
         typed = self.position.turn if self.position else start.turn
         has_ended = typed != start.turn and typed in start.heroes
         ended = (
-            [tr("What has happened so far ends {typed}'s turn.", typed=hero_text(typed))]
+            [tr("What has happened so far ends {hero}'s turn.", hero=hero_text(typed))]
             if has_ended
             else []
         )
@@ -119,9 +119,9 @@ class Advice(Answer):
             most = math.ceil(1000 * max(each.difference_high for each in others)) / 10
             sentences.append(
                 tr(
-                    "Plans {value} are too close to tell apart: taking the first costs "
+                    "Plans {plans} are too close to tell apart: taking the first costs "
                     "at most {most:.1f} points. More {games} may tell.",
-                    value=listing(["1", *close]),
+                    plans=listing(["1", *close]),
                     most=most,
                     games=Option("games"),
                 )

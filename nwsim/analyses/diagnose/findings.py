@@ -220,9 +220,9 @@ class Diagnoses(Answer):
             notes.append(
                 tr(
                     "The team's chance is fitted to its own games. On fresh games it is "
-                    "off by {errors:.1f} points on average. A team's own slips count "
+                    "off by {error:.1f} points on average. A team's own slips count "
                     "with the luck that came just before them.",
-                    errors=100 * max(errors),
+                    error=100 * max(errors),
                 )
             )
         return notes
@@ -262,9 +262,9 @@ def _on_places(found: Diagnosis, board: Board) -> str:
             most=most,
         )
     return tr(
-        "{text} No location stands out: they cost {lives:.2f} to {most:.2f} lives each.",
+        "{text} No location stands out: they cost {least:.2f} to {most:.2f} lives each.",
         text=text,
-        lives=min(lives),
+        least=min(lives),
         most=most,
     )
 
@@ -303,12 +303,12 @@ def _on_cards(worths: Sequence[Worth]) -> str:
     best, worst = ranked[0], ranked[-1]
     sentences = [
         tr(
-            "one {piece} card is worth most, {difference} points of win rate, and one "
-            "{piece2} card least, {difference2}.",
-            piece=card_text(best.piece),
-            difference=signed_points(best.difference / best.count),
-            piece2=card_text(worst.piece),
-            difference2=signed_points(worst.difference / worst.count),
+            "one {best} card is worth most, {most} points of win rate, and one "
+            "{worst} card least, {least}.",
+            best=card_text(best.piece),
+            most=signed_points(best.difference / best.count),
+            worst=card_text(worst.piece),
+            least=signed_points(worst.difference / worst.count),
         )
     ]
     if idle := [card_text(each.piece) for each in ranked if each.ci_low <= 0 <= each.ci_high]:
@@ -341,11 +341,11 @@ def _on_deciding(found: Diagnosis) -> str:
 
 def _on_skill(found: Diagnosis) -> str:
     return tr(
-        "from no skill to all, the win rate goes from {dial} to {dial2}. Among "
+        "from no skill to all, the win rate goes from {lowest} to {highest}. Among "
         "tables of all skills, skill explains {skill_share} of who wins, and luck "
         "the rest.",
-        dial=percent(found.dial[0], 0),
-        dial2=percent(found.dial[-1], 0),
+        lowest=percent(found.dial[0], 0),
+        highest=percent(found.dial[-1], 0),
         skill_share=percent(found.skill_share, 0),
     )
 

@@ -61,9 +61,9 @@ class Fit(Answer):
 
     def tables(self) -> Sheet:
         use = tr(
-            "To play as this table does: {policy} {with_skill}",
+            "To play as this table does: {policy} {team}",
             policy=Option("policy"),
-            with_skill=with_skill(self.skill),
+            team=with_skill(self.skill),
         )
         model = tr(
             "The skill is that of a model of people, which no real table has been checked against."

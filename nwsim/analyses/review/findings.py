@@ -59,11 +59,11 @@ class Mistake(Data):
             when = tr("{when} (the computer)", when=when)
         cost, low, high = (100 * each for each in (self.cost, self.ci_low, self.ci_high))
         return tr(
-            "{when}. Played: {local}. Better: {local2}. That cost {cost:.1f} points "
+            "{when}. Played: {played}. Better: {better}. That cost {cost:.1f} points "
             "({low:.1f} to {high:.1f}).",
             when=when,
-            local=local(self.played),
-            local2=local(self.better),
+            played=local(self.played),
+            better=local(self.better),
             cost=cost,
             low=low,
             high=high,
@@ -103,7 +103,7 @@ class Review(Answer):
         parts = {
             tr("the chance at the start"): number(100 * self.start, ".1f"),
             **{
-                tr("luck: {sources}", sources=tr(LUCK_NAMES[s.source])): signed_points(s.share)
+                tr("luck: {source}", source=tr(LUCK_NAMES[s.source])): signed_points(s.share)
                 for s in self.shares[1:-1]
             },
             **{

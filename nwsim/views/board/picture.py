@@ -82,11 +82,11 @@ def position_figure(
         *advice,
         *(
             tr(
-                "{hero} ({hero2}): {lives}, holding {hands}.",
+                "{hero} ({mark}): {lives}, holding {hand}.",
                 hero=hero_text(hero),
-                hero2=shapes.pawns_of(pieces.lives)[hero].mark,
+                mark=shapes.pawns_of(pieces.lives)[hero].mark,
                 lives=lives_text(lives),
-                hands=things(pieces.hands[hero]),
+                hand=things(pieces.hands[hero]),
             )
             for hero, lives in pieces.lives.items()
         ),

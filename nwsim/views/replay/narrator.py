@@ -71,11 +71,11 @@ class Narrator:
     def standing(self, hero: str) -> str:
         pieces = self.pieces
         return tr(
-            "{hero}, {lives}, on {spaces}, holding {hands}.",
+            "{hero}, {lives}, on {space}, holding {hand}.",
             hero=hero_text(hero),
             lives=lives_text(pieces.lives[hero]),
-            spaces=self.spaces[pieces.spaces[hero]],
-            hands=things(pieces.hands[hero]),
+            space=self.spaces[pieces.spaces[hero]],
+            hand=things(pieces.hands[hero]),
         )
 
     def tell(self, frames: Iterable[Frame]) -> Iterator[Sentence]:

@@ -58,7 +58,7 @@ def replay_page(replay: PlayedGame, notes: Notes | None = None) -> str:
     size, marks = geometry.high - geometry.low, notes.marks if notes else ()
     return render(
         "replay.html",
-        title=tr("{title_of}, reviewed", title_of=title_of(replay)) if notes else title_of(replay),
+        title=tr("{title}, reviewed", title=title_of(replay)) if notes else title_of(replay),
         row=row_text(setup),
         closing=[*closing_lines(replay), *(notes.footnotes if notes else ())],
         board_is_assumed=board_is_assumed(setup.box),
