@@ -127,7 +127,7 @@ def test_a_cancelled_study_keeps_its_games_and_gives_its_figures_so_far(tmp_path
     with pytest.raises(Cancelled) as stop:
         analyse(request, watcher, watcher.cancel)
     with pytest.warns(UserWarning, match="unfinished"):
-        assert nwsim.load(tmp_path).as_json() == stop.value.figures_so_far
+        assert nwsim.load(tmp_path).as_json() == stop.value.summary_so_far.as_json()
     assert stop.value.summary_so_far.rows[0].games >= 100
 
 

@@ -109,8 +109,7 @@ def run_study(
 ) -> Outcome:
     """What was played is stored however this ends.
 
-    A KeyboardInterrupt or `Cancelled` leaves with the `Summary` so far as its `summary_so_far`,
-    and with the JSON of that as its `figures_so_far`.
+    A KeyboardInterrupt or `Cancelled` leaves with the `Summary` so far as its `summary_so_far`.
     """
     jobs, scheduler = request.jobs, request.scheduler
     with on_compile(progress.compiling), Workers(jobs, progress, scheduler, cancel) as workers:
@@ -238,7 +237,7 @@ class Study:
                 so_far = Summary(**self._fields(self._analysis.setups))
                 so_far.rows = [row.figures() for row in self._shown if row.tally.games]
                 so_far.unfinished = True
-                vars(error).update(summary_so_far=so_far, figures_so_far=so_far.as_json())
+                vars(error)["summary_so_far"] = so_far
             if self._recorder:
                 self._close_after(error, self._recorder)
             raise

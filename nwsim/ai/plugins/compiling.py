@@ -45,7 +45,8 @@ def fingerprinted(policy: Policy) -> Policy:
 
 def machine_code(policy: Policy) -> int:
     if not policy.is_plugin:
-        return code_address(_builtin_entry(policy.function, policy.memory).load())
+        memory: type = policy.memory  # mypy does not see that a subclass of Memory is hashable
+        return code_address(_builtin_entry(policy.function, memory).load())
 
     def load() -> None:
         with compiling():
