@@ -1,12 +1,13 @@
 """The sheets of the outside proof: see samples/blind/README.md."""
 
 import json
-from pathlib import Path
+
+from folders import SAMPLES
 
 from nwsim.analyses.levels.sheet import Levels
 from nwsim.studies.summary import from_json
 
-BLIND = Path(__file__).with_name("samples") / "blind"
+BLIND = SAMPLES / "blind"
 FAMILY = {"vladimir": "family:skill=0.2", "wilko": "family:skill=0.1"}
 # What each was played with.
 PROOFS = {

@@ -1,9 +1,9 @@
 """The analyses, their details and their pages, with abilities and with four heroes."""
 
 from collections import Counter
-from pathlib import Path
 
 import pytest
+from folders import EXPANSIONS
 
 import nwsim
 from nwsim.box.contents import open_box
@@ -11,7 +11,6 @@ from nwsim.errors import InputError
 from nwsim.studies.files import read_manifest
 from nwsim.views.glossary import glossary
 
-EXAMPLES = Path(__file__).parents[1] / "experiments" / "abilities"
 QUICK = {"policy": "casual", "games": 40}
 # One card that both throws again and strikes, and wounds that can take more lives than are left.
 ROUGH = {
@@ -25,7 +24,7 @@ ROUGH = {
 
 
 def example(*names):
-    return "+".join(str(EXAMPLES / f"{name}.toml") for name in names)
+    return "+".join(str(EXPANSIONS / f"{name}.toml") for name in names)
 
 
 def counted_from_replays(games, **options):

@@ -1,9 +1,9 @@
 """Abilities, new cards, kinds of monster and new heroes, as a file gives them."""
 
 import re
-from pathlib import Path
 
 import pytest
+from folders import EXPANSIONS
 
 import nwsim
 from nwsim.box.checking import check_file
@@ -13,8 +13,7 @@ from nwsim.box.variants import variant_for
 from nwsim.errors import InputError
 from nwsim.play.setups import plan_setups
 
-EXAMPLES = Path(__file__).parents[1] / "experiments" / "abilities"
-FOURTH = variant_for(EXAMPLES / "fourth.toml").applied(standard_box(), HEROES)
+FOURTH = variant_for(EXPANSIONS / "fourth.toml").applied(standard_box(), HEROES)
 DICE = 'dice = [["book", "torch"]]'
 
 
@@ -91,7 +90,7 @@ def test_only_a_word_that_is_near_is_suggested(tmp_path, text, meant):
 
 
 def test_the_check_of_a_variant_names_the_command_that_takes_one(command):
-    done = command("box", "check", EXAMPLES / "trolls.toml")
+    done = command("box", "check", EXPANSIONS / "trolls.toml")
     assert (done.returncode, "nwsim box show --variant" in done.stderr) == (2, True)
 
 
@@ -108,7 +107,7 @@ def test_a_box_at_every_limit_can_be_played():
 def test_every_value_is_a_dotted_key_in_any_spelling():
     given = ["Abilities.Night Fall.turns+=5", "abilities.night_fall.lives=-1", "cards.Herb+=2"]
     timer = {"abilities.night-fall": {"when": "quiet", "turns": 1, "burn": 2}}
-    _, setup = plan_setups(3, variant=EXAMPLES / "ambush.toml", settings=timer)
+    _, setup = plan_setups(3, variant=EXPANSIONS / "ambush.toml", settings=timer)
     box = setup.with_settings(given).box
     assert box.cards == (*CARDS, "ambush", "herb")
     assert (box["abilities.night_fall.turns"], box.abilities[-1].lives) == (6, -1)
@@ -117,7 +116,7 @@ def test_every_value_is_a_dotted_key_in_any_spelling():
 
 def test_a_setting_for_a_variants_own_names_leaves_the_plain_box_alone():
     given = ["cards.herb=1", "abilities.herb.lives=2", "cards.skull=0"]
-    plain, varied = plan_setups(3, variant=EXAMPLES / "ambush.toml", settings=given)
+    plain, varied = plan_setups(3, variant=EXPANSIONS / "ambush.toml", settings=given)
     assert (plain.settings, len(varied.settings)) == ({"cards.skull": 0}, 3)
 
 
@@ -126,7 +125,7 @@ def test_a_new_hero_plays_only_when_asked_for_and_its_absence_takes_nothing_out(
         return [(each.variant, each.heroes[-1]) for each in plan_setups(**options)]
 
     assert rows(box=FOURTH) == [("standard", "vladimir"), ("standard", "wilko")]
-    assert rows(players=4, variant=EXAMPLES / "fourth.toml") == [("fourth", "ava")]
+    assert rows(players=4, variant=EXPANSIONS / "fourth.toml") == [("fourth", "ava")]
     assert rows(heroes="wilko,keelin,Ava", box=FOURTH) == [("standard", "ava")]
     games = [nwsim.simulate(players=3, box=box, games=50).games.turns for box in (None, FOURTH)]
     assert games[0].equals(games[1])

@@ -2,9 +2,9 @@
 
 import random
 from copy import copy
-from pathlib import Path
 
 import pytest
+from folders import EXPANSIONS
 from scene import A, B, Scene, box_with
 from strategies import random_expansion, random_party
 
@@ -29,7 +29,6 @@ from nwsim.engine.state import BOOK, FANG, VEGA
 from nwsim.errors import PolicyError
 from nwsim.play.chunks import Chunk, play_chunk
 
-EXAMPLES = Path(__file__).parents[1] / "experiments" / "abilities"
 MISS = "sword", "sword"  # no monster below has one
 PLAYERS = ["skilled", "family:skill=1", "casual:slips=0"]
 TROLLS = {
@@ -39,7 +38,7 @@ TROLLS = {
 
 
 def example(name, settings=None):
-    box = variant_for(EXAMPLES / f"{name}.toml").applied(box_with(), HEROES)
+    box = variant_for(EXPANSIONS / f"{name}.toml").applied(box_with(), HEROES)
     return lay_over(box, settings_layer(settings or {}))
 
 

@@ -5,8 +5,8 @@ import tomllib
 
 import numpy as np
 import pytest
+from folders import EXPANSIONS
 from strategies import random_expansion, random_party
-from test_ability_files import EXAMPLES
 from test_positions import walked
 from test_records import without_counts
 
@@ -20,7 +20,7 @@ from nwsim.games.forecasts import Estimator
 
 ALL = {
     f"{table}.{name}": value
-    for path in EXAMPLES.glob("*.toml")
+    for path in EXPANSIONS.glob("*.toml")
     if path.stem in ("ambush", "armoury", "fourth", "nightfall", "powers", "trolls")
     for table, entries in tomllib.loads(path.read_text()).items()
     if table != "description"
@@ -130,7 +130,7 @@ def test_an_ambush_can_leave_a_dead_hero_on_a_face_down_card(load):
     dead = 'turn = "keelin"\nheroes.keelin.at = "library"\nheroes.wilko = { at = "inn", lives = 0 }'
     assert load(dead).game.lives[1] == 0
     with pytest.raises(InputError, match="would have been turned up"):
-        load(dead, variant=EXAMPLES / "fourth.toml")
+        load(dead, variant=EXPANSIONS / "fourth.toml")
 
 
 @pytest.mark.parametrize(
@@ -171,7 +171,7 @@ def test_a_position_with_new_names_passes_the_plain_box_by(tmp_path):
         'heroes.wilko.at = "library"'
     )
     options = {"start": table, "games": 10, "policy": "novice"}
-    run = nwsim.simulate(variant=EXAMPLES / "armoury.toml", **options)
+    run = nwsim.simulate(variant=EXPANSIONS / "armoury.toml", **options)
     assert run.summary.variant.tolist() == ["armoury"]
     with pytest.raises(InputError, match=r"line 2: .*unknown card 'elixir'"):
         nwsim.simulate(**options)

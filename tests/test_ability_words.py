@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
+from folders import EXPANSIONS
 
 import nwsim
 from nwsim.box.abilities import EFFECTS, MOMENTS, READERS, Ability
@@ -18,8 +18,7 @@ from nwsim.views.replay import story
 from nwsim.views.replay.page import replay_page
 from nwsim.views.replay.plans import worded
 
-EXAMPLES = Path(__file__).parents[1] / "experiments" / "abilities"
-EVERYTHING = "+".join(map(str, sorted(EXAMPLES.glob("*.toml"))))
+EVERYTHING = "+".join(map(str, sorted(EXPANSIONS.glob("*.toml"))))
 ODD = "<b>$x^{0}$[red]&"
 
 

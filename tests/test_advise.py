@@ -2,18 +2,16 @@
 
 import json
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 import pytest
+from folders import TABLES, TINY
 from judging_advice import loss_of_advice, open_positions
 from solving import Optimum
 
 import nwsim
 from nwsim.box.components import HEROES
 
-TINY = Path(__file__).parents[1] / "experiments" / "tiny"
-TABLES = Path(__file__).with_name("tables")
 OTHERS = "\n".join(f"{name} = []" for name in nwsim.open_box()["board.locations"][2:])
 # One monster is left. Without a card, Keelin's last life hangs on one throw.
 LAST_FIGHT = f"""

@@ -6,9 +6,9 @@ import random
 import socket
 import tomllib
 from functools import partial
-from pathlib import Path
 
 import pytest
+from folders import SAMPLES
 from loopback import wait_until
 from PIL import Image
 from referee import judge
@@ -19,7 +19,6 @@ import nwsim
 from nwsim.app.jobs import Jobs
 from nwsim.box.components import HEROES, READINGS
 
-SAMPLES = Path(__file__).with_name("samples")
 PEOPLE = dict.fromkeys(HEROES, "person")
 TABLE = {
     "turn": "wilko",

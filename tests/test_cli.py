@@ -7,9 +7,9 @@ import signal
 import subprocess
 import sys
 import threading
-from pathlib import Path
 
 import pytest
+from folders import ROOT
 
 import nwsim
 from nwsim.analyses.requests import requests
@@ -147,7 +147,7 @@ def test_reading_the_flags_loads_no_validation_library(python):
 
 
 def test_the_manual_says_which_options_each_command_takes():
-    page = (Path(__file__).parents[1] / "docs/running.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/running.md").read_text(encoding="utf-8")
     shared = {*re.findall(r"(?m)^\| `(--[\w-]+)", page)}
     without = dict(re.findall(r"(?m)^\| `(\w+)` \| (`--.*) \|$", page))
     commands = whole_command().commands

@@ -1,16 +1,16 @@
 """Every built-in and every example keeps the contract, and the contract catches breaches."""
 
 import json
-from pathlib import Path
 
 import pytest
+from folders import POLICIES
 
 from nwsim.ai.catalogue import catalogue
 from nwsim.ai.plugins.compiling import compiled
 from nwsim.ai.teams import team, team_for
 from nwsim.play.contract import check_contract
 
-EXAMPLES = sorted((Path(__file__).parents[1] / "policies").glob("*.py"))
+EXAMPLES = sorted(POLICIES.glob("*.py"))
 # These compile a copy of the rules or of `expert` for themselves, and play games within games.
 LONG_EXAMPLES = ("dry_runs.py", "habits.py", "rollouts.py")
 BUILT_IN = [(role, name) for role, named in catalogue().policies.items() for name in named]

@@ -12,11 +12,11 @@ from functools import partial
 import gymnasium
 import numpy as np
 import pytest
+from folders import EXPANSIONS
 from gymnasium.utils.env_checker import check_env, data_equivalence
 from gymnasium.vector import SyncVectorEnv
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
 from strategies import random_expansion, random_party
-from test_ability_files import EXAMPLES
 
 import nwsim
 from nwsim.engine import state
@@ -124,7 +124,7 @@ def test_an_agent_sees_a_shield_a_strike_and_a_timer_and_can_read_its_actions(tm
         monsters.well = ["book", "torch", "sword"]"""
     )
     stronger = {"abilities.joker.strike": 2, "cards.bandage": 0, "cards.vega": 0}
-    env = NachtwachtEnv(start=table, variant=EXAMPLES / "armoury.toml", set=stronger, strict=True)
+    env = NachtwachtEnv(start=table, variant=EXPANSIONS / "armoury.toml", set=stronger, strict=True)
     env.reset(seed=0)
 
     def after(action, *columns):

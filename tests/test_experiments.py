@@ -1,14 +1,14 @@
 import json
 import re
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from folders import EXPERIMENTS
 
 import nwsim
 from nwsim.play.workers import Workers
 
-SHIPPED = sorted((Path(__file__).parents[1] / "experiments").glob("*.toml"))
+SHIPPED = sorted(EXPERIMENTS.glob("*.toml"))
 GRID = """
 question = "Why?"
 players = [2, 3]

@@ -1,16 +1,14 @@
 """The published figures and exact values, each within four standard errors."""
 
 import math
-from pathlib import Path
 
 import numpy as np
 import pytest
+from folders import EXPANSIONS
 
 import nwsim
 from nwsim.box.components import CARDS, HEROES
 from nwsim.box.variants import variant_for
-
-ABILITIES = Path(__file__).parents[1] / "experiments" / "abilities"
 
 GAMES = 1_000_000
 REFERENCE_GAMES = 4_000_000
@@ -93,7 +91,7 @@ def test_the_abilities_match_two_independent_implementations(
 ):
     box = nwsim.open_box()
     for name in variants.split("+"):
-        box = variant_for(ABILITIES / f"{name}.toml").applied(box, HEROES)
+        box = variant_for(EXPANSIONS / f"{name}.toml").applied(box, HEROES)
     games = nwsim.simulate(box=box, players=players, policy="novice", games=count).games
     reference = REFERENCE_GAMES // 2
     assert_rate(games.outcome == "win", win / 100, reference, 5e-6)

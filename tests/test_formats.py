@@ -4,9 +4,9 @@ Those of a study's folder are opened in test_studies.py and test_resuming.py.
 """
 
 import json
-from pathlib import Path
 
 import pytest
+from folders import SAMPLES
 from numba import float64
 
 import nwsim
@@ -19,8 +19,6 @@ from nwsim.engine.starts import first_game
 from nwsim.engine.state import Game
 from nwsim.engine.tables import TABLES
 from nwsim.jit import Entry, StructType
-
-SAMPLES = Path(__file__).with_name("samples")
 
 
 def test_a_box_of_format_1():

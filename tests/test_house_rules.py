@@ -5,9 +5,9 @@ import random
 import re
 import zipfile
 from itertools import combinations
-from pathlib import Path
 
 import pytest
+from folders import SAMPLES
 from sheets import BLIND, PROOFS, proven_levels
 
 import nwsim
@@ -313,7 +313,7 @@ def test_variants_written_from_the_sheet_win_as_often_as_stated(name):
 def older(tmp_path_factory):
     """Answers from before they knew the owner's box."""
     folder = tmp_path_factory.mktemp("older")
-    with zipfile.ZipFile(Path(__file__).with_name("samples") / "older-house-rules.zip") as samples:
+    with zipfile.ZipFile(SAMPLES / "older-house-rules.zip") as samples:
         samples.extractall(folder)
     return folder
 

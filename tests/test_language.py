@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 import translations
+from folders import SAMPLES
 
 import nwsim
 from nwsim.ai.catalogue import catalogue
@@ -22,7 +23,7 @@ from nwsim.language import LANGUAGES, speaking
 from nwsim.views.names import DUTCH_BOXES, DUTCH_TEAMS, box_name, policy_name, settings_text
 from nwsim.views.sheet import as_text
 
-POSITION = Path(__file__).with_name("samples") / "position-format-1.toml"
+POSITION = SAMPLES / "position-format-1.toml"
 ENGLISH_WORDS = re.compile(
     r"(?<![-\w./'=])(the|and|with|for|from|games?|players?|turns?|cards?|wins|rate|lives|points"
     r"|assumed|skull|bandage|sword|library|church|minutes)(?![-\w./'=])",

@@ -1,10 +1,10 @@
 """Plug-ins that ask the built-ins, roll out with them, and keep spare games."""
 
 import json
-from pathlib import Path
 
 import numpy as np
 import pytest
+from folders import POLICIES
 
 import nwsim
 from nwsim.ai import versions
@@ -90,6 +90,6 @@ def test_a_study_is_held_against_the_version_of_what_its_plug_in_asks(tmp_path, 
 
 @pytest.mark.long
 def test_the_rollout_example_beats_its_base(command):
-    example = Path(__file__).parents[1] / "policies" / "rollouts.py"
+    example = POLICIES / "rollouts.py"
     done = command("compare", "casual", example, "--players", 2, "--games", 400, "--json")
     assert json.loads(done.stdout)["differences"][0]["verdict"] == "better"

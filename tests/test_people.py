@@ -8,8 +8,8 @@ from math import comb
 
 import numpy as np
 import pytest
+from folders import TABLES
 from rollouts import plausible_box
-from test_advise import TABLES
 
 import nwsim
 from nwsim.analyses.fit.likelihood import choices_in, fitted_skill

@@ -7,9 +7,9 @@ a script. The script refuses to store other games under the same number.
 import hashlib
 import json
 import sys
-from pathlib import Path
 
 import pytest
+from folders import SAMPLES
 
 from nwsim.ai.catalogue import catalogue
 from nwsim.ai.teams import team_for
@@ -19,7 +19,7 @@ from nwsim.games.events import named_events
 from nwsim.play.chunks import Chunk, TeamCache, play_timed
 from nwsim.play.contract import trials
 
-STORED = Path(__file__).with_name("samples") / "policy-games.json"
+STORED = SAMPLES / "policy-games.json"
 
 
 def digests(name):

@@ -5,10 +5,10 @@ import math
 import pickle
 import random
 from collections import Counter
-from pathlib import Path
 
 import pytest
 from boards import hostile_file
+from folders import ROOT
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from strategies import boxes
@@ -129,7 +129,7 @@ def test_an_impossible_move_names_the_possible_ones(load, move):
 
 
 def test_words_may_skip_a_pass_but_not_into_the_next_turn():
-    position = Position.load(Path(__file__).parents[1] / "experiments/positions/last_life.toml")
+    position = Position.load(ROOT / "experiments/positions/last_life.toml")
     assert FIGHT not in position.actions()
     assert position.after("fight") == position.after("pass").after("fight")
     missed = position.after("fight").after("threw fang, fang")
@@ -138,7 +138,7 @@ def test_words_may_skip_a_pass_but_not_into_the_next_turn():
 
 
 def test_a_long_list_of_possible_moves_shows_every_kind():
-    position = Position.load(Path(__file__).parents[1] / "experiments/positions/last_life.toml")
+    position = Position.load(ROOT / "experiments/positions/last_life.toml")
     with pytest.raises(InputError, match=r"Possible: (?=.*'roll')(?=.*'fight')(?=.*'send keelin)"):
         position.after("vecht")
 

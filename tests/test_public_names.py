@@ -14,6 +14,7 @@ from pathlib import Path
 
 import msgspec.inspect
 import pytest
+from folders import ROOT
 
 import nwsim
 import nwsim.policy
@@ -23,7 +24,6 @@ from nwsim.analyses.requests import requests
 from nwsim.cli.app import app, whole_command
 from nwsim.studies.summary import OF_LANGUAGE, RowFigures
 
-ROOT = Path(__file__).parents[1]
 PINNED = ROOT / "tests/public_names.txt"
 QUICK = {"policy": "novice", "games": 1}
 # The JSON of an analysis is typed, and needs no games. These are the other commands.

@@ -9,12 +9,13 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from folders import SAMPLES
 from stored import contents, final_files, no_pictures  # noqa: F401
 
 import nwsim
 from nwsim.studies.summary import to_json
 
-ARCHIVE = Path(__file__).with_name("samples") / "studies-format-1.zip"
+ARCHIVE = SAMPLES / "studies-format-1.zip"
 EXPECTED = json.loads(zipfile.ZipFile(ARCHIVE).read("expected.json"))
 # A plug-in's stored games are checked, and balance also shows its proposals for family. It plays
 # again only the rows whose minutes it shows, and those of the older `skilled`.

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from boards import HOSTILE_NAMES, hostile_file
+from folders import POLICIES
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scene import BOARD, box_with
@@ -21,7 +22,6 @@ from nwsim.policy import PASS, legal_actions
 from nwsim.views.board.naming import shown
 from nwsim.views.replay.page import replay_page
 
-POLICIES = Path(__file__).parents[1] / "policies"
 PLUGINS = [str(POLICIES / "heal_early.py"), str(POLICIES / "plain_wanderer.py")]
 
 

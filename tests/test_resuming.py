@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from folders import SAMPLES
 from stored import chunk_files, contents, final_files, no_pictures  # noqa: F401
 
 import nwsim
@@ -16,7 +17,6 @@ from nwsim import engine, user_files
 from nwsim.ai.versions import POLICY_VERSIONS
 from nwsim.studies import journal
 
-SAMPLES = Path(__file__).with_name("samples")
 RUN = ("run", "--policy", "novice", "--games", 600)
 
 

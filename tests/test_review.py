@@ -10,8 +10,9 @@ from itertools import product
 import numpy as np
 import pytest
 from browsing import browser, open_page  # noqa: F401
+from folders import TABLES
 from msgspec.structs import replace
-from test_advise import LAST_FIGHT, TABLES
+from test_advise import LAST_FIGHT
 
 import nwsim
 from nwsim.analyses.review import account

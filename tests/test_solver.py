@@ -2,10 +2,10 @@
 
 import random
 from itertools import combinations
-from pathlib import Path
 
 import numpy as np
 import pytest
+from folders import TINY
 from solving import Optimum, solve
 
 import nwsim
@@ -18,7 +18,7 @@ from nwsim.engine.state import Game
 
 pytestmark = pytest.mark.long  # the solver compiles for each run
 
-CHARMS = Path(__file__).parents[1] / "experiments" / "tiny" / "charms.toml"
+CHARMS = TINY / "charms.toml"
 PAIR = HEROES[:2]
 
 

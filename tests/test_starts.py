@@ -9,6 +9,7 @@ from pathlib import Path
 import gymnasium
 import numpy as np
 import pytest
+from folders import TINY
 from solving import Optimum
 from test_positions import TYPED
 
@@ -20,7 +21,6 @@ from nwsim.play.chunks import chunk_of, play_chunk
 from nwsim.play.setups import plan_setups
 from nwsim.policy import WHO_PAYS, WIN
 
-TINY = Path(__file__).parents[1] / "experiments" / "tiny"
 HOPEFUL = TYPED.replace("pile = 12", "pile = 30").replace("lives = 0", "lives = 3")
 
 

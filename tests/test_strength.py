@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from folders import EXPERIMENTS
 from random_boxes import random_box
 from scene import box_with, stored_boxes
 from solving import solve
@@ -20,7 +21,6 @@ from nwsim.engine.state import STALLED, WIN
 from nwsim.play.chunks import Chunk, play_chunk
 
 BOXES = Path(__file__).with_name("boxes")
-EXPERIMENTS = Path(__file__).parents[1] / "experiments"
 # By box in experiments/tiny: its players, and the best win rate that `solve` finds.
 OPTIMA = {"gate": (2, 0.7956), "ring": (2, 0.7351), "trio": (3, 0.5660)}
 # It never turns a tile and spends its cards crudely.

@@ -14,13 +14,14 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from browsing import browser, open_page  # noqa: F401
+from folders import SAMPLES
 from stored import contents, no_pictures  # noqa: F401
 
 import nwsim
 from nwsim.policy import DEFER, HELP_FIGHT, PASS
 from nwsim.studies import rows
 
-SAMPLE = Path(__file__).with_name("samples") / "study-format-1"
+SAMPLE = SAMPLES / "study-format-1"
 NAMES = ["<b>bold</b>", "$^$", "[/b]", "=1+1", "_" + "a very long name " * 5]
 QUICK = ("--games", 40, "--policy", "casual")
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from folders import SAMPLES
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -25,7 +26,6 @@ from nwsim.user_files import (
     write_new,
 )
 
-SAMPLES = Path(__file__).with_name("samples")
 QUICK = ("--policy", "novice", "--players", 3, "--games", 5)
 BALANCE = ("balance", "--target", "10%", "--vary", "cards.skull=0..0", *QUICK)
 
