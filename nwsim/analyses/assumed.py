@@ -11,14 +11,7 @@ import numpy as np
 
 from nwsim.analyses.answers import Answer, Charts
 from nwsim.analyses.axes import left_open
-from nwsim.analyses.differences import (
-    MORE_AND_LESS,
-    TRAITS,
-    comparable_groups,
-    contexts,
-    label_by,
-    side_text,
-)
+from nwsim.analyses.differences import TRAITS, comparable_groups, contexts, label_by, side_text
 from nwsim.analyses.plausible import VERSION, Guess, guesses
 from nwsim.analyses.requests import SensitivityRequest
 from nwsim.box.contents import lay_over
@@ -43,6 +36,11 @@ if TYPE_CHECKING:
     from nwsim.views.figure import Chart
 
 NEARLY_ALL = 0.9
+_CLAIMS = {
+    "policy": msg("{one} beats {other}"),
+    "variant": msg("{one} is easier than {other}"),
+    "players": msg("{one} win more often than {other}"),
+}
 _COMPONENTS = {
     "tokens": msg("the split of the tokens"),
     "power dice": msg("the faces of the power dice"),
@@ -159,8 +157,7 @@ class Robustness(Answer):
 
     def _claim(self, each: Conclusion) -> str:
         winner, loser = (side_text(self.rows, n, each.by) for n in (each.row, each.baseline_row))
-        more, _ = MORE_AND_LESS[each.by]
-        claim = tr(more, one=winner, other=loser)
+        claim = tr(_CLAIMS[each.by], one=winner, other=loser)
         return f"{contexts(self.rows, each.by)[each.row]}: {claim}"
 
     def _conclusion_chart(self) -> Chart:

@@ -10,7 +10,6 @@ from nwsim.analyses.answers import Answer, Charts
 from nwsim.analyses.differences import (
     BETTER,
     EQUAL,
-    MORE_AND_LESS,
     TRAITS,
     UNDECIDED,
     Difference,
@@ -37,6 +36,11 @@ if TYPE_CHECKING:
     from nwsim.views.figure import Chart
 
 MOST_GAMES_TO_WATCH = 4
+_MORE_AND_LESS = {
+    "policy": (msg("{one} is better than {other}"), msg("{one} is worse than {other}")),
+    "variant": (msg("{one} is easier than {other}"), msg("{one} is harder than {other}")),
+    "players": (msg("{one} win more often than {other}"), msg("{one} win less often than {other}")),
+}
 FIRST_LOOK_GAMES = 500
 
 
@@ -118,7 +122,7 @@ class Comparison(Answer):
                 margin=points(self.margin),
                 figures=figures,
             )
-        more, less = MORE_AND_LESS[self.by]
+        more, less = _MORE_AND_LESS[self.by]
         claim = tr(more if pair.verdict == BETTER else less, one=one, other=baseline)
         if max(-pair.ci_low, pair.ci_high) < self.margin:
             claim += tr(", though by less than {margin}", margin=points(self.margin))

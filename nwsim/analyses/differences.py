@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nwsim.engine.state import WIN
-from nwsim.language import msg
 from nwsim.play.setups import Setup
 from nwsim.stats import ALPHA, paired_interval
 from nwsim.studies.rows import Row
@@ -24,11 +23,6 @@ BETTER, WORSE, EQUAL, UNDECIDED = "better", "worse", "equal", "undecided"
 
 # What rows can be compared by, and the labels that go with each.
 TRAITS = {"policy": ("policy",), "players": ("players", "heroes"), "variant": ("variant", "set")}
-MORE_AND_LESS = {
-    "policy": (msg("{one} is better than {other}"), msg("{one} is worse than {other}")),
-    "variant": (msg("{one} is easier than {other}"), msg("{one} is harder than {other}")),
-    "players": (msg("{one} win more often than {other}"), msg("{one} win less often than {other}")),
-}
 
 
 def comparable_groups(setups: Sequence[Setup], by: str) -> list[list[int]]:
