@@ -172,7 +172,7 @@ def key_in_words(key: str) -> str:
             else tr("{hero}'s own power", hero=hero_text(hero))
         )
     if table == "readings" and name:
-        return tr("whether {reading}", reading=reading_in_words(key, True))
+        return tr("whether {rule}", rule=reading_in_words(key, True))
     return tr("the board's {name}", name=name.replace(".", ": ")) if table == "board" else key
 
 
