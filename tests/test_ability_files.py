@@ -53,6 +53,8 @@ BAD = {  # the last line is at fault
     ability('when = "miss", burn = -1'): "from 0 to 250",
     "monsters.kinds = { troll = 9, ghost = 5 }": "14 monsters have a kind",
     "cards.skul = 2": "Did you mean 'cards.skull'",
+    "monsters.troll = 2": "Did you mean 'monsters.kinds.troll'",
+    'cards.garlic = { count = 2, when = "played" }': "takes only a count",
     'rules.duds = ["elixir"]': "unknown card 'elixir'",
     f"heroes.keeln.{DICE}": "Did you mean 'heroes.keelin'",
     "heroes.ava.extra_lives = 1": "needs dice",
@@ -92,6 +94,15 @@ def test_only_a_word_that_is_near_is_suggested(tmp_path, text, meant):
 def test_the_check_of_a_variant_names_the_command_that_takes_one(command):
     done = command("box", "check", EXPANSIONS / "trolls.toml")
     assert (done.returncode, "nwsim box show --variant" in done.stderr) == (2, True)
+
+
+def test_a_variant_that_is_given_wrongly_is_recognised(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "idea.toml").write_text("cards.skull = 1")
+    with pytest.raises(InputError, match="easy is a variant"):
+        plan_setups(3, box="easy")
+    with pytest.raises(InputError, match=r"Did you mean 'idea\.toml'"):
+        plan_setups(3, variant="idea")
 
 
 def test_a_box_at_every_limit_can_be_played():

@@ -79,10 +79,11 @@ def _check_name(what: str, name: str, known: tuple[str, ...]) -> None:
     if not known:
         raise InputError(
             tr(
-                "this box has no {what} {name}. Give your own with {box}.",
+                "this box has no {what} {name}. Give your own with {box} or {variant}.",
                 what=tr(what),
                 name=quote(name),
                 box=Option("box"),
+                variant=Option("variant"),
             )
         )
     one_of(what, known, str)(name)

@@ -24,6 +24,7 @@ from nwsim.box.files import shipped_document
 from nwsim.box.layers import Layer, Shift, file_layer, line_at, read_layer
 from nwsim.box.places import matching_key, places_of, position_key, respelt_roads
 from nwsim.box.problems import BoxError, Problem, Problems
+from nwsim.box.spelling import plain_key
 from nwsim.box.tidying import Lines
 from nwsim.errors import InputError, Option, suggestion, unknown
 from nwsim.language import msg, tr
@@ -138,7 +139,13 @@ def open_box(source: Box | str | os.PathLike[str] | None) -> Box:
     """The standard box, with a user's file laid over it. Later layers may still mend it."""
     if source is None or isinstance(source, Box):
         return source or standard_box()
-    box, problems = own_box(file_layer(user_path(source)))
+    path, variants = user_path(source), shipped_document("variants.toml").table
+    if plain_key(str(path)) in variants and not path.exists():
+        text = tr(
+            "{name} is a variant: give it to {variant}.", name=path, variant=Option("variant")
+        )
+        raise InputError(text, Option("box"))
+    box, problems = own_box(file_layer(path))
     problems.raise_any()
     return replace(box, file=os.fspath(source))
 

@@ -192,6 +192,10 @@ _parse_amount = lru_cache(maxsize=100)(parse_value)  # a search shifts by the sa
 
 def _read_change(key: str, value: object) -> Any:
     reader = schema.reader_of(key)
+    if isinstance(value, Mapping) and key == schema.own_table(key) and key not in schema.READERS:
+        raise InputError(
+            tr("takes only a count. What a card or a monster does goes under [abilities.NAME].")
+        )
     if not (isinstance(value, str) and value.strip().startswith(("+=", "-="))):
         return reader(value)
     if not isinstance(reader, values.Count):

@@ -179,7 +179,9 @@ def _unknown_key(key: str) -> str:
         hint = tr(" Did you mean {misplaced}?", misplaced=quote(misplaced[0]))
     else:
         hint = suggestion(key, [*READERS, *_OWN_READERS, *sorted(TABLES), *_DUTCH_KEYS])
-    place = tr("in [{table}]", table=table) if table else "tables"
+    if table == "monsters" and not hint:
+        hint = tr(" Did you mean {misplaced}?", misplaced=quote(KINDS + key.partition(".")[2]))
+    place = tr("in [{table}]", table=table) if table else tr("tables")
     return tr(
         "unknown key.{hint} Allowed {place}: {keys}.",
         hint=hint,

@@ -71,6 +71,9 @@ def _change_for(text: str) -> Change:
         change = _read_change(read_document(path), str(path), path.stem)
         note_if_idle(change.layer)
         return change
+    if os.path.isfile(f"{path}.toml"):  # noqa: PTH113
+        hint = tr(" Did you mean {nearest}?", nearest=quote(f"{text}.toml"))
+        raise InputError(tr("{path}: no such file.{hint}", path=text, hint=hint), Option("variant"))
     raise InputError(
         tr("{unknown} Or give a file.", unknown=unknown(msg("variant"), text, builtin_changes())),
         Option("variant"),
