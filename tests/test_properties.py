@@ -179,8 +179,9 @@ def test_exactly_the_listed_actions_are_taken_and_others_change_nothing(box_and_
         wild = [-1, 2**62, -(2**63), legal[-1] + 64, legal[-1] + (64 << 12), legal[-1] + 2**32]
         for action in (*legal, *kinds, *near, *wild):
             game = copy(position)
-            assert advance(game, tables, action) == (action in legal)
-            assert action in legal or (words_of(game) == words_of(position)).all()
+            is_legal = actions.without_route(action) in legal  # a step may bring a route along
+            assert advance(game, tables, action) == is_legal
+            assert is_legal or (words_of(game) == words_of(position)).all()
 
 
 @settings(max_examples=30)

@@ -79,7 +79,7 @@ def test_a_game_from_a_position_keeps_what_was_drawn_for_it(tmp_path):
         (lambda game: game.update(players=9), "players"),
         (lambda game: game.pop("box"), "it lacks `box`"),
         (lambda game: game["box"]["values"].update({"cards.skull": -1}), "cards.skull: must be"),
-        (lambda game: game["start"].update(turn="nobody"), "unknown hero"),
+        (lambda game: game["start"].update(turn="nobody"), "turn: nobody does not play"),
         (lambda game: game.pop("nwsim"), "not a game record"),
     ],
 )

@@ -13,15 +13,16 @@ from folders import SAMPLES
 from stored import contents, final_files, no_pictures  # noqa: F401
 
 import nwsim
+from nwsim.ai.versions import POLICY_VERSIONS
 from nwsim.studies.summary import to_json
 
 ARCHIVE = SAMPLES / "studies-format-1.zip"
 EXPECTED = json.loads(zipfile.ZipFile(ARCHIVE).read("expected.json"))
 # A plug-in's stored games are checked, and balance also shows its proposals for family. It plays
-# again only the rows whose minutes it shows, and those of the older `skilled`.
+# again only the rows whose minutes it shows, and those of the older `skilled` and `expert`.
 EXTRA_GAMES = {"plugin": 221, "plain": 81, "balance": 200}
 SHOW_EXPERIENCE = {"run", "compare", "sweep", "experiment"}  # which the stored games lack
-OF_OLDER_SKILLED = ["run", "assumed"]
+OF_OLDER_POLICIES = {"run": "skilled", "assumed": "skilled", "expert": "expert"}
 each_study = pytest.mark.parametrize("name", EXPECTED)
 
 
@@ -43,8 +44,9 @@ def expected(name, state):
 
 
 def released_part(now, released):
-    """Without the keys and the team that have been added since, and with the older `skilled`."""
-    if isinstance(released, dict) and released.get("policy") == now.get("policy") == "skilled":
+    """Without the keys and the team that have been added since, and with the older policies."""
+    team = released.get("policy") if isinstance(released, dict) else None
+    if team in ("skilled", "expert") and team == now.get("policy"):
         return released  # as one of the other teams that balance shows, it plays anew
     if isinstance(now, dict) and isinstance(released, dict):
         return {key: released_part(now[key], released[key]) for key in released}
@@ -78,7 +80,7 @@ def test_it_reports(name, monkeypatch):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "name", [name for name in EXPECTED if name not in (*OF_OLDER_SKILLED, "sensitivity")]
+    "name", [name for name in EXPECTED if name not in (*OF_OLDER_POLICIES, "sensitivity")]
 )
 def test_it_goes_on_to_the_released_figures_and_plays_only_what_is_missing(command, meter, name):
     done, games = meter.of(lambda: go_on(command, name, f"unfinished/{name}"))
@@ -116,11 +118,12 @@ def test_a_finished_one_is_extended_in_two_steps_to_the_files_of_a_new_one(comma
     assert final_files(Path("finished/sweep")) == final_files(Path("new"))
 
 
-@pytest.mark.parametrize("name", OF_OLDER_SKILLED)
+@pytest.mark.parametrize("name", OF_OLDER_POLICIES)
 def test_another_version_of_a_policy_is_refused_and_the_study_still_loads(command, name):
     folder = f"unfinished/{name}"
     before = contents(Path(folder))
-    assert "version is 1 there and 2 here" in go_on(command, name, folder).stderr
+    version = POLICY_VERSIONS[OF_OLDER_POLICIES[name]]
+    assert f"version is 1 there and {version} here" in go_on(command, name, folder).stderr
     assert contents(Path(folder)) == before
     assert figures(folder) == expected(name, "unfinished")
 

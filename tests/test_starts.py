@@ -179,7 +179,7 @@ def test_a_start_that_cannot_be_played_is_bad_input(command, table, text, flags,
 
 def test_cleared_locations_of_which_nothing_is_said_leave_the_blanks_at_their_odds(tmp_path):
     cleared = "".join(f"{name} = []\n" for name in standard_box()["board.locations"][:10])
-    heroes = "heroes.keelin.lives = 3\nheroes.wilko.lives = 3"
+    heroes = 'heroes.keelin.at = "library"\nheroes.wilko.at = "library"'
     (path := tmp_path / "late.toml").write_text(f'turn = "keelin"\n{heroes}\n[monsters]\n{cleared}')
     state = nwsim.Position.load(path)._state
     blanks = [state.settled(key).unseen_blanks for key in range(2000)]

@@ -46,7 +46,8 @@ def builtin(
 def team(name: str, members: str, summary: str, rung: int) -> None:
     """`rung` is its place on the ladder of skill, from 0."""
     _registered.teams[name] = NamedTeam(members, summary, rung)
-    _registered.teams = dict(sorted(_registered.teams.items(), key=lambda item: item[1].rung))
+    ladder = sorted(_registered.teams.items(), key=lambda item: (item[1].rung, item[0]))
+    _registered.teams = dict(ladder)
 
 
 @cache
