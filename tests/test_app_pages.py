@@ -24,6 +24,7 @@ def app(tmp_path_factory):
         ThreadedApp(tmp_path_factory.mktemp("app")) as served,
     ):
         patch.setattr("nwsim.app.boxes.FIGURE_GAMES", 20)  # every change of a box asks for them
+        patch.setattr("nwsim.app.games.secrets.randbits", lambda bits: 0)  # the seed of each game
         yield served
 
 

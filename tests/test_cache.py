@@ -91,7 +91,7 @@ def test_a_cached_kernel_does_not_outlive_what_it_calls_or_reads(ask, tmp_path):
     assert ask(NUMBA_BOUNDSCHECK=1) == COMPILED
     edit(engine / "luck.py", "0x9E3779B97F4A7C15", "0x9E3779B97F4A7C17")
     assert ask() == ["23", "0"]
-    edit(engine / "state.py", "MAX_TURNS = 10_000", "MAX_TURNS = 10_100")
+    edit(tmp_path / "nwsim/box/components.py", "MAX_TURNS = 10_000", "MAX_TURNS = 10_100")
     assert ask() == ["123", "0"]
     edit(engine / "probe.py", "-> int", "-> float")
     assert ask() == ["124", "0"]
