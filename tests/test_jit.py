@@ -6,12 +6,22 @@ from copy import copy, deepcopy
 
 import numpy as np
 import pytest
-from numba import njit
+from numba import njit, types
 from numba.core.errors import NumbaError
 from scene import Scene
 
 from nwsim.engine.luck import below, game_key, scramble, stream_of
-from nwsim.jit import bit, count_bits, each, has, lowest_bit, read_only, words_of
+from nwsim.jit import (
+    Entry,
+    bit,
+    count_bits,
+    each,
+    has,
+    lowest_bit,
+    rare_kernel,
+    read_only,
+    words_of,
+)
 from nwsim.jit.vectors import LANES, least_among
 
 
@@ -117,3 +127,17 @@ def test_code_that_numba_compiles_on_the_main_thread_can_be_first_to_call_a_shar
     """In a process of its own, because a failure is a deadlock."""
     (script := tmp_path / "caller.py").write_text(CALLS_A_SHARED_KERNEL)
     assert subprocess.check_output([sys.executable, script], text=True, timeout=120) == "41\n"
+
+
+@rare_kernel
+def ways_up(unused: int, stairs: int) -> int:
+    return 1 if stairs < 2 else ways_up(0, stairs - 1) + ways_up(0, stairs - 2)
+
+
+def test_a_users_compiled_function_can_call_a_kernel_that_an_entry_holds_too(tmp_path, monkeypatch):
+    def climb(stairs):
+        return ways_up(0, stairs)
+
+    monkeypatch.setenv("NWSIM_CACHE_DIR", str(tmp_path))
+    assert Entry(climb, types.int64(types.int64))(10) == 89
+    assert njit(climb)(10) == 89

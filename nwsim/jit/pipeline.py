@@ -55,6 +55,9 @@ class _WholeLibrary(JITCodeLibrary):
         for function in self._final_module.functions:
             if function.linkage == llvm.Linkage.linkonce_odr and function.name.startswith("_ZN"):
                 function.linkage = "internal"
+                # LLVM now may change its arguments, and the loader would hand it to any later
+                # code that has a function of the same name.
+                function.name += ".internal"
         passes = llvm.create_new_module_pass_manager()
         passes.add_sroa_pass()
         passes.add_simplify_cfg_pass()
