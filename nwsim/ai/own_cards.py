@@ -87,16 +87,10 @@ def _worth_now(game: Game, box: Tables, card: int, hero: int, hurry: float, stak
         hit = box._best_hits[throwers, powers]
         worth = prices.worth_in_fight(game, box, abilities, hero, hurry, hit, tokens, stake)
         is_last = game.face_down | game.face_up == bit(location)
-        best = max(best, worth + CERTAIN * (is_last and _tokens_taken(game, box, card) >= tokens))
+        best = max(
+            best, worth + CERTAIN * (is_last and options.tokens_taken(game, box, card) >= tokens)
+        )
     return best
-
-
-@kernel
-def _tokens_taken(game: Game, box: Tables, card: int) -> int:
-    tokens = 0
-    for ability in each(box.of_card[card] & ~game.spent):
-        tokens += box.effects[ability, state.STRIKES]
-    return tokens
 
 
 @kernel

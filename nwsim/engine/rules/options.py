@@ -127,11 +127,12 @@ def cards_against(game: Game, location: int) -> int:
 
 
 @kernel
-def _can_still_strike(game: Game, box: Tables, card: int) -> bool:
+def tokens_taken(game: Game, box: Tables, card: int) -> int:
+    """By the strikes of this card that are not used up."""
     tokens = 0
     for ability in each(box.of_card[card] & ~game.spent):
         tokens += box.effects[ability, state.STRIKES]
-    return tokens > 0
+    return tokens
 
 
 @kernel
@@ -140,7 +141,7 @@ def _is_its_moment(game: Game, box: Tables, card: int) -> bool:
     if has(box.miss_cards, card):
         return game.moment == state.AFTER_THROW and game.tokens_removed == 0
     if has(box.striking_cards, card):
-        is_in_time = game.moment != state.BEFORE_THROW or _can_still_strike(game, box, card)
+        is_in_time = game.moment != state.BEFORE_THROW or tokens_taken(game, box, card) > 0
         return strikable(game, box) != 0 and is_in_time
     if has(box.roll_cards, card):
         has_rolled = game.moment == state.AFTER_DRAW or game.moment == state.AFTER_ROLL
