@@ -37,3 +37,41 @@ def open_page(browser):
     yield open_file
     context.close()
     assert not faults
+
+
+@pytest.fixture
+def visit(browser, app):
+    """The test fails if a page has an error, or asks another site for anything."""
+    context, faults = browser.new_context(reduced_motion="reduce", has_touch=True), []
+    context.set_default_timeout(15_000)
+    context.on("weberror", lambda error: faults.append(error.error))
+    context.on("request", lambda r: r.url.startswith(app.address) or faults.append(r.url))
+
+    def open_page(screen, width=1280, lang="en"):
+        page = context.new_page()
+        page.set_viewport_size({"width": width, "height": 900})
+        page.goto(f"{app.address}?lang={lang}#{screen}")
+        page.locator("main h1").wait_for()
+        return page
+
+    yield open_page
+    context.close()
+    assert not faults
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+EXPANSION = """\
+cards = { "<b>salve" = 30, constructor = 2 }
+monsters.kinds = { "<i>troll" = 13 }
+heroes."<u>de heks".dice = [["book", "torch"], ["sword", "potion"]]
+abilities.salve = { card = "<b>salve", when = "played", lives = -1 }
+abilities.maker = { card = "constructor", when = "played", strike = 1 }
+abilities.club = { monster = "<i>troll", when = "wound", burn = 1, uses = 2 }
+"""

@@ -12,6 +12,9 @@ import uvicorn
 from nwsim.app.folder import Folder
 from nwsim.app.jobs import Jobs
 from nwsim.app.server import HOST, Site
+from nwsim.box.components import HEROES
+
+PEOPLE = dict.fromkeys(HEROES, "person")
 
 
 class App:
@@ -86,3 +89,12 @@ class ThreadedApp(App):
         self.http.close()
         self.server.should_exit = True
         self.thread.join()
+
+
+def save(app, name, given, version="", status=200, **more):
+    body = {"version": version, "given": given, "assumed": [], **more}
+    return app.call("PUT", f"boxes/{name}", body, status)
+
+
+def record_of(app, game):
+    return app.folder / "games" / f"{game['name']}.json"

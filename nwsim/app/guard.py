@@ -7,7 +7,7 @@ import msgspec
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import HTMLResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from nwsim.app.boxes import HandWritten
@@ -20,6 +20,8 @@ T = TypeVar("T")
 
 MOST_BYTES, MOST_PHOTO_BYTES = 1_000_000, 20_000_000
 _POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
+# The sheet and the review bring their own policy, since their styles and scripts are inline.
+_OWN_POLICY = {"Content-Security-Policy": "frame-ancestors 'none'"}
 _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -86,6 +88,10 @@ def own_site_only(inner: ASGIApp, port: int) -> ASGIApp:
 
 def as_json(value: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode(value, enc_hook=_plain), status, None, "application/json")
+
+
+def own_page(html: str) -> Response:
+    return HTMLResponse(html.encode(errors="replace"), headers=_OWN_POLICY)
 
 
 def _plain(value: Any) -> object:

@@ -22,16 +22,22 @@ from nwsim.ai.seating import compile_team
 from nwsim.ai.teams import builtin_team
 from nwsim.app import boxes, levels, reviews
 from nwsim.app.folder import BOX, PHOTO, Folder, Missing
-from nwsim.app.game_views import view_of
-from nwsim.app.games import Change, Games, ListedGame, NewGame
-from nwsim.app.guard import MOST_BYTES, MOST_PHOTO_BYTES, HttpRequest, endpoint, own_site_only
+from nwsim.app.game_routes import game_routes, load_rules
+from nwsim.app.games import Games, ListedGame
+from nwsim.app.guard import (
+    MOST_BYTES,
+    MOST_PHOTO_BYTES,
+    HttpRequest,
+    endpoint,
+    own_page,
+    own_site_only,
+)
 from nwsim.app.jobs import Job, Jobs, Parts
-from nwsim.app.open_games import AppState, OpenGame
 from nwsim.box import components as parts
 from nwsim.box.checking import is_stated
 from nwsim.box.contents import standard_box
 from nwsim.box.spelling import place_word, word
-from nwsim.engine.loop import answer_afresh, list_actions, make_move, settle
+from nwsim.engine.loop import answer_afresh
 from nwsim.engine.watching import watch_games
 from nwsim.errors import InputError, Option, reason_for, writing
 from nwsim.language import tr
@@ -42,8 +48,6 @@ from nwsim.views.readings import READINGS
 
 HOST, USUAL_PORT = "127.0.0.1", 8765
 STATIC = Path(__file__).with_name("static")
-# The sheet and the review bring their own policy, since their styles and scripts are inline.
-_OWN_POLICY = {"Content-Security-Policy": "frame-ancestors 'none'"}
 _STANDARD = "-"  # in a path, for the box that no file gives
 
 
@@ -79,14 +83,6 @@ class Contents(msgspec.Struct):
     answers: list[levels.ListedAnswer]
 
 
-def _load_rules() -> None:
-    """All that people need to play."""
-    for entry in (make_move, list_actions, settle):
-        entry.load()
-    opened = OpenGame.begin(standard_box(), AppState({"keelin": "person", "wilko": "person"}))
-    view_of(opened, "", "", with_scenery=True)
-
-
 def _load_computer(name: str) -> None:
     compile_team(builtin_team(name))
     answer_afresh.load()
@@ -110,7 +106,7 @@ class Site:
         """On two cores, and what is needed first comes first. The page waits for parts by name."""
         quick = {name: partial(_load_computer, name) for name in ("skilled", "casual", "novice")}
         expert: Parts = {"hints": _load_hints, "expert": partial(_load_computer, "expert")}
-        self._jobs.warm_up({"person": _load_rules, "figures": _load_figures})
+        self._jobs.warm_up({"person": load_rules, "figures": _load_figures})
         self._jobs.warm_up({**quick, **expert})
 
     def application(self, port: int) -> ASGIApp:
@@ -128,15 +124,11 @@ class Site:
                 lambda a: Response(folder.read(PHOTO, a.name), media_type="image/jpeg")
             ),
             "DELETE /api/boxes/{name}/photo": self._remove_photo,
-            "POST /api/games": lambda a: games.begin(a.parsed(NewGame)),
-            "GET /api/games/{name}": lambda a: games.view(a.name),
-            "POST /api/games/{name}": lambda a: games.change(a.name, a.parsed(Change)),
-            "GET /api/games/{name}/hint": lambda a: games.hints(a.name),
+            **game_routes(folder, games),
             "GET /api/jobs": lambda _: jobs.listed(),
             "POST /api/jobs": self._start_job,
             "DELETE /api/jobs/{name}": self._cancel_job,
-            "GET /sheets/{name}": lambda a: _own_page(levels.sheet_of(folder, a.name)),
-            "GET /reviews/{name}": lambda a: _own_page(reviews.review_page(folder, a.name)),
+            "GET /sheets/{name}": lambda a: own_page(levels.sheet_of(folder, a.name)),
         }
         photo = endpoint(lambda a: boxes.save_photo(folder, a.name, a.body), MOST_PHOTO_BYTES)
         listed = [
@@ -183,10 +175,6 @@ class Site:
 
 def _box(asked: HttpRequest) -> str:
     return "" if asked.name == _STANDARD else asked.name
-
-
-def _own_page(html: str) -> Response:
-    return HTMLResponse(html.encode(errors="replace"), headers=_OWN_POLICY)
 
 
 def serve(path: Path, port: int, announce: Callable[[str], None]) -> None:
