@@ -6,6 +6,7 @@ from functools import reduce
 from itertools import pairwise
 from typing import Any
 
+from nwsim.box.abilities import AFTER_A_ROLL, AFTER_A_THROW, EFFECTS, GAME, MOMENTS
 from nwsim.box.components import BLANK_FACE, CARDS, HEROES, POWERS, READINGS, SIDES
 from nwsim.box.contents import Box, check_playable, lay_over, standard_box
 from nwsim.box.layers import Layer, settings_layer
@@ -16,6 +17,12 @@ USUAL_LOCATIONS, MOST_LOCATIONS = 14, 26
 STEP_DICE = ([1, 2, 3, 4], [1, 1, 2, 2, 3, 3], [1, 2, 3], [1, 2, 2, 3, 3, 4], [*range(1, 9)])
 START = "start"
 TILES = (["n", "e"], ["n", "s"], ["n", "e", "s"])
+FOURTH_HERO = "ava"
+HELD_CARDS = ("bandage", "nightwatch", "vega", "crossroad", *COMMON_POWERS)
+# The sizes that an effect is drawn from, if it is to help and if it is to harm.
+HELPS = {"lives": [1, 1, 2], "steps": [1, 2, 3], "rethrow": [True], "shield": [True]}
+HELPS |= {"strike": [1, 1, 2], "draw": [1, 1, 2]}
+HARMS = {"lives": [-1, -1, -1, -2], "steps": [-1, -2], "burn": [1, 1, 2]}
 
 Ends = list[tuple[str, str]]
 
@@ -28,6 +35,77 @@ def random_box(rng: random.Random, heroes: tuple[str, ...]) -> Box:
         with suppress(InputError):
             check_playable(box, heroes)
             return box
+
+
+def random_expansion(rng: random.Random) -> tuple[Box, tuple[str, ...]]:
+    """A box with house rules, abilities or a fourth hero, and the heroes who play it."""
+    heroes = (*HEROES, FOURTH_HERO)[: rng.choice([2, 2, 3, 3, 3, 4, 4])]
+    kind = rng.choices([_standard, _close, _elsewhere, _far], [3, 4, 2, 3])[0]
+    has_rules, has_abilities = rng.choice([(1, 0), (0, 1), (0, 1), (1, 1), (len(heroes) < 4, 0)])
+    while True:
+        values = _fourth_hero(rng) if FOURTH_HERO in heroes else {}
+        values |= _house_rules(rng, heroes) if has_rules else {}
+        for name in "pqrstu"[: rng.choice([1, 1, 2, 2, 3, 4, 6]) * has_abilities]:
+            values |= _ability(rng, name, heroes)
+        with suppress(InputError):
+            box = reduce(lay_over, [*kind(rng), settings_layer(values)], standard_box())
+            check_playable(box, heroes)
+            return box, heroes
+
+
+def _fourth_hero(rng: random.Random) -> dict[str, Any]:
+    """Four heroes have more lives and hands, so they often get fewer cures or more tokens."""
+    dice = [rng.sample([*POWERS, BLANK_FACE], 6) for _ in range(rng.choice([1, 2, 2, 2]))]
+    harder = [{"cards.bandage": rng.randint(0, 6)}, {"rules.hand_limit": rng.randint(2, 4)}, {}]
+    return {f"heroes.{FOURTH_HERO}.dice": dice, **rng.choice(harder)}
+
+
+def _house_rules(rng: random.Random, heroes: tuple[str, ...]) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    if rng.random() < 0.65:
+        values["rules.revive_after"] = rng.choice([1, 1, 2, 2, 3, 4, 6, 10])
+        if rng.random() < 0.6:  # as a remedy for a harder game
+            lives = rng.randint(1, 3)
+            values |= {"rules.lives": lives, "rules.max_lives": lives}
+            values["cards.bandage"] = rng.choice([0, 0, 2, 4])
+    if rng.random() < 0.3 or not values:
+        values["rules.duds"] = rng.sample([*HELD_CARDS, "skull", "skull"], 1)
+    if rng.random() < 0.3:
+        values[f"heroes.{rng.choice(heroes)}.extra_lives"] = rng.randint(1, 3)
+    return values
+
+
+def _ability(rng: random.Random, name: str, heroes: tuple[str, ...]) -> dict[str, Any]:
+    """With the cards or the monsters that own it."""
+    when = rng.choice([*MOMENTS, "played", "played", "drawn"])
+    helps = rng.random() < {"played": 1, "quiet": 0.1, "wound": 0.3, "reveal": 0.3}.get(when, 0.6)
+    ability: dict[str, Any] = {"when": when}
+    for sizes in [HELPS if helps else HARMS] + [rng.choice([HELPS, HARMS])] * (rng.random() < 0.2):
+        effect = rng.choice([each for each in sizes if when in EFFECTS[each].moments])
+        ability[effect] = rng.choice(sizes[effect])
+    if {AFTER_A_ROLL, AFTER_A_THROW} <= {EFFECTS[e].played for e in EFFECTS.keys() & ability}:
+        del ability["steps"]
+    if "lives" in ability and rng.random() < 0.3:
+        ability["on"] = "all"
+    values: dict[str, Any] = {}
+    owner = rng.choice(MOMENTS[when])
+    if owner == "card":
+        ability["card"], values[f"cards.own_{name}"] = f"own_{name}", rng.randint(1, 5)
+    elif owner == "monster":
+        ability["monster"], values[f"monsters.kinds.{name}"] = name, rng.randint(1, 4)
+    elif owner == "hero":
+        ability["hero"] = rng.choice(heroes)
+    if when == "quiet":
+        ability["turns"] = rng.choice([1, 2, 3, 4, 6, 8, 12])
+    # Without a limit, most abilities that fire at every roll would decide the game.
+    is_frequent = when == "roll" and ability.keys() & {"lives", "draw", "burn"}
+    if is_frequent or (owner in ("hero", GAME) and when != "quiet" and rng.random() < 0.4):
+        ability["uses"] = rng.randint(1, 6)
+    return values | {f"abilities.{name}.{key}": value for key, value in ability.items()}
+
+
+def _standard(rng: random.Random) -> list[Layer]:
+    return []
 
 
 def _close(rng: random.Random) -> list[Layer]:
