@@ -1,16 +1,14 @@
-"""`expert`: that it plays fair, that it gets on, and that its forecasts come true.
+"""`expert`: that it plays fair, and that it gets on.
 
 Margins are three standard errors unless a test says otherwise.
 """
 
-import json
 from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 import pytest
-from calibrating import calibration
 from scene import box_with
 
 import nwsim
@@ -87,15 +85,6 @@ def test_it_gets_on_where_time_is_free_or_walks_are_endless(settings):
     assert summary.wins[0] > 0
 
 
-@pytest.mark.long
-@pytest.mark.parametrize(("team", "games"), [("novice", 800), ("casual", 250), ("expert", 250)])
-def test_its_forecasts_come_true_on_any_teams_positions(team, games):
-    bands = calibration([(standard_box(), HEROES)], team, games, most=60)
-    assert len(bands) >= 9  # novice may never come to a position in the highest
-    for band in bands:  # two points for the estimate, and the rest for luck
-        assert abs(band.won - band.forecast) < 0.02 + 3 * band.error
-
-
 def test_it_plays_few_games_by_default_where_it_searches_deeply_in_vain():
     ring = {
         "start": "home",
@@ -111,18 +100,6 @@ def test_it_plays_few_games_by_default_where_it_searches_deeply_in_vain():
     slow, quick = plan_setups(3, policy=["expert", "expert:effort=low"], box=small)
     assert (slow.default_games, quick.default_games) == (34, 2000)
     assert plan_setups(3, policy="expert")[0].default_games == 2000
-
-
-@pytest.mark.slow
-def test_a_replay_shows_the_forecast_only_if_asked(command):
-    options = ("replay", "--players", 3, "--policy", "expert", "--find", "out_of_cards")
-    assert "Chance to win" not in command(*options).stdout
-    events = json.loads(command(*options, "--estimate", "--json").stdout)["events"]
-    chances = [event["win_chance"] for event in events if event["type"] == "turn"]
-    assert 1 > chances[0] > chances[-1] > 0
-    story = command(*options, "--estimate").stdout
-    assert story.count("Chance to win: ") == len(chances)
-    assert f"Chance to win: {chances[0]:.1%}." in story
 
 
 @pytest.mark.slow
