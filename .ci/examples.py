@@ -24,7 +24,7 @@ ROOT = Path(__file__).parents[1]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"# (\w+\.(?:py|toml))\n")
 PLAYS = re.compile(
-    r"nwsim (run|compare|sweep|balance|sensitivity|experiment|tune|fit|diagnose|levels)\b"
+    r"nwsim (run|compare|sweep|balance|sensitivity|experiment|tune|fit|diagnose|levels|guide)\b"
 )
 LEFT_OUT = re.compile(r"(pip|pytest|nwsim app|python (benchmarks|scripts|training|\.ci)/)")
 DOCUMENTED_PORT = "8786"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from nwsim.ai.teams import team
+    from nwsim.ai.teams import agent, team
     from nwsim.api.positions import Position
     from nwsim.api.replays import open_box, open_game, replay
     from nwsim.api.report import report
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     sweep: Callable[..., Results]
     balance: Callable[..., Results]
     levels: Callable[..., Results]
+    guide: Callable[..., Results]
     sensitivity: Callable[..., Results]
     tune: Callable[..., Results]
     experiment: Callable[..., Results]
@@ -40,12 +41,14 @@ __all__ = [
     "Results",
     "VectorGames",
     "advise",
+    "agent",
     "balance",
     "compare",
     "diagnose",
     "estimate_experiment",
     "experiment",
     "fit",
+    "guide",
     "levels",
     "load",
     "open_box",
@@ -68,6 +71,7 @@ _HOMES = {
     "Position": "api.positions",
     "Results": "api.results",
     "VectorGames": "games.vector",
+    "agent": "ai.teams",
     "estimate_experiment": "api.studies",
     "load": "api.studies",
     "open_box": "api.replays",

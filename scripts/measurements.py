@@ -8,16 +8,13 @@ from collections.abc import Callable
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from statistics import median
 from typing import Any
 
-import observing
 import solving
 
 import nwsim
 from nwsim.box.components import HEROES
 from nwsim.box.contents import standard_box
-from nwsim.play.setups import plan_setups
 
 ROOT = Path(__file__).parents[1]
 EXPERIMENTS = ROOT / "experiments"
@@ -31,7 +28,8 @@ from rollouts import plausible_box  # noqa: E402
 
 TINY_PLAYERS = {"duel": 2, "ring": 2, "gate": 2, "trio": 3}
 TINY_POLICIES = ["random", "novice", "casual", "skilled", "expert:effort=low", "expert"]
-TINY_GAMES, UNLIKE_GAMES, WATCHED_GAMES = 40_000, 4_000, 600
+TINY_GAMES, UNLIKE_GAMES = 40_000, 4_000
+GUIDED_PLAYERS = 3, 2
 FORECAST_GAMES = {"novice": 40_000, "casual": 4_000, "expert": 3_000}
 FORECASTS_A_TENTH, PLAUSIBLE_BOXES = 1_200, 40
 ADVISED_POSITIONS, DIAL_GAMES = 100, 10_000
@@ -104,13 +102,8 @@ def forecasts() -> Any:
     }
 
 
-def tendencies() -> Any:
-    (setup,) = plan_setups(3, policy="expert")
-    watched = observing.Tendencies(setup, 0, WATCHED_GAMES)
-    return {
-        "shares": {f"{what}: {kind}": watched.share(what, kind) for what, kind in watched.counts},
-        "left": {str(pile): median(left) for pile, left in watched.left_by_pile.items()},
-    }
+def guide(players: int) -> Any:
+    return nwsim.guide(players=players).as_json()
 
 
 def dial() -> Any:
@@ -128,7 +121,7 @@ MEASUREMENTS: dict[str, Callable[[], Any]] = {
     **{f"unlike_{p.stem}": partial(unlike, p) for p in sorted(EXPERIMENTS.glob("unlike/*.toml"))},
     "random_boxes": random_boxes,
     "forecasts": forecasts,
-    "tendencies": tendencies,
+    **{f"guide_{players}": partial(guide, players) for players in GUIDED_PLAYERS},
     "crossroads": crossroads,
     "made_for_tiles": made_for_tiles,
     "dial": dial,

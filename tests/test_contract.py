@@ -12,7 +12,7 @@ from nwsim.play.contract import check_contract
 
 EXAMPLES = sorted(POLICIES.glob("*.py"))
 # These compile a copy of the rules or of `expert` for themselves, and play games within games.
-LONG_EXAMPLES = ("dry_runs.py", "habits.py", "rollouts.py")
+LONG_EXAMPLES = ("dry_runs.py", "rollouts.py")
 BUILT_IN = [(role, name) for role, named in catalogue().policies.items() for name in named]
 
 

@@ -11,6 +11,7 @@ import sys
 import pytest
 from folders import SAMPLES
 
+from nwsim.ai import tips
 from nwsim.ai.catalogue import catalogue
 from nwsim.ai.teams import team_for
 from nwsim.ai.versions import POLICY_VERSIONS
@@ -26,6 +27,7 @@ def digests(name):
     """`random` fills the roles that the policy does not play, since it reaches every question."""
     roles = catalogue().policies.values()
     team = team_for("/".join(name if name in role else "random" for role in roles))
+    team = tips.with_tips(team, tips.TIPS[1:]) if name == tips.NAME else team
     found, seated = {}, TeamCache()
     for title, box, heroes in trials():
         digest = hashlib.sha256()
@@ -49,7 +51,8 @@ def renewed(stored, versions):
 
 
 def test_every_built_in_has_a_version():
-    assert set(POLICY_VERSIONS) == {name for role in catalogue().policies.values() for name in role}
+    names = {name for role in catalogue().policies.values() for name in role}
+    assert set(POLICY_VERSIONS) == names | {tips.NAME}
 
 
 @pytest.mark.slow

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from nwsim.ai.policy import Policy, Team
+from nwsim.ai.tips import split_tips
 from nwsim.engine.driver import Memory
 from nwsim.errors import InputError, Option, quote, unknown
 from nwsim.language import msg, tr
@@ -87,11 +88,15 @@ def _argument_with(team: Team, name: str, value: float) -> str:
         has_parameters = "=" in text.replace("\\", "/").rpartition("/")[2].partition(":")[2]
         return text and f"{text}{',' if has_parameters else ':'}{name}={value}"
 
-    parts = team.argument.split("/")
-    if len(parts) != len(team.policies) or re.search(r"(?i)\.(py|json)(:|$)", team.argument):
-        return extended(team.argument)
-    roles = zip(parts, team.policies, strict=True)
-    return "/".join(extended(part) if name in each.defaults else part for part, each in roles)
+    plain = split_tips(team.argument)[0]
+    parts, tips = plain.split("/"), team.argument.removeprefix(plain)
+    if len(parts) != len(team.policies) or re.search(r"(?i)\.(py|json)(:|$)", plain):
+        return extended(plain) + tips
+    roles = zip(parts, team.base, team.policies, strict=True)
+    texts = (
+        extended(text) if name in (base or own).defaults else text for text, base, own in roles
+    )
+    return "/".join(texts) + tips
 
 
 def _read(memory: type[Memory], name: str, value: object) -> float:

@@ -56,7 +56,7 @@ class Policy:
     needs_compiling: bool = False  # a built-in that cannot run as plain Python
     is_plugin: bool = False
     file: PluginFile | None = None
-    attribute: str = ""  # its name in that file
+    attribute: str = ""  # its name in that file, or that of its team and its role: "agent.sharing"
     fingerprint: str = ""  # of all that a plug-in can reach
     asks: tuple["BuiltIn", ...] = ()  # the built-in teams among that
     why_plain: str = ""  # empty if it runs compiled
@@ -89,7 +89,10 @@ class Policy:
     def __setstate__(self, fields: dict[str, Any]) -> None:
         vars(self).update(fields)
         if self.file:
-            vars(self)["function"] = plain_function(self.file.run_once()[self.attribute])
+            name, _, role = self.attribute.partition(".")
+            found = self.file.run_once()[name]
+            found = found.policies[state.ROLES.index(role)].function if role else found
+            vars(self)["function"] = plain_function(found)
 
 
 def _third_hint(function: Callable[..., Any]) -> Any:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from nwsim.ai import agents
 from nwsim.ai.looking_ahead import (
     MOST_ADVISERS,
     SPARE_WORDS,
@@ -82,6 +83,8 @@ def compile_team(team: Team) -> None:
     for _, policy in team.seated():
         if not policy.why_plain:
             machine_code(policy)
+        elif isinstance(policy.function, agents.Agent):
+            agents.show.load()
         compile_for_advisers(policy.asks)
         for asked in policy.asks:
             compile_team(builtin_team(asked.name))

@@ -8,11 +8,13 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from nwsim.ai.agents import Agent, Choose
 from nwsim.ai.builtin.expert.search_state import SearchState
 from nwsim.ai.catalogue import DEFAULT_TEAM, catalogue
 from nwsim.ai.parameters import split_parameters, with_parameters
 from nwsim.ai.plugins.files import PluginFile
 from nwsim.ai.policy import Policy, PolicyFunction, Team, plain_function
+from nwsim.ai.tips import split_tips, tips_of, with_tips
 from nwsim.ai.tuned_files import TunedFile, is_tuned_file, split_file
 from nwsim.box.components import HEROES, MAX_HEROES
 from nwsim.box.spelling import plain_key
@@ -23,6 +25,7 @@ from nwsim.quantities import listed
 from nwsim.user_files import user_path
 
 PLUGIN_GAMES = 20_000
+AGENT = "agent"  # the variable that holds one in a file
 
 TeamSource = str | os.PathLike[str] | PolicyFunction | Team
 Seats = Mapping[str, TeamSource] | Iterable[str] | str | None
@@ -54,6 +57,40 @@ def team(
     return with_parameters(replace(assembled, name=name), parameters or {})
 
 
+def agent(
+    choose: Choose,
+    roles: str | Iterable[str] = ROLES,
+    base: TeamSource = DEFAULT_TEAM,
+    *,
+    name: str | None = None,
+) -> Team:
+    """Makes a team of an agent that chooses by number, to pass as a policy.
+
+    Args:
+        choose: A function `(observation, mask)` that returns the number of an action. All three
+            are as in one lane of `VectorGames`, with the same roles, heroes and box.
+        roles: Those that the agent plays. By default all three.
+        base: Plays the other roles.
+        name: What tables call the team. By default "agent".
+    """
+    if not callable(choose):
+        raise InputError(
+            tr("choose: {given} is not a function of (observation, mask).", given=quote(choose))
+        )
+    if not (numbers := role_numbers(roles)):
+        raise InputError(tr("roles: an agent needs at least one."))
+    members = dict.fromkeys((ROLES[number] for number in numbers), Agent(choose))
+    return replace(_assemble(team_for(base), members, None), name=name or "agent")
+
+
+def role_numbers(roles: str | Iterable[str]) -> list[int]:
+    names = [roles] if isinstance(roles, str) else list(roles)
+    for name in names:
+        if name not in ROLES:
+            raise InputError(tr("roles: {unknown}", unknown=unknown(msg("role"), name, ROLES)))
+    return [ROLES.index(name) for name in names]
+
+
 def team_for(source: TeamSource) -> Team:
     if isinstance(source, Team):
         return source
@@ -72,6 +109,9 @@ def team_for(source: TeamSource) -> Team:
 
 
 def _team_written_as(text: str) -> Team:
+    plain, tips = split_tips(text)
+    if tips:
+        return with_tips(_team_written_as(plain), tips)
     if text.lower().endswith(".toml"):
         raise InputError(
             tr("{text} is no policy. Give a box with {box}.", text=quote(text), box=Option("box")),
@@ -149,11 +189,13 @@ def _team_in(file: PluginFile) -> Team:
     defined = file.run()
     members = {role: defined.get(role) for role in ROLES}
     _check_spelling(defined, file)
+    if isinstance(made := defined.get(AGENT), Team) and not any(members.values()):
+        return _from_file(made, file)
     if not any(members.values()):
         raise InputError(
             tr(
                 "{path} supplies no role: define a function called movement, crossroads "
-                "or sharing.",
+                "or sharing, or write agent = nwsim.agent(...).",
                 path=file.path.name,
             )
         )
@@ -167,6 +209,18 @@ def _team_in(file: PluginFile) -> Team:
             )
         )
     return _assemble(builtin_team(base), members, file)
+
+
+def _from_file(made: Team, file: PluginFile) -> Team:
+    """So that a worker runs the file, and the agent's model need not pickle."""
+
+    def marked(policy: Policy) -> Policy:
+        if not isinstance(policy.function, Agent) or policy.file:
+            return policy
+        role = ROLES[made.policies.index(policy)]
+        return replace(policy, name=file.path.name, file=file, attribute=f"{AGENT}.{role}")
+
+    return made.with_each(marked)
 
 
 def _check_spelling(defined: Mapping[str, Any], file: PluginFile) -> None:
@@ -300,9 +354,10 @@ def check_seats(seats: Collection[str], parties: Sequence[Sequence[str]]) -> Non
 
 
 def with_seats(team: Team, seats: Mapping[str, Team], playing: Collection[str]) -> Team:
-    """`team` plays the other heroes, if there are any."""
+    """`team` plays the other heroes, if there are any. Its tips are for the whole table."""
     if not seats:
         return team
+    seats = {hero: with_tips(own, tips_of(team)) for hero, own in seats.items()}
     name = " ".join(f"{hero}={own.name}" for hero, own in seats.items())
     if all(hero in seats for hero in playing):
         team = next(iter(seats.values()))

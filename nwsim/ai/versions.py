@@ -16,4 +16,5 @@ POLICY_VERSIONS = {
     "random": 1,
     "selfish": 1,
     "skilled": 3,
+    "tips": 1,
 }

@@ -105,14 +105,16 @@ class Difference:
         return EQUAL if max(-low, high) < margin else UNDECIDED
 
 
-def play_paired(study: Study, differences: Sequence[Difference], goal: int) -> None:
+def play_paired(
+    study: Study, differences: Sequence[Difference], goal: int, seed: int | None = None
+) -> None:
     """Plays on until each has `goal` games. All must have played equally many so far."""
     rows = list(dict.fromkeys(row for each in differences for row in (each.baseline, each.row)))
     study.expect(rows, [goal] * len(rows))
     stride = max(MOST_GAMES_HELD // len(rows), 1)
     for first in range(rows[0].tally.games, goal, stride):
         parts: dict[Row, list[NDArray[np.bool_]]] = {row: [] for row in rows}
-        for row, played in study.stream(rows, [min(first + stride, goal)] * len(rows)):
+        for row, played in study.stream(rows, [min(first + stride, goal)] * len(rows), seed):
             parts[row].append(played.records["outcome"] == WIN)
         won = {row: np.concatenate(parts.pop(row)) for row in rows}
         for each in differences:

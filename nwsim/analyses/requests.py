@@ -176,6 +176,32 @@ class LevelsRequest(Request):
     tolerance: Rate = option("RATE", "How near is near enough. By default 3%.")
 
 
+class GuideRequest(Request):
+    """Find at most five tips that help your table most, and write a page for children to print.
+
+    By default three play, as casual.
+
+    Examples:
+      nwsim guide --sheet guide.html
+      nwsim guide --box my_box.toml --heroes keelin,wilko --policy family:skill=0.3
+    """
+
+    COMMAND = FUNCTION = "guide"
+    RETURNS = "See `tips`."
+    WITHOUT = ("start",)
+
+    sheet: PathLike | None = option(
+        "FILE",
+        "Write the tips as one page of A4 to print, as in guide.html.",
+        changes_figures=False,
+    )
+
+    def settle(self) -> None:
+        super().settle()
+        if not (self.players or self.heroes):
+            self.players = 3
+
+
 class SensitivityRequest(Request):
     """What one more or one fewer of each card, token and life is worth, and each reading.
 

@@ -87,6 +87,11 @@ class Results:
         return self._table("levels", "levels")
 
     @property
+    def tips(self) -> "pd.DataFrame":
+        """From `guide`: the tips, in the order in which to learn them."""
+        return self._table("tips", "guide")
+
+    @property
     def sensitivities(self) -> "pd.DataFrame":
         """From `sensitivity`: what each small change is worth."""
         return self._table("sensitivities", "sensitivity")

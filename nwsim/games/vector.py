@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from nwsim.ai.catalogue import DEFAULT_TEAM
 from nwsim.ai.plugins.compiling import compiled
-from nwsim.ai.teams import TeamSource, team_for
+from nwsim.ai.teams import TeamSource, role_numbers, team_for
 from nwsim.box.components import POWERS
 from nwsim.box.contents import Box, standard_box
 from nwsim.box.layers import Settings
@@ -24,10 +24,10 @@ from nwsim.engine.lockstep import Lanes, step_lanes
 from nwsim.engine.observation import observation_names
 from nwsim.engine.starts import tables_from
 from nwsim.engine.state import ROLES, STALLED, WIN, Game
-from nwsim.errors import InputError, unknown
+from nwsim.errors import InputError
 from nwsim.games.lanes import AskedLanes, Share
 from nwsim.jit import read_only
-from nwsim.language import msg, tr
+from nwsim.language import tr
 from nwsim.play.parties import Heroes
 from nwsim.play.setups import BoxSource, Setup, StartSource, open_start, single_setup
 from nwsim.play.workers import read_jobs
@@ -81,7 +81,7 @@ class VectorGames:
             "variant": variant,
             "set": set,
         }
-        self._seed, own_roles = read_seed(seed), _role_numbers(roles)
+        self._seed, own_roles = read_seed(seed), role_numbers(roles)
         setup = single_setup("VectorGames", **options, policy=policy, start=start)
         threads = min(read_jobs(jobs), count // LEAST_LANES_A_THREAD)
         self._open(count, setup, own_roles, max(threads, 1) if setup.team.is_compiled else 1)
@@ -306,11 +306,3 @@ def _action_name(action: int, box: Box, heroes: Sequence[str]) -> str:
         targets = ()
     names = [*subjects[subject : subject + 1], *targets[target : target + 1]]
     return f"{kinds.KINDS[kind // kinds.KIND_STRIDE]}({', '.join(names)})"
-
-
-def _role_numbers(roles: str | Iterable[str]) -> list[int]:
-    names = [roles] if isinstance(roles, str) else list(roles)
-    for name in names:
-        if name not in ROLES:
-            raise InputError(tr("roles: {unknown}", unknown=unknown(msg("role"), name, ROLES)))
-    return [ROLES.index(name) for name in names]

@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 
 import cloudpickle
 
+from nwsim.ai.agents import Agent
 from nwsim.ai.plugins.compiling import compiled, fingerprinted
 from nwsim.ai.plugins.reach import UNSURE
 from nwsim.ai.policy import Team
@@ -53,7 +54,8 @@ class Pickler:
 
 def _pickle_team(team: Team) -> bytes:
     """A function from the user's own module goes as its code, since a worker may lack the file."""
-    loose = [p.function for _, p in team.seated() if p.is_plugin and not p.file]
+    loose: list[Any] = [p.function for _, p in team.seated() if p.is_plugin and not p.file]
+    loose += [each.choose for each in loose if isinstance(each, Agent)]
     homes = {getattr(function, "__module__", "") for function in loose} & set(sys.modules)
     with ExitStack() as registered:
         for name in homes - cloudpickle.list_registry_pickle_by_value():

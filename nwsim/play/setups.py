@@ -10,6 +10,7 @@ from nwsim.ai.catalogue import DEFAULT_TEAM
 from nwsim.ai.plugins.compiling import compiled
 from nwsim.ai.policy import FEWEST_GAMES, Team
 from nwsim.ai.teams import Seats, TeamSource, check_seats, learns, read_seats, team_for, with_seats
+from nwsim.ai.tips import tips_of
 from nwsim.box.arranging import unknown_names
 from nwsim.box.components import HEROES
 from nwsim.box.contents import STANDARD, Box, check_playable, lay_over, open_box
@@ -168,7 +169,7 @@ def plan_setups(
     setups = _rows(boxes, variant, layer, parties, teams[0], first, checked)
     seats, playing = read_seats(seat), {hero for setup in setups for hero in setup.heroes}
     check_seats(seats, list(dict.fromkeys(setup.heroes for setup in setups)))
-    if policy and seats.keys() >= playing:
+    if policy and seats.keys() >= playing and not any(map(tips_of, teams)):
         notice(
             tr(
                 "{policy} has no effect: every hero has a {seat}.",

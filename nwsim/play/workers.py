@@ -12,6 +12,7 @@ from weakref import WeakKeyDictionary
 
 from joblib import ParallelBackendBase, cpu_count
 
+from nwsim.ai.agents import Agent
 from nwsim.ai.policy import Team
 from nwsim.background import cancelled_by
 from nwsim.engine.state import ROLES
@@ -141,7 +142,7 @@ class Workers:
 
     def _warn_of_plain_python(self, team: Team) -> None:
         for seat, policy in team.seated():
-            if policy.why_plain:
+            if policy.why_plain and not isinstance(policy.function, Agent):
                 role = ROLES[seat % len(ROLES)]
                 self.progress.notice(
                     tr(

@@ -6,11 +6,13 @@ In English a name is what is typed. A user's own names always stay as they are.
 import re
 from collections.abc import Mapping
 
+from nwsim.ai.tips import split_tips
 from nwsim.box.abilities import ABILITIES, KINDS
 from nwsim.box.spelling import word
 from nwsim.language import ENGLISH, language, listing, msg, tr
 from nwsim.views.abilities import ability_key_text
 from nwsim.views.readings import reading_in_words
+from nwsim.views.tips import TIP_WORDS
 from nwsim.views.wording import card_text, hero_text, own_text, value_text
 
 DUTCH_TEAMS = {
@@ -96,6 +98,10 @@ def policy_name(name: str) -> str:
 
 
 def _team_name(name: str) -> str:
+    plain, tips = split_tips(name)
+    if tips:
+        titles = (f"'{tr(TIP_WORDS[tip].title)}'" if tip in TIP_WORDS else tip for tip in tips)
+        return tr("{team} that keeps to {tips}", team=_team_name(plain), tips=listing(titles))
     team, _, parameters = name.partition(":")
     if team.lower() not in DUTCH_TEAMS:
         return name

@@ -18,7 +18,7 @@ from nwsim.views.house_rules import HouseRule, house_rules
 from nwsim.views.sheet import Sheet
 
 
-class RuleAnswer(Answer, kw_only=True):
+class OnOwnBox(Answer, kw_only=True):
     # How the owner's box differs from the standard one. Every `set` is laid over that box.
     own_box: Values | None = None
 
@@ -36,6 +36,8 @@ class RuleAnswer(Answer, kw_only=True):
         paces = [row.pace for row in self.rows if row.experience]
         return super().experience_notes() if self.details else pace_notes(paces)
 
+
+class RuleAnswer(OnOwnBox):
     def mend(self, boxes_played: Callable[[], Sequence[Values]]) -> None:
         """An older answer lacks `own_box`, and its `set` may lack what a variant changed."""
         if self.own_box is not None:

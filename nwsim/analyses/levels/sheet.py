@@ -24,7 +24,7 @@ from nwsim.box.variants import Values, board_values, differences, variant_text
 from nwsim.errors import Option
 from nwsim.language import alternatives, listing, msg, number, plural, tr
 from nwsim.studies.requests import Request
-from nwsim.studies.summary import Data, Experience, RowFigures, to_json
+from nwsim.studies.summary import Data, Experience, RowFigures, Summary, to_json
 from nwsim.user_files import SHEET_PAGE, save
 from nwsim.views import charts
 from nwsim.views.house_rules import HouseRule, explanations, in_common, in_full, phrases
@@ -302,7 +302,7 @@ def _party(counts: list[int], heroes: Heroes) -> str:
     return players if heroes == HEROES else f"{players}: {listing(map(hero_text, heroes))}"
 
 
-def caveat(answer: Levels) -> str:
+def caveat(answer: Summary) -> str:
     guesses = [tr("how well you play")]
     if any(row.pace and row.pace.assumed for row in answer.rows):
         guesses.append(tr("how fast"))
