@@ -17,9 +17,9 @@ MOST_FINDINGS = 6
 def findings_page(data: Mapping[str, Record]) -> str:
     opening = (
         "# Findings\n\n`python scripts/write_results.py` writes this folder from the files in "
-        "[`experiments/`](../experiments). Ranges are 95% intervals. There are three more pages: "
-        "[what a game is like](people.md), [how good `expert` is, and which findings hold for it](expert.md), and "
-        "[advice for the table](advice.md).\n"
+        "[`experiments/`](../experiments). Ranges are 95% intervals. There are four more pages: "
+        "[what a game is like](people.md), [how good `expert` is, and which findings hold for it](expert.md), "
+        "[advice for the table](advice.md), and [a second edition](second_edition.md).\n"
     )
     sections = (section(name, data[name]) for name in SECTIONS)
     crossroads = crossroads_section(data["crossroads"], data["made_for_tiles"])

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import solving
+from second_edition import second_edition
 
 import nwsim
 from nwsim.box.components import HEROES
@@ -126,6 +127,7 @@ MEASUREMENTS: dict[str, Callable[[], Any]] = {
     "made_for_tiles": made_for_tiles,
     "dial": dial,
     "diagnosis": diagnosis,
+    "second_edition": second_edition,
 }
 
 

@@ -19,6 +19,7 @@ from findings_page import SECTIONS, findings_page
 from measurements import EXPERIMENTS, MEASUREMENTS, experiment, measured
 from pages import Record, rate, table
 from people_page import dial_table, people_charts, people_page
+from second_edition import second_edition_page
 
 RESULTS = Path(__file__).parents[1] / "results"
 PAGES = {
@@ -26,6 +27,7 @@ PAGES = {
     "people": people_page,
     "expert": expert_page,
     "advice": advice_page,
+    "second_edition": second_edition_page,
 }
 TABLES = {"dial": dial_table, "expert_findings": findings_table, "expert_unlike": unlike_table}
 DOTS_AN_INCH = 130

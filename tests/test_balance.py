@@ -7,7 +7,7 @@ import pytest
 import nwsim
 from nwsim.analyses import balance
 from nwsim.analyses.axes import left_open
-from nwsim.analyses.balance.changes import family_groups
+from nwsim.analyses.balance.changes import ability_groups, family_groups
 from nwsim.box.components import CARDS
 from nwsim.play.setups import plan_setups
 from nwsim.play.workers import Workers
@@ -270,6 +270,18 @@ def test_limits_are_kept_for_both_counts_and_the_saved_variant_plays_the_same(tm
     assert (again.median_minutes <= 35).all()
     assert (again.p90_dead_spell <= 4).all()
     assert "The median game takes" in repr(results)
+
+
+@pytest.mark.slow
+def test_a_limit_on_the_quiet_spell_is_kept_and_a_timer_may_do_it(brief_search):
+    table = {"policy": "skilled", "players": 3, "games": 600}
+    results = nwsim.balance("80%", max_quiet=10, tolerance="5%", **table)
+    best = results.as_json()["candidates"][0]
+    (again,) = nwsim.simulate(set=best["set"], details=True, **table).as_json()["results"]
+    quiet = again["experience"]["quiet_spell"]["median"]
+    assert quiet <= 10 and f"goes up to {quiet:.0f} turns without a fight" in repr(results)
+    tried = ability_groups(plan_setups(3))
+    assert {"quiet", "defeat"} <= {v for g in tried for c in g.changes for v in c.settings.values()}
 
 
 def test_a_limit_that_binds_is_named():

@@ -34,6 +34,13 @@ def at_most(share, trials):
     return share + 3 * math.sqrt(share * (1 - share) / trials)
 
 
+def test_it_opens_with_the_verdict_and_keeps_the_definitions_for_the_details(command):
+    words = "compare", "casual", "novice", "--players", 3, "--games", 50
+    short, long = command(*words).stdout, command(*words, "--details").stdout
+    assert short.startswith("3 players: novice is worse than casual")
+    assert "dead spell" in long and "dead spell" not in short
+
+
 def test_the_paired_interval_has_tangos_published_values():
     # Agresti's survey of 1,600 people, asked twice: 86 came to approve and 150 ceased to.
     assert paired_interval(86, 150, 1600) == pytest.approx((-0.059, -0.021), abs=5e-4)

@@ -67,6 +67,9 @@ def test_stalling_is_flagged_only_where_waiting_brings_cards(found):
 
 def test_the_page_has_a_chart_for_each_finding_and_says_what_differs(found, folder, open_page):  # noqa: F811
     page = open_page(folder / "page.html")
+    assert page.locator("#problems ol li").count() == len(found.as_json()["problems"]) > 0
+    assert not page.locator("section").first.is_visible()
+    page.get_by_text("The measurements", exact=True).click()
     assert page.locator("section").count() == page.locator("section:has(li):has(img)").count() == 10
     differs = page.locator("table", has_text="the number of skull cards")
     assert differs.locator("td").all_inner_texts()[1:] == ["4", "0"]

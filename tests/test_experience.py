@@ -50,7 +50,7 @@ def test_casual_takes_three_quarters_of_an_hour_and_often_leaves_a_hero_dead(det
 
 
 @pytest.mark.parametrize(
-    "line", ["run --details", "compare novice", "sweep --vary cards.skull=0,4"]
+    "line", ["run --details", "compare novice --details", "sweep --vary cards.skull=0,4"]
 )
 def test_it_is_shown_with_the_pace_that_it_rests_on(command, line):
     words = (*line.split(), "--policy", "casual", "--players", 3, "--games", 50)

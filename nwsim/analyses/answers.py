@@ -12,11 +12,13 @@ from nwsim.command_lines import flags_for
 from nwsim.errors import InputError, Option, unknown
 from nwsim.language import Translations, counted, listing, msg, nouns, tr
 from nwsim.play.setups import Setup, of_the_box
+from nwsim.studies.expectations import FAILS, Expectation
 from nwsim.studies.requests import Request
 from nwsim.studies.summary import Detail, Labels, RowFigures, Summary
 from nwsim.views import charts
 from nwsim.views.assumptions import assumed_line
 from nwsim.views.course import Featured, charts_for, details_sheet
+from nwsim.views.expectations import verdict_sentences
 from nwsim.views.experience import experience_notes
 from nwsim.views.names import box_name, settings_text
 from nwsim.views.rows import shared_text, short_names, win_rate_sentence, win_rate_table
@@ -41,14 +43,21 @@ class Written(NamedTuple):
     notices: Sequence[str] = ()
 
 
-class Answer(Summary):
+class Answer(Summary, kw_only=True):
     """As it stands, the answer of `run`, and that of any study that was cut short."""
 
     # Its rows differ in their labels, so a chart or a note can name them.
     HAS_WIN_RATES: ClassVar[bool] = True
 
+    expectations: list[Expectation] | None = None  # if an experiment states any
+
     def tables(self) -> Sheet:
         return win_rate_table(self.box, self.rows) if self.rows else []
+
+    def brief(self) -> Sheet:
+        """What is printed without the details. With them, and in a report, `tables` stand there."""
+        # Expectations make the rows keep their experience, which these tables do not show.
+        return [*self.tables(), *([] if self.expectations else self.experience_notes())]
 
     def findings(self) -> list[str]:
         """The sentences that sum it up."""
@@ -62,7 +71,7 @@ class Answer(Summary):
                 (tr("The lowest of {count} rows, {low}", count=len(rows), low=low[0]), low[1]),
                 (tr("The highest, {high}", high=high[0]), high[1]),
             ]
-        return [win_rate_sentence(name, row) for name, row in named]
+        return [*self._verdicts_on_bands(), *(win_rate_sentence(*each) for each in named)]
 
     def own_charts(self) -> Charts:
         """By name, the main one first."""
@@ -89,6 +98,7 @@ class Answer(Summary):
         return details[:MOST_FEATURED]
 
     def experience_notes(self) -> Sheet:
+        """What follows the tables."""
         return experience_notes(self.main_rows())
 
     def games_to_watch(self) -> dict[str, list[str]]:
@@ -103,10 +113,13 @@ class Answer(Summary):
 
     def sheet(self) -> Sheet:
         sheet: list[Part] = [self.question, ""] if self.question else []
-        sheet += self._so_far() if self.unfinished else self.tables()
-        if self.details is not None:
-            sheet += details_sheet(self.rows, self.details)
-        sheet += self.experience_notes()
+        sheet += [*self._verdicts_on_bands(), ""] if self.expectations else []
+        if self.details is None and not self.unfinished:
+            sheet += self.brief()
+        else:
+            sheet += self._so_far() if self.unfinished else self.tables()
+            sheet += [] if self.details is None else details_sheet(self.rows, self.details)
+            sheet += self.experience_notes()
         notes = [
             *self.equal_rows_notes(),
             *self.position_notes(),
@@ -114,6 +127,13 @@ class Answer(Summary):
             assumed_line(self.assumed, self.open_readings, self.box),
         ]
         return [*sheet, *map(Footnote, notes)]
+
+    @property
+    def fails_a_band(self) -> bool:
+        return any(each.verdict == FAILS for each in self.expectations or ())
+
+    def _verdicts_on_bands(self) -> list[str]:
+        return verdict_sentences(self.expectations, self.rows) if self.expectations else []
 
     def unfinished_line(self) -> str:
         if not (games := sum(row.games for row in self.rows)):

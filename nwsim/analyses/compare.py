@@ -24,12 +24,13 @@ from nwsim.errors import InputError, Option, unknown
 from nwsim.language import listing, msg, plural, tr
 from nwsim.quantities import MAX_GAMES
 from nwsim.stats import ALPHA, share_of_look
+from nwsim.studies.expectations import FIRST_LOOK_GAMES, judged
 from nwsim.studies.rows import Row
 from nwsim.studies.running import Analysis, Study
 from nwsim.studies.summary import Labels
 from nwsim.views import charts
 from nwsim.views.experience import experience_table
-from nwsim.views.sheet import Footnote, Sheet
+from nwsim.views.sheet import Footnote, Part, Sheet
 from nwsim.views.wording import points, points_with_interval
 
 if TYPE_CHECKING:
@@ -41,7 +42,6 @@ _MORE_AND_LESS = {
     "variant": (msg("{one} is easier than {other}"), msg("{one} is harder than {other}")),
     "players": (msg("{one} win more often than {other}"), msg("{one} win less often than {other}")),
 }
-FIRST_LOOK_GAMES = 500
 
 
 class Pair(Labels):
@@ -68,10 +68,16 @@ class Comparison(Answer):
     until_decided: bool
 
     def tables(self) -> Sheet:
-        sheet = [*super().tables(), *experience_table(self.rows, self.row_names())]
+        sheet: list[Part] = []
         for pair, sentence in zip(self.differences, self._verdicts(), strict=True):
             sheet += [sentence, *self._examples(pair), ""]
-        return [*sheet, Footnote(self._method())]
+        return [*sheet, *super().tables(), Footnote(self._method())]
+
+    def brief(self) -> Sheet:
+        return self.tables()
+
+    def experience_notes(self) -> Sheet:
+        return [*experience_table(self.rows, self.row_names()), *super().experience_notes()]
 
     def findings(self) -> list[str]:
         return super().findings() + self._verdicts()
@@ -231,6 +237,7 @@ class CompareAnalysis(Analysis[CompareRequest]):
         return rows, Comparison(
             **study.summary(rows),
             differences=[pair_of(each, rows, by, self.request.margin) for each in differences],
+            expectations=judged(rows, self.request.bands) or None,
             by=by,
             margin=self.request.margin,
             until_decided=until_decided,

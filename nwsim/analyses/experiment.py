@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypedDict, cast
 
@@ -26,18 +26,20 @@ from nwsim.box.start_files import read_start
 from nwsim.box.starts import Start
 from nwsim.box.variants import variant_for
 from nwsim.command_lines import assignments
-from nwsim.errors import InputError, notice, quote, unknown
+from nwsim.errors import InputError, Option, notice, quote, unknown
 from nwsim.language import msg, tr
 from nwsim.play.chunks import chunk_of, play_chunk
 from nwsim.play.parties import Party, parties_for
 from nwsim.play.setups import Setup
-from nwsim.quantities import listed, read_games, read_seed
+from nwsim.quantities import listed, read_games, read_number, read_rate, read_seed
+from nwsim.studies.expectations import MEASURES, WIN_RATE, Band, names_of
 from nwsim.studies.requests import Request
 from nwsim.studies.running import Analysis
 from nwsim.studies.summary import RowFigures
 from nwsim.user_files import user_path
 
 ANALYSES = ("run", "by_policy", "by_players", "by_variant", "sensitivity", "assumed")
+EXPECT, MOST_IN_A_BAND = "expect", 100_000
 TIMED_SECONDS, FEWEST_TIMED_GAMES, MOST_TIMED_GAMES = 0.2, 3, 100  # for each row
 
 
@@ -56,6 +58,7 @@ class Keys(TypedDict, total=False):
     box: Box
     start: Start
     set: list[str]
+    expect: list[Band]
 
 
 class Estimate(TypedDict):
@@ -95,7 +98,27 @@ def analysis_in_file(request: ExperimentRequest) -> Analysis[Any]:
     names_a_party = "players" in options or "heroes" in options
     asked.parties = parties_for(asked.players, asked.heroes) if names_a_party else own["parties"]
     asked.command_line = request.command_line
-    return analysis_named(asked.analysis)(asked)
+    asked.bands = own.get("expect", ())
+    planned: Analysis[Any] = analysis_named(asked.analysis)(asked)
+    _check_bands(planned, request, path)
+    return planned
+
+
+def _check_bands(planned: Analysis[Any], request: ExperimentRequest, path: Path) -> None:
+    """A band that is for no row would pass unnoticed. Options may leave the rows of some out."""
+    bands, setups = planned.request.bands, planned.setups
+    idle = [band for band in bands if not any(map(band.is_for, setups))]
+    is_narrowed = any(
+        request.given.get(n) for n in ("players", "heroes", "policy", "variant", "box")
+    )
+    names = sorted({name for setup in setups for name in names_of(setup)})
+    for only in dict.fromkeys(band.only for band in idle):
+        key = ".".join([EXPECT, *only])
+        text = tr("is for no row. The rows have these names: {names}.", names=", ".join(names))
+        problem = Problem(key, text, str(path), line_of(path, key) or 0)
+        if len(idle) == len(bands) or not is_narrowed:
+            Problems([problem]).raise_any()
+        notice(str(problem))
 
 
 def _read_keys(path: Path) -> Keys:
@@ -116,6 +139,7 @@ def _read_keys(path: Path) -> Keys:
         "box": lambda given: open_box(_beside(folder, values.text(given))),
         "start": lambda given: read_start(_beside(folder, values.text(given))),
         "set": _settings,
+        EXPECT: lambda given: list(_bands(given, EXPECT, note)),
     }
 
     def note(key: str, error: InputError) -> None:
@@ -133,8 +157,11 @@ def _read_keys(path: Path) -> Keys:
         read["parties"] = _parties(read.get("players"), read.get("heroes", []))
     except InputError as error:
         note("heroes", error)
+    if EXPECT in read and read.get("analysis") in ("sensitivity", "assumed"):
+        text = tr("does not go with the analysis {name}.", name=quote(read["analysis"]))
+        note(EXPECT, InputError(text))
     problems.raise_any()
-    if read.keys() <= {"format", "name", "question", "parties"}:
+    if read.keys() <= {"format", "name", "question", "parties", EXPECT}:
         notice(tr("{path} sets nothing to play, so the defaults are played.", path=path))
     return cast(Keys, read)
 
@@ -156,6 +183,41 @@ def _settings(given: object) -> list[str]:
         raise InputError(tr("must be a table of box values, not {given}.", given=quote(given)))
     settings_layer(given, "")
     return assignments(given)
+
+
+def _bands(
+    given: object, table: str, note: Callable[[str, InputError], None], only: tuple[str, ...] = ()
+) -> Iterator[Band]:
+    """A table within it is for the rows of one variant, policy or player count."""
+    if not isinstance(given, dict) or not given:
+        raise InputError(tr('must be a table of bands, such as win_rate = ["60%", "75%"].'))
+    for typed, value in given.items():
+        name, key = plain_key(typed), f"{table}.{typed}"
+        try:
+            if name in MEASURES:
+                yield Band(name, *_ends(name, value), only)
+            elif isinstance(value, dict):
+                yield from _bands(value, key, note, (*only, name))
+            else:
+                raise InputError(unknown(msg("measure"), typed, MEASURES))
+        except InputError as error:
+            note(key, error)
+
+
+def _ends(measure: str, given: object) -> tuple[float, float]:
+    if not isinstance(given, list) or len(given) != 2:
+        example = '["60%", "75%"]' if measure == WIN_RATE else "[25, 45]"
+        text = msg("must be the least and the most, as in {example}, not {given}.")
+        raise InputError(tr(text, example=example, given=quote(given)))
+    if measure == WIN_RATE:
+        low, high = (read_rate(Option(measure), end) for end in given)
+    elif any("%" in str(end) for end in given):
+        raise InputError(tr("is a count, so it takes no percentages."))
+    else:
+        low, high = (read_number(Option(measure), end, 0, MOST_IN_A_BAND) for end in given)
+    if low > high:
+        raise InputError(tr("the least comes first, and then the most."))
+    return low, high
 
 
 def _texts(given: object) -> list[str]:

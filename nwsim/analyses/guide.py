@@ -26,6 +26,7 @@ from nwsim.studies.running import Analysis, Study
 from nwsim.studies.summary import Data, RowFigures
 from nwsim.user_files import GUIDE_PAGE, check_output, save
 from nwsim.views import charts
+from nwsim.views.experience import pace_note
 from nwsim.views.house_rules import explanations, phrases
 from nwsim.views.names import box_name, policy_name
 from nwsim.views.pages import render
@@ -120,6 +121,9 @@ class Guide(OnOwnBox):
         )
         table: Sheet = [Table(lines, 1, tr("win rate")), Footnote(method)] if self.tips else []
         return [*self.findings(), *table]
+
+    def experience_notes(self) -> Sheet:
+        return [Footnote(pace_note(row.pace for row in self.rows))]
 
     def row_names(self) -> list[str]:
         titles = (f"{n}. {tr(TIP_WORDS[tip.name].title)}" for n, tip in enumerate(self.tips, 1))

@@ -23,6 +23,11 @@ MOST_RECORDS, MOST_RESULTS = 200, 100_000
 
 _MAX_MINUTES = option("M", "The most minutes that the median game may take.")
 _MAX_DEAD = option("D", "The most turns in a row that a hero may lie dead, in 9 games of 10.")
+_MAX_QUIET = option(
+    "Q",
+    "The most turns in a row without a fight, in the median game. With it, the search also "
+    "tries timers and rewards.",
+)
 _vary = partial(
     option,
     "KEY=VALUES",
@@ -122,6 +127,7 @@ class BalanceRequest(Request):
     Examples:
       nwsim balance --target 70% --max-minutes 40 --max-dead 6
       nwsim balance --target 60% --vary cards.bandage=2..8 --vary cards.skull=0..8
+      nwsim balance --target 80% --policy skilled --max-quiet 10
       nwsim balance --equal --policy casual
     """
 
@@ -140,6 +146,7 @@ class BalanceRequest(Request):
     )
     max_minutes: float | str | None = _MAX_MINUTES
     max_dead: int | str | None = _MAX_DEAD
+    max_quiet: int | str | None = _MAX_QUIET
 
     @property
     def usual_policy(self) -> str:
@@ -173,6 +180,7 @@ class LevelsRequest(Request):
     )
     max_minutes: float | str | None = _MAX_MINUTES
     max_dead: int | str | None = _MAX_DEAD
+    max_quiet: int | str | None = _MAX_QUIET
     tolerance: Rate = option("RATE", "How near is near enough. By default 3%.")
 
 
@@ -252,6 +260,8 @@ class TuneRequest(Request):
 
 class ExperimentRequest(Request):
     """Run a file's grid of players, heroes, variants and policies. Options replace the file's.
+
+    The command exits with 3 if a row is clearly outside a band that the file expects.
 
     Examples:
       nwsim experiment experiments/readings.toml --dry-run
@@ -362,9 +372,10 @@ class FitRequest(Request):
 
 
 class DiagnoseRequest(Request):
-    """Write a designer's page on a box: what kills, what helps, tension, luck and stalling.
+    """Find the worst problems of a box, each with a remedy, and write a designer's page.
 
-    With several boxes or variants, it sets them side by side.
+    The problems are those of casual play and the measurements those of skilled, unless --policy
+    names the table. Of several boxes or variants, all are measured and the last is checked.
 
     Examples:
       nwsim diagnose
@@ -372,7 +383,7 @@ class DiagnoseRequest(Request):
     """
 
     COMMAND = FUNCTION = "diagnose"
-    RETURNS = "See `worths`, `diagnoses` and `plot()`."
+    RETURNS = "See `as_json()['problems']`, `worths`, `diagnoses` and `plot()`."
     WITHOUT = ("start",)
 
     html: PathLike | None = option(

@@ -6,6 +6,7 @@ from nwsim.analyses.answers import Answer
 from nwsim.analyses.requests import RunRequest
 from nwsim.play.setups import Setup
 from nwsim.stats import games_for_width
+from nwsim.studies.expectations import play_until_clear
 from nwsim.studies.rows import Row
 from nwsim.studies.running import Analysis, Study
 
@@ -25,12 +26,18 @@ class RunAnalysis(Analysis[RunRequest]):
 
     def play(self, study: Study) -> tuple[Sequence[Row], Answer]:
         rows = [study.row(setup) for setup in self.setups]
-        if (width := self.request.precision) is None:
-            study.play(rows, [self.games_for([setup]) for setup in self.setups])
-        else:
+        expectations = None
+        if (width := self.request.precision) is not None:
             while any(_next_goal(row, width) > row.tally.games for row in rows):
                 study.play(rows, [_next_goal(row, width) for row in rows])
-        return rows, Answer(**study.summary(rows))
+        elif bands := self.request.bands:
+            expectations = play_until_clear(study.play, rows, self._games(), bands)
+        else:
+            study.play(rows, self._games())
+        return rows, Answer(**study.summary(rows), expectations=expectations)
+
+    def _games(self) -> list[int]:
+        return [self.games_for([setup]) for setup in self.setups]
 
 
 def _next_goal(row: Row, width: float) -> int:

@@ -106,8 +106,15 @@ class Sensitivity(Answer):
             *([Footnote(swaps)] if pieces else []),
         ]
 
+    def brief(self) -> Sheet:
+        lead = [*self._weightiest_of_each(), ""] if self.base_row_count <= MOST_PANELS else []
+        return [*lead, *super().brief()]
+
     def findings(self) -> list[str]:
-        sentences = super().findings()
+        return super().findings() + self._weightiest_of_each()
+
+    def _weightiest_of_each(self) -> list[str]:
+        sentences = []
         for index, name in enumerate(short_names(self.main_rows())):
             ranked = sorted(self._of_base(index).values(), key=lambda each: -abs(each.difference))
             pieces = [each for each in ranked if each.key.startswith(_PIECES)]

@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
     from nwsim.views.figure import Chart
 
-MOST_PANELS = 12
+MOST_PANELS, MOST_PANELS_IN_WORDS = 12, 4
 MOST_TICKS = 16
 MOST_CELLS_ANNOTATED = 12  # along a side
 MOST_ROWS = 10_000
@@ -103,7 +103,14 @@ class Sweep(Answer):
         )
         return [*sheet, *impossible_lines(self, self.impossible), note]
 
+    def brief(self) -> Sheet:
+        ranges = self._ranges()
+        return [*([*ranges, ""] if len(ranges) <= MOST_PANELS_IN_WORDS else []), *super().brief()]
+
     def findings(self) -> list[str]:
+        return self._ranges() + impossible_lines(self, self.impossible)
+
+    def _ranges(self) -> list[str]:
         def at(row: RowFigures) -> str:
             values = settings_text({key: row.set[key] for key in self.vary if key in row.set})
             return tr("{win_rate} at {values}", win_rate=percent(row.win_rate), values=values)
@@ -128,7 +135,7 @@ class Sweep(Answer):
                         highest=at(high),
                     )
                 )
-        return sentences + impossible_lines(self, self.impossible)
+        return sentences
 
     def own_charts(self) -> Charts:
         found: Charts = {"sweep": self._chart}

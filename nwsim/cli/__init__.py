@@ -5,7 +5,7 @@ import gc
 import os
 import sys
 
-EXIT_FAILED, EXIT_BAD_INPUT, EXIT_INTERRUPTED = 1, 2, 130
+EXIT_FAILED, EXIT_BAD_INPUT, EXIT_OUT_OF_BAND, EXIT_INTERRUPTED = 1, 2, 3, 130
 
 
 def main() -> None:

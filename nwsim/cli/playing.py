@@ -4,10 +4,11 @@ import inspect
 import sys
 from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
+import typer
 from rich.console import Console
 
 from nwsim.analyses.requests import ExperimentRequest
-from nwsim.cli import options
+from nwsim.cli import EXIT_OUT_OF_BAND, options
 from nwsim.cli.interrupts import end_interrupted, is_interruption
 from nwsim.cli.output import print_json, print_notice, prints_aside
 from nwsim.command_lines import shell_word
@@ -37,8 +38,11 @@ def command_for(kind: type[Request]) -> options.Command:
         request = kind(*arguments, **given, keep_games=False)
         if is_dry and isinstance(request, ExperimentRequest):
             _show_size(request, as_json)
-        else:
-            _show(_play(request, chart, as_json), request, chart, as_json)
+            return
+        results = _play(request, chart, as_json)
+        _show(results, request, chart, as_json)
+        if results._answer.fails_a_band:
+            raise typer.Exit(EXIT_OUT_OF_BAND)
 
     command.__doc__ = (inspect.getdoc(kind) or "").replace("Examples:", "\b\nExamples:")
     return command

@@ -1,8 +1,9 @@
 """What games are like: their minutes, fights and spells, as distributions."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from nwsim.box.contents import Box
 from nwsim.engine import state
 from nwsim.engine.measures import EXPERIENCE
 from nwsim.jit import Floats, Ints
+from nwsim.stats import ALPHA, z_score
 from nwsim.studies.summary import ByEnding, Experience, Figures, Pace, Spread
 
 MEASURES = ("minutes", *EXPERIENCE)
@@ -21,6 +23,14 @@ _ENDINGS = np.array(
     [{state.WIN: _WON, state.STALLED: _STALLED}.get(n, _LOST) for n in range(len(state.OUTCOMES))]
 )
 _VALUE_BITS = 26
+
+
+class Estimate(NamedTuple):
+    """A figure, and the ends of its interval."""
+
+    value: float
+    low: float
+    high: float
 
 
 def pace_of(box: Box) -> Pace:
@@ -67,6 +77,24 @@ class Distributions:
             return Spread(every.mean, every.median, every.p90, wins, losses)
 
         return Experience(*map(spread, MEASURES))
+
+    def mean(self, name: str) -> float:
+        values, counts = self._of(name, _WON, _LOST, _STALLED)
+        return float(values @ counts / counts.sum())
+
+    def estimate(
+        self, name: str, share: float, alpha: float = ALPHA, of_wins: bool = False
+    ) -> Estimate:
+        """A quantile. Its interval lies between two ranks, so it assumes no distribution."""
+        values, counts = self._of(name, *([_WON] if of_wins else [_WON, _LOST, _STALLED]))
+        games = int(counts.sum())
+        reach = z_score(alpha) * math.sqrt(share * (1 - share) / games) + 0.5 / games
+        low, high = share - reach, share + reach
+        return Estimate(
+            quantile(values, counts, share),
+            quantile(values, counts, low) if low > 0 else 0.0,
+            quantile(values, counts, high) if high <= 1 else math.inf,
+        )
 
     def smooth_quantile(self, name: str, share: float) -> float:
         """It moves with every game, and rounds up to the true one."""

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from nwsim.box.layers import Settings
     from nwsim.play.parties import Heroes, Party, Players
     from nwsim.play.setups import Boxes, Policies, StartSource, Variants
+    from nwsim.studies.expectations import Band
 
 PathLike = str | os.PathLike[str]
 Rate = float | str | None
@@ -209,6 +210,7 @@ class Request(Declared):
         self.name: str | None = None
         self.question: str | None = None
         self.parties: Sequence[Party] = ()
+        self.bands: Sequence[Band] = ()
 
     @property
     def options(self) -> dict[str, Any]:
@@ -223,7 +225,8 @@ class Request(Declared):
         """
         own = {name: field for name, field in self.FIELDS.items() if name not in Request.FIELDS}
         kept = (name for name, field in own.items() if field.stored and field.changes_figures)
-        return {name: value for name in kept if (value := getattr(self, name)) is not None}
+        given = {name: value for name in kept if (value := getattr(self, name)) is not None}
+        return given | ({"expect": self.bands} if self.bands else {})
 
     def _command_line(self) -> str | None:
         """None if a policy, a position or a game was made in Python, since no command gives it."""

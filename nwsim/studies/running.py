@@ -20,6 +20,7 @@ from nwsim.play.chunks import Chunk, Played, chunk_of
 from nwsim.play.progress import Progress
 from nwsim.play.setups import Setup, last_box, open_table, plan_setups
 from nwsim.play.workers import Workers
+from nwsim.studies.expectations import WIN_RATE
 from nwsim.studies.game_tables import Games, RowOfGames
 from nwsim.studies.requests import Request
 from nwsim.studies.rows import RecordStore, Row, detail_of, equal_rows
@@ -152,6 +153,7 @@ class Study:
         """One that is shown if the study is cut short. For trial games, make a plain `Row`."""
         watched = detailed and (self._wants_details or self.folder is not None)
         shows_experience = self._analysis.SHOWS_EXPERIENCE or (detailed and self._wants_details)
+        shows_experience |= any(band.measure != WIN_RATE for band in self._request.bands)
         self._shown.append(Row(setup, self._store, watched, shows_experience))
         return self._shown[-1]
 

@@ -8,7 +8,7 @@ from nwsim.ai.catalogue import catalogue
 from nwsim.ai.teams import team_for
 from nwsim.analyses.answers import Impossible
 from nwsim.analyses.axes import left_open, note_overruled, read_axes
-from nwsim.analyses.balance.changes import along, as_one_variant, one_party_groups
+from nwsim.analyses.balance.changes import ability_groups, along, as_one_variant, one_party_groups
 from nwsim.analyses.balance.goals import (
     DEFAULT_TOLERANCE,
     SEARCH_SEED_BIT,
@@ -90,6 +90,7 @@ class BalanceAnalysis(Analysis[BalanceRequest]):
             tried=Tried(len(tried), min(tried), max(tried)),
             max_minutes=goal.max_minutes,
             max_dead=goal.max_dead,
+            max_quiet=goal.max_quiet,
         )
         answer.count_changes()
         return rows, answer
@@ -97,6 +98,8 @@ class BalanceAnalysis(Analysis[BalanceRequest]):
     def _search_values(self, study: Study, goal: Goal, games: int) -> Found:
         bases = self.setups
         groups = [along(axis, bases[0].box) for axis in self._axes] or one_party_groups(bases)
+        if goal.max_quiet is not None and not self._axes:
+            groups += ability_groups(bases)
         search = Search(study, bases, groups, goal)
         confirmed: dict[Hashable, Candidate] = {}
         for found in search.run(games, self.request.seed ^ SEARCH_SEED_BIT):
@@ -193,7 +196,7 @@ def _read_goal(request: BalanceRequest) -> Goal:
     return Goal(
         None if request.equal else read_rate(target, request.target),
         read_points(Option("tolerance"), tolerance),
-        *read_limits(request.max_minutes, request.max_dead),
+        *read_limits(request),
     )
 
 

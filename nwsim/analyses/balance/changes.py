@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nwsim.analyses.axes import Axis
+from nwsim.box.abilities import ABILITIES
 from nwsim.box.contents import Box
 from nwsim.box.schema import PARTIES, split_party
 from nwsim.box.starts import SET_UP
@@ -18,7 +19,11 @@ from nwsim.views.house_rules import HouseRule, When, house_rules
 BURDENS = {When.AT_SET_UP: 1.0, When.BOTH: 1.3, When.IN_PLAY: 1.6}
 PER_STEP, PER_STAND_IN = 0.04, 0.3
 MOST_VALUES = 8  # of one count
+MOST_EXTRA_LIVES = 3
 REVIVE_AFTER = (1, 2, 3, 5)
+# Each with its effect and size, whether it helps, and after how many turns without a fight.
+TIMERS = (("draw", 1, 1, (1, 2, 3, 5)), ("burn", 1, -1, (3, 6)), ("lives", -1, -1, (6, 10)))
+TIMER_STEPS = 6
 _ABSENT = "monsters.blanks_per_absent_hero"
 
 
@@ -72,6 +77,29 @@ def family_groups(bases: Sequence[Setup]) -> list[Group]:
     return _weighed(groups, bases)
 
 
+def ability_groups(bases: Sequence[Setup]) -> list[Group]:
+    """Simple abilities that need no new pieces: a timer, and a reward for a defeated monster."""
+
+    def group(name: str, abilities: Iterable[tuple[Values, int]]) -> Group:
+        while any(ABILITIES + name in base.box.own_tables for base in bases):
+            name += "_2"
+        return Group(
+            [
+                Change({f"{ABILITIES}{name}.{key}": value for key, value in fields.items()}, steps)
+                for fields, steps in abilities
+            ]
+        )
+
+    # A timer helps or hurts, and the sooner it goes off, the larger the change.
+    timers = [
+        ({"when": "quiet", "turns": turns, effect: size}, sign * round(TIMER_STEPS / turns))
+        for effect, size, sign, delays in TIMERS
+        for turns in delays
+    ]
+    rewards = [({"when": "defeat", "draw": 1}, 1), ({"when": "defeat", "lives": 1}, 2)]
+    return _weighed([group("timer", timers), group("bonus", rewards)], bases)
+
+
 def one_party_groups(bases: Sequence[Setup]) -> list[Group]:
     """Changes for one player count alone. Blanks are the rulebook's own means."""
     blanks = _counts([_ABSENT], range(-bases[0].box[_ABSENT], 7))
@@ -90,6 +118,23 @@ def one_party_groups(bases: Sequence[Setup]) -> list[Group]:
             ]
             groups += [Group(changes)] if group.is_count else []
     return [*_weighed([blanks], bases, share=0.5), *_weighed(groups, bases)]
+
+
+def hero_groups(teams: Sequence[Setup]) -> list[Group]:
+    """For each hero in these teams: other lives, and another's dice with its own power on them."""
+    box, groups = teams[0].box, []
+    heroes = [hero for hero in box.heroes if any(hero in team.heroes for team in teams)]
+    for hero in heroes:
+        lives, own = f"heroes.{hero}.extra_lives", box.values.get(f"heroes.{hero}.power")
+        dice = []
+        for other in heroes:
+            theirs = box.values.get(f"heroes.{other}.power")
+            swap = {own: theirs, theirs: own} if own and theirs else {}
+            copied = box[f"heroes.{other}.dice"]
+            dice.append(tuple(tuple(swap.get(face, face) for face in die) for die in copied))
+        groups.append(_counts([lives], range(-box[lives], MOST_EXTRA_LIVES + 1)))
+        groups.append(_values(f"heroes.{hero}.dice", dict.fromkeys(dice)))
+    return _weighed(groups, teams)
 
 
 def _counts(keys: Sequence[str], steps: Iterable[int]) -> Group:

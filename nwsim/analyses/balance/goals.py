@@ -1,9 +1,10 @@
-"""What a search for house rules aims at: a win rate, within limits on length and lying dead."""
+"""What a search for house rules aims at: a win rate, within limits on length and waiting."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from nwsim.analyses.requests import BalanceRequest, LevelsRequest
 from nwsim.errors import Option
 from nwsim.quantities import read_count, read_number
 from nwsim.studies.rows import Row
@@ -15,7 +16,20 @@ MOST_DRIFT = 0.05
 UNCERTAINTY = 3.0  # in standard errors
 # How far over a limit, as a logarithm, counts as badly as a point of win rate.
 LIKE_A_POINT = 0.05
-MOST_MINUTES, MOST_DEAD = 10_000, 1000
+MOST_MINUTES, MOST_TURNS = 10_000, 1000
+
+
+# By its option, the figure that each limit bounds.
+LIMITS: dict[str, Callable[[Experience], float]] = {
+    "max_minutes": lambda felt: felt.minutes.median,
+    "max_dead": lambda felt: felt.dead_spell.p90,
+    "max_quiet": lambda felt: felt.quiet_spell.median,
+}
+
+
+def limits_of(holder: object) -> dict[str, float]:
+    """Those that a goal or an answer has."""
+    return {name: limit for name in LIMITS if (limit := getattr(holder, name)) is not None}
 
 
 def mean_rate(rows: Sequence[Row]) -> float:
@@ -33,13 +47,13 @@ class Goal:
     tolerance: float
     max_minutes: float | None = None  # of the median game
     max_dead: int | None = None  # in 9 games of 10
+    max_quiet: int | None = None  # in the median game
     rate_before: float | None = None  # equal win rates must then stay within MOST_DRIFT of it
 
     @property
     def limits(self) -> dict[str, float]:
         """Those that are set, by their option."""
-        limits = {"max_minutes": self.max_minutes, "max_dead": self.max_dead}
-        return {name: limit for name, limit in limits.items() if limit is not None}
+        return limits_of(self)
 
     def miss(self, rows: Sequence[Row]) -> float:
         """How far off the win rate of the worst player count is."""
@@ -54,11 +68,7 @@ class Goal:
         if not self.limits:
             return {}
         felt = [experience_of(row) for row in rows]
-        worst = {
-            "max_minutes": max(each.minutes.median for each in felt),
-            "max_dead": max(each.dead_spell.p90 for each in felt),
-        }
-        return {name: worst[name] for name in self.limits}
+        return {name: max(map(LIMITS[name], felt)) for name in self.limits}
 
     def overruns(self, rows: Sequence[Row]) -> dict[str, float]:
         """For each limit that a row is over: by how much, as a logarithm."""
@@ -93,9 +103,12 @@ class Goal:
         return all(low <= most and high >= least for low, high in (r.tally.interval for r in rows))
 
 
-def read_limits(max_minutes: object, max_dead: object) -> tuple[float | None, int | None]:
-    minutes, dead = Option("max_minutes"), Option("max_dead")
+def read_limits(
+    request: BalanceRequest | LevelsRequest,
+) -> tuple[float | None, int | None, int | None]:
+    minutes, dead, quiet = request.max_minutes, request.max_dead, request.max_quiet
     return (
-        None if max_minutes is None else read_number(minutes, max_minutes, 1, MOST_MINUTES),
-        None if max_dead is None else read_count(dead, max_dead, 0, MOST_DEAD),
+        None if minutes is None else read_number(Option("max_minutes"), minutes, 1, MOST_MINUTES),
+        None if dead is None else read_count(Option("max_dead"), dead, 0, MOST_TURNS),
+        None if quiet is None else read_count(Option("max_quiet"), quiet, 0, MOST_TURNS),
     )

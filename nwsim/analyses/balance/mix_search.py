@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nwsim.analyses.balance.changes import Group, family_groups
+from nwsim.analyses.balance.changes import Group, ability_groups, family_groups
 from nwsim.analyses.balance.goals import LIKE_A_POINT, Goal, mean_rate
 from nwsim.box.variants import Values, differences
 from nwsim.errors import InputError
@@ -23,9 +23,9 @@ from nwsim.studies.running import Study
 
 MOST_MIXES = 120_000
 # The model's measures: the log odds of a win, and the logarithms of one more than the median
-# minutes and than the dead spell of 9 games in 10.
-WIN, MINUTES, DEAD = range(3)
-MISFIT = np.array([0.2, 0.04, 0.1])  # how far off the model is, as a rule
+# minutes, the dead spell of 9 games in 10 and, only if it has a limit, the median quiet spell.
+WIN, MINUTES, DEAD, QUIET = range(4)
+MISFIT = np.array([0.2, 0.04, 0.1, 0.07])  # how far off the model is, as a rule
 RIDGE = 0.02
 
 SAMPLE, SHORTLIST = 220, 15_000
@@ -44,7 +44,7 @@ OWN_SHARE = 0.3  # of the burden of a dial's change
 # may always take as long as the unchanged game.
 COMFORT = {MINUTES: (45, 10.0), DEAD: (6, 1.5)}
 TOO_SHORT = 0.5, 10.0  # the same for a game that is over within this share of its minutes
-_MEASURES = {"max_minutes": MINUTES, "max_dead": DEAD}
+_MEASURES = {"max_minutes": MINUTES, "max_dead": DEAD, "max_quiet": QUIET}
 
 
 class Measured(NamedTuple):
@@ -52,14 +52,17 @@ class Measured(NamedTuple):
     errors: Floats
 
 
-def measured(row: Row) -> Measured:
+def measured(row: Row, measures: int) -> Measured:
+    """The first so many."""
     tally = row.tally
     assert tally.distributions
     won, lost = tally.wins + 0.5, tally.games - tally.wins + 0.5
     minutes = tally.distributions.smooth_quantile("minutes", 0.5)
     dead = tally.distributions.smooth_quantile("dead_spell", 0.9)
-    errors = math.sqrt(1 / won + 1 / lost), 0.5 / tally.games**0.5, 1.2 / tally.games**0.5
-    return Measured(np.array([math.log(won / lost), *np.log1p([minutes, dead])]), np.array(errors))
+    quiet = tally.distributions.smooth_quantile("quiet_spell", 0.5)
+    means = [math.log(won / lost), *np.log1p([minutes, dead, quiet])]
+    errors = [math.sqrt(1 / won + 1 / lost), *np.array([0.5, 1.2, 0.8]) / tally.games**0.5]
+    return Measured(np.array(means[:measures]), np.array(errors[:measures]))
 
 
 class Mixes:
@@ -104,8 +107,8 @@ class Mixes:
         terms = np.zeros((len(mixes), singles))
         np.put_along_axis(terms, self._columns[mixes], 1, axis=1)
         terms = np.hstack([terms, sizes[:, first] * sizes[:, second]])
-        means = np.zeros((len(MISFIT), len(self)), np.float32)
-        for measure, misfit in enumerate(MISFIT):
+        means, misfits = np.zeros((len(seen), len(self)), np.float32), MISFIT[: len(seen)]
+        for measure, misfit in enumerate(misfits):
             weighted = terms.T * misfit**2 / (misfit**2 + noise[measure] ** 2)
             square = weighted @ terms + RIDGE * np.eye(terms.shape[1])
             fitted = np.linalg.solve(square, weighted @ seen[measure]).astype(np.float32)
@@ -115,7 +118,7 @@ class Mixes:
             means[measure] = np.einsum("gm,gm->m", together @ every, every)
             for columns in self._columns_by_group:
                 means[measure] += fitted.take(columns, mode="wrap")  # the mode with no check
-        errors = np.repeat(MISFIT[:, None].astype(np.float32), len(self), axis=1)
+        errors = np.repeat(misfits[:, None].astype(np.float32), len(self), axis=1)
         trust = errors[:, mixes] ** 2 / (errors[:, mixes] ** 2 + noise**2)
         means[:, mixes] += trust * (seen - means[:, mixes])
         errors[:, mixes] = noise * np.sqrt(trust)
@@ -207,7 +210,9 @@ class MixSearch:
         self, study: Study, bases: Sequence[Setup], goals: Sequence[Goal], games: int, seed: int
     ) -> None:
         self._study, self._bases, self._games, self._seed = study, bases, games, seed
-        self.mixes = Mixes(family_groups(bases))
+        minds_quiet = goals[0].max_quiet is not None
+        self.mixes = Mixes(family_groups(bases) + (ability_groups(bases) if minds_quiet else []))
+        self._measures = QUIET + minds_quiet
         sizes = [len(base.heroes) for base in bases]
         parties = [[n for n, own in enumerate(sizes) if own == size] for size in sorted(set(sizes))]
         self.aims = [Aim(goal, party) for goal in goals for party in parties]
@@ -288,7 +293,7 @@ class MixSearch:
 
     def tell(self, base: int, mix: int, row: Row) -> None:
         """Of other games that a mix has played."""
-        self._told[base][mix], self._measured[base][mix] = row, measured(row)
+        self._told[base][mix], self._measured[base][mix] = row, measured(row, self._measures)
 
     def _ways_to_share(self) -> Iterator[_Sharing]:
         groups, has_dials = self.mixes.groups, len(self.aims) > 1
@@ -385,12 +390,12 @@ def _cost(goal: Goal, means: Floats, doubts: Floats, barred: Floats, aims: int) 
     missed = np.maximum(off - 100 * (goal.tolerance + doubts[WIN] * rate * (1 - rate)), 0)
     cost = barred + PER_POINT_OFF * off + PER_POINT_MISSED * missed + MISSING * (missed > 0)
     for name, measure in _MEASURES.items():
-        if (limit := goal.limits.get(name)) is None:
+        if (limit := goal.limits.get(name)) is not None:
+            over = np.maximum(means[measure] - doubts[measure] - math.log1p(limit), 0)
+            cost += PER_POINT_MISSED * over / LIKE_A_POINT + MISSING / 2 * (over > 0)
+        elif measure in COMFORT:
             usual, dislike = COMFORT[measure]
             bar = max(math.log1p(usual), means[MINUTES, 0] if measure == MINUTES else 0)
             cost += dislike / aims * np.maximum(means[measure] - bar, 0)
-        else:
-            over = np.maximum(means[measure] - doubts[measure] - math.log1p(limit), 0)
-            cost += PER_POINT_MISSED * over / LIKE_A_POINT + MISSING / 2 * (over > 0)
     least = math.log1p(TOO_SHORT[0] * min(goal.max_minutes or math.inf, COMFORT[MINUTES][0]))
     return cost + TOO_SHORT[1] / aims * np.maximum(least - means[MINUTES], 0)

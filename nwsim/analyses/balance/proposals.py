@@ -10,10 +10,13 @@ import msgspec
 
 from nwsim.analyses.answers import Charts, Impossible, Written, impossible_lines
 from nwsim.analyses.balance.changes import as_one_variant
+from nwsim.analyses.balance.goals import limits_of
 from nwsim.analyses.balance.rule_answers import (
     RuleAnswer,
     beyond_reach,
+    by_party,
     minutes_of_a_win,
+    parties_text,
     values_before,
 )
 from nwsim.analyses.requests import BalanceRequest, RunRequest
@@ -26,17 +29,21 @@ from nwsim.studies.requests import Request
 from nwsim.studies.summary import Data, Detail, RowFigures, to_json
 from nwsim.user_files import free_name, user_path, write_once
 from nwsim.views import charts
-from nwsim.views.house_rules import HouseRule, explanations, in_common, phrases
+from nwsim.views.house_rules import HouseRule, explanations
 from nwsim.views.names import box_name, policy_name, with_key
 from nwsim.views.rows import party_text, shared_text
 from nwsim.views.sheet import Footnote, Part, Sheet, Table
-from nwsim.views.wording import hero_text, in_words, percent, points, sentence, span
+from nwsim.views.wording import percent, points, span
 
 if TYPE_CHECKING:
     from nwsim.views.figure import Chart
 
 PROPOSALS_SHOWN = 3
-_OVER = {"max_minutes": msg("the games take too long"), "max_dead": msg("heroes lie dead too long")}
+_OVER = {
+    "max_minutes": msg("the games take too long"),
+    "max_dead": msg("heroes lie dead too long"),
+    "max_quiet": msg("too many turns pass without a fight"),
+}
 
 
 class Proposal(Data):
@@ -48,7 +55,7 @@ class Proposal(Data):
     within_tolerance: bool
     results: list[RowFigures]
     other_policies: list[RowFigures]
-    unmet: list[str] = msgspec.field(default_factory=list)  # target, max_minutes or max_dead
+    unmet: list[str] = msgspec.field(default_factory=list)  # target, or a limit's option
 
 
 class Tried(Data):
@@ -69,27 +76,14 @@ class Balance(RuleAnswer):
     tried: Tried
     max_minutes: float | None = None
     max_dead: int | None = None
+    max_quiet: int | None = None
 
     def rules(self, proposal: Proposal) -> dict[str, list[HouseRule]]:
-        """By whom they are for. Those for all come first, under an empty name."""
-        parties = list(dict.fromkeys(tuple(row.heroes) for row in proposal.results))
-        games = [self.rules_of(proposal.set, heroes) for heroes in parties]
-        shared, sizes = in_common(games), [*map(len, parties)]
-        found = {"": shared}
-        for heroes, rules in zip(parties, games, strict=True):
-            name = tr("{count} players", count=in_words(len(heroes)))
-            name = name if sizes.count(len(heroes)) == 1 else listing(map(hero_text, heroes))
-            found[name] = [rule for rule in rules if rule not in shared]
-        return {name: rules for name, rules in found.items() if rules}
+        parties = dict.fromkeys(tuple(row.heroes) for row in proposal.results)
+        return by_party({heroes: self.rules_of(proposal.set, heroes) for heroes in parties})
 
     def in_short(self, proposal: Proposal) -> str:
-        parts = (
-            tr("With {party}: {rules}", party=party, rules=phrases(rules))
-            if party
-            else phrases(rules)
-            for party, rules in (self.rules(proposal) or {"": []}).items()
-        )
-        return " ".join(map(sentence, parts))
+        return parties_text(self.rules(proposal))
 
     def in_full(self, proposal: Proposal) -> str:
         return " ".join([self.in_short(proposal), *self._explanations(proposal)])
@@ -117,24 +111,38 @@ class Balance(RuleAnswer):
         sheet: list[Part] = [*self.findings(), ""]
         said = self._explanations(self.candidates[0])
         for place, proposal in enumerate(self.candidates[:PROPOSALS_SHOWN], 1):
-            lines: dict[str, dict[str, str]] = {}
-            for row in (*proposal.results, *proposal.other_policies):
-                rate = percent(row.win_rate)
-                if row.policy == self.policy:
-                    rate += f" ({span(row.ci_low, row.ci_high)})"
-                name = with_key(policy_name(row.policy), row.policy)
-                lines.setdefault(row.policy, {tr("policy"): name})[party_text(row)] = rate
             unsaid = [text for text in self._explanations(proposal) if text not in said]
             said += unsaid
             text = " ".join([self.in_short(proposal), *unsaid])
             sheet.append(f"{place}. {text}{self._shortfall(proposal)}")
-            sheet += [*filter(None, [_lengths(proposal.results)]), Table([*lines.values()], 1)]
-        method = tr(
+            sheet += [*filter(None, [self._lengths(proposal.results)]), self._by_policy(proposal)]
+        return [*sheet, self._method()]
+
+    def brief(self) -> Sheet:
+        sheet: list[Part] = [*self.findings(), self._by_policy(self.candidates[0])]
+        if len(self.candidates) > 1:
+            sheet.append(
+                Footnote(tr("{details} shows other proposals.", details=Option("details")))
+            )
+        return [*sheet, self._method(), *self.experience_notes()]
+
+    def _by_policy(self, proposal: Proposal) -> Table:
+        lines: dict[str, dict[str, str]] = {}
+        for row in (*proposal.results, *proposal.other_policies):
+            rate = percent(row.win_rate)
+            if row.policy == self.policy:
+                rate += f" ({span(row.ci_low, row.ci_high)})"
+            name = with_key(policy_name(row.policy), row.policy)
+            lines.setdefault(row.policy, {tr("policy"): name})[party_text(row)] = rate
+        return Table([*lines.values()], 1)
+
+    def _method(self) -> Footnote:
+        text = tr(
             "Of {tried} candidates, the best played {games:,} fresh games a row.",
             tried=self.tried.candidates,
             games=self.rows[0].games,
         )
-        return [*sheet, Footnote(method)]
+        return Footnote(text)
 
     def findings(self) -> list[str]:
         best, before = self.candidates[0], self.unchanged
@@ -144,14 +152,38 @@ class Balance(RuleAnswer):
             start=box_name(before[0].variant),
             rates=_rates(before),
         )
-        gives = tr("That gives {rates}.", rates=_rates(best.results))
-        proposal = f"{self.in_full(best)} {gives} {_lengths(best.results)}".strip()
-        now = f"{now} {_lengths(before)}".strip()
+        proposal = self.in_short(best)
         if self.reached:
-            lines = [now, tr("To reach {goal}: {proposal}", goal=self._goal(), proposal=proposal)]
+            lines = [tr("To reach {goal}: {proposal}", goal=self._goal(), proposal=proposal)]
         else:
-            lines = [self._failure(), now, tr("The nearest: {proposal}", proposal=proposal)]
-        return [*lines, *impossible_lines(self, self.impossible)]
+            lines = [self._failure(), tr("The nearest: {proposal}", proposal=proposal)]
+        gives = tr("That gives {rates}.", rates=_rates(best.results))
+        lines += [
+            f"{gives} {self._lengths(best.results)}".strip(),
+            f"{now} {self._lengths(before)}".strip(),
+            " ".join(self._explanations(best)),
+        ]
+        return [*filter(None, lines), *impossible_lines(self, self.impossible)]
+
+    def _lengths(self, rows: Sequence[RowFigures]) -> str:
+        """Nothing for a study that was stored without them."""
+        if not (felt := [row.experience for row in rows if row.experience]):
+            return ""
+        text = tr(
+            "The median game takes {minutes} minutes, and the median win {wins}. In 9 games of 10 "
+            "the dead spell is at most {dead}.",
+            wins=listing(
+                "-" if win is None else f"{win:.0f}" for win in map(minutes_of_a_win, rows)
+            ),
+            minutes=listing(f"{each.minutes.median:.0f}" for each in felt),
+            dead=listing(f"{each.dead_spell.p90:.0f}" for each in felt),
+        )
+        if self.max_quiet is None:
+            return text
+        quiet = listing(f"{each.quiet_spell.median:.0f}" for each in felt)
+        return (
+            f"{text} {tr('The median game goes up to {quiet} turns without a fight.', quiet=quiet)}"
+        )
 
     def own_charts(self) -> Charts:
         return {"proposals": self._chart}
@@ -214,8 +246,7 @@ class Balance(RuleAnswer):
                 goal=goal,
                 games=Option("games"),
             )
-        limits = {"max_minutes": self.max_minutes or 0, "max_dead": self.max_dead or 0}
-        if broken := {name: limits[name] for name in best.unmet if name != "target"}:
+        if broken := {name: limit for name, limit in limits_of(self).items() if name in best.unmet}:
             reason = beyond_reach(broken, best.results, best.within_tolerance)
             return tr("Not reached: {reason}", reason=reason)
         if self.target is not None and abs(best.win_rate - self.target) <= best.miss / 2:
@@ -263,17 +294,4 @@ def _rates(rows: Sequence[RowFigures]) -> str:
     return listing(
         tr("{rate} with {party}", rate=percent(row.win_rate), party=party_text(row, rows))
         for row in rows
-    )
-
-
-def _lengths(rows: Sequence[RowFigures]) -> str:
-    """Nothing for a study that was stored without them."""
-    if not (felt := [row.experience for row in rows if row.experience]):
-        return ""
-    return tr(
-        "The median game takes {minutes} minutes, and the median win {wins}. In 9 games of 10 the "
-        "dead spell is at most {dead}.",
-        wins=listing("-" if win is None else f"{win:.0f}" for win in map(minutes_of_a_win, rows)),
-        minutes=listing(f"{each.minutes.median:.0f}" for each in felt),
-        dead=listing(f"{each.dead_spell.p90:.0f}" for each in felt),
     )

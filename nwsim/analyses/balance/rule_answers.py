@@ -5,17 +5,20 @@ from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 
 from nwsim.analyses.answers import Answer
+from nwsim.analyses.balance.goals import LIMITS
+from nwsim.box.abilities import ABILITIES
 from nwsim.box.contents import STANDARD, Box, lay_over, standard_box
 from nwsim.box.layers import settings_layer
-from nwsim.box.schema import split_party
+from nwsim.box.schema import own_table, split_party
 from nwsim.box.variants import Values, differences
 from nwsim.errors import as_flag
-from nwsim.language import counted, tr
+from nwsim.language import counted, listing, tr
 from nwsim.studies.summary import Experience, RowFigures, to_json
 from nwsim.views.abilities import additions_in
 from nwsim.views.experience import pace_notes
-from nwsim.views.house_rules import HouseRule, house_rules
+from nwsim.views.house_rules import HouseRule, house_rules, in_common, phrases
 from nwsim.views.sheet import Sheet
+from nwsim.views.wording import hero_text, in_words, sentence
 
 
 class OnOwnBox(Answer, kw_only=True):
@@ -69,11 +72,33 @@ def own_values(box: Box) -> Values:
 
 
 def values_before(settings: Values, own: Box) -> Values:
-    """A box has none of a card that it does not list, and no value for a place that it lacks."""
-    return {
-        key: own.values.get(split_party(key)[1], None if key.startswith("board.") else 0)
-        for key in settings
-    }
+    """A box has none of a card that it does not list, and no value for a place or an ability."""
+
+    def before(key: str) -> object:
+        lacks_ability = key.startswith(ABILITIES) and own_table(key) not in own.own_tables
+        return own.values.get(key, None if lacks_ability or key.startswith("board.") else 0)
+
+    return {key: before(split_party(key)[1]) for key in settings}
+
+
+def by_party(games: Mapping[tuple[str, ...], list[HouseRule]]) -> dict[str, list[HouseRule]]:
+    """The rules of these heroes, by whom they are for. Those for all have an empty name."""
+    shared, sizes = in_common(list(games.values())), [*map(len, games)]
+    found = {"": shared}
+    for heroes, rules in games.items():
+        name = tr("{count} players", count=in_words(len(heroes)))
+        name = name if sizes.count(len(heroes)) == 1 else listing(map(hero_text, heroes))
+        found[name] = [rule for rule in rules if rule not in shared]
+    return {name: rules for name, rules in found.items() if rules}
+
+
+def parties_text(parties: Mapping[str, list[HouseRule]]) -> str:
+    """Without the explanations."""
+    parts = (
+        tr("With {party}: {rules}", party=party, rules=phrases(rules)) if party else phrases(rules)
+        for party, rules in (parties or {"": []}).items()
+    )
+    return " ".join(map(sentence, parts))
 
 
 def experience_of(row: RowFigures) -> Experience:
@@ -90,19 +115,19 @@ def minutes_of_a_win(row: RowFigures) -> float | None:
 def limits_kept(rows: Sequence[RowFigures]) -> dict[str, int]:
     """The tightest limits that all these rows keep to, by their option."""
     felt = [*map(experience_of, rows)]
-    return {
-        "max_minutes": math.ceil(max(each.minutes.median for each in felt)),
-        "max_dead": math.ceil(max(each.dead_spell.p90 for each in felt)),
-    }
+    return {name: math.ceil(max(map(figure, felt))) for name, figure in LIMITS.items()}
 
 
 def limits_text(limits: Mapping[str, float]) -> str:
     def bounded(name: str, limit: float) -> str:
         if name == "max_minutes":
             return tr("half of all games, won or lost, are over within {n:g} minutes", n=limit)
+        turns = counted(int(limit), "turn", "turns")
+        if name == "max_quiet":
+            return tr("half of all games never go more than {turns} without a fight", turns=turns)
         return tr(
             "in 9 games of 10 nobody lies dead for more than {turns} of their own in a row",
-            turns=counted(int(limit), "turn", "turns"),
+            turns=turns,
         )
 
     return tr(", and ").join(bounded(name, limit) for name, limit in limits.items())

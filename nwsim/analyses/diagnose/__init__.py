@@ -1,4 +1,4 @@
-"""The games behind a diagnosis: each set-up, the same without one piece, and other teams on it."""
+"""What is wrong with a box, what would cure it, and the measurements that show what it is like."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -9,13 +9,14 @@ import numpy as np
 
 from nwsim.ai.builtin.family import with_skill
 from nwsim.ai.teams import team_for
+from nwsim.analyses.diagnose.checks import DIRECT, FAMILY, stalling_of
 from nwsim.analyses.diagnose.course import course_of
-from nwsim.analyses.diagnose.figures import Change, Diagnosis, Stalling, Worth
+from nwsim.analyses.diagnose.figures import Change, Diagnosis, Worth
 from nwsim.analyses.diagnose.findings import Diagnoses
+from nwsim.analyses.diagnose.problems import Effort, find_problems, with_duds
 from nwsim.analyses.differences import Difference, comparable_groups, play_paired
 from nwsim.analyses.requests import DiagnoseRequest
 from nwsim.box.components import HEROES
-from nwsim.box.contents import supply_for
 from nwsim.box.stored import StoredBox
 from nwsim.errors import InputError, Option
 from nwsim.language import tr
@@ -28,9 +29,7 @@ MOST_SETUPS = 6  # more cannot be told apart in a chart
 SHARE_OF_USUAL_GAMES = 0.5
 MOST_FITTED_ON, MOST_FOLLOWED = 10_000, 3000
 DIAL = (0, 0.25, 0.5, 0.75, 1)  # its last plays as `skilled` does
-DIRECT = "nearest/skilled/skilled"
-# Stalling is flagged if strong play takes this many more turns a fight, and gains this much by it.
-SLOWER, GAIN = 1.5, 0.05
+MOST_CHECKED = 10_000  # games a row
 
 
 class _Without(NamedTuple):
@@ -60,6 +59,7 @@ class DiagnoseAnalysis(Analysis[DiagnoseRequest]):
                     players=Option("players"),
                 )
             )
+        self._table = (self.setups if request.policy else self.plan(usual_policy=FAMILY))[0].team
         self._teams = [team_for(name) for name in (*map(with_skill, DIAL), DIRECT)]
 
     def play(self, study: Study) -> tuple[Sequence[Row], Diagnoses]:
@@ -77,7 +77,7 @@ class DiagnoseAnalysis(Analysis[DiagnoseRequest]):
         }
         pairs = [*(pair for _, _, pair in lacking), *versions.values()]
         play_paired(study, [*pairs, *(Difference(row, row) for row in rows)], games)
-        return rows, Diagnoses(
+        answer = Diagnoses(
             **study.summary(rows),
             diagnoses=list(self._diagnoses(study, games)),
             worths=[
@@ -98,6 +98,23 @@ class DiagnoseAnalysis(Analysis[DiagnoseRequest]):
             ],
             boxes=[StoredBox.of(setup.box) for setup in self.setups],
         )
+        self._add_problems(study, answer)
+        return rows, answer
+
+    def _add_problems(self, study: Study, answer: Diagnoses) -> None:
+        """Those of the last version named, for the first policy named, or else for a family."""
+        request, first, last = self.request, self.setups[0], self.setups[-1]
+        by_heroes = {  # one player plays the games of three
+            setup.heroes: number
+            for number, setup in enumerate(self.setups)
+            if (setup.variant, setup.team) == (last.variant, first.team)
+        }
+        numbers = sorted(by_heroes.values())
+        bases = [replace(self.setups[number], team=self._table) for number in numbers]
+        games = min(self.games_for(bases, SHARE_OF_USUAL_GAMES), request.games or MOST_CHECKED)
+        effort = Effort(games, request.games or MOST_CHECKED, request.seed)
+        worths = [each for each in answer.worths if each.row in numbers]
+        answer.add(find_problems(study, bases, self.boxes[-1], worths, effort), numbers)
 
     def _diagnoses(self, study: Study, games: int) -> Iterator[Diagnosis]:
         others = [
@@ -117,7 +134,7 @@ class DiagnoseAnalysis(Analysis[DiagnoseRequest]):
                 row=number,
                 dial=rates.tolist(),
                 skill_share=float(rates.var() / max(rates.mean() * (1 - rates.mean()), 1e-9)),
-                stalling=_stalling(dial[-1], direct),
+                stalling=stalling_of(dial[-1], direct),
             )
 
 
@@ -133,27 +150,7 @@ def _without_heroes(setup: Setup) -> Iterator[_Without]:
 
 
 def _without_cards(setup: Setup) -> Iterator[_Without]:
-    duds = setup.box["rules.duds"]
-    for card, count in zip(setup.box.cards, supply_for(setup.box, setup.heroes).cards, strict=True):
-        if count and card not in duds:
-            yield _Without(card, "card", count, setup.with_settings({"rules.duds": [*duds, card]}))
-
-
-def _stalling(strong: Row, direct: Row) -> Stalling:
-    def share_with_a_fight(row: Row) -> float:
-        figures = row.figures()
-        assert figures.experience
-        return figures.experience.fights.mean / max(figures.mean_turns, 1)
-
-    busy, direct_busy = share_with_a_fight(strong), share_with_a_fight(direct)
-    gain = strong.tally.win_rate - direct.tally.win_rate
-    return Stalling(
-        quiet_share=1 - busy,
-        direct_quiet_share=1 - direct_busy,
-        win_rate=strong.tally.win_rate,
-        direct_win_rate=direct.tally.win_rate,
-        is_flagged=direct_busy >= SLOWER * busy and gain >= GAIN,
-    )
+    return (_Without(card, "card", count, other) for card, count, other in with_duds(setup))
 
 
 ANALYSIS = DiagnoseAnalysis

@@ -1,6 +1,12 @@
 """The figures of a diagnosis. Lives are means a game."""
 
-from nwsim.studies.summary import Data, Labels
+from typing import Any
+
+import msgspec
+
+from nwsim.studies.summary import Data, Labels, RowFigures
+
+IDLE_CARD = "idle_card"
 
 
 class Killer(Data):
@@ -48,6 +54,7 @@ class Stalling(Data):
     win_rate: float
     direct_win_rate: float
     is_flagged: bool
+    quiet_spell: float | None = None  # its median; older studies lack it
 
 
 class Diagnosis(Labels):
@@ -81,3 +88,57 @@ class Change(Labels):
     difference: float
     ci_low: float
     ci_high: float
+
+
+class Finding(Data):
+    """How far the worst row of one check is beyond its limit, with the 95% interval."""
+
+    excess: float
+    low: float
+    high: float
+    rows: list[int]  # those clearly beyond it, worst first, or else the worst
+
+    @property
+    def is_problem(self) -> bool:
+        return self.low > 0
+
+    @property
+    def is_fine(self) -> bool:
+        return self.high <= 0
+
+    def effect_of(self, after: "Finding") -> str:
+        """What a change does to it. Empty if it is a problem neither before nor after."""
+        if not self.is_problem:
+            return "brings" if after.is_problem else ""
+        if after.is_fine:
+            return "cures"
+        if after.excess < self.low and after.high < self.excess:
+            return "eases"
+        return "worsens" if after.excess > self.high and after.low > self.excess else "leaves"
+
+
+class Checkup(Data):
+    """All that was played to check one version of a box. The first three lists run in step."""
+
+    results: list[RowFigures]  # of the table
+    strong: list[RowFigures]
+    direct: list[RowFigures]  # strong play that heads straight for each fight
+    teams: list[RowFigures]  # each without one hero; none if the heroes differ only in name
+    findings: dict[str, Finding]  # by check
+
+
+class Remedy(Data, kw_only=True):
+    text: str = ""
+    set: dict[str, Any]  # all that differs from the owner's box
+    win_rate: float  # with the problem's players
+    minutes: float
+    checkup: Checkup
+
+
+class Problem(Data, kw_only=True):
+    kind: str
+    text: str = ""
+    players: int  # the count that has it worst
+    remedy: Remedy | None
+    check: str  # as its kind, but it tells the two sorts of unfairness apart
+    worths: list[Worth] = msgspec.field(default_factory=list)  # of the idle cards

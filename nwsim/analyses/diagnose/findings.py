@@ -1,4 +1,4 @@
-"""A diagnosis: its findings by topic, each with a chart, and the page that holds them."""
+"""A diagnosis: its problems, then its measurements by topic, and the page that holds them."""
 
 from __future__ import annotations
 
@@ -6,14 +6,22 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+import msgspec
+
 from nwsim.analyses.answers import Answer, Charts, Written
 from nwsim.analyses.diagnose import drawing
-from nwsim.analyses.diagnose.figures import Change, Diagnosis, Worth
+from nwsim.analyses.diagnose.checks import MOST_QUIET
+from nwsim.analyses.diagnose.figures import Change, Checkup, Diagnosis, Problem, Worth
+from nwsim.analyses.diagnose.heroes import Member, how_they_differ
+from nwsim.analyses.diagnose.problems import Found
+from nwsim.analyses.diagnose.wording import Wording
 from nwsim.analyses.requests import DiagnoseRequest
 from nwsim.box.board import Board, board_of
+from nwsim.box.contents import Box
 from nwsim.box.spelling import place_word, word
 from nwsim.box.stored import StoredBox
-from nwsim.language import counted, listing, msg, tr
+from nwsim.errors import Option
+from nwsim.language import ENGLISH, counted, listing, msg, speaking, tr
 from nwsim.studies.requests import Request
 from nwsim.user_files import DIAGNOSIS_PAGE, save
 from nwsim.views.abilities import additions_in
@@ -51,15 +59,54 @@ class Diagnoses(Answer):
     worths: list[Worth]
     changes: list[Change]
     boxes: list[StoredBox]  # by row
+    # An older study has only the measurements.
+    problems: list[Problem] | None = None
+    checkup: Checkup | None = None
+    checked_rows: list[int] = msgspec.field(default_factory=list)  # whose boxes the checkup played
+    remedies_tried: int = 0
+
+    def add(self, found: Found, rows: list[int]) -> None:
+        self.problems, self.checkup, self.remedies_tried = found
+        self.checked_rows = rows
+        words = self.wording()
+        assert words
+        with speaking(ENGLISH):  # the JSON is the same in any language
+            for problem in found.problems:
+                problem.text = words.problem_text(problem)
+                if problem.remedy:
+                    problem.remedy.text = words.remedy_text(problem, problem.remedy)
+
+    def wording(self) -> Wording | None:
+        if self.problems is None or self.checkup is None:
+            return None
+        boxes = [self.boxes[row].opened() for row in self.checked_rows]
+        return Wording(self.problems, self.checkup, boxes, self.remedies_tried)
+
+    def brief(self) -> Sheet:
+        if not (words := self.wording()):
+            return super().brief()
+        is_comparison = len({(row.variant, row.policy) for row in self.rows}) > 1
+        rates = [*self._win_rates(), ""] if is_comparison else []
+        more = tr(
+            "The measurements are on the page, and {details} prints them.",
+            details=Option("details"),
+        )
+        return [*_lead(words), *rates, Footnote(more)]
 
     def tables(self) -> Sheet:
-        sheet: list[Part] = [*self._figures()]
+        words = self.wording()
+        sheet: list[Part] = [*_lead(words), ""] if words else []
+        sheet += self._figures()
         for topic in self.topics():
             sheet += [topic.heading, *(f"- {finding}" for finding in topic.findings), ""]
         return [*sheet, *map(Footnote, self._methods())]
 
     def findings(self) -> list[str]:
-        return [*self._win_rates(), *(text for each in self.topics() for text in each.findings)]
+        measured = [*self._win_rates(), *(text for each in self.topics() for text in each.findings)]
+        if not (words := self.wording()):
+            return measured
+        problems = [" ".join(advice).strip() for advice in words.advice()]
+        return [*(problems or [words.heading()]), *words.others(), *measured]
 
     def own_charts(self) -> Charts:
         return {topic.name: topic.draw for topic in self.topics() if topic.draw}
@@ -83,6 +130,8 @@ class Diagnoses(Answer):
         return render(
             "diagnosis.html",
             answer=self,
+            words=(words := self.wording()),
+            overview=tables_html(words.table()) if words else "",
             shared=shared_text(self.rows, ["variant"]),
             games=counted(self.rows[0].games, "game", "games"),
             topics=[
@@ -170,7 +219,7 @@ class Diagnoses(Answer):
         yield Topic(
             "hero_worth",
             tr("What each hero is worth"),
-            each(lambda one: _on_heroes(worths("hero", one.row))),
+            each(lambda one: _on_heroes(worths("hero", one.row), boxes[one.row])),
             worth_chart(
                 "hero",
                 tr("What each hero is worth"),
@@ -209,7 +258,9 @@ class Diagnoses(Answer):
         yield Topic("stalling", tr("Stalling"), each_box(_on_stalling), chart(drawing.stalling))
 
     def _methods(self) -> list[str]:
+        words = self.wording()
         notes = [
+            *(words.methods() if words else ()),
             tr(
                 "A dud leaves the game as it is drawn, so the pile runs out as fast. One "
                 "card's worth is that of all cards of its kind, divided by their number."
@@ -226,6 +277,15 @@ class Diagnoses(Answer):
                 )
             )
         return notes
+
+
+def _lead(words: Wording) -> Sheet:
+    sheet: list[Part] = [words.heading(), ""]
+    for number, (problem, *remedy) in enumerate(words.advice(), 1):
+        sheet += [f"{number}. {problem}", *(f"   {text}" for text in remedy if text), ""]
+    sheet += [*others, ""] if (others := words.others()) else []
+    notes = " ".join(words.rule_notes()), words.table_note()
+    return [*sheet, *words.table(), *map(Footnote, filter(None, notes))]
 
 
 def _board_in(values: dict[str, object]) -> object:
@@ -283,17 +343,19 @@ def _on_killers(found: Diagnosis) -> str:
     )
 
 
-def _on_heroes(worths: Sequence[Worth]) -> str:
+def _on_heroes(worths: Sequence[Worth], box: Box) -> str:
     if not worths:
         return tr("the box cannot be played without any one of these heroes.")
     gaps = listing(f"{hero_text(each.piece)} {signed_points(each.difference)}" for each in worths)
-    if not (other := worths[0].instead):
-        return tr("in points of win rate, each hero adds this to the others: {gaps}.", gaps=gaps)
-    return tr(
-        "in points of win rate, each hero adds this over {other} in its seat: {gaps}.",
-        other=hero_text(other),
-        gaps=gaps,
-    )
+    if other := worths[0].instead:
+        text = msg("in points of win rate, each hero adds this over {other} in its seat: {gaps}.")
+    else:
+        text = msg("in points of win rate, each hero adds this to the others: {gaps}.")
+    sentences = [tr(text, other=hero_text(other or ""), gaps=gaps)]
+    least, most = (pick(worths, key=lambda each: each.difference) for pick in (min, max))
+    if least.ci_high < most.ci_low:
+        sentences += how_they_differ(box, *(Member(w.piece, w.heroes) for w in (most, least)))
+    return " ".join(sentences)
 
 
 def _on_cards(worths: Sequence[Worth]) -> str:
@@ -369,6 +431,8 @@ def _on_stalling(found: Diagnosis) -> str:
         direct_quiet_share=percent(each.direct_quiet_share, 0),
         direct_win_rate=percent(each.direct_win_rate, 0),
     )
+    if each.is_flagged and each.quiet_spell is not None and each.quiet_spell <= MOST_QUIET:
+        return tr("waiting pays, but the waits are short. {figures}", figures=figures)
     if each.is_flagged:
         return tr(
             "stalling pays: it is best to pace safe roads until cards come. {figures}",

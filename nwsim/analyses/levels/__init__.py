@@ -64,6 +64,7 @@ class LevelsAnalysis(Analysis[LevelsRequest]):
             tolerance=first.tolerance,
             max_minutes=first.max_minutes,
             max_dead=first.max_dead,
+            max_quiet=first.max_quiet,
             policy=self.setups[0].team.name,
             candidates_tried=tried,
             own_box=own_values(self.plain_box),
@@ -157,13 +158,14 @@ def _read_goals(request: LevelsRequest) -> list[Goal]:
     if not targets[0] > targets[1] > targets[2]:
         raise InputError(tr("easy comes first, so each must be lower than the one before."), option)
     tolerance = DEFAULT_POINTS if request.tolerance is None else request.tolerance
-    minutes, dead = read_limits(request.max_minutes, request.max_dead)
+    minutes, dead, quiet = read_limits(request)
     return [
         Goal(
             target,
             read_points(Option("tolerance"), tolerance),
             minutes or DEFAULT_MINUTES,
             DEFAULT_DEAD if dead is None else dead,
+            quiet,
         )
         for target in targets
     ]

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from nwsim.analyses.answers import Charts, Written
+from nwsim.analyses.balance.goals import limits_of
 from nwsim.analyses.balance.rule_answers import (
     RuleAnswer,
     beyond_reach,
@@ -50,7 +51,7 @@ class Level(Data):
     set: Values  # all that differs from the owner's box
     was: Values
     reached: bool
-    unmet: list[str]  # target, max_minutes or max_dead
+    unmet: list[str]  # target, or a limit's option
     results: list[RowFigures]  # one row
     other_policies: list[RowFigures]  # a weaker table, and a stronger one if there is any
 
@@ -70,6 +71,7 @@ class Levels(RuleAnswer):
     max_dead: int
     policy: str
     candidates_tried: int
+    max_quiet: int | None = None
 
     def rules(self, level: Level) -> list[HouseRule]:
         return self.rules_of(level.set, level.results[0].heroes)
@@ -105,6 +107,9 @@ class Levels(RuleAnswer):
             level.was = to_json(values_before(level.set, own))
 
     def findings(self) -> list[str]:
+        return [*self._in_short(), *self._small_print()]
+
+    def _in_short(self) -> list[str]:
         shared, own = self.shared_and_own()
         sentences = [
             *self.failures(),
@@ -119,14 +124,17 @@ class Levels(RuleAnswer):
         for level, rules in zip(self.levels, own, strict=True):
             said = phrases(rules) if rules or not shared else tr("nothing more")
             sentences.append(sentence(f"{level.title}: {said}"))
-        every = [rule for rules in (shared, *own) for rule in rules]
-        return [*sentences, *explanations(every), self.bounds()]
+        return sentences
+
+    def _small_print(self) -> list[str]:
+        shared, own = self.shared_and_own()
+        return [*explanations(rule for rules in (shared, *own) for rule in rules), self.bounds()]
 
     def limits_met(self) -> dict[str, float]:
         """Those that were asked for, or else the tightest that these levels keep to."""
         kept = limits_kept([level.results[0] for level in self.levels])
         broken = self._broken_limits()
-        return {name: kept[name] if name in broken else n for name, n in self._limits().items()}
+        return {name: kept[name] if name in broken else n for name, n in limits_of(self).items()}
 
     def bounds(self) -> str:
         limits = self.limits_met()
@@ -135,12 +143,9 @@ class Levels(RuleAnswer):
             return f"{text} {tr('Lost games can be short, so a win may take longer than that.')}"
         return text
 
-    def _limits(self) -> dict[str, float]:
-        return {"max_minutes": self.max_minutes, "max_dead": self.max_dead}
-
     def _broken_limits(self) -> dict[str, float]:
         unmet = {name for level in self.levels for name in level.unmet}
-        return {name: limit for name, limit in self._limits().items() if name in unmet}
+        return {name: limit for name, limit in limits_of(self).items() if name in unmet}
 
     def failures(self) -> list[str]:
         def not_reached(levels: Sequence[Level], reason: str) -> str:
@@ -164,23 +169,6 @@ class Levels(RuleAnswer):
         return failures
 
     def tables(self) -> Sheet:
-        lines = []
-        for level in self.levels:
-            row, others = level.results[0], [percent(r.win_rate, 0) for r in level.other_policies]
-            win = "-" if (minutes := minutes_of_a_win(row)) is None else f"{minutes:.0f}"
-            lines.append(
-                {
-                    tr("level"): tr(level.name) + ("" if level.reached else " *"),
-                    tr("players"): str(level.players),
-                    tr("target"): f"{number(100 * level.target, 'g')}%",
-                    tr("win rate"): percent(row.win_rate),
-                    tr("95% interval"): span(row.ci_low, row.ci_high),
-                    tr("minutes all/won"): f"{level.experience.minutes.median:.0f}/{win}",
-                    tr("dead spell"): f"{level.experience.dead_spell.p90:.0f}",
-                    tr("weaker table"): others[0],
-                    tr("stronger table"): others[1] if others[1:] else "-",
-                }
-            )
         method = tr(
             "Of {tried} sets of rules, the chosen ones played {games:,} fresh games each. "
             "The other tables are families with 0.2 less and more skill than one that wins as "
@@ -190,7 +178,29 @@ class Levels(RuleAnswer):
             games=self.rows[0].games,
         )
         star = [Footnote(tr("* Not reached."))] if self.failures() else []
-        return [*self.findings(), Table(lines, 2, tr("win rate")), *star, Footnote(method)]
+        return [*self._in_short(), self._table(), *star, *self._small_print(), Footnote(method)]
+
+    def _table(self) -> Table:
+        lines = []
+        for level in self.levels:
+            row, others = level.results[0], [percent(r.win_rate, 0) for r in level.other_policies]
+            win = "-" if (minutes := minutes_of_a_win(row)) is None else f"{minutes:.0f}"
+            quiet = {tr("quiet spell"): f"{level.experience.quiet_spell.median:.0f}"}
+            lines.append(
+                {
+                    tr("level"): tr(level.name) + ("" if level.reached else " *"),
+                    tr("players"): str(level.players),
+                    tr("target"): f"{number(100 * level.target, 'g')}%",
+                    tr("win rate"): percent(row.win_rate),
+                    tr("95% interval"): span(row.ci_low, row.ci_high),
+                    tr("minutes all/won"): f"{level.experience.minutes.median:.0f}/{win}",
+                    tr("dead spell"): f"{level.experience.dead_spell.p90:.0f}",
+                    **({} if self.max_quiet is None else quiet),
+                    tr("weaker table"): others[0],
+                    tr("stronger table"): others[1] if others[1:] else "-",
+                }
+            )
+        return Table(lines, 2, tr("win rate"))
 
     def row_names(self) -> list[str]:
         return [level.title for level in self.levels]
