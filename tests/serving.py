@@ -1,17 +1,16 @@
 """The app's server: the real `nwsim app`, or its site in a thread, which starts at once."""
 
-import socket
 import subprocess
 import sys
 import threading
 import time
 
 import httpx
-import uvicorn
 
 from nwsim.app.folder import Folder
 from nwsim.app.jobs import Jobs
-from nwsim.app.server import HOST, Site
+from nwsim.app.server import Site
+from nwsim.app.sharing import HOST, Sharing, listening, server_for
 from nwsim.box.components import HEROES
 
 PEOPLE = dict.fromkeys(HEROES, "person")
@@ -75,11 +74,9 @@ class App:
 
 class ThreadedApp(App):
     def __init__(self, folder):
-        listener, kept = socket.create_server((HOST, 0)), Folder(folder)
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        port = listener.getsockname()[1]
-        site = Site(kept, Jobs(kept.root)).application(port)
-        self.server = uvicorn.Server(uvicorn.Config(site, log_config=None, ws="none"))
+        listener, kept = listening(HOST, 0), Folder(folder)
+        self.sharing = Sharing(port := listener.getsockname()[1])
+        self.server = server_for(Site(kept, Jobs(kept.root)).application(self.sharing))
         self.thread = threading.Thread(target=self.server.run, args=([listener],), daemon=True)
         self.thread.start()
         self.folder, self.address = folder, f"http://{HOST}:{port}/"
@@ -87,6 +84,7 @@ class ThreadedApp(App):
 
     def __exit__(self, *_):
         self.http.close()
+        self.sharing.stop()
         self.server.should_exit = True
         self.thread.join()
 

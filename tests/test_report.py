@@ -111,6 +111,9 @@ def test_on_a_phone_and_on_paper_nothing_is_tiny_or_hidden(open_page, tmp_path, 
     page = open_page(nwsim.report(tmp_path), width=390)
     cells = "[...document.querySelectorAll('td')]"
     rightmost = f"Math.max(...{cells}.map(c => c.getBoundingClientRect().right))"
+    assert page.evaluate("document.images[0].getBoundingClientRect().right") <= 390
+    for enlarge in page.get_by_label("Enlarge this chart").all():
+        enlarge.check()
     # A chart is 576 points wide, and its smallest text is of 8 points.
     assert page.evaluate("Math.min(...[...document.images].map(i => i.width))") * 8 / 576 >= 10
     assert page.locator("figcaption").first.is_visible()

@@ -1,8 +1,6 @@
-"""A box in the editor, with its figures and its photo. One that cannot be played is saved too."""
+"""A box in the editor, with its figures. One that cannot be played is saved too."""
 
-import io
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -10,25 +8,23 @@ import msgspec
 from nwsim.analyses.requests import RunRequest
 from nwsim.api.studies import analyse
 from nwsim.app.folder import BOX, PHOTO, Folder, version_of
+from nwsim.app.photos import change_photo
+from nwsim.app.remarks import Remark, field_names, remarks_on
 from nwsim.app.scenery import Scenery, scenery_of
 from nwsim.box import schema
 from nwsim.box.checking import CheckedBox, check_file
 from nwsim.box.contents import STANDARD, Box, standard_box
 from nwsim.box.files import document_in
 from nwsim.box.layers import read_layer
-from nwsim.box.problems import BoxError, Problem
-from nwsim.box.spelling import place_word
+from nwsim.box.values import own_name
 from nwsim.box.variants import values_text
 from nwsim.errors import InputError, quote
 from nwsim.language import tr
 from nwsim.play.progress import Progress
 from nwsim.views.abilities import additions
-from nwsim.views.box_check import warning_for
-from nwsim.views.names import key_in_words
-from nwsim.views.wording import percent, sentence, span
+from nwsim.views.wording import percent, span
 
 FIGURE_GAMES, FIGURE_POLICIES = 2_000, ("casual", "skilled")
-PHOTO_PIXELS, MOST_PHOTO_PIXELS = 2_000, 80_000_000
 _MARK = "# A box of Nachtwacht, saved by nwsim app: "
 
 
@@ -37,15 +33,7 @@ class Draft(msgspec.Struct, forbid_unknown_fields=True):
     given: dict[str, object]  # by dotted key
     assumed: list[str]
     overwrite: bool = False  # even if it was written by hand
-
-
-class Remark(msgspec.Struct):
-    key: str
-    text: str
-    is_error: bool
-    road: int | None  # from 0
-    places: list[str]
-    removable: str  # the table or key at fault, if the editor has no field to mend it in
+    copy_of: str = ""  # the box whose photo a new one gets
 
 
 class OwnPieces(msgspec.Struct):
@@ -73,11 +61,12 @@ class OpenBox(msgspec.Struct):
     name: str
     version: str
     by_hand: bool
-    has_photo: bool
+    photo: str  # its version, if there is one
     values: Mapping[str, Any]
     given: list[str]
     assumed: list[str]
     remarks: list[Remark]
+    field_names: Mapping[str, str]
     pieces: OwnPieces
     scenery: Scenery | None  # if it can be played
 
@@ -92,19 +81,16 @@ def open_in_editor(folder: Folder, name: str, with_scenery: bool = True) -> Open
         content = folder.read(BOX, name) if name else b""
         checked = _checked(folder, name)
     box, is_ours = checked.box, _is_ours(content)
-    warnings = [(each.key, warning_for(each, box)) for each in checked.contradictions]
-    remarks = [_remark(box, each, True, is_ours) for each in checked.problems]
-    remarks += [_remark(box, replace(each, key=key), False, is_ours) for key, each in warnings]
-    remarks = list({(each.text, each.road): each for each in remarks}.values())
     return OpenBox(
         name,
         version_of(content) if name else "",
         bool(name) and not is_ours,
-        bool(name) and folder.path(PHOTO, name).is_file(),
+        folder.version(PHOTO, name) if name else "",
         box.values,
         [key for key, source in box.sources.items() if source != STANDARD],
         list(dict.fromkeys(_assumed_keys(box))),
-        remarks,
+        remarks_on(checked, is_ours),
+        field_names(box),
         OwnPieces.of(box, not checked.problems),
         scenery_of(box) if with_scenery and not checked.problems else None,
     )
@@ -118,7 +104,9 @@ def _checked(folder: Folder, name: str) -> CheckedBox:
 
 def playable_box(folder: Folder, name: str) -> Box:
     if (checked := _checked(folder, name)).problems:
-        raise BoxError([replace(each, source=name) for each in checked.problems])
+        heading = tr("{name} cannot be played yet. Mend it under Our box.", name=quote(name))
+        remarks = remarks_on(checked, _is_ours(folder.read(BOX, name)))
+        raise InputError("\n".join([heading, *(each.text for each in remarks if each.is_error)]))
     return checked.box
 
 
@@ -131,25 +119,18 @@ def _assumed_keys(box: Box) -> Iterator[str]:
             yield from (each for each in box.values if f"{each}.".startswith(f"{key}."))
 
 
-def _remark(box: Box, problem: Problem, is_error: bool, is_ours: bool) -> Remark:
-    key, values = schema.proper_key(problem.key), box.values
-    tiles = [each.removeprefix(schema.TILES) for each in values if each.startswith(schema.TILES)]
-    names = [*values.get("board.locations", ()), *values.get("board.junctions", ()), *tiles]
-    places = [n for n in names if quote(n) in problem.message or key == schema.TILES + n]
-    if is_error and not is_ours:  # its owner can find the line
-        text = str(replace(problem, source=tr("the file")))
-    elif key in ("board.start", "board.locations", "board.roads") and not values.get(key):
-        text = tr("The board needs a start, a location and a road.")
-    else:
-        about = key_in_words("board" if key.startswith("board") else key)
-        about = quote(places[0]) if key.startswith(schema.TILES) and places else about
-        text = sentence(f"{about}: {problem.message.removesuffix('.')}")
-        for name in (*places, values.get("board.start", "")):  # as the page shows them
-            text = text.replace(quote(name), quote(place_word(name)))
-    road = problem.item - 1 if key == "board.roads" and problem.item else None
-    removable = key if key == "rules.duds" else schema.own_table(key)
-    is_stuck = is_error and is_ours and removable not in standard_box().own_tables
-    return Remark(key, text, is_error, road, places, removable if is_stuck else "")
+def new_hero_key(typed: str) -> str:
+    """The key of a new hero's dice."""
+    key = f"heroes.{own_name(typed)}.dice"
+    try:
+        schema.reader_of(key)
+    except InputError:
+        text = tr(
+            "{name} cannot be a new hero's name. Choose one that is unlike the others'.",
+            name=quote(typed),
+        )
+        raise InputError(text) from None
+    return key
 
 
 def box_bytes(name: str, given: Mapping[str, Any], assumed: list[str]) -> bytes:
@@ -169,12 +150,18 @@ def save_draft(folder: Folder, name: str, draft: Draft) -> OpenBox:
     content = box_bytes(name, draft.given, draft.assumed)
     check_content(content)
     with folder.locked():
+        if folder.version(BOX, name) == version_of(content):  # sent again after a reload
+            return open_in_editor(folder, name, with_scenery=False)
         folder.check_version(BOX, name, draft.version)
         if draft.version and not draft.overwrite and not _is_ours(folder.read(BOX, name)):
             raise HandWritten(tr("{name} was written by hand.", name=quote(name)))
         if draft.version:  # a box may have a name other than its file's
             content = box_bytes(_checked(folder, name).box.name, draft.given, draft.assumed)
         folder.write(BOX, name, content, draft.version)
+        if draft.copy_of and folder.version(PHOTO, draft.copy_of):
+            change_photo(
+                folder, name, folder.version(PHOTO, name), folder.read(PHOTO, draft.copy_of)
+            )
         return open_in_editor(folder, name, with_scenery=False)
 
 
@@ -187,7 +174,7 @@ def copy_in(folder: Folder, name: str, content: bytes) -> OpenBox:
     """A file from elsewhere is copied as it is, and never over another."""
     check_content(content)
     with folder.locked():
-        name = folder.free_name(BOX, name) if folder.path(BOX, name).exists() else name
+        name = folder.free_name(BOX, name) if folder.is_taken(BOX, name) else name
         folder.write(BOX, name, content, "")
     return open_in_editor(folder, name)
 
@@ -215,23 +202,3 @@ def figures_for(box: Box) -> list[Figure]:
         for row in analyse(request, Progress())._answer.rows
         if row.experience
     ]
-
-
-def save_photo(folder: Folder, name: str, content: bytes) -> None:
-    """It is made anew, so that nothing but its pixels is kept."""
-    from PIL import Image, ImageOps
-
-    try:
-        with Image.open(io.BytesIO(content), formats=("JPEG", "PNG", "WEBP")) as photo:
-            if photo.width * photo.height > MOST_PHOTO_PIXELS:
-                raise ValueError
-            photo.thumbnail((PHOTO_PIXELS, PHOTO_PIXELS))
-            ImageOps.exif_transpose(photo).convert("RGB").save(small := io.BytesIO(), "JPEG")
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
-        raise InputError(
-            tr(
-                "that is not a JPEG, PNG or WebP photo of at most {most} megapixels.",
-                most=MOST_PHOTO_PIXELS // 10**6,
-            )
-        ) from None
-    folder.write(PHOTO, name, small.getvalue())

@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+import os
 import re
 import threading
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
@@ -23,6 +25,7 @@ Stored = TypeVar("Stored", bound=Answer)
 
 MOST_FILE_BYTES = 20_000_000
 _NAME = re.compile(r'(?!\.)[^/\\:*?"<>|\x00-\x1f\x7f-\x9f\ud800-\udfff]{1,100}')
+_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\..*)?", re.IGNORECASE)  # on Windows
 
 
 class Kind(NamedTuple):
@@ -31,6 +34,7 @@ class Kind(NamedTuple):
 
 
 BOX, PHOTO = Kind("", ".toml"), Kind("photos/", ".jpg")
+EARLIER_PHOTO = Kind("photos/earlier/", ".jpg")  # by its version
 GAME, REVIEW = Kind("games/", ".json"), Kind("reviews/", ".json")
 LEVELS, LEVELS_BOX = Kind("levels/", "/levels.json"), Kind("levels/", "/box.toml")
 
@@ -47,6 +51,11 @@ def version_of(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
 
 
+def _folded(name: str) -> str:
+    """Windows and macOS tell no case apart, and macOS no two ways to write an accent."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
 class Folder:
     def __init__(self, path: Path) -> None:
         with writing(path):
@@ -55,7 +64,7 @@ class Folder:
         self._servers = FileLock(self.root / ".nwsim-app-lock")
 
     def path(self, kind: Kind, name: str) -> Path:
-        if not _NAME.fullmatch(name):
+        if not _NAME.fullmatch(name) or (os.name == "nt" and _DEVICE.fullmatch(name)):
             raise InputError(
                 tr(
                     "{name} cannot be the name of a file. Use letters, digits and spaces.",
@@ -63,7 +72,7 @@ class Folder:
                 )
             )
         path = self.root / f"{kind.before}{name}{kind.after}"
-        if not path.resolve().is_relative_to(self.root):
+        if not Path(os.path.realpath(path)).is_relative_to(self.root):  # `resolve` fails on a loop
             raise InputError(tr("{name} is a link that leads out of the folder.", name=quote(name)))
         return path
 
@@ -90,7 +99,21 @@ class Folder:
 
     def free_name(self, kind: Kind, stem: str) -> str:
         names = (f"{stem}-{number}" for number in count(1))
-        return next(name for name in names if not self.path(kind, name).exists())
+        return next(name for name in names if not self.is_taken(kind, name))
+
+    def is_taken(self, kind: Kind, name: str) -> bool:
+        """On any system that the folder may be copied to."""
+        if _DEVICE.fullmatch(name) or os.path.lexists(path := self.path(kind, name)):
+            return True
+        others = (_folded(other.name) for other in path.parent.glob("*"))
+        return _folded(path.name) in others
+
+    def version(self, kind: Kind, name: str) -> str:
+        """A file that does not exist has the version ""."""
+        if not (path := self.path(kind, name)).is_file():
+            return ""
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
     def read(self, kind: Kind, name: str) -> bytes:
         return read_bytes(self.existing(kind, name), MOST_FILE_BYTES)
@@ -102,11 +125,13 @@ class Folder:
             yield
 
     def check_version(self, kind: Kind, name: str, version: str) -> None:
-        """A file that does not exist has the version ""."""
-        exists = self.path(kind, name).exists()
-        if exists and not version:
+        if not version and _DEVICE.fullmatch(name):
+            raise InputError(
+                tr("Windows allows no file called {name}. Choose another name.", name=quote(name))
+            )
+        if not version and self.is_taken(kind, name):
             raise Outdated(tr("{name} already exists. Choose another name.", name=quote(name)))
-        if version and (not exists or version_of(self.read(kind, name)) != version):
+        if version and self.version(kind, name) != version:
             raise Outdated(
                 tr("{name} was changed elsewhere, so this change was not made.", name=quote(name))
             )

@@ -1,16 +1,13 @@
-"""The site: its one page and its routes, which docs/app.md lists, on this computer alone."""
+"""The site: its one page and its routes, which docs/app.md lists."""
 
-import errno
 import json
 import mimetypes
 import re
-import socket
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 
 import msgspec
-import uvicorn
 from starlette.applications import Starlette
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Mount, Route
@@ -20,34 +17,38 @@ from starlette.types import ASGIApp
 from nwsim.ai.builtin.expert.estimate import estimate_chance
 from nwsim.ai.seating import compile_team
 from nwsim.ai.teams import builtin_team
-from nwsim.app import boxes, levels, reviews
-from nwsim.app.folder import BOX, PHOTO, Folder, Missing
+from nwsim.app import boxes, levels, photos, reviews
+from nwsim.app.folder import BOX, EARLIER_PHOTO, PHOTO, Folder, Missing
 from nwsim.app.game_routes import game_routes, load_rules
 from nwsim.app.games import Games, ListedGame
 from nwsim.app.guard import (
     MOST_BYTES,
     MOST_PHOTO_BYTES,
     HttpRequest,
+    as_json,
     endpoint,
     own_page,
     own_site_only,
 )
 from nwsim.app.jobs import Job, Jobs, Parts
+from nwsim.app.remarks import STANDARD_TILES, shown_place
+from nwsim.app.sharing import HOST, Sharing, listening, server_for
 from nwsim.box import components as parts
 from nwsim.box.checking import is_stated
 from nwsim.box.contents import standard_box
-from nwsim.box.spelling import place_word, word
+from nwsim.box.spelling import word
 from nwsim.engine.loop import answer_afresh
 from nwsim.engine.watching import watch_games
-from nwsim.errors import InputError, Option, reason_for, writing
 from nwsim.language import tr
 from nwsim.views.board.naming import SIDE_NAMES
 from nwsim.views.board.shapes import NEW_HERO_COLOURS
 from nwsim.views.pages import render
 from nwsim.views.readings import READINGS
 
-HOST, USUAL_PORT = "127.0.0.1", 8765
+USUAL_PORT = 8765
 STATIC = Path(__file__).with_name("static")
+_SCREEN = re.compile(r"#[!-~]{1,100}")  # a longer one makes a QR code hard to scan
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _STANDARD = "-"  # in a path, for the box that no file gives
 
 
@@ -63,7 +64,7 @@ def app_page() -> str:
     facts = {
         "messages": {message: tr(message) for message in _messages()},
         "words": {name: word(name) for name in (*parts.CARDS, *parts.FACES)},
-        "places": {name: place_word(name) for name in places},
+        "places": {name: shown_place(name) for name in (*places, *STANDARD_TILES)},
         "sides": [(side, tr(name)) for side, name in SIDE_NAMES.items()],
         "readings": [(f"readings.{name}", tr(each.question)) for name, each in READINGS.items()],
         "stated": list(filter(is_stated, box.values)),
@@ -71,6 +72,7 @@ def app_page() -> str:
         "heroes": parts.HEROES,
         **{"mostBytes": MOST_BYTES, "mostPhotoBytes": MOST_PHOTO_BYTES},
         **{"mostLocations": parts.MAX_LOCATIONS, "mostHeroes": parts.MAX_HEROES},
+        **{"mostCrossroads": parts.MAX_CROSSROADS, "mostFaces": parts.MAX_FACES},
         "heroColours": NEW_HERO_COLOURS,
     }
     return render("app.html", facts=facts)
@@ -109,8 +111,16 @@ class Site:
         self._jobs.warm_up({"person": load_rules, "figures": _load_figures})
         self._jobs.warm_up({**quick, **expert})
 
-    def application(self, port: int) -> ASGIApp:
-        mimetypes.add_type("text/javascript", ".js")  # Windows may have been told otherwise
+    def application(self, sharing: Sharing) -> ASGIApp:
+        for ending, kind in _TYPES.items():  # the Windows registry may say otherwise
+            mimetypes.add_type(kind, ending)
+
+        def start_sharing(asked: HttpRequest) -> Response:
+            screen = asked.query.get("screen", "")
+            share = sharing.start(site)
+            invitations = share.invitations(screen if _SCREEN.fullmatch(screen) else "")
+            return share.with_cookie(as_json(invitations))
+
         folder, games, jobs = self._folder, self._games, self._jobs
         routes = {
             "GET /": lambda _: HTMLResponse(app_page()),
@@ -123,14 +133,22 @@ class Site:
             "GET /api/boxes/{name}/photo": (
                 lambda a: Response(folder.read(PHOTO, a.name), media_type="image/jpeg")
             ),
-            "DELETE /api/boxes/{name}/photo": self._remove_photo,
+            "GET /api/boxes/{name}/photo-version": lambda a: folder.version(PHOTO, a.name),
+            "DELETE /api/boxes/{name}/photo": lambda a: self._change_photo(a, None),
+            "POST /api/boxes/{name}/photo": (
+                lambda a: self._change_photo(a, folder.read(EARLIER_PHOTO, a.parsed(str)))
+            ),
+            "POST /api/hero-key": lambda a: boxes.new_hero_key(a.parsed(str)),
+            "GET /api/sharing": lambda _: bool(sharing.share),
+            "POST /api/sharing": start_sharing,
+            "DELETE /api/sharing": lambda _: sharing.stop(),
             **game_routes(folder, games),
             "GET /api/jobs": lambda _: jobs.listed(),
             "POST /api/jobs": self._start_job,
             "DELETE /api/jobs/{name}": self._cancel_job,
             "GET /sheets/{name}": lambda a: own_page(levels.sheet_of(folder, a.name)),
         }
-        photo = endpoint(lambda a: boxes.save_photo(folder, a.name, a.body), MOST_PHOTO_BYTES)
+        photo = endpoint(lambda a: self._change_photo(a, photos.as_jpeg(a.body)), MOST_PHOTO_BYTES)
         listed = [
             *(
                 Route(k.split()[1], endpoint(work), methods=k.split()[:1])
@@ -139,7 +157,8 @@ class Site:
             Route("/api/boxes/{name}/photo", photo, methods=["PUT"]),
             Mount("/static", StaticFiles(directory=STATIC)),
         ]
-        return own_site_only(Starlette(routes=listed), port)
+        site = own_site_only(Starlette(routes=listed), sharing)
+        return site
 
     def _contents(self, _: HttpRequest) -> Contents:
         folder = self._folder
@@ -152,9 +171,9 @@ class Site:
             return boxes.save_draft(self._folder, _box(asked), asked.parsed(boxes.Draft))
         return boxes.copy_in(self._folder, _box(asked), asked.body)
 
-    def _remove_photo(self, asked: HttpRequest) -> None:
-        with writing(path := self._folder.existing(PHOTO, asked.name)):
-            path.unlink()
+    def _change_photo(self, asked: HttpRequest, content: bytes | None) -> str:
+        version = asked.query.get("version", "")
+        return photos.change_photo(self._folder, asked.name, version, content)
 
     def _start_job(self, asked: HttpRequest) -> Job:
         job = asked.parsed(levels.LevelsJob | reviews.ReviewJob | reviews.FitJob)
@@ -177,30 +196,16 @@ def _box(asked: HttpRequest) -> str:
     return "" if asked.name == _STANDARD else asked.name
 
 
-def serve(path: Path, port: int, announce: Callable[[str], None]) -> None:
-    with _listening(port) as listener:
-        port, folder = listener.getsockname()[1], Folder(path)
+def serve(path: Path, port: int, announce: Callable[[str], None], share: bool = False) -> None:
+    """`announce` gets the address for this computer's browser."""
+    with listening(HOST, port) as listener:
+        sharing, folder = Sharing(listener.getsockname()[1]), Folder(path)
         site = Site(folder, Jobs(folder.root))
-        config = uvicorn.Config(
-            site.application(port), log_level="warning", ws="none", timeout_graceful_shutdown=1
-        )
+        application = site.application(sharing)
         site.warm_up()
-        announce(f"http://{HOST}:{port}/")
-        uvicorn.Server(config).run([listener])
-
-
-def _listening(port: int) -> socket.socket:
-    try:
-        listener = socket.create_server((HOST, port))
-    except OSError as error:
-        is_taken = error.errno == errno.EADDRINUSE
-        raise InputError(
-            tr(
-                "cannot use port {port}: {reason}. Choose another with {option}.",
-                port=port,
-                reason=tr("it is in use, perhaps by nwsim app") if is_taken else reason_for(error),
-                option=Option("port"),
-            )
-        ) from None
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer waits 40 ms
-    return listener
+        key = f"?key={sharing.start(application).first_key}" if share else ""
+        announce(f"http://{HOST}:{sharing.port}/{key}")
+        try:
+            server_for(application).run([listener])
+        finally:
+            sharing.stop()

@@ -275,7 +275,9 @@ def _road_end_problems(board: Board) -> Iterator[Problem]:
             message = tr(
                 "{taken} roads end on {end}; a side takes one.", taken=taken[end], end=quote(end)
             )
-            yield Problem("board.roads", message, item=item)
+            tile = quote(end.rpartition(".")[0])
+            plain = tr("Two roads end on the same side of {tile}. Give each its own.", tile=tile)
+            yield Problem("board.roads", message, item=item, plain=plain)
 
 
 def _road_ends(board: Board) -> Iterator[tuple[int, str]]:
@@ -303,10 +305,11 @@ def _road_problems(board: Board) -> Iterator[Problem]:
     for crossroad, (name, sides) in enumerate(board.tiles):
         on_a_road = board.sides_on_a_road(crossroad)
         if not on_a_road.intersection(sides):
-            roads = ", ".join(side for side in SIDES if side in on_a_road) or "none"
+            roads = ", ".join(side for side in SIDES if side in on_a_road) or tr("none")
             yield Problem(
                 TILES + name,
                 tr("needs an open side on a road. Sides with a road: {roads}.", roads=roads),
+                plain=tr("{tile} needs a road to one of its open sides.", tile=quote(name)),
             )
 
 
@@ -336,4 +339,9 @@ def _reach_problems(board: Board) -> Iterator[Problem]:
                 start=quote(board.start),
             ),
             related=("board",),
+            plain=tr(
+                "There is no way yet from {start} to {cut_off}, however the tiles lie.",
+                cut_off=", ".join(cut_off),
+                start=quote(board.start),
+            ),
         )

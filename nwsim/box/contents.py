@@ -299,7 +299,12 @@ def count_problems(box: Box, heroes: Sequence[str]) -> Iterator[Problem]:
 
 
 def _limit_problems(box: Box) -> Iterator[Problem]:
-    for key, limit in (("lives", "max_lives"), ("opening_cards", "hand_limit")):
+    lives = msg("The lives that each hero starts with ({value}) are over the most, {most}.")
+    cards = msg("The cards that each hero starts with ({value}) do not fit in a hand of {most}.")
+    for key, limit, plain in (
+        ("lives", "max_lives", lives),
+        ("opening_cards", "hand_limit", cards),
+    ):
         value, most = box[f"rules.{key}"], box[f"rules.{limit}"]
         if value > most:
             message = tr(
@@ -308,7 +313,8 @@ def _limit_problems(box: Box) -> Iterator[Problem]:
                 limit=limit,
                 most=most,
             )
-            yield Problem(f"rules.{key}", message, related=(f"rules.{limit}",))
+            said = tr(plain, value=value, most=most)
+            yield Problem(f"rules.{key}", message, related=(f"rules.{limit}",), plain=said)
     for key in (f"heroes.{hero}.extra_lives" for hero in box.heroes):
         if (most := box["rules.max_lives"] + box[key]) > parts.MAX_LIVES:
             message = tr(
@@ -331,6 +337,9 @@ def _limit_problems(box: Box) -> Iterator[Problem]:
                     table=table,
                     most=most,
                 ),
+                plain=tr(
+                    "The counts add up to {total}; the limit is {most}.", total=total, most=most
+                ),
             )
 
 
@@ -348,6 +357,13 @@ def _supply_problems(box: Box, heroes: Sequence[str], locations: int) -> Iterato
                 cards=cards,
             ),
             related=("monsters.blanks", "board.locations"),
+            plain=tr(
+                "There are too few monster cards {team}: the locations need {needed}, and the "
+                "box has {count}, blanks included.",
+                team=team,
+                needed=locations,
+                count=cards,
+            ),
         )
     each = box["monsters.tokens_each"]
     if sum(supply.tokens) < locations * each:
@@ -363,6 +379,14 @@ def _supply_problems(box: Box, heroes: Sequence[str], locations: int) -> Iterato
                 tokens=sum(supply.tokens),
             ),
             related=("monsters.tokens_each", "board.locations"),
+            plain=tr(
+                "There are too few tokens {team}: {each} for each location makes {needed}, and "
+                "the box has {count} for them.",
+                team=team,
+                each=each,
+                needed=locations * each,
+                count=sum(supply.tokens),
+            ),
         )
     opening = box["rules.opening_cards"]
     if sum(supply.cards) < len(heroes) * opening:
@@ -377,4 +401,12 @@ def _supply_problems(box: Box, heroes: Sequence[str], locations: int) -> Iterato
                 cards=sum(supply.cards),
             ),
             related=("rules.opening_cards",),
+            plain=tr(
+                "There are too few cards {team}: {each} for each hero makes {needed}, and the "
+                "box has {count} for them.",
+                team=team,
+                each=opening,
+                needed=len(heroes) * opening,
+                count=sum(supply.cards),
+            ),
         )

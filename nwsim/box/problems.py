@@ -32,6 +32,7 @@ class Problem:
     line: int = 0  # in that file, if known
     item: int = 0  # of the key's list, counted from 1, if one item is at fault
     related: tuple[str, ...] = ()  # other keys or tables that could mend it
+    plain: str = ""  # the whole of it in a sentence without keys, for the app
 
     def __str__(self) -> str:
         parts = (origin(self.source, self.line), self.key[:100], self.message)

@@ -1,6 +1,7 @@
 """The small commands: app, report, variants and policies."""
 
 import threading
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -33,6 +34,10 @@ def app(
     no_browser: Annotated[
         bool, typer.Option("--no-browser", help="Do not open a browser.")
     ] = False,
+    share: Annotated[
+        bool,
+        typer.Option("--share", help="Let a phone or a tablet on the same wifi in, by a QR code."),
+    ] = False,
 ) -> None:
     """Enter your box, play, and print your rules, in a browser.
 
@@ -40,20 +45,23 @@ def app(
     Examples:
       nwsim app
       nwsim app our-games --lang nl
+      nwsim app --share
     """
     import webbrowser
 
     from nwsim.app.server import USUAL_PORT, serve
 
     def announce(address: str) -> None:
-        print(address, flush=True)
+        if not share:  # then the address for all devices has been printed
+            print(address, flush=True)
         print_sheet([tr("Your files are in {folder}. Ctrl-C stops the app.", folder=folder)])
         if not no_browser:
             # Some systems wait until the browser is closed, and the server has yet to start.
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
     number = USUAL_PORT if port is None else read_count(Option("port"), port, 0, MOST_PORT)
-    serve(user_path(folder), number, announce)
+    start = partial(serve, share=True) if share else serve
+    start(user_path(folder), number, announce)
 
 
 def report(

@@ -6,7 +6,7 @@ from nwsim.box.components import HEROES, MAX_HEROES, POWERS
 from nwsim.box.contents import Box, count_problems, located
 from nwsim.box.problems import Problem
 from nwsim.box.spelling import word
-from nwsim.language import counted, msg, tr
+from nwsim.language import counted, msg, nouns, tr
 from nwsim.views.abilities import additions_in
 from nwsim.views.box_listing import toml_value
 from nwsim.views.sheet import Sheet
@@ -14,19 +14,22 @@ from nwsim.views.sheet import Sheet
 _CONTRADICTIONS = {
     "value": msg("is {found}, but the rulebook has {stated}."),
     "tokens": msg("{found} tokens in all, but the rulebook's set-up takes {stated}."),
-    "locations": msg("{found} locations, but the rulebook has {stated}."),
-    "crossroads": msg("{found} crossroads, but the rulebook has {stated}."),
+    "locations": msg("{found}, but the rulebook has {stated}."),
+    "crossroads": msg("{found}, but the rulebook has {stated}."),
     "dice": msg("the rulebook gives a hero {stated} dice, not {found}."),
     "own_power": msg("no face shows this hero's own power, but by the rulebook one does."),
     "other_powers": msg("a face shows another hero's own power, but by the rulebook none does."),
 }
+_COUNTED = {
+    "locations": nouns("location", "locations"),
+    "crossroads": nouns("crossroad", "crossroads"),
+}
 
 
 def findings_sheet(checked: CheckedBox, file: str) -> Sheet:
-    forgotten = tr("this differs from the standard value, but has no effect until the # is gone.")
     warnings = [
         *(warning_for(each, checked.box) for each in checked.contradictions),
-        *(Problem(_key(key), forgotten, file, line) for key, line in checked.forgotten),
+        *forgotten_warnings(checked, file),
     ]
     warnings.sort(key=lambda warning: warning.line)
     lines = [tr("Error: {problem}", problem=problem) for problem in checked.problems]
@@ -34,6 +37,11 @@ def findings_sheet(checked: CheckedBox, file: str) -> Sheet:
     if problems := len(checked.problems):
         lines.append(tr("This box cannot be played yet. Problems: {problems}.", problems=problems))
     return lines
+
+
+def forgotten_warnings(checked: CheckedBox, file: str) -> list[Problem]:
+    text = tr("this differs from the standard value, but has no effect until the # is gone.")
+    return [Problem(_key(key), text, file, line) for key, line in checked.forgotten]
 
 
 def summary_sheet(box: Box, file: str) -> Sheet:
@@ -71,9 +79,8 @@ def _with_four(box: Box) -> list[str]:
 
 def warning_for(contradiction: Contradiction, box: Box) -> Problem:
     key, what, found, stated = contradiction
-    message = tr(
-        _CONTRADICTIONS[what], found=toml_value(found, word), stated=toml_value(stated, word)
-    )
+    shown = counted(found, *_COUNTED[what]) if what in _COUNTED else toml_value(found, word)
+    message = tr(_CONTRADICTIONS[what], found=shown, stated=toml_value(stated, word))
     return located(Problem(_key(key), message, related=(key,)), box)
 
 

@@ -1,96 +1,118 @@
-// Drawing the board with mouse, finger or keys.
+// Drawing the board with mouse, finger or keys. Each press adds a road, from the place before it.
 import { tileShape } from "./board.js";
-import { ask, button, filePicker, html, note, onceLeft, picture, pressable, redraw, row, select, showFailure, sprite, stepper, svg, tick } from "./elements.js";
-import { address, call } from "./server.js";
-import { DIRECTIONS, HEIGHT, Sketch, WIDTH, turned, within } from "./sketch.js";
-import { capital, facts, placeWord, tr } from "./words.js";
+import { ask, button, filePicker, html, ignoreSecondPress, note, onceLeft, picture, pressable, redraw, row, select, showFailure, sprite, stepper, svg } from "./elements.js";
+import { address } from "./server.js";
+import { DIRECTIONS, HEIGHT, Sketch, WIDTH, isSameShape, within } from "./sketch.js";
+import { facts, placeWord, tr } from "./words.js";
 
-const TOOLS = {
-  move: ["move", tr("Move"), tr("Drag a place, or use the arrow keys. Press a place or a road's number to change it.")],
-  start: ["home", tr("Start"), tr("Press the board where the heroes begin.")],
-  location: ["house", tr("Location"), tr("Press the board at each place where a monster card lies.")],
-  crossroad: ["crossroad", tr("Crossroad"), tr("Press the board at each tile that can turn.")],
-  junction: ["fork", tr("Fork"), tr("Press the board wherever roads split without a tile.")],
-  road: ["road", tr("Road"), tr("Press two places to join them. Then set how many plain spaces lie between them, or type that digit.")],
-};
+const MODES = { draw: ["road", tr("Draw")], move: ["move", tr("Move")] };
+const KINDS = { start: ["home", tr("Start")], location: ["house", tr("Location")], junction: ["fork", tr("Fork")], crossroad: ["crossroad", tr("Crossroad")] };
+const SHAPES = [[tr("Straight"), ["n", "s"]], [tr("Bend"), ["n", "e"]], [tr("Three ways"), ["e", "s", "w"]], [tr("Four ways"), ["n", "e", "s", "w"]]];
 const ARROWS = { ArrowUp: "n", ArrowRight: "e", ArrowDown: "s", ArrowLeft: "w" };
-const TILE = 26;
+const [TILE, REACH, ROOM_FOR_NAMES, USUAL_SPACES] = [26, 40, 30, [0, 1, 2, 3, 4, 5, 6]];
 
 export function boardEditor(draft) {
-  const [tools, details, extras] = [html("div"), html("div", { class: "details" }), html("div")];
-  const onkeydown = (event) => event.key === "Enter" && event.target === canvas && addPlace(sketch.freeSpot());
-  const canvas = svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, class: "canvas", role: "group", tabindex: 0, "aria-label": tr("The board. Enter adds a place."), onkeydown });
+  const [tools, details] = [html("div"), html("div", { class: "details" })];
+  const canvas = svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT + ROOM_FOR_NAMES}`, class: "canvas", role: "group", tabindex: 0, "aria-label": tr("The board. Enter adds a place.") });
   const scroller = html("div", { class: "scroller" }, canvas);
-  let [sketch, tool, chosen, from, drag, photoStamp] = [null, "move", null, null, null, 0]; // `chosen` is a name, or a road's number
+  const element = html("div", {}, tools, html("div", { class: "editor" }, scroller, details));
+  const [backdrop, shapes, stroke] = [svg("g"), svg("g"), svg("line", { class: "road" })];
+  canvas.append(backdrop, stroke, shapes);
+  let [sketch, drag, mode] = [null, null, sessionStorage.boardMode ?? "move"];
+  let chosen = {}; // the name of a `place`, the number of a `road`, or both
+  const chosenBefore = []; // by the number of undos, so that drawing goes on from where an undo leads
 
-  const commit = (isAssumed = draft.isOpen("board")) => draft.setBoard(sketch.values(), isAssumed);
+  function commit(next = chosen, isAssumed = draft.isOpen("board")) {
+    [chosenBefore[draft.undos], chosen] = [chosen, next];
+    draft.setBoard(sketch.values(), isAssumed);
+  }
+
   const edit = (change) => (...values) => (change(...values), commit());
+  const choose = (next) => ((chosen = next), draw());
+  const setMode = (to) => (mode = sessionStorage.boardMode = to);
+  const focusOn = (name) => (canvas.querySelector(`[data-place="${CSS.escape(name ?? "")}"]`) ?? canvas).focus({ preventScroll: true });
+
+  // Names and numbers keep a size that can be read, however small the board is shown.
+  new ResizeObserver(() => canvas.style.setProperty("--grow", Math.max(1, 0.68 / (canvas.getScreenCTM()?.a || 1)))).observe(canvas);
 
   function pointOf({ clientX, clientY }) {
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(canvas.getScreenCTM().inverse());
     return within(x, y);
   }
 
-  function addPlace(at) {
-    from = chosen = null;
-    if (tool === "move" || tool === "road") return draw();
-    if (tool === "location" && draft.values["board.locations"]?.length >= facts.mostLocations) {
-      return showFailure(tr("A board can have at most {most} locations.", { most: facts.mostLocations }));
-    }
-    chosen = sketch.add(tool, at).name;
-    commit();
+  function drawTo(place, from = sketch.named(chosen.place)) {
+    commit({ place: place.name, road: from && sketch.join(from, place) });
+    focusOn(place.name);
   }
 
-  function press(place) {
-    if (tool === "road" && from && from !== place.name && sketch.named(from)) {
-      [chosen, from] = [sketch.join(sketch.named(from), place, sketch.roads.at(-1)?.spaces ?? 2), null];
-      return commit();
-    }
-    if (tool === "road") from = from === place.name ? null : place.name;
-    else chosen = place.name;
-    draw();
+  function press(name) {
+    if (mode === "draw" && chosen.place === name) choose({});
+    else if (mode === "draw" && sketch.named(chosen.place)) drawTo(sketch.named(name));
+    else choose({ place: name });
   }
 
-  canvas.addEventListener("click", (event) => !event.target.closest("[role=button]") && !drag && addPlace(pointOf(event)));
+  function remove({ place, road }) {
+    if (place) sketch.remove(sketch.named(place));
+    else sketch.roads.splice(road, 1);
+    commit({});
+    focusOn();
+  }
+
+  canvas.addEventListener("click", (event) => {
+    if (drag?.hasMoved) return;
+    ignoreSecondPress(event);
+    if (drag || event.target.closest("[role=button]")) return;
+    if (mode === "draw") drawTo(sketch.add(pointOf(event)));
+    else choose({});
+  });
   canvas.addEventListener("pointerdown", (event) => {
     const name = event.target.closest("[data-place]")?.dataset.place;
-    drag = name && tool !== "road" ? { place: sketch.named(name), start: pointOf(event), hasMoved: false } : null;
+    drag = name ? { name, x: event.clientX, y: event.clientY, hasMoved: false } : null;
     // A finger's events stay with what it first touched, also once that is drawn anew.
     if (drag) event.target.addEventListener("touchmove", (move) => move.preventDefault(), { passive: false });
   });
   canvas.addEventListener("pointermove", (event) => {
-    if (!drag || !event.buttons) return;
-    const at = pointOf(event);
-    if (!(drag.hasMoved ||= Math.hypot(at.x - drag.start.x, at.y - drag.start.y) > 10)) return;
+    if (!drag || !event.buttons || !(drag.hasMoved ||= Math.hypot(event.clientX - drag.x, event.clientY - drag.y) > 8)) return;
+    const [place, at] = [sketch.named(drag.name), pointOf(event)];
     canvas.setPointerCapture(event.pointerId);
-    chosen = Object.assign(drag.place, at).name;
+    if (mode === "draw") return Object.entries({ x1: place.x, y1: place.y, x2: at.x, y2: at.y }).forEach((each) => stroke.setAttribute(...each));
+    Object.assign(place, at);
     drawCanvas();
   });
   canvas.addEventListener("pointercancel", () => draw());
-  canvas.addEventListener("pointerup", () => drag?.hasMoved && commit());
-  canvas.addEventListener("keydown", (event) => {
-    const [place, road] = [sketch.named(event.target.dataset.place), sketch.roads[chosen]];
-    const step = DIRECTIONS[ARROWS[event.key]];
-    if (place && step) Object.assign(place, within(place.x + 20 * step[0], place.y + 20 * step[1]));
-    else if (typeof chosen === "number" && road && /^\d$/.test(event.key)) road.spaces = Number(event.key);
-    else if (event.key === "Delete" && chosen !== null) remove();
-    else return;
-    event.preventDefault();
-    commit();
+  canvas.addEventListener("pointerup", (event) => {
+    if (!drag?.hasMoved) return;
+    if (mode === "move") return commit({ place: drag.name });
+    const [from, at] = [sketch.named(drag.name), pointOf(event)];
+    const to = sketch.nearest(at, REACH) ?? sketch.add(at);
+    if (to === from) draw();
+    else drawTo(to, from);
   });
 
-  function remove() {
-    if (typeof chosen === "number") sketch.roads.splice(chosen, 1);
-    else sketch.remove(sketch.named(chosen));
-    chosen = null;
-  }
+  // Keys act on what has the focus. The place that a road has just led to stands for that road too.
+  element.addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    if (target.matches("input, select") || tools.contains(target) || event.ctrlKey || event.metaKey || event.altKey) return;
+    const place = sketch.named(target.dataset.place);
+    const road = "road" in target.dataset ? Number(target.dataset.road) : !place || place.name === chosen.place ? chosen.road : undefined;
+    const step = DIRECTIONS[ARROWS[key]];
+    if (place && step) edit(() => Object.assign(place, within(place.x + 20 * step[0], place.y + 20 * step[1])))();
+    else if (sketch.roads[road] && /^\d$/.test(key)) edit(() => (sketch.roads[road].spaces = Number(key)))();
+    else if ((key === "Delete" || key === "Backspace") && (place || "road" in target.dataset)) remove({ place: place?.name, road });
+    else if (key === "+" || (key === "Enter" && target === canvas)) drawTo(sketch.add(sketch.freeSpot()), mode === "draw" ? (place ?? sketch.named(chosen.place)) : null);
+    else if (key === "Escape") choose({});
+    else return;
+    event.preventDefault();
+  });
 
   function drawCanvas() {
-    const errors = draft.remarks.filter((each) => each.is_error);
-    const photo = draft.has_photo && svg("image", { href: `${address("api", "boxes", draft.name, "photo")}&at=${photoStamp}`, width: WIDTH, height: HEIGHT, opacity: 0.75 });
-    const roads = sketch.roads.map((road, n) => roadShapes(road, n, errors.some((each) => each.road === n)));
+    const errors = draft.state === "saving" ? [] : draft.remarks.filter((each) => each.is_error);
+    const href = draft.photo ? `${address("api", "boxes", draft.fileName, "photo")}&version=${draft.photo}` : undefined;
+    if (backdrop.firstChild?.getAttribute("href") !== href) redraw(backdrop, href && svg("image", { href, width: WIDTH, height: HEIGHT, opacity: 0.75 }));
+    for (const name of ["x1", "y1", "x2", "y2"]) stroke.setAttribute(name, -WIDTH * 9);
+    const roads = sketch.roads.map((road, n) => roadShapes(road, n, errors.some((each) => each.road === road.inFile)));
     const places = sketch.places.map((place) => placeShape(place, errors.some((each) => each.places.includes(place.name))));
-    redraw(canvas, photo, roads.map(([line]) => line), roads.map(([, number]) => number), places);
+    redraw(shapes, roads.map(([line]) => line), places, roads.map(([, number]) => number));
   }
 
   function roadShapes(road, n, isWrong) {
@@ -103,108 +125,132 @@ export function boardEditor(draft) {
     const [x, y] = curve(0.5);
     const number = svg(
       "g",
-      { ...pressable(label, `road ${n}`, () => ((chosen = n), draw())), class: chosen === n && "chosen", transform: `translate(${x} ${y})` },
-      svg("circle", { r: 16, class: "plate" }),
-      svg("text", { y: 7, class: "number" }, road.spaces),
+      { ...pressable(label, `road ${n}`, () => choose({ road: n })), "data-road": n, class: chosen.road === n && "chosen", transform: `translate(${x} ${y})` },
+      svg("g", { class: "grown" }, svg("circle", { r: 14, class: "plate" }), svg("text", { y: 7, class: "number" }, road.spaces)),
       isWrong && warning(),
     );
     return [[line, dots.map(([cx, cy]) => svg("circle", { cx, cy, r: 5, class: "space" }))], number];
   }
 
-  function placeShape(place, isWrong) {
-    const { name, kind, x, y } = place;
+  function placeShape({ name, kind, sides, x, y }, isWrong) {
     const look = {
       start: () => sprite("home", 0, 0, 54),
       location: () => sprite("house", 0, 0, 50),
       junction: () => svg("circle", { r: 13, class: "space" }),
-      crossroad: () => tileShape(place.sides, TILE),
+      crossroad: () => tileShape(sides, TILE),
     }[kind]();
-    const label = `${TOOLS[kind][1]}: ${placeWord(name)}`;
+    const label = `${KINDS[kind][1]}: ${placeWord(name)}`;
+    // Where names crowd a small board, those of the locations matter most.
+    const text = { y: 24, class: ["start", "location"].includes(kind) ? "name" : "name minor" };
     return svg(
       "g",
-      { ...pressable(label, `place ${name}`, () => press(place)), "data-place": name, class: [chosen, from].includes(name) && "chosen", transform: `translate(${x} ${y})` },
-      svg("circle", { r: 38, class: "reach" }),
+      { ...pressable(label, `place ${name}`, () => press(name)), "data-place": name, class: chosen.place === name && "chosen", transform: `translate(${x} ${y})` },
+      svg("circle", { r: REACH, class: "reach" }),
       look,
-      svg("text", { y: kind === "junction" ? 28 : 41, class: "name" }, placeWord(name)),
+      svg("text", { ...text, x: Math.max(70 - x, 0) - Math.max(x + 70 - WIDTH, 0) }, placeWord(name)),
       isWrong && warning(),
     );
   }
 
   // A field's change may come just before a press, so both look their place up in the newest sketch.
   function placeDetails(place) {
+    const now = () => sketch.named(chosen.place);
     const rename = ({ target }) => {
-      const name = target.value.trim().normalize();
-      if (!name || name === placeWord(place.name)) return draw();
-      if (sketch.isTaken(name, sketch.named(place.name))) return draw(), showFailure(tr("Another place is already called {name}.", { name }));
-      if (chosen === place.name) chosen = name;
-      sketch.named(place.name).name = name;
-      commit();
+      const [name, own] = [target.value.trim().normalize(), sketch.named(place.name)];
+      if (!own || !name || name === placeWord(place.name)) return draw();
+      if (sketch.isTaken(name, own)) return draw(), showFailure(tr("Another place already has a name like {name}.", { name }));
+      own.name = name;
+      commit(chosen.place === place.name ? { ...chosen, place: name } : chosen);
     };
-    const toggle = (side) => edit((isOpen) => {
-      const sides = Object.keys(DIRECTIONS).filter((each) => (each === side ? isOpen : place.sides.includes(each)));
-      if (sides.length) sketch.named(chosen).sides = sides;
-    });
-    return row(
-      html("label", { class: "field" }, tr("Name"), html("input", { value: placeWord(place.name), maxlength: 40, "data-key": "name", onchange: onceLeft(rename) })),
-      place.kind === "crossroad" && [
-        button(tr("Turn the tile"), edit(() => (sketch.named(chosen).sides = turned(place.sides)))),
-        tr("Open to:"),
-        facts.sides.map(([side, text]) => tick(text, place.sides.includes(side), toggle(side))),
-      ],
-      button(tr("Remove"), edit(remove)),
-    );
+    const become = (kind, sides) => {
+      const own = now();
+      const refusal = sketch.refusalOf(own, kind);
+      if (refusal) return showFailure(refusal);
+      sketch.change(own, kind, sides);
+      commit({ ...chosen, place: own.name });
+    };
+    const option = (icon, label, isNow, ...to) => button([icon, html("small", {}, label)], () => become(...to), { "aria-pressed": String(isNow), "data-key": label });
+    const kinds = ["location", "junction", "start"].map((kind) => option(picture(KINDS[kind][0]), KINDS[kind][1], place.kind === kind, kind));
+    const tile = (sides) => svg("svg", { class: "picture", viewBox: "-30 -30 60 60", "aria-hidden": "true" }, tileShape(sides, 25));
+    const tiles = SHAPES.map(([label, sides]) => option(tile(sides), label, place.kind === "crossroad" && isSameShape(sides, place.sides), "crossroad", sides));
+    return [
+      choices(tr("This place is a"), kinds),
+      choices(tr("or a crossroad, with this tile"), tiles),
+      row(
+        html("label", { class: "field" }, tr("Name"), html("input", { value: placeWord(place.name), size: 14, maxlength: 40, "data-key": "name", onchange: onceLeft(rename) })),
+        place.kind === "crossroad" && button(tr("Turn the tile"), edit(() => sketch.turn(now()))),
+        button(tr("Remove the place"), () => remove({ place: chosen.place })),
+      ),
+    ];
   }
 
-  function roadDetails(road) {
-    const n = chosen;
-    const side = (end) => end.side && select(tr("Side of {tile}", { tile: end.place.name }), facts.sides, end.side, edit((to) => (end.side = to)));
-    return row(stepper(tr("Spaces in between"), road.spaces, edit((to) => (sketch.roads[n].spaces = to)), { most: 99 }), road.ends.map(side), button(tr("Remove"), edit(remove)));
+  function roadDetails(road, n) {
+    const setSpaces = edit((to) => (sketch.roads[n].spaces = to));
+    const digit = (count) => button(String(count), () => setSpaces(count), { "aria-pressed": String(road.spaces === count), "data-key": `spaces ${count}` });
+    const side = (end, at) => end.side && select(tr("Side of {tile}", { tile: placeWord(end.place.name) }), facts.sides, end.side, edit((to) => (sketch.roads[n].ends[at].side = to)));
+    const isAlone = !chosen.place;
+    return [
+      choices(tr("Plain spaces on this road"), [USUAL_SPACES.map(digit), !isAlone && button("…", () => choose({ road: n }), { "aria-label": tr("More about this road") })]),
+      isAlone && row(stepper(tr("Spaces in between"), road.spaces, setSpaces, { most: 99 }), road.ends.map(side), button(tr("Remove the road"), () => remove({ road: n }))),
+    ];
   }
 
-  async function takePhoto(file) {
-    await draft.save();
-    await call("PUT", ["boxes", draft.name, "photo"], file);
-    [draft.has_photo, photoStamp] = [true, Date.now()];
-    draw();
-  }
-
-  async function removePhoto() {
-    await call("DELETE", ["boxes", draft.name, "photo"]);
-    draft.has_photo = false;
-    draw();
+  function nextStep() {
+    if (mode === "move") return tr("Drag a place, or use the arrow keys. Press a place or a road's number to change it.");
+    if (!sketch.places.length) return tr("Press the board where the heroes begin.");
+    if (!chosen.place) return tr("Press the place where the next road begins, or drag from it.");
+    return tr("Follow the road, and press the next location, fork or crossroad. To go on from another place, drag from it, or first press this one again.");
   }
 
   async function clear() {
     const answers = [["", tr("Cancel")], ["yes", tr("Empty board")]];
     if (!draft.isOpen("board") && sketch.places.length && !(await ask(tr("Take all places and roads off your board?"), answers))) return;
-    [sketch, tool, chosen] = [new Sketch(), "start", null];
-    commit(false);
+    sketch = new Sketch();
+    setMode("draw");
+    commit({}, false);
+    element.scrollIntoView();
+    focusOn();
+  }
+
+  function drawTools() {
+    const modeButton = ([id, [icon, name]]) => button([picture(icon), name], () => (setMode(id), choose({})), { "aria-pressed": String(id === mode), "data-key": id });
+    const zoom = () => (scroller.classList.toggle("zoomed"), draw());
+    const [isGuess, take] = [draft.isOpen("board"), (file) => draft.setPhoto(file)];
+    redraw(
+      tools,
+      isGuess && note(html("strong", {}, tr("The board is assumed.")), " ", tr("Change it into yours, or begin with an empty one.")),
+      row(
+        button(tr("Empty board"), (event) => (ignoreSecondPress(event), clear()), { class: isGuess && "main" }),
+        filePicker(tr("Draw over a photo"), "image/jpeg,image/png,image/webp", take),
+        matchMedia("(pointer: coarse)").matches && filePicker(tr("Take a photo"), "image/*", take, { capture: "environment" }),
+        draft.photo && button(tr("Remove the photo"), () => take("")),
+      ),
+      row(
+        Object.entries(MODES).map(modeButton),
+        button("↶", () => draft.undo(), { "aria-label": tr("Undo on the board"), title: tr("Undo"), disabled: !draft.undos }),
+        button(scroller.matches(".zoomed") ? tr("Whole board") : tr("Zoom in"), zoom, { "data-key": "zoom" }),
+      ),
+    );
   }
 
   function draw() {
+    const hadFocus = element.contains(document.activeElement);
     sketch = new Sketch(draft.values, draft.scenery);
-    const choose = (id) => (([tool, from] = [id, null]), draw());
-    const toolButton = ([id, [icon, name]]) => button([picture(icon), name], () => choose(id), { "aria-pressed": String(id === tool), "data-key": id });
-    const guess = draft.isOpen("board") && note(html("strong", {}, tr("The board is assumed.")), " ", tr("Change it into yours, or begin with an empty one."));
-    redraw(tools, guess, row(Object.entries(TOOLS).map(toolButton)), note(TOOLS[tool][2]));
+    if (draft.undos < chosenBefore.length) [chosen = {}] = chosenBefore.splice(draft.undos);
+    if (!sketch.places.length) setMode("draw");
+    const [place, road] = [sketch.named(chosen.place), sketch.roads[chosen.road]];
+    chosen = { place: place?.name, road: road && chosen.road };
+    drawTools();
     drawCanvas();
-    const [place, road] = typeof chosen === "number" ? [null, sketch.roads[chosen]] : [sketch.named(chosen), null];
-    if (!place && !road) chosen = null;
-    redraw(details, place && placeDetails(place), road && roadDetails(road));
-    const zoom = () => (scroller.classList.toggle("zoomed"), draw());
-    redraw(extras, row(
-      button(capital(scroller.matches(".zoomed") ? tr("Whole board") : tr("Zoom in")), zoom, { "data-key": "zoom" }),
-      button(tr("Empty board"), clear),
-      filePicker(tr("Draw over a photo"), "image/jpeg,image/png,image/webp", takePhoto),
-      draft.has_photo && button(tr("Remove the photo"), removePhoto),
-    ));
+    redraw(details, road && roadDetails(road, chosen.road), place && placeDetails(place), note(nextStep()));
+    if (hadFocus && !element.contains(document.activeElement)) focusOn(chosen.place);
   }
 
-  const element = html("div", {}, tools, scroller, details, extras);
-  return { element, draw, showRemarks: () => sketch && drawCanvas(), confirm: () => commit(false) };
+  return { element, draw, showSaved: () => sketch && (drawTools(), drawCanvas()), confirm: () => commit(chosen, false) };
 }
 
-const warning = () => svg("g", { class: "warning", transform: "translate(22 -22)" }, svg("path", { d: "M0-15 15 12h-30z" }), svg("text", { y: 9 }, "!"));
+const choices = (label, buttons) => html("div", { role: "group", "aria-label": label }, html("small", {}, label), html("div", { class: "palette" }, buttons));
+const warning = () => svg("g", { class: "warning", transform: "translate(22 -22)" }, svg("g", { class: "grown" }, svg("path", { d: "M0-15 15 12h-30z" }), svg("text", { y: 9 }, "!")));
 
 // A road leaves a tile straight out of its side, and a second road between two places bends aside.
 function curveOf({ ends }, twins) {

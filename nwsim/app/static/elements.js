@@ -80,7 +80,46 @@ const release = () => {
 addEventListener("mousedown", ({ target }) => (isPressing = !target.closest("select")), true);
 addEventListener("click", release, true);
 addEventListener("mouseup", () => setTimeout(release), true);
-export const onceLeft = (change) => (event) => (isPressing ? (waiting = () => change(event)) : setTimeout(change, 0, event));
+export const onceLeft = (change) => (event) =>
+  event.detail === "now" ? change(event) : isPressing ? (waiting = () => change(event)) : setTimeout(change, 0, event);
+
+// What is typed in a field counts when its page goes, too.
+export function takeTyping(field = document.activeElement) {
+  if (!field?.matches("input[data-key]:not([type])") || field.value === field.defaultValue) return;
+  field.defaultValue = field.value;
+  field.dispatchEvent(new CustomEvent("change", { detail: "now" }));
+}
+for (const name of ["beforeunload", "pagehide"]) addEventListener(name, () => takeTyping());
+
+// An answer from the server must not draw anew what a finger or the mouse is pressing.
+let afterwards = null;
+function catchUp() {
+  const works = afterwards ?? [];
+  afterwards = null;
+  works.forEach((work) => work());
+}
+addEventListener("pointerdown", ({ target }) => target.closest("select") || (afterwards ??= new Set()), true);
+for (const name of ["pointerup", "pointercancel", "contextmenu"]) {
+  addEventListener(name, () => setTimeout(catchUp), true);
+}
+export const afterPress = (work) => (afterwards ? afterwards.add(work) : work());
+
+// After a press that puts something else in its place, the rest of a double press does nothing.
+const [DOUBLE_PRESS_MILLISECONDS, DOUBLE_PRESS_PIXELS] = [500, 12];
+let lastPress = null;
+export const ignoreSecondPress = (event) => (lastPress = event.detail ? event : null);
+addEventListener("click", (event) => {
+  if (!lastPress || !event.detail || event.timeStamp - lastPress.timeStamp > DOUBLE_PRESS_MILLISECONDS) return;
+  if (Math.hypot(event.clientX - lastPress.clientX, event.clientY - lastPress.clientY) > DOUBLE_PRESS_PIXELS) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, true);
+
+// So a row of counts is typed without the mouse.
+function toNextCount({ key, target }) {
+  const fields = [...document.querySelectorAll(".stepper input")];
+  if (key === "Enter") fields[fields.indexOf(target) + 1]?.focus();
+}
 
 export function stepper(label, value, change, { key = label, least = 0, most = 250, by = 1, icon, badge } = {}) {
   const set = (number) => change((value = Math.min(Math.max(number, least), most)));
@@ -92,7 +131,7 @@ export function stepper(label, value, change, { key = label, least = 0, most = 2
     icon && picture(icon),
     html("span", { class: "label" }, label, badge),
     step("−", -by, tr("{what}: less", { what: label })),
-    html("input", { value, inputmode: "numeric", "aria-label": label, "data-key": key, onchange: onceLeft(onchange) }),
+    html("input", { value, inputmode: "numeric", "aria-label": label, "data-key": key, onchange: onceLeft(onchange), onfocus: ({ target }) => target.select(), onkeydown: toNextCount }),
     step("+", by, tr("{what}: more", { what: label })),
   );
 }
@@ -108,8 +147,13 @@ export function select(label, options, value, change, { key = label, bare = fals
 export const tick = (label, checked, change, key = label) =>
   html("label", { class: "tick" }, html("input", { type: "checkbox", checked, "data-key": key, onchange: (e) => change(e.target.checked) }), label);
 
-export function filePicker(label, accept, take) {
-  const input = html("input", { type: "file", accept, hidden: true, onchange: () => input.files[0] && take(input.files[0]) });
+export function filePicker(label, accept, take, more = {}) {
+  const onchange = () => {
+    const [file] = input.files;
+    input.value = ""; // or the same file could not be picked again
+    return file && take(file);
+  };
+  const input = html("input", { type: "file", accept, hidden: true, onchange, ...more });
   return [button(label, () => input.click()), input];
 }
 
@@ -139,4 +183,12 @@ export function ask(question, answers, field) {
 export function showFailure(text) {
   const place = document.getElementById("failure");
   redraw(place, text && [html("p", {}, text), button(tr("Close"), () => showFailure(""))]);
+}
+
+// A failure is about the last thing that was tried, so it goes with the next.
+for (const name of ["pointerdown", "keydown"]) {
+  addEventListener(name, ({ target, key = "Enter" }) => {
+    const isTry = ["Enter", " "].includes(key) && target.closest?.("main :is(button, input, select, [role=button], .canvas)");
+    if (isTry) showFailure("");
+  }, true);
 }

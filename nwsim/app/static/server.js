@@ -1,5 +1,5 @@
 // Talking to the server, and following its jobs.
-import { button, html, row } from "./elements.js";
+import { button, html, row, showFailure } from "./elements.js";
 import { facts, tr } from "./words.js";
 
 const language = document.documentElement.lang;
@@ -14,7 +14,10 @@ export class Refusal extends Error {
   }
 }
 
-export async function call(method, path, body) {
+const MOST_BYTES_PAST_A_RELOAD = 15_000; // browsers allow 64 kB for all such requests together
+let isCutOff = false;
+
+export async function call(method, path, body, query = {}) {
   const isFile = body instanceof Blob;
   const most = path.at(-1) === "photo" ? facts.mostPhotoBytes : facts.mostBytes;
   if (isFile && body.size > most) {
@@ -22,9 +25,15 @@ export async function call(method, path, body) {
   }
   const headers = { "Content-Type": isFile ? "application/octet-stream" : "application/json" };
   const sent = { method, headers, body: isFile ? body : JSON.stringify(body) };
-  const response = await fetch(address("api", ...path), sent).catch(() => {
-    throw new Refusal(tr("The app does not answer. Start nwsim app again, and then try once more."), 0);
+  sent.keepalive = method === "PUT" && !isFile && sent.body.length < MOST_BYTES_PAST_A_RELOAD;
+  const more = Object.entries(query).map(([name, value]) => `&${name}=${encodeURIComponent(value)}`);
+  const response = await fetch(address("api", ...path) + more.join(""), sent).catch(() => {
+    isCutOff = true;
+    if (["127.0.0.1", "localhost"].includes(location.hostname)) throw new Refusal(tr("The app does not answer. Start nwsim app again, and then try once more."), 0);
+    throw new Refusal(tr("The app does not answer. Check the wifi. If sharing has stopped, start it on the computer and scan the new code."), 0);
   });
+  if (isCutOff && response.ok) showFailure("");
+  isCutOff = response.status === 401;
   const answer = await response.json().catch(() => ({ error: tr("Something went wrong. The terminal may say why.") }));
   if (!response.ok) throw new Refusal(answer.error, response.status);
   return answer;
