@@ -8,21 +8,22 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
+from nwsim.app.walking import Walks, is_walking
 from nwsim.box.components import POWERS
 from nwsim.engine import actions, state
-from nwsim.engine.actions import FIGHT, PASS, ROLL, STOP, WAIT, kind_of, subject_of, target_of
+from nwsim.engine.actions import FIGHT, PASS, ROLL, WAIT, kind_of, subject_of, target_of
 from nwsim.engine.moves import Move, faces_of
 from nwsim.engine.positions import GameState
 from nwsim.engine.rules.cards import card_for
 from nwsim.language import tr
-from nwsim.views.board.naming import place_text, shown, sides_text, space_texts, things
+from nwsim.views.board.naming import place_text, sides_text, space_texts, things, tile_text
 from nwsim.views.wording import card_text, hero_text, own_text
 
 Moves = tuple[Move, ...]
 
 
 class Choice(msgspec.Struct):
-    kind: str  # main, walk, halt, card, tile or luck
+    kind: str  # main, discard, walk, card, halt (a walk and then a card), tile or luck
     text: str
     moves: Sequence[Move]
     pictures: Sequence[str | int] = ()  # a number is a face of the step die
@@ -30,6 +31,8 @@ class Choice(msgspec.Struct):
     holder: str = ""
     card: str = ""
     sides: Sequence[str] = ()  # of a tile, as it would lie
+    hero: str = ""  # for whom a card is played
+    halt: int | None = None  # the space from which a tile is turned
 
 
 def choices_in(position: GameState, real_dice: bool = False) -> list[Choice]:
@@ -42,7 +45,7 @@ def choices_in(position: GameState, real_dice: bool = False) -> list[Choice]:
         possible = asked.actions()
         offered = {(each.text, each.holder) for each in found}
         found += (c for c in _plays(asked, passes, possible) if (c.text, c.holder) not in offered)
-        if asked.game.moment == state.MID_WALK:
+        if is_walking(asked):
             return [*_walks(asked, passes), *found]
         if PASS not in possible:
             return [*_openings(asked, passes, possible, real_dice), *found]
@@ -104,7 +107,7 @@ def _openings(
             yield Choice("main", tr("Wait"), moves, ["clock"])
         elif kind_of(move) == actions.DISCARD:
             card = asked.kit.box.cards[subject_of(move)]
-            yield Choice("main", tr("Discard the {card}", card=card_text(card)), moves, [card])
+            yield Choice("discard", tr("Discard the {card}", card=card_text(card)), moves, [card])
         elif kind_of(move) == actions.TAKE:
             power, place = POWERS[subject_of(move)], _name(asked, target_of(move))
             text = tr("Take the {token} at {place}", token=card_text(power), place=place)
@@ -122,25 +125,19 @@ def _rolls(rolling: GameState, moves: Moves, real_dice: bool) -> Iterator[Choice
 
 
 def _walks(start: GameState, passes: Moves) -> Iterator[Choice]:
-    """Each space on which the walk can end, and each on which it can halt to turn a tile."""
-    hero, turn = start.game.active, start.game.turns
-    ends, halts, seen = dict[int, Choice](), dict[int, Choice](), set[tuple[int, ...]]()
-    frontier = [(start, passes)]
-    for position, moves in frontier:
-        for move in position.actions():
-            if move not in (PASS, STOP) and kind_of(move) != actions.STEP:
-                continue
-            after, way = position.played(move), (*moves, move)
-            game, space = after.game, int(after.game.position[hero])
-            if game.turns != turn or game.phase not in (state.NEXT_STEP, state.TURN_TILE):
-                ends[space] = ends.get(space) or _walk_to(after, start, way)
-            elif (key := (space, game.phase, game.way_back, game.steps_left)) not in seen:
-                seen.add(key)
-                frontier.append((after, way))
-                if game.phase == state.TURN_TILE and space not in halts:
-                    text = tr("Walk to {place}, and turn a tile there", place=_name(after, space))
-                    halts[space] = Choice("halt", text, way, space=space, card="crossroad")
-    yield from (*ends.values(), *halts.values())
+    """Each space on which the walk can end, and each tile that it can halt to turn."""
+    walks = Walks(start)
+    yield from (_walk_to(after, start, (*passes, *moves)) for after, moves in walks.ends())
+    for halted, moves in walks.halts():
+        for lay in _plays(halted, (*passes, *moves), halted.actions()):
+            assert lay.space is not None and lay.halt is not None
+            text = tr(
+                "Walk to {place}, and there open {tile} to the {sides}",
+                place=_name(start, lay.halt),
+                tile=_name(start, lay.space),
+                sides=sides_text(lay.sides),
+            )
+            yield msgspec.structs.replace(lay, kind="halt", text=text)
 
 
 def _walk_to(after: GameState, start: GameState, moves: Moves) -> Choice:
@@ -149,7 +146,7 @@ def _walk_to(after: GameState, start: GameState, moves: Moves) -> Choice:
 
 
 def _name(position: GameState, space: int) -> str:
-    return space_texts(position.kit.board)[space]
+    return space_texts(position.kit.board, tile_text)[space]
 
 
 def _plays(asked: GameState, passes: Moves, possible: Sequence[Move]) -> Iterator[Choice]:
@@ -157,15 +154,17 @@ def _plays(asked: GameState, passes: Moves, possible: Sequence[Move]) -> Iterato
     heroes, cards = asked.kit.heroes, asked.kit.box.cards
     payments = dict[int, list[tuple[int, Moves]]]()
     for move in (move for move in possible if kind_of(move) in actions.PLAYS):
-        text, space, sides = _play(asked, move)
+        play = _play(asked, move)
         if asked.game.phase == state.LAY_TILE:
-            yield Choice("tile", text, (*passes, move), space=space, sides=sides)
+            yield msgspec.structs.replace(play, kind="tile", moves=(*passes, move))
             continue
         if (card := card_for(move)) not in payments:
             payments[card] = _payments(asked.played(move))
         for holder, pay in payments[card]:
             moves = (*passes, move, *pay)
-            yield Choice("card", text, moves, (), space, heroes[holder], cards[card], sides)
+            yield msgspec.structs.replace(
+                play, moves=moves, holder=heroes[holder], card=cards[card]
+            )
 
 
 def _payments(after: GameState) -> list[tuple[int, Moves]]:
@@ -174,26 +173,32 @@ def _payments(after: GameState) -> list[tuple[int, Moves]]:
     return [(int(after.game.payer), ())]
 
 
-def _play(asked: GameState, move: Move) -> tuple[str, int | None, Sequence[str]]:
+def _play(asked: GameState, move: Move) -> Choice:
+    """As yet without its moves, and without the hand that pays."""
     board, heroes, kind = asked.kit.board, asked.kit.heroes, kind_of(move)
     subject, target = subject_of(move), target_of(move)
     if kind == actions.HEAL:
-        return tr("Heal {hero}", hero=hero_text(heroes[subject])), None, ()
+        hero = heroes[subject]
+        return Choice("card", tr("Heal {hero}", hero=hero_text(hero)), (), hero=hero)
     if kind == actions.USE:
-        card, hero = asked.kit.box.cards[subject], hero_text(heroes[target])
+        card, hero = asked.kit.box.cards[subject], heroes[target]
         if asked.kit.box.is_aimed(card):
-            return tr("Play the {card} on {hero}", card=card_text(card), hero=hero), None, ()
-        return tr("Play the {card}", card=card_text(card)), None, ()
+            text = tr("Play the {card} on {hero}", card=card_text(card), hero=hero_text(hero))
+            return Choice("card", text, (), hero=hero)
+        return Choice("card", tr("Play the {card}", card=card_text(card)), ())
     if kind == actions.LAY:
-        name, sides = board.crossroads[subject], board.tile_turns[subject][target]
-        text = tr("Open {tile} to the {sides}", tile=shown(name), sides=sides_text(sides))
-        return text, board.places.index(name), sides
+        space = board.places.index(board.crossroads[subject])
+        sides, here = board.tile_turns[subject][target], int(asked.game.position[asked.game.active])
+        text = tr("Open {tile} to the {sides}", tile=_name(asked, space), sides=sides_text(sides))
+        return Choice("card", text, (), space=space, sides=sides, halt=here)
     place = place_text(board.places[target])
     if kind == actions.STRIKE:
         card = card_text(asked.kit.box.cards[subject])
-        return tr("Play the {card} at {place}", card=card, place=place), target, ()
+        text = tr("Play the {card} at {place}", card=card, place=place)
+        return Choice("card", text, (), space=target)
     hero = heroes[subject if kind == actions.SEND else asked.game.active]
-    return tr("Jump with {hero} to {place}", hero=hero_text(hero), place=place), target, ()
+    text = tr("Jump with {hero} to {place}", hero=hero_text(hero), place=place)
+    return Choice("card", text, (), space=target, hero=hero)
 
 
 def _luck(position: GameState, before: Moves) -> Iterator[Choice]:

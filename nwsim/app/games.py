@@ -2,8 +2,10 @@
 
 import secrets
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated
@@ -12,23 +14,33 @@ import msgspec
 
 from nwsim.app.boxes import playable_box
 from nwsim.app.folder import GAME, MOST_FILE_BYTES, Folder, version_of
-from nwsim.app.game_views import GameView, Hint, hints_for, view_of
+from nwsim.app.game_views import GameView, heading_of, title_of, view_of
+from nwsim.app.hints import Hint, hints_for
 from nwsim.app.levels import box_of_level
 from nwsim.app.open_games import AppState, OpenGame, SavedGame, Seat
-from nwsim.box.contents import check_playable
+from nwsim.app.recounts import Recount
+from nwsim.app.setting_up import Setting, box_that_holds
+from nwsim.box.contents import Box, check_playable, lay_over
+from nwsim.box.layers import settings_layer
 from nwsim.box.starts import StartTable
-from nwsim.errors import InputError
+from nwsim.errors import InputError, unknown
 from nwsim.games.records import PERSON, UNFINISHED, parsed_record, record_bytes, start_of
+from nwsim.language import language, msg
 from nwsim.user_files import read_bytes
-from nwsim.views.names import box_name
 
 MOST_KEPT_OPEN, MOST_MOVES_AT_ONCE = 4, 500
 
 
-class NewGame(msgspec.Struct, forbid_unknown_fields=True):
-    seats: Annotated[dict[str, Seat], msgspec.Meta(min_length=2)]  # in turn order
+class BoxChoice(msgspec.Struct, forbid_unknown_fields=True):
+    seats: dict[str, Seat]  # in turn order
     box: str = ""
     level: tuple[str, int] | None = None  # in place of a box: an answer, and one of its levels
+    corrects: str = ""  # or a game, whose position was wrong
+    guests: dict[str, str] = {}  # heroes whom the box lacks, and whose dice each borrows
+
+
+class NewGame(BoxChoice):
+    seats: Annotated[dict[str, Seat], msgspec.Meta(min_length=2)]
     real_dice: bool = False
     start: StartTable | None = None
     seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)] | None = None
@@ -43,37 +55,58 @@ class Change(msgspec.Struct, forbid_unknown_fields=True):
 
 class ListedGame(msgspec.Struct):
     name: str
-    title: str
+    heading: str
+    title: str  # of the box
+    begun: str  # in ISO 8601. For a game that does not say, it is when its file last changed
     heroes: list[str]
     outcome: str
-    shows_skill: bool  # it is over, and people made all its choices
+    shows_skill: bool  # it is over, and people made all its choices at the first try
 
 
 class Games:
     def __init__(self, folder: Folder) -> None:
-        self._folder, self._lock = folder, threading.Lock()  # a built-in answers one at a time
+        self._folder, self._lock = folder, threading.RLock()  # a built-in answers one at a time
         self._open: dict[str, OpenGame] = {}  # by version
 
+    def setting(self, asked: BoxChoice) -> Setting:
+        return Setting.of(self._box(asked))
+
     def begin(self, asked: NewGame) -> GameView:
-        folder = self._folder
-        if asked.start and (own := start_of(asked.start, []).box):
-            box = own
-        elif asked.level:
-            box = box_of_level(folder, *asked.level, len(asked.seats))
-        else:
-            box = playable_box(folder, asked.box)
+        start = start_of(asked.start, list(asked.seats)) if asked.start else None
+        box = start.box if start and start.box else self._box(asked)
         check_playable(box, list(asked.seats))
         seed = secrets.randbits(32) if asked.seed is None else asked.seed
-        opened = OpenGame.begin(box, AppState(asked.seats, asked.real_dice, seed, asked.start))
-        with self._lock, folder.locked():
-            name = folder.free_name(GAME, "game")
-            version = self._save(name, opened, "")
-        return view_of(opened, name, version, with_scenery=True)
+        app = AppState(asked.seats, asked.real_dice, seed, asked.start, begun=_moment())
+        if start:
+            box, app.recounts = box_that_holds(start, box)
+        name, over = "", ""
+        if asked.corrects:
+            earlier, version = self._opened(asked.corrects)
+            app.box = earlier.record.app.box
+            app.recounts[:0] = (Recount(r.more, r.fewer) for r in earlier.record.app.recounts)
+            if earlier.record.app.start and not (earlier.stops or earlier.record.app.retry):
+                name, over = asked.corrects, version  # nothing was played in it
+        elif not (asked.level or (start and start.box)):
+            app.box = asked.box
+        return self._added(OpenGame.begin(box, app), name, over)
+
+    def retry(self, name: str, turn: int) -> GameView:
+        with self._lock:
+            opened = self._opened(name)[0].retried(name, turn, _moment())
+        return self._added(opened)
 
     def view(self, name: str) -> GameView:
-        with self._lock:
-            opened, version = self._opened(name)
-        return view_of(opened, name, version, with_scenery=True)
+        opened, version = self._opened(name)
+        view = view_of(opened, name, version, with_scenery=True)
+        view.begun = view.begun or _moment(self._folder.path(GAME, name).stat().st_mtime)
+        return view
+
+    def version(self, name: str) -> str:
+        return version_of(self._folder.read(GAME, name))
+
+    def position(self, name: str) -> StartTable:
+        """As the turn under way began."""
+        return replace(self._opened(name)[0].now.start(), moves=()).as_table()
 
     def change(self, name: str, asked: Change) -> GameView:
         with self._lock:
@@ -83,26 +116,45 @@ class Games:
             version = self._save(name, opened, asked.version)
         return view_of(opened, name, version, with_scenery=False)
 
-    def hints(self, name: str) -> list[Hint]:
-        with self._lock:
-            opened, _ = self._opened(name)
-        return hints_for(opened.now)
+    def hints(self, name: str, laid: Sequence[str] = ()) -> list[Hint]:
+        return hints_for(self._opened(name)[0].now, laid)
 
     def listed(self) -> Iterator[ListedGame]:
         for name in self._folder.names(GAME):
             path = self._folder.path(GAME, name)
             with suppress(InputError):  # some other file
-                game = _listed(path, path.stat().st_mtime_ns, path.stat().st_size)
-                yield msgspec.structs.replace(game, title=box_name(game.title))
+                yield _listed(path, language(), path.stat().st_mtime_ns, path.stat().st_size)
+
+    def _box(self, asked: BoxChoice) -> Box:
+        if asked.corrects:
+            box = self._opened(asked.corrects)[0].now.kit.box
+        elif asked.level:
+            box = box_of_level(self._folder, *asked.level, len(asked.seats))
+        else:
+            box = playable_box(self._folder, asked.box)
+        for guest, lender in asked.guests.items():
+            if lender not in box.heroes:
+                raise InputError(unknown(msg("hero"), lender, box.heroes))
+            if guest not in box.heroes:
+                dice = {f"heroes.{guest}.dice": box[f"heroes.{lender}.dice"]}
+                box = lay_over(box, settings_layer(dice))
+        return box
+
+    def _added(self, opened: OpenGame, name: str = "", over: str = "") -> GameView:
+        with self._lock, self._folder.locked():
+            name = name or self._folder.free_name(GAME, "game")
+            version = self._save(name, opened, over)
+        return view_of(opened, name, version, with_scenery=True)
 
     def _opened(self, name: str) -> tuple[OpenGame, str]:
-        content = self._folder.read(GAME, name)
-        if (version := version_of(content)) not in self._open:
-            try:
-                self._keep(version, OpenGame.of(parsed_record(content, SavedGame)))
-            except InputError as error:
-                raise InputError(f"{self._folder.relative(GAME, name)}: {error}") from None
-        return self._open[version], version
+        with self._lock:
+            content = self._folder.read(GAME, name)
+            if (version := version_of(content)) not in self._open:
+                try:
+                    self._keep(version, OpenGame.of(parsed_record(content, SavedGame)))
+                except InputError as error:
+                    raise InputError(f"{self._folder.relative(GAME, name)}: {error}") from None
+            return self._open[version], version
 
     def _save(self, name: str, opened: OpenGame, over: str) -> str:
         version = self._folder.write(GAME, name, record_bytes(opened.saved()), over)
@@ -114,8 +166,17 @@ class Games:
         self._open = dict([*self._open.items(), (version, opened)][-MOST_KEPT_OPEN:])
 
 
+def _moment(timestamp: float | None = None) -> str:
+    moment = datetime.now() if timestamp is None else datetime.fromtimestamp(timestamp)
+    return moment.astimezone().isoformat(timespec="seconds")
+
+
 @lru_cache(maxsize=1000)
-def _listed(path: Path, *stamp: int) -> ListedGame:
+def _listed(path: Path, spoken: str, changed_ns: int, size: int) -> ListedGame:
     record = parsed_record(read_bytes(path, MOST_FILE_BYTES), SavedGame)
-    shows_skill = record.outcome != UNFINISHED and set(record.app.seats.values()) == {PERSON}
-    return ListedGame(path.stem, record.variant, record.heroes, record.outcome, shows_skill)
+    is_of_people = set(record.app.seats.values()) == {PERSON} and not record.app.retry
+    return ListedGame(
+        *(path.stem, heading_of(path.stem, record), title_of(record)),
+        record.app.begun or _moment(changed_ns / 1e9),
+        *(record.heroes, record.outcome, is_of_people and record.outcome != UNFINISHED),
+    )

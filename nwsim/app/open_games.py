@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -9,6 +10,7 @@ import msgspec
 
 from nwsim.ai.teams import builtin_team
 from nwsim.app.choices import Choice, choices_in, is_idle
+from nwsim.app.recounts import Recount, recounted, surprises_in
 from nwsim.box.contents import Box
 from nwsim.box.starts import SET_UP, Hero, Start, StartTable
 from nwsim.box.stored import StoredBox
@@ -25,6 +27,14 @@ from nwsim.language import tr
 Seat = Literal["person", "novice", "casual", "skilled", "expert"]  # never a file
 
 
+class Retry(msgspec.Struct):
+    """Another try at one turn of a game."""
+
+    game: str
+    turn: int
+    luck: list[str]  # the moves that luck made in that turn, which it makes again
+
+
 class AppState(msgspec.Struct):
     """What the app adds to a game record. One from elsewhere has no seats, and stays as it is."""
 
@@ -33,6 +43,10 @@ class AppState(msgspec.Struct):
     seed: int = 0
     start: StartTable | None = None  # as it was set up, which may leave things unknown
     stops: list[int] = []  # how many moves had been made, each time that people chose
+    begun: str = ""  # the date and time, in ISO 8601
+    box: str | None = None  # its name in the folder, or "" for the standard one
+    recounts: list[Recount] = []  # which the record's own box has had
+    retry: Retry | None = None
 
 
 class SavedGame(Record):
@@ -101,7 +115,15 @@ class OpenGame:
         is_open = self._is_for_people(self.now)
         return choices_in(self.now, self.record.app.real_dice) if is_open else []
 
+    def surprises(self, position: GameState) -> dict[str, Recount]:
+        has_listed_pile = isinstance((self.record.app.start or {}).get("pile"), dict)
+        is_open = self._is_for_people(position) and not has_listed_pile
+        return surprises_in(position, len(self.stops)) if is_open else {}
+
     def after(self, texts: Sequence[str]) -> "OpenGame":
+        if recount := self.surprises(self.now).get(texts[0]):
+            box = recounted(self.now.kit.box, recount)
+            return self._with(box, [*self.record.app.recounts, recount]).after(texts)
         positions, moves = list(self.positions), list(self.moves)
         for text in texts:
             moves.append(positions[-1].move(text))
@@ -116,7 +138,33 @@ class OpenGame:
             raise InputError(tr("there is nothing to undo."))
         *stops, last = self.stops
         kept = {"positions": self.positions[: last + 1], "moves": self.moves[:last]}
-        return replace(self, **kept, stops=stops)  # type: ignore[arg-type]
+        opened = replace(self, **kept, stops=stops)  # type: ignore[arg-type]
+        if (recounts := self.record.app.recounts) and recounts[-1].stop == len(stops):
+            return opened._with(recounted(self.now.kit.box, recounts[-1], -1), recounts[:-1])
+        return opened
+
+    def _with(self, box: Box, recounts: list[Recount]) -> "OpenGame":
+        """The same moves with another box."""
+        record = self.saved()
+        app = msgspec.structs.replace(record.app, recounts=recounts)
+        return self.of(msgspec.structs.replace(record, box=StoredBox.of(box), app=app))
+
+    def retried(self, name: str, turn: int, begun: str) -> "OpenGame":
+        """Back at the start of a turn, with the app's dice."""
+        places = [n for n, each in enumerate(self.positions[:-1]) if each.game.turns == turn]
+        if not places:
+            raise InputError(tr("this game has no turn {turn}.", turn=turn))
+        luck = [str(self.moves[n]) for n in places if not self.positions[n].is_question]
+        old, first = self.record.app, places[0]
+        app = AppState(
+            old.seats or dict.fromkeys(self.now.kit.heroes, "person"),
+            seed=old.seed,
+            start=old.start,
+            begun=begun,
+            retry=Retry(name, turn, luck),
+        )
+        record = msgspec.structs.replace(self.record, app=app, seed=None, game=None)
+        return OpenGame(record, self.positions[: first + 1], self.moves[:first], [], {}).played_on()
 
     def played_on(self) -> "OpenGame":
         """Up to the next time that people have a choice."""
@@ -147,7 +195,7 @@ class OpenGame:
             if is_idle(position):
                 return [position.named(PASS)]
             choices = choices_in(position, self.record.app.real_dice)
-            return choices[0].moves if len(choices) == 1 else ()
+            return choices[0].moves if len(choices) == 1 and not self.surprises(position) else ()
         if not position.is_question:
             return [self._luck(position)]
         if (seat := self._seat(position)) not in self.teams:
@@ -157,11 +205,21 @@ class OpenGame:
     def _luck(self, position: GameState) -> Move:
         """It is tied to the turn or to the card, so an undo does not bring a second chance."""
         game = position.game
+        moves, chances = zip(*position.chances(), strict=True)
+        if (again := self._same_luck(position, str(moves[0]).split()[0])) is not None:
+            return again
         moment = {state.DRAWING: game.pile_size, state.SHOWING_TOKEN: game.unseen_token_total}
         moment[state.TURNING_UP] = game.unseen_monsters + game.unseen_blanks
         phase = state.DRAWING if game.phase == state.BURNING else game.phase
         key = f"{self.record.app.seed} {phase} {moment.get(phase, game.turns)}"
         if phase == state.THROWING and game.depth:  # or a rethrow would show the same faces
             key += f" {game.rethrows}"
-        moves, chances = zip(*position.chances(), strict=True)
         return random.Random(key).choices(moves, chances)[0]
+
+    def _same_luck(self, position: GameState, verb: str) -> Move | None:
+        """What the turn that is tried again had in this place, if that can still be."""
+        if (retry := self.record.app.retry) and retry.turn == position.game.turns:
+            had = sum(str(move).startswith(verb) for move in position.moves)
+            with suppress(IndexError, InputError):
+                return position.move([text for text in retry.luck if text.startswith(verb)][had])
+        return None

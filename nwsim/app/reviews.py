@@ -2,17 +2,19 @@
 
 import threading
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 
+from nwsim.ai.policy import Team
 from nwsim.analyses.fit import Fit
 from nwsim.analyses.requests import MOST_RECORDS, FitRequest, ReviewRequest
 from nwsim.analyses.review.findings import Review
 from nwsim.api.studies import analyse
 from nwsim.app.folder import GAME, REVIEW, Folder, store_answer, stored_answer, version_of
 from nwsim.errors import InputError
-from nwsim.games.records import recorded_game
+from nwsim.games.records import PERSON, recorded_game
 from nwsim.language import language, tr
 from nwsim.play.progress import Progress
 
@@ -29,6 +31,7 @@ class Verdict(msgspec.Struct):
     in_short: str
     findings: list[str]
     mistakes: list[str]
+    turns: list[int]  # of the first mistakes, which are those that people made
 
 
 class Fitted(msgspec.Struct):
@@ -51,12 +54,17 @@ def review(game: str, progress: Progress, cancel: threading.Event) -> Verdict:
         store_answer(folder, REVIEW, name, analyse(request, progress, cancel)._answer)
     answer = stored_answer(folder, REVIEW, name, Review)
     headline, *findings = answer.findings()
-    return Verdict(headline, findings, answer.mistake_sentences())
+    turns = [mistake.turn for mistake in answer.mistakes]
+    return Verdict(headline, findings, answer.mistake_sentences(), turns)
 
 
 def review_page(folder: Folder, game: str) -> str:
     answer = stored_answer(folder, REVIEW, review_name(folder, game), Review)
-    return answer.page(recorded_game(folder.existing(GAME, game)))
+    played = recorded_game(folder.existing(GAME, game))
+    if PERSON in played._setup.team.name.split("+"):  # seats, which are no policy's name
+        players = tr("of people and the computer") if played._computer_heroes else tr("of people")
+        played._setup = replace(played._setup, team=Team(players, ()))
+    return answer.page(played)
 
 
 def fit(games: Sequence[str], progress: Progress, cancel: threading.Event) -> Fitted:

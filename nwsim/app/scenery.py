@@ -9,7 +9,7 @@ from nwsim.box.contents import Box
 from nwsim.box.starts import Where
 from nwsim.games.film import Pieces
 from nwsim.views.board.geometry import geometry_of
-from nwsim.views.board.naming import board_is_assumed, space_texts
+from nwsim.views.board.naming import board_is_assumed, shown, space_texts, tile_text
 from nwsim.views.board.shapes import PIXELS, xy
 
 Point = tuple[float, float]
@@ -63,7 +63,7 @@ def scenery_of(box: Box) -> Scenery:
     board, size = geometry.board, (geometry.high - geometry.low) * PIXELS
     kinds = ["location"] * len(board.locations) + ["start"] + ["junction"] * len(board.junctions)
     kinds += ["crossroad"] * len(board.tiles) + ["plain"] * (board.spaces - len(board.places))
-    spaces = zip(geometry.points, space_texts(board), kinds, strict=True)
+    spaces = zip(geometry.points, space_texts(board, tile_text), kinds, strict=True)
     return Scenery(
         (*xy(complex(geometry.low.real, geometry.high.imag)), size.real, size.imag),
         [
@@ -71,7 +71,11 @@ def scenery_of(box: Box) -> Scenery:
             for n, (at, text, kind) in enumerate(spaces)
         ],
         [[xy(point) for point in road[::2].tolist()] for road in geometry.roads],
-        [Label(xy(label.centre), label.lines) for label in geometry.labels],
+        [
+            Label(xy(label.centre), label.lines)
+            for name, label in zip(board.places, geometry.labels, strict=True)
+            if name not in board.crossroads or tile_text(name) == shown(name)  # or its corner tells
+        ],
         dict(zip(board.crossroads, board.tile_turns, strict=True)),
         board_is_assumed(box),
     )

@@ -1,11 +1,26 @@
 // A game under way. The server says what may be chosen, and this only shows it.
-import { gameBoard, tilePicture } from "./board.js";
+import { gameBoard } from "./board.js";
 import { button, cardPicture, heroPicture, html, note, panel, picture, redraw, row, showFailure } from "./elements.js";
-import { SEATS } from "./new_game.js";
-import { address, call, follow, pause, progress, ready } from "./server.js";
-import { capital, heroName, tr, word } from "./words.js";
+import { hintList } from "./hints.js";
+import { keep, kept } from "./kept.js";
+import { correctPosition, dateOf } from "./new_game.js";
+import { isOfCard, laidTiles, offerFor } from "./offers.js";
+import { closeUp, hands } from "./pieces.js";
+import { Refusal, call, pause, ready } from "./server.js";
+import { teller } from "./telling.js";
+import { correctionOffer, review } from "./verdict.js";
+import { capital, tr } from "./words.js";
 
-const [SCENE_TIME, STEP_TIME, MOST_HEARTS] = [850, 170, 6];
+const [WATCH_TIME, DOUBLE_PRESS_TIME, DOUBLE_PRESS_PIXELS] = [350, 450, 16];
+
+// The second half of a double press would land on whatever the first has put in its place.
+let [firstPress, isRepeat] = [null, false];
+addEventListener("click", (event) => {
+  const isNear = firstPress && Math.hypot(event.clientX - firstPress.clientX, event.clientY - firstPress.clientY) < DOUBLE_PRESS_PIXELS;
+  isRepeat = event.detail > 0 && isNear && event.timeStamp - firstPress.timeStamp < DOUBLE_PRESS_TIME;
+  if (!isRepeat) firstPress = event;
+}, true);
+addEventListener("keydown", () => (isRepeat = false), true);
 
 export async function gameScreen(place, name) {
   redraw(place, html("progress", { "aria-label": tr("Opening the game…") }));
@@ -14,194 +29,165 @@ export async function gameScreen(place, name) {
   if (!game.outcome) await ready(...Object.values(game.seats));
   const { scenery } = game;
   const board = gameBoard(scenery);
-  const [asking, hands, review] = [html("section", { class: "panel asking", tabindex: -1 }), html("div"), html("div")];
-  const [abilities, heroes] = [html("ul", { class: "abilities" }), Object.keys(game.table.lives)];
-  const story = html("ol", { class: "story", tabindex: 0, role: "log", "aria-label": tr("What has happened") });
-  let card = null; // {holder, card} of the one that is picked up
-  let tiles = new Map(); // at the set-up: the choice for each tile that has been turned
-  let [isBusy, isSkipping, hints] = [false, false, null];
+  const [asking, said] = [html("section", { class: "panel asking", tabindex: -1 }), html("p", { class: "unseen", role: "status" })];
+  const [held, fight, pile] = [html("div", { class: "hands" }), html("div", { class: "fight" }), html("span", { class: "pile" })];
+  const [abilities, extras] = [html("ul", { class: "abilities" }), html("div")];
+  const telling = teller(game.story, { draw, step });
+  let picked = kept("picked")?.version === game.version ? kept("picked").picked : {}; // a choice that is half made
+  let [isBusy, hints, verdict] = [false, null, null];
+
+  function take(newer) {
+    [game, picked, hints, verdict] = [newer, {}, null, null];
+    telling.follow(game.story);
+  }
 
   async function send(moves) {
-    if (isBusy) return;
+    if (isBusy || isRepeat) return;
     isBusy = asking.ariaBusy = true;
-    const before = game;
     try {
-      game = await call("POST", ["games", name], { version: game.version, moves });
+      take(await call("POST", ["games", name], { version: game.version, moves }));
       showFailure("");
-      if (moves) await animate(before.story);
     } catch (error) {
-      if (error.status === 409) game = await call("GET", ["games", name]);
+      if (error.status === 409) take(await call("GET", ["games", name]));
       throw error;
     } finally {
-      [card, tiles, hints, isBusy, asking.ariaBusy] = [null, new Map(), null, false, false];
-      draw();
+      isBusy = false;
+      asking.ariaBusy = !telling.isAtEnd();
       asking.focus({ preventScroll: true });
-      if (game !== before && game.outcome) startReview();
     }
   }
 
-  // Shows what is new in the story, one sentence at a time.
-  async function animate(told) {
-    const from = told.findLastIndex((scene) => scene.is_heading);
-    const known = game.story.findIndex((scene, n) => scene.text !== told[from + n]?.text);
-    const [sentence, skip] = [html("p", { class: "now" }), button(tr("Skip"), () => (isSkipping = true))];
-    isSkipping = known < 0 || matchMedia("(prefers-reduced-motion)").matches;
-    board.offer([]);
-    redraw(asking, sentence, row(skip));
-    skip.focus({ preventScroll: true });
-    for (let n = known; n < game.story.length && !isSkipping && place.isConnected; n++) {
-      const { text, table, walk, pictures, is_heading } = game.story[n];
-      redraw(sentence, pictures.map(cardPicture), text);
-      for (const space of walk.slice(1)) {
-        board.movePawn(table.active, table, space);
-        if (!isSkipping) await pause(STEP_TIME);
+  // Another device may be at the same game.
+  async function watch() {
+    while ((await pause(WATCH_TIME), place.isConnected)) {
+      const { version } = game;
+      try {
+        if (isBusy || document.hidden || (await call("GET", ["games", name, "version"])) === version) continue;
+        const newer = await call("GET", ["games", name]);
+        if (!isBusy && game.version === version) take(newer);
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error; // the next press will say what is wrong
       }
-      board.show(table, walk);
-      drawHands(table, []);
-      if (n < game.story.length - 1) await pause(is_heading || walk.length ? SCENE_TIME / 2 : SCENE_TIME);
     }
   }
 
-  const isOf = (held) => (choice) => choice.card === held.card && (choice.holder === held.holder || choice.kind === "halt");
-
-  function pick(held) {
-    const uses = game.choices.filter(isOf(held));
-    if (uses.length === 1) return send(uses[0].moves);
-    card = card?.holder === held.holder && card.card === held.card ? null : held;
+  // The focus goes to `key`, or else to the next question.
+  function pick(chosen, key) {
+    if (isBusy || (isRepeat && !key)) return;
+    picked = chosen;
+    if (picked.tiles) hints = null;
+    keep("picked", { version: game.version, picked });
     draw();
+    (place.querySelector(`[data-key="${CSS.escape(key)}"]`) ?? asking).focus({ preventScroll: true });
   }
 
-  function drawHands(table, choices) {
-    const hero = (holder) => {
-      const lives = table.lives[holder];
-      const hearts = lives > MOST_HEARTS ? [picture("life"), lives] : Array.from({ length: lives }, () => picture("life"));
-      const held = (kind, n) => {
-        const own = { holder, card: kind };
-        const [face, label] = [[cardPicture(kind), html("small", {}, word(kind))], tr("{holder}'s {card}", { holder: heroName(holder), card: word(kind) })];
-        const title = game.abilities.filter((each) => each.card === kind).map(({ text }) => text).join(" ") || null;
-        if (!choices.some(isOf(own))) return html("span", { class: "card", title }, face);
-        const isPicked = card?.holder === holder && card.card === kind;
-        return button(face, () => pick(own), { class: "card", title, "aria-label": label, "aria-pressed": String(isPicked), "data-key": `${holder} ${n}` });
-      };
-      const seat = game.seats[holder];
-      return html(
-        "section",
-        { class: `panel hero ${holder === table.active ? "active" : ""}` },
-        html("h2", {}, heroPicture(holder, heroes), heroName(holder), html("small", {}, holder === table.active ? tr("in turn") : seat !== "person" && SEATS[seat]),
-          html("span", { class: "lives", role: "img", "aria-label": tr("Lives: {lives}", { lives }) }, lives ? hearts : [picture("skull"), tr("dead")])),
-        row(table.hands[holder].map(held)),
-      );
-    };
-    redraw(hands, heroes.map(hero), html("p", { class: "pile" }, picture("hand"), tr("Cards in the pile: {pile}", { pile: table.pile })));
-  }
-
-  function choiceButton(choice) {
-    const isOfPiece = choice.kind === "luck" ? !choice.moves.at(-1).startsWith("found") : choice.moves.at(-1).startsWith("discard");
-    const label = [choice.pictures.map(isOfPiece ? cardPicture : picture), choice.sides.length > 0 && tilePicture(choice.sides), choice.text];
-    return button(label, () => send(choice.moves), { class: choice.kind === "main" ? "choice main" : "choice", "data-key": choice.text });
-  }
-
-  // The tiles are turned on the page, and sent together.
-  function setUp() {
-    const spaces = [...new Set(game.choices.filter(({ kind }) => kind === "tile").map(({ space }) => space))];
-    const turnsOf = (space) => game.choices.filter((choice) => choice.space === space);
-    const turn = (space) => () => (tiles.set(space, turnsOf(space)[turnsOf(space).indexOf(tiles.get(space)) + 1]), draw());
-    const [begin] = game.choices;
-    const moves = spaces.map((space) => (tiles.get(space) ?? begin).moves.at(-1));
-    const laid = [...tiles].filter(([, choice]) => choice).map(([space, { sides }]) => [scenery.spaces[space].where, sides]);
-    board.show({ ...game.table, tiles: { ...game.table.tiles, ...Object.fromEntries(laid) } });
-    board.offer(spaces.map((space) => ({ space, text: tr("Turn {tile}", { tile: scenery.spaces[space].where }), press: turn(space) })));
-    return choiceButton({ ...begin, moves });
-  }
-
-  function offered() {
-    if (game.choices.some(({ kind }) => kind === "tile")) return setUp();
-    const choices = game.choices
-      .filter(card ? isOf(card) : ({ kind }) => kind !== "card" && kind !== "halt")
-      .filter(({ space }) => card?.space === undefined || space === card.space);
-    const isOnlyOneThere = (choice) => choice.space !== null && choices.filter(({ space }) => space === choice.space).length === 1;
-    const rank = (text) => (hints ?? []).findIndex(({ choice }) => choice.text === text) + 1;
-    const direct = choices.filter(isOnlyOneThere).map(({ space, text, moves }) => ({ space, text, rank: rank(text), press: () => send(moves) }));
-    // A tile that can lie in several ways narrows the list down to those.
-    const shared = new Set(choices.filter((choice) => choice.space !== null && !isOnlyOneThere(choice)).map(({ space }) => space));
-    board.offer([...direct, ...[...shared].map((space) => ({ space, text: scenery.spaces[space].text, press: () => ((card.space = space), draw()) }))]);
-    const isOnBoard = (choice) => choice.kind === "walk" || (card?.card === "vega" && isOnlyOneThere(choice));
-    const [onBoard, others] = [choices.filter(isOnBoard), choices.filter((choice) => !isOnBoard(choice))];
-    const list = html("details", {}, html("summary", {}, tr("Press a ring on the board, or choose from this list")), row(onBoard.map(choiceButton)));
-    return [others.map(choiceButton), onBoard.length > 0 && list, card && button(tr("Put the card back"), () => ((card = null), draw()))];
+  function useOf(card) {
+    const uses = game.choices.filter(isOfCard(card));
+    const isPicked = isOfCard(card)(picked);
+    return uses.length > 0 ? { isPicked, press: () => (uses.length === 1 ? send(uses[0].moves) : pick(isPicked ? {} : card)) } : null;
   }
 
   async function hint() {
-    const { version } = game;
+    const [{ version }, before] = [game, picked];
     await ready("hints");
     if (version !== game.version) return;
-    const found = await call("GET", ["games", name, "hint"]);
-    if (version !== game.version || isBusy) return;
+    const found = await call("POST", ["games", name, "hint"], laidTiles(game, picked).map(({ move }) => move));
+    if (version !== game.version || picked !== before || isBusy) return;
     hints = found;
     draw();
   }
 
-  function hintList() {
-    const item = ({ choice, text, chance }) => html("li", {}, html("strong", {}, chance), button(text, () => send(choice.moves), { class: "link" }));
-    return [html("ol", { class: "hints" }, hints.map(item)), note(tr("The chance to win, as the expert estimates it if it plays on."))];
+  // At the set-up a hint only turns its tile, so that all the others stay free.
+  function followHint({ kind, space, moves }) {
+    if (kind !== "tile") return send(moves);
+    pick({ tiles: { ...picked.tiles, [space]: moves[laidTiles(game, picked).findIndex((tile) => tile.space === space)] } });
   }
 
-  function ending() {
-    const hasWon = game.outcome === "win";
-    return [
-      html("h2", { class: "ending" }, hasWon ? heroes.map((hero) => heroPicture(hero, heroes)) : picture("monster"), hasWon ? tr("You have won!") : tr("The monsters have won.")),
-      html("p", {}, game.story.at(-1).text),
-      review,
-    ];
+  function step(table, space, isFirst) {
+    board.element.classList.toggle("placing", isFirst);
+    board.movePawn(table.active, table, space);
+  }
+
+  // What a turn has done stays on the board until something happens in the next.
+  function marksAt(shown) {
+    const last = game.story[shown].is_heading && shown > 0 ? shown - 1 : shown;
+    const [before, { table, fight }] = [game.story.findLast(({ is_heading }, n) => is_heading && n <= last).table, game.story[last]];
+    const changes = Object.fromEntries(Object.entries(table.lives).map(([hero, lives]) => [hero, lives - before.lives[hero]]));
+    return { walk: game.story[shown].walk, fight, changes };
   }
 
   function draw() {
-    const isWalk = game.choices.some(({ kind }) => kind === "walk");
-    const about = isWalk ? game.story.findLast(({ pictures }) => typeof pictures[0] === "number") : game.story.at(-1);
-    const canPlay = !card && game.choices.some(({ kind }) => kind === "card" || kind === "halt");
-    board.show(game.table);
-    board.offer([]);
-    drawHands(game.table, game.choices);
-    const question = html("h2", { "aria-live": "polite" }, !card && about?.pictures.map(cardPicture), card ? tr("How do you play the {card}?", { card: word(card.card) }) : game.question);
-    redraw(
-      asking,
-      game.outcome ? ending() : [question, html("div", { class: "row choices" }, offered()), canPlay && note(tr("Or press a card that has a thick border."))],
-      hints && hintList(),
-      row(
-        button(tr("Undo"), () => send(), { disabled: !game.can_undo }),
-        game.outcome ? html("a", { href: "#play" }, tr("A new game")) : button(tr("Hint"), hint, { disabled: !game.can_hint }),
-      ),
-    );
+    const [shown, isNow] = [telling.shown(), telling.isAtEnd()];
+    const [scene, marks] = [game.story[shown], marksAt(shown)];
+    const offer = isNow && !game.outcome ? offerFor({ game, scenery, picked, hints, pick, send }) : { targets: [] };
+    const turned = isNow ? laidTiles(game, picked).filter(({ sides }) => sides).map(({ space, sides }) => [scenery.spaces[space].where, sides]) : [];
+    const table = isNow ? { ...game.table, tiles: { ...game.table.tiles, ...Object.fromEntries(turned) } } : scene.table;
+    const hadFocus = asking.contains(document.activeElement);
+    board.show(table, { ...marks, watched: offer.watched });
+    board.offer(offer.targets);
+    const isThrown = String(scene.fight?.dice) !== String(game.story[shown - 1]?.fight?.dice);
+    redraw(fight, scene.fight && !offer.targets.length && closeUp(scene.fight, table, isThrown));
+    redraw(held, hands(game, table, marks.changes, isNow ? useOf : () => null));
+    redraw(pile, picture("hand"), html("span", { class: "unseen" }, tr("Cards in the pile"), " "), table.pile);
+    redraw(asking, !isNow ? told(scene) : game.outcome ? ending() : question(offer));
+    if (hadFocus && !asking.contains(document.activeElement)) asking.focus({ preventScroll: true });
+    said.textContent = isNow ? `${scene.text} ${offer.question ?? game.question}` : scene.text;
+    asking.ariaBusy = isBusy || !isNow;
     redraw(abilities, game.abilities.map(({ name, text, standing }) => html("li", {}, html("strong", {}, `${capital(name)}: `), text, " ", html("em", {}, standing))));
-    redraw(story, game.story.map(({ text, is_heading }) => html("li", { class: is_heading && "heading" }, text)));
-    story.scrollTop = story.scrollHeight;
+    redraw(extras, game.correction && correctionOffer(game.correction), game.can_correct && row(button(tr("Correct the position"), () => correctPosition(game))));
   }
 
-  async function startReview() {
-    const { version } = game;
-    const show = (...children) => version === game.version && redraw(review, children);
-    const again = button(tr("Review the game"), startReview);
-    try {
-      const started = await call("POST", ["jobs"], { kind: "review", game: name });
-      const { state, result } = await follow(started, (job) => show(progress(job, tr("Luck or play?"))));
-      if (state !== "done") return show(again);
-      show(
-        html("h3", {}, tr("Luck or play?")),
-        html("p", {}, html("strong", {}, result.in_short)),
-        result.findings.map((text) => html("p", {}, text)),
-        html("ol", {}, result.mistakes.map((text) => html("li", {}, text))),
-        html("p", {}, html("a", { href: address("reviews", name), target: "_blank" }, tr("Watch the game again, with the review"))),
-      );
-    } catch (error) {
-      show(again);
-      throw error;
-    }
+  const active = ({ active, lives }) => active && heroPicture(active, Object.keys(lives));
+
+  const told = ({ text, pictures, table }) => [
+    html("p", { class: "now" }, pictures.length ? pictures.map(cardPicture) : active(table), text),
+    html("div", { class: "foot" }, telling.isWaiting() && button(tr("Go on"), telling.resume, { class: "main" }), button(tr("Skip to now"), telling.skip)),
+  ];
+
+  const undo = () => button(tr("Undo"), () => send(), { disabled: !game.can_undo });
+
+  function question(offer) {
+    const turn = game.story.slice(game.story.findLastIndex(({ is_heading }) => is_heading));
+    const rolled = game.choices.some(({ kind }) => kind === "walk") && turn.findLast(({ pictures }) => typeof pictures[0] === "number");
+    const last = game.story.findLast(({ is_heading }) => !is_heading);
+    const isNews = last && last !== rolled && !picked.card && !game.dice.length;
+    const canPlay = !picked.card && game.choices.some(({ card }) => card);
+    const isFresh = game.correction && game.correction.is_fresh;
+    return [
+      isFresh ? correctionOffer(game.correction) : isNews && html("p", { class: "news" }, last.text),
+      html("h2", {}, picked.card ? cardPicture(picked.card) : rolled ? picture(rolled.pictures[0]) : active(game.table), offer.question ?? game.question),
+      html("div", { class: "choices" }, offer.buttons, hints && html("div", { class: "hinted" }, hintList(hints, followHint))),
+      html("div", { class: "foot" }, canPlay && note(tr("Or press a yellow card.")), undo(), game.can_hint && button(tr("Hint"), hint)),
+    ];
   }
 
+  function ending() {
+    const [hasWon, heroes] = [game.outcome === "win", Object.keys(game.table.lives)];
+    if (!verdict) review((verdict = html("div", { class: "verdict" })), game);
+    return [
+      html("h2", { class: "ending" }, hasWon ? heroes.map((hero) => heroPicture(hero, heroes)) : picture("monster"), hasWon ? tr("You have won!") : tr("The monsters have won.")),
+      html("p", { class: "news" }, game.story.at(-1).text),
+      verdict,
+      html("div", { class: "foot" }, undo(), html("a", { href: "#play", class: "main" }, tr("A new game"))),
+    ];
+  }
+
+  // On a phone the log takes the place of the board.
+  const logButton = button(picture("story"), () => {
+    logButton.ariaPressed = screen.classList.toggle("reading");
+    telling.log.querySelector("[aria-current]").scrollIntoView({ block: "nearest" });
+  }, { class: "log", "aria-pressed": "false", "aria-label": tr("What has happened") });
   const guesses = scenery.is_assumed ? tr("The board is assumed.") : game.is_assumed && tr("Parts of this box are assumed.");
-  const below = html("div", {}, panel(tr("What has happened"), story), game.abilities.length > 0 && panel(tr("Abilities"), abilities));
-  redraw(place, html("h1", { class: "small" }, `${name}: ${game.title}. `, guesses), html("div", { class: "game" }, board.element, html("div", { class: "side" }, asking, hands), below));
+  const screen = html("div", { class: "game" }, asking, board.element, held, html("div", { class: "controls" }, telling.buttons, logButton, pile), telling.log);
+  board.element.append(fight);
+  redraw(
+    place,
+    html("h1", { class: "small" }, html("strong", {}, game.heading), `, ${dateOf(game)}. ${capital(game.title)}. `, guesses),
+    [screen, said, extras],
+    game.abilities.length > 0 && panel(tr("Abilities"), abilities),
+  );
+  telling.skip();
   asking.focus({ preventScroll: true });
-  draw();
-  if (game.outcome) startReview();
+  screen.scrollIntoView({ block: "nearest" });
+  watch();
 }

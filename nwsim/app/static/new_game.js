@@ -1,8 +1,8 @@
-// Play: who sits where, and the games so far.
-import { STANDARD } from "./draft.js";
+// Play: who sits where, and the games so far. The form keeps all that is entered in it.
 import { button, heroPicture, html, note, panel, redraw, row, select, tick } from "./elements.js";
+import { keep, kept } from "./kept.js";
 import { positionEditor } from "./position.js";
-import { call, ready } from "./server.js";
+import { Refusal, call, ready } from "./server.js";
 import { capital, facts, heroName, tr } from "./words.js";
 
 export const SEATS = {
@@ -13,12 +13,31 @@ export const SEATS = {
   expert: tr("computer: expert"),
 };
 const OUTCOMES = { unfinished: tr("under way"), win: tr("won") };
+const dates = new Intl.DateTimeFormat(document.documentElement.lang === "en" ? "en-GB" : document.documentElement.lang, { dateStyle: "long", timeStyle: "short" });
+export const dateOf = ({ begun }) => (Date.parse(begun) ? dates.format(new Date(begun)) : "");
 
-export async function beginGame(asked, pressed) {
+// `source` is {box}, {level} or {corrects}. `seats` are pairs of a hero and a seat, in turn order,
+// and `guest` is a pair of a hero whom the box lacks and the hero whose dice it borrows.
+const EMPTY_FORM = { source: null, seats: facts.heroes.map((hero) => [hero, "person"]), guest: null, realDice: false, isFromTable: false, start: {} };
+const keptForm = () => ({ ...structuredClone(EMPTY_FORM), ...kept("new game") });
+
+export function openForm(changes) {
+  keep("new game", { ...keptForm(), ...changes });
+  location.hash = "#play";
+}
+
+export async function correctPosition({ name, seats }) {
+  const { used, pile, ...start } = await call("GET", ["games", name, "position"]);
+  const cards = typeof pile === "number" ? pile : Object.values(pile).reduce((sum, count) => sum + count, 0);
+  const others = facts.heroes.filter((hero) => !Object.hasOwn(seats, hero)).map((hero) => [hero, ""]);
+  openForm({ source: { corrects: name }, seats: [...Object.entries(seats), ...others], guest: null, realDice: true, isFromTable: true, start: { ...start, pile: cards, used: { abilities: used?.abilities ?? {} } } });
+}
+
+export async function beginGame(asked, pressed, path = ["games"], seats = asked.seats) {
   Object.assign(pressed, { disabled: true, ariaBusy: true });
   try {
-    await ready(...Object.values(asked.seats));
-    const { name } = await call("POST", ["games"], asked);
+    await ready(...Object.values(seats));
+    const { name } = await call("POST", path, asked);
     location.hash = `#play/${encodeURIComponent(name)}`;
   } finally {
     Object.assign(pressed, { disabled: false, ariaBusy: false });
@@ -27,57 +46,104 @@ export async function beginGame(asked, pressed) {
 
 export async function newGameScreen(place) {
   const { boxes, games, answers } = await call("GET", ["folder"]);
-  const [form, table] = [html("div"), html("div")];
+  const [fields, table, foot, form] = [html("div"), html("div"), html("div"), keptForm()];
+  const corrected = games.find(({ name }) => name === form.source?.corrects);
   const sources = [
-    ...[...boxes, ""].map((box) => [{ box }, box || tr("our guess at the box")]),
-    ...answers.flatMap(({ name, title, levels }) => levels.map((level, n) => [{ level: [name, n], heroes: level.heroes }, `${capital(level.title)} (${title})`])),
+    ...[...boxes, ""].map((box) => ({ source: { box }, text: box || tr("our guess at the box") })),
+    ...answers.flatMap(({ name, title, levels }) => levels.map((level, n) => ({ source: { level: [name, n] }, heroes: level.heroes, text: `${capital(level.title)} (${title})` }))),
+    ...(corrected ? [{ source: form.source, text: tr("as in {game}", { game: corrected.heading }) }] : []),
   ];
-  const seats = new Map(facts.heroes.map((hero) => [hero, "person"])); // a box's own heroes play only if asked
-  let [source, box, heroes, realDice, position] = [sources[0][0], null, facts.heroes, false, null];
-  const playing = () => Object.fromEntries(heroes.map((hero) => [hero, seats.get(hero)]).filter(([, seat]) => seat));
+  let chosen = sources.find(({ source }) => JSON.stringify(source) === JSON.stringify(form.source)) ?? sources[0];
+  let [setting, position, problem] = [null, null, ""];
+  const save = () => keep("new game", form);
+  const set = (change) => (...given) => (change(...given), draw());
+  const seated = () => form.seats.filter(([, seat]) => seat);
+  const asked = () => ({ ...chosen.source, seats: Object.fromEntries(seated()), guests: Object.fromEntries(form.guest ? [form.guest] : []) });
 
-  function setUpPosition(isWanted) {
-    position = null;
-    if (isWanted) {
-      position = box?.scenery && positionEditor(box, () => Object.keys(playing()));
-      if (!position) redraw(table, note(tr("This box has problems. Solve them under Our box.")));
-    }
-    if (position || !isWanted) redraw(table, position?.element);
+  async function openBox() {
+    const wanted = JSON.stringify(asked());
+    const opened = await call("POST", ["setting"], asked()).catch((error) => {
+      if (error instanceof Refusal) return error;
+      throw error;
+    });
+    if (wanted !== JSON.stringify(asked())) return openBox();
+    [setting, problem] = opened instanceof Refusal ? [null, capital(opened.message)] : [opened, ""];
+    const heroes = setting ? Object.keys(setting.lives) : form.seats.map(([hero]) => hero);
+    const unseated = heroes.filter((hero) => !form.seats.some(([each]) => each === hero)); // they play only if asked
+    form.seats = [...form.seats.filter(([hero]) => heroes.includes(hero)), ...unseated.map((hero) => [hero, ""])];
+    position = setting && positionEditor(setting, form.start, () => seated().map(([hero]) => hero), save);
+    redraw(table, position?.element);
     draw();
   }
 
-  async function choose(chosen) {
-    source = chosen;
-    const opened = chosen.level ? null : await call("GET", ["boxes", chosen.box || STANDARD]).catch(() => null); // Begin says what is wrong
-    if (source !== chosen) return;
-    [box, heroes] = [opened, opened?.pieces.heroes ?? [...new Set([...facts.heroes, ...(chosen.heroes ?? [])])]];
-    for (const hero of chosen.heroes ? heroes : []) seats.set(hero, chosen.heroes.includes(hero) ? seats.get(hero) || "person" : "");
-    setUpPosition(Boolean(position) && !chosen.level);
+  function choose(source) {
+    [chosen, form.source] = [source, source.source];
+    if (source.heroes) {
+      form.guest = null;
+      form.seats = form.seats.map(([hero, seat]) => [hero, source.heroes.includes(hero) ? seat || "person" : ""]);
+    }
+    return openBox();
+  }
+
+  function inviteGuest(isInvited) {
+    form.guest = isInvited ? [tr("guest"), facts.heroes[0]] : null;
+    if (isInvited) form.seats.push([form.guest[0], "person"]);
+    return openBox();
+  }
+
+  function seatFields([hero, seat], n) {
+    const [turn, heroes] = [seated().findIndex(([each]) => each === hero) + 1, form.seats.map(([each]) => each)];
+    const before = heroes.indexOf(seated()[turn - 2]?.[0]);
+    const moveUp = set(() => form.seats.splice(before, 0, ...form.seats.splice(n, 1)));
+    const sit = (to) => ((form.seats[n][1] = to), chosen.heroes ? openBox() : draw()); // a level is for so many heroes
+    return html(
+      "div",
+      { class: seat ? "seat" : "seat empty" },
+      heroPicture(hero, seat ? seated().map(([each]) => each) : heroes),
+      select(heroName(hero), [...Object.entries(SEATS), ["", tr("does not play")]], seat, sit),
+      turn > 0 && html("span", { class: "order" }, html("b", {}, turn), button(tr("Earlier"), () => turn > 1 && moveUp(), { "aria-disabled": turn === 1 && "true", "aria-label": tr("{hero} plays earlier", { hero: heroName(hero) }), "data-key": `earlier ${hero}` })),
+    );
   }
 
   function draw() {
-    const options = [...Object.entries(SEATS), ["", tr("does not play")]];
-    const seat = (hero) =>
-      html("div", { class: "seat" }, heroPicture(hero, heroes), select(heroName(hero), options, seats.get(hero) ?? "", (to) => (seats.set(hero, to), draw())));
-    const taken = Object.values(playing());
+    save();
+    const [taken, names] = [seated().map(([, seat]) => seat), (heroes) => heroes.map((hero) => [hero, heroName(hero)])];
     const isEnough = taken.length > 1 && taken.length <= facts.mostHeroes && taken.includes("person");
-    const begin = ({ currentTarget }) =>
-      beginGame({ box: source.box, level: source.level, seats: playing(), real_dice: realDice, start: position?.start() }, currentTarget);
-    redraw(form, panel(
-      tr("A new game"),
-      html("div", { class: "seats" }, heroes.map(seat)),
-      row(select(tr("Box or level"), sources, source, choose)),
-      tick(tr("We use the real dice and cards, and enter what they show"), realDice, (to) => (realDice = to)),
-      !source.level && tick(tr("Go on from the game on our table"), Boolean(position), (to) => ((realDice ||= to), setUpPosition(to))),
-      table,
-      !isEnough && note(tr("Two to {most} heroes must play, and a person at least one of them.", { most: Math.min(heroes.length, facts.mostHeroes) })),
-      row(button(tr("Begin"), begin, { class: "main", disabled: !isEnough })),
-    ));
-    position?.draw();
+    const letBegin = set((hero) => form.seats.push(...form.seats.splice(0, form.seats.findIndex(([each]) => each === hero))));
+    const isFromTable = form.isFromTable && position && taken.length > 0;
+    async function begin({ currentTarget }) {
+      await beginGame({ ...asked(), real_dice: form.realDice, start: isFromTable ? position.start() : undefined }, currentTarget);
+      keep("new game", { ...form, isFromTable: false, start: isFromTable ? {} : form.start, ...(chosen.source.corrects && { source: null }) });
+    }
+    redraw(
+      fields,
+      html("div", { class: "seats" }, form.seats.map(seatFields)),
+      !isFromTable && taken.length > 0 && row(select(tr("Who begins?"), names(seated().map(([hero]) => hero)), seated()[0][0], letBegin), note(tr("The rulebook lets the youngest player begin."))),
+      (form.guest || (!chosen.heroes && form.seats.length < facts.mostHeroes)) && row(
+        tick(tr("A fourth player joins (not in the rulebook)"), Boolean(form.guest), inviteGuest),
+        form.guest && select(tr("The guest borrows the dice of"), names(facts.heroes), form.guest[1], set((to) => (form.guest[1] = to))),
+      ),
+      row(select(tr("Box or level"), sources.map((each) => [each, each.text]), chosen, choose)),
+      tick(tr("We use the real dice and cards, and enter what they show"), form.realDice, set((to) => (form.realDice = to))),
+      tick(tr("Go on from the game on our table"), form.isFromTable, set((to) => ((form.realDice ||= to), (form.isFromTable = to)))),
+    );
+    table.hidden = !isFromTable;
+    if (isFromTable) position.draw();
+    redraw(
+      foot,
+      problem && html("p", { class: "correction" }, problem, " ", chosen.source.box && html("a", { href: `#box/${encodeURIComponent(chosen.source.box)}` }, tr("Our box"))),
+      !isEnough && note(tr("Two to {most} heroes must play, and a person at least one of them.", { most: Math.min(form.seats.length, facts.mostHeroes) })),
+      row(button(tr("Begin"), begin, { class: "main", disabled: !isEnough || !setting })),
+    );
   }
 
-  const listed = ({ name, title, heroes, outcome }) =>
-    html("li", {}, html("a", { href: `#play/${encodeURIComponent(name)}` }, `${name}: ${title}`), " ", heroes.map((hero) => heroPicture(hero, heroes)), " ", OUTCOMES[outcome] ?? tr("lost"));
-  await choose(source);
-  redraw(place, html("h1", {}, tr("Play a game")), form, games.length > 0 && panel(tr("Our games"), html("ul", { class: "plain" }, games.map(listed))));
+  const listed = (game) =>
+    html(
+      "li",
+      {},
+      html("span", { class: "party" }, game.heroes.map((hero) => heroPicture(hero, game.heroes))),
+      html("span", {}, html("a", { href: `#play/${encodeURIComponent(game.name)}` }, game.heading), `: ${OUTCOMES[game.outcome] ?? tr("lost")}`, html("br"), html("small", {}, `${dateOf(game)}. ${capital(game.title)}.`)),
+    );
+  await openBox();
+  redraw(place, html("h1", {}, tr("Play a game")), panel(tr("A new game"), fields, table, foot), games.length > 0 && panel(tr("Our games"), html("ul", { class: "plain games" }, games.map(listed))));
 }

@@ -1,93 +1,111 @@
-// Setting up a position from the table. It makes what a position file holds.
+// Setting up a position from the table.
 import { gameBoard, tilePicture } from "./board.js";
 import { button, heroPicture, html, note, pieces, redraw, row, select, stepper } from "./elements.js";
 import { capital, facts, heroName, ownWord, tr } from "./words.js";
 
-export function positionEditor({ scenery, values, pieces: box }, playing) {
-  const { spaces } = scenery;
-  const [board, fields] = [gameBoard(scenery), html("div")];
-  const home = spaces.findIndex(({ kind }) => kind === "start");
-  const locations = spaces.filter(({ kind }) => kind === "location");
-  const heroes = Object.fromEntries(box.heroes.map((hero) => [hero, { space: home, lives: values["rules.lives"], cards: [] }]));
-  const monsters = new Map(); // a location that is not in it is face down
-  const tiles = new Map(Object.entries(scenery.turns).map(([name, turns]) => [name, turns[0]]));
-  const [kinds, used] = [new Map(), new Map()]; // by location, and by ability
-  let [turn, moving, pile, quiet] = [null, null, 20, 0];
-  const kindsShowing = () => Object.fromEntries([...kinds].filter(([where, kind]) => kind && monsters.get(where)?.length));
-  const set = (change) => (...given) => (change(...given), draw());
-  const byHero = (of) => Object.fromEntries(playing().map((hero) => [hero, of(heroes[hero])]));
+const isSame = (one, other) => String(one) === String(other);
+const only = (table, isKept) => Object.fromEntries(Object.entries(table).filter(([key, value]) => isKept(key, value)));
 
-  function heroFields(hero) {
-    const own = heroes[hero];
-    return html(
+// `entered` is changed in place, and has the keys of a position file. It may be of another box,
+// so it keeps everything, and `start` gives only what fits this one.
+export function positionEditor(box, entered, playing, save) {
+  const { spaces, turns } = box.scenery;
+  const [board, fields] = [gameBoard(box.scenery, { isWhole: true }), html("div")];
+  const locations = spaces.filter(({ kind }) => kind === "location");
+  const spaceOf = (at) => spaces.findIndex(({ where, kind }) => (at ? isSame(where, at) : kind === "start"));
+  Object.assign(entered, { heroes: {}, monsters: {}, crossroads: {}, kinds: {}, used: { abilities: {} }, pile: 20, quiet_turns: 0, ...entered });
+  let moving = null;
+  const set = (change) => (...given) => (change(...given), save(), draw());
+  const heroSetter = (hero, key) => (to) => (entered.heroes[hero] = { ...entered.heroes[hero], [key]: to });
+
+  function heroAt(hero) {
+    const [{ at, lives, cards = [], dead_turns }, [first, most]] = [entered.heroes[hero] ?? {}, box.lives[hero]];
+    const space = spaces[spaceOf(at)] ?? spaces[spaceOf()];
+    return { at: space.where, lives: Math.min(lives ?? first, most), cards: cards.filter((card) => box.held.includes(card)), ...(lives === 0 && { dead_turns }) };
+  }
+
+  function start() {
+    const monsters = only(entered.monsters, (name) => locations.some(({ where }) => where === name));
+    return {
+      ...entered,
+      turn: playing().includes(entered.turn) ? entered.turn : playing()[0],
+      heroes: Object.fromEntries(playing().map((hero) => [hero, heroAt(hero)])),
+      monsters,
+      crossroads: Object.fromEntries(Object.entries(turns).map(([name, all]) => [name, all.find((sides) => isSame(sides, entered.crossroads[name])) ?? all[0]])),
+      kinds: only(entered.kinds, (name, kind) => box.kinds.includes(kind) && monsters[name]?.length),
+      quiet_turns: box.has_timer ? entered.quiet_turns : 0,
+      used: { abilities: only(entered.used.abilities, (name) => Object.hasOwn(box.uses, name)) },
+    };
+  }
+
+  // What is typed counts at once, and not only when the field is left.
+  function counter(label, value, change, more = {}) {
+    const field = stepper(label, value, set(change), more);
+    field.addEventListener("input", ({ target }) => /^\d+$/.test(target.value.trim()) && (change(Math.min(Number(target.value), more.most ?? 250)), save()));
+    return field;
+  }
+
+  const heroFields = ([hero, { at, lives, cards }]) =>
+    html(
       "div",
       {},
       row(button([heroPicture(hero, playing()), tr("Place {hero}", { hero: heroName(hero) })], set(() => (moving = hero)), { "aria-pressed": String(hero === moving), "data-key": hero })),
-      select(tr("{hero} stands on", { hero: heroName(hero) }), spaces.map(({ text }, n) => [n, text]), own.space, set((to) => (own.space = to))),
-      stepper(tr("{hero}'s lives", { hero: heroName(hero) }), own.lives, set((to) => (own.lives = to)), { icon: "life" }),
-      pieces(tr("{hero}'s cards", { hero: heroName(hero) }), own.cards, box.held, set((to) => (own.cards = to))),
+      select(tr("{hero} stands on", { hero: heroName(hero) }), spaces.map(({ where, text }) => [where, text]), at, set(heroSetter(hero, "at"))),
+      counter(tr("{hero}'s lives", { hero: heroName(hero) }), lives, heroSetter(hero, "lives"), { icon: "life", most: box.lives[hero][1] }),
+      pieces(tr("{hero}'s cards", { hero: heroName(hero) }), cards, box.held, set(heroSetter(hero, "cards"))),
     );
-  }
 
   function locationFields({ where, text }) {
-    const tokens = monsters.get(where);
+    const tokens = Object.hasOwn(entered.monsters, where) && entered.monsters[where];
     const kindOptions = [["", tr("A plain monster")], ...box.kinds.map((kind) => [kind, ownWord(kind)])];
     const states = [[false, tr("face down")], [true, tr("turned up")]];
     return html(
       "div",
       {},
-      select(capital(text), states, Boolean(tokens), set((isUp) => (isUp ? monsters.set(where, []) : monsters.delete(where)))),
-      tokens && pieces(tr("Tokens at {place}", { place: text }), tokens, facts.powers, set((to) => monsters.set(where, to))),
-      tokens?.length > 0 && box.kinds.length > 0 && select(tr("Kind at {place}", { place: text }), kindOptions, kinds.get(where), set((to) => kinds.set(where, to))),
+      select(capital(text), states, Boolean(tokens), set((isUp) => (isUp ? (entered.monsters[where] = []) : delete entered.monsters[where]))),
+      tokens && pieces(tr("Tokens at {place}", { place: text }), tokens, facts.powers, set((to) => (entered.monsters[where] = to))),
+      tokens.length > 0 && box.kinds.length > 0 && select(tr("Kind at {place}", { place: text }), kindOptions, entered.kinds[where], set((to) => (entered.kinds[where] = to))),
     );
   }
 
   function tileButton([name, sides]) {
-    const turns = scenery.turns[name];
-    return button([tilePicture(sides), tr("Turn {tile}", { tile: name })], set(() => tiles.set(name, turns[(turns.indexOf(sides) + 1) % turns.length])), { "data-key": `tile ${name}` });
+    const turn = set(() => (entered.crossroads[name] = turns[name][(turns[name].indexOf(sides) + 1) % turns[name].length]));
+    return button([tilePicture(sides), tr("Turn the tile on {place}", { place: spaces[spaceOf(name)].text })], turn, { "data-key": `tile ${name}` });
   }
 
   function draw() {
-    [turn, moving] = [turn, moving].map((hero) => (playing().includes(hero) ? hero : playing()[0]));
-    board.element.querySelector(".pawns").replaceChildren();
+    const now = start();
+    const byHero = (of) => Object.fromEntries(Object.entries(now.heroes).map(([hero, own]) => [hero, of(own)]));
+    if (!playing().includes(moving)) [moving] = playing();
     board.show({
       active: moving,
-      spaces: byHero((own) => own.space),
-      lives: byHero((own) => own.lives),
-      face_down: locations.map(({ where }) => where).filter((name) => !monsters.has(name)),
-      monsters: Object.fromEntries([...monsters].filter(([, tokens]) => tokens.length)),
-      tiles: Object.fromEntries(tiles),
-      kinds: kindsShowing(),
+      spaces: byHero(({ at }) => spaceOf(at)),
+      lives: byHero(({ lives }) => lives),
+      face_down: locations.map(({ where }) => where).filter((name) => !Object.hasOwn(now.monsters, name)),
+      monsters: only(now.monsters, (_, tokens) => tokens.length),
+      tiles: now.crossroads,
+      kinds: now.kinds,
     });
-    board.offer(spaces.map(({ text }, space) => ({ space, text, quiet: true, press: set(() => (heroes[moving].space = space)) })));
+    board.offer(spaces.map(({ text, where }, space) => ({ space, text, quiet: true, press: set(() => heroSetter(moving, "at")(where)) })));
+    const uses = entered.used.abilities;
     redraw(
       fields,
-      html("div", { class: "grid" }, playing().map(heroFields)),
+      html("div", { class: "grid" }, Object.entries(now.heroes).map(heroFields)),
       row(
-        select(tr("The next turn is for"), playing().map((hero) => [hero, heroName(hero)]), turn, set((to) => (turn = to))),
-        stepper(tr("Cards in the pile"), pile, set((to) => (pile = to)), { icon: "hand" }),
+        select(tr("The next turn is for"), playing().map((hero) => [hero, heroName(hero)]), now.turn, set((to) => (entered.turn = to))),
+        counter(tr("Cards in the pile"), now.pile, (to) => (entered.pile = to), { icon: "hand" }),
       ),
       html(
         "div",
         { class: "grid" },
-        box.has_timer && stepper(tr("Turns in a row without a fight"), quiet, set((to) => (quiet = to))),
-        Object.entries(box.uses).map(([name, most]) => stepper(tr("Times used: {ability}", { ability: ownWord(name) }), used.get(name) ?? 0, set((to) => used.set(name, to)), { most })),
+        box.has_timer && counter(tr("Turns in a row without a fight"), now.quiet_turns, (to) => (entered.quiet_turns = to)),
+        Object.entries(box.uses).map(([name, most]) => counter(tr("Times used: {ability}", { ability: ownWord(name) }), Object.hasOwn(uses, name) ? uses[name] : 0, (to) => (uses[name] = to), { most })),
       ),
-      row([...tiles].map(tileButton)),
+      row(Object.entries(now.crossroads).map(tileButton)),
       note(tr("A location that is turned up and has no tokens is cleared.")),
       html("div", { class: "grid" }, locations.map(locationFields)),
     );
   }
 
-  const start = () => ({
-    turn,
-    pile,
-    heroes: byHero(({ space, lives, cards }) => ({ at: spaces[space].where, lives, cards })),
-    monsters: Object.fromEntries(monsters),
-    crossroads: Object.fromEntries(tiles),
-    kinds: kindsShowing(),
-    quiet_turns: quiet,
-    used: { abilities: Object.fromEntries(used) },
-  });
-  return { element: html("div", {}, note(tr("Choose a hero below, and press the space where it stands.")), board.element, fields), draw, start };
+  return { element: html("div", { class: "position" }, note(tr("Choose a hero below, and press the space where it stands.")), board.element, fields), draw, start };
 }

@@ -1,7 +1,7 @@
 """The board and the pieces in words."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 
 from nwsim.box.board import Board
@@ -13,6 +13,12 @@ from nwsim.language import counted, language, listing, msg, tr
 from nwsim.views.wording import card_text, own_text, printable
 
 SIDE_NAMES = {"n": msg("north"), "e": msg("east"), "s": msg("south"), "w": msg("west")}
+_CORNERS = {
+    "nw": msg("north-west"),
+    "ne": msg("north-east"),
+    "se": msg("south-east"),
+    "sw": msg("south-west"),
+}
 MOST_SPELLED_OUT = 6
 
 
@@ -23,6 +29,11 @@ def shown(name: str) -> str:
 
 def place_text(name: str) -> str:
     return shown(place_word(name))
+
+
+def tile_text(name: str) -> str:
+    """For those who never type its name."""
+    return tr(_CORNERS[name]) if name in _CORNERS else shown(name)
 
 
 def monster_place(location: str, kinds: Mapping[str, str]) -> str:
@@ -47,15 +58,15 @@ def sides_text(sides: Sequence[str]) -> str:
     return listing(tr(name) for side, name in SIDE_NAMES.items() if side in sides)
 
 
-def space_texts(board: Board) -> Sequence[str]:
+def space_texts(board: Board, tile: Callable[[str], str] = shown) -> Sequence[str]:
     """For each space, words that tell it from all others."""
-    return _space_texts(board, language())
+    return _space_texts(board, tile, language())
 
 
 @lru_cache(maxsize=8)
-def _space_texts(board: Board, spoken: str) -> Sequence[str]:
+def _space_texts(board: Board, tile: Callable[[str], str], spoken: str) -> Sequence[str]:
     texts = [
-        tr("crossroad {name}", name=shown(name)) if name in board.crossroads else place_text(name)
+        tr("crossroad {name}", name=tile(name)) if name in board.crossroads else place_text(name)
         for name in board.places
     ]
     twins = Counter(frozenset((path[0], path[-1])) for path in board.road_spaces)

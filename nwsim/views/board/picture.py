@@ -20,7 +20,7 @@ from nwsim.views.assumptions import assumed_line_for
 from nwsim.views.board import shapes
 from nwsim.views.board.geometry import CARD, Geometry, geometry_of
 from nwsim.views.board.naming import board_is_assumed, lives_text, shown, things
-from nwsim.views.board.shapes import Line, Plate, Shape, Words
+from nwsim.views.board.shapes import Line, Monster, Plate, Shape, Words
 from nwsim.views.figure import Chart, drawing
 from nwsim.views.names import box_name
 from nwsim.views.wording import hero_text
@@ -150,6 +150,10 @@ def _wrapped(texts: Sequence[str], width: float, size: float) -> list[str]:
 
 
 def _draw(axes: Axes, shape: Shape, layer: int) -> None:
+    if isinstance(shape, Monster):
+        for part in shapes.monster_shapes(shape):
+            _draw(axes, part, layer)
+        return
     if isinstance(shape, Words):
         _write(axes, shape, "center", layer)
         return

@@ -32,6 +32,7 @@ _PLATE = Markup(
     'fill="{4}" stroke="{5}" stroke-width="{6}"/>'
 )
 _WORDS = Markup('<text x="{:.2f}" y="{:.2f}" font-size="{:.2f}" fill="{}" class="{}">{}</text>')
+_DRAWING = Markup('<use x="{0}" y="{1}" width="{2}" height="{2}"/>')  # the page says of what
 PIXELS = 40  # to a unit: browsers space the letters badly in a font of less than one pixel
 
 
@@ -61,7 +62,14 @@ class Words(NamedTuple):
     halo: bool = False  # keeps it legible over a road
 
 
-Shape = Line | Plate | Words
+class Monster(NamedTuple):
+    """A page shows the drawing that belongs to its location, and a chart only its tokens."""
+
+    centre: complex
+    tokens: Sequence[str]
+
+
+Shape = Line | Plate | Words | Monster
 
 
 def board_shapes(geometry: Geometry) -> Iterator[Shape]:
@@ -98,15 +106,19 @@ def tile_shapes(point: complex, sides: Sequence[str]) -> Iterator[Shape]:
             yield Line([edge + out * 0.45j, edge - out * 0.45j], CLOSED, 0.2)
 
 
-def monster_shapes(point: complex, tokens: Sequence[str]) -> Iterator[Shape]:
+def monster_shapes(monster: Monster, is_drawn: bool = False) -> Iterator[Shape]:
+    """The tokens fill its card, or lie in rows at the feet of its drawing."""
+    point, tokens = monster
     yield Plate(point, CARD, MONSTER, rounding=0.2, edge=VERMILION, width=0.12)
     chips = [(power, 1) for power in tokens] if len(tokens) <= 4 else list(Counter(tokens).items())
-    columns = math.ceil(math.sqrt(len(chips)))
+    columns = min(max(len(chips), 3), 4) if is_drawn else math.ceil(math.sqrt(len(chips)))
     for number, (power, count) in enumerate(chips):
-        pitch, rows = 1.76 * CARD / max(columns, 2), math.ceil(len(chips) / columns)
+        width = (2.3 if is_drawn else 1.76) * CARD
+        pitch, rows = width / max(columns, 2), math.ceil(len(chips) / columns)
         row, column = divmod(number, columns)
         in_row = min(columns, len(chips) - row * columns)
-        centre = point + pitch * complex(column - (in_row - 1) / 2, (rows - 1) / 2 - row)
+        up = (rows - 1 - row) * pitch - 0.75 * CARD if is_drawn else ((rows - 1) / 2 - row) * pitch
+        centre = point + complex(pitch * (column - (in_row - 1) / 2), up)
         text = initials(power) + (str(count) if count > 1 else "")
         yield Plate(centre, pitch * 0.48, POWER_COLOURS[power], rounding=0.3, width=0.03)
         yield Words(centre, text, pitch * 1.04 / len(text), "#000000", bold=True)
@@ -122,7 +134,7 @@ def location_shapes(
         return [Plate(point, CARD, PAPER, rounding=0.2, edge=ROAD), tick]
     name = own_text(kind if len(kind) <= MOST_LETTERS else f"{kind[: MOST_LETTERS - 1]}…")
     label = [Words(point - CARD * 1.2j, name, 0.42, bold=True, halo=True)] if kind else []
-    return [*monster_shapes(point, tokens), *label]
+    return [Monster(point, tokens), *label]
 
 
 def initials(power: str) -> str:
@@ -191,6 +203,10 @@ def xy(point: complex) -> tuple[float, float]:
 
 
 def _element(shape: Shape) -> Markup:
+    if isinstance(shape, Monster):
+        card, *tokens = monster_shapes(shape, is_drawn=True)
+        drawing = _DRAWING.format(*xy(shape.centre + CARD * (-0.75 + 0.98j)), 1.5 * CARD * PIXELS)
+        return _element(card) + drawing + as_svg(tokens)
     if isinstance(shape, Line):
         points = " ".join("{},{}".format(*xy(point)) for point in shape.points)
         return _LINE.format(points, shape.colour, shape.width * PIXELS)

@@ -27,8 +27,15 @@ function show(wanted) {
     if (showing[slot] !== value) byId(slot).innerHTML = markup[value]; // escaped when it was written
     showing[slot] = value;
   }
+  dressMonsters();
   tell(latest(turnStarts));
   followPawn();
+}
+
+// Each location has a monster of its own, the same as in the app.
+function dressMonsters() {
+  const looks = document.querySelectorAll("symbol.monster");
+  document.querySelectorAll("[id^=location-]").forEach((card, n) => card.querySelector("use")?.setAttribute("href", `#${looks[n % looks.length].id}`));
 }
 
 const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
