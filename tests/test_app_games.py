@@ -22,9 +22,10 @@ from nwsim.engine.positions import GameState
 from nwsim.engine.state import TURN_TILE
 
 PAIR = {"keelin": "person", "wilko": "person"}
+HOME = {"at": "library"}
 HOLDING = {
     "turn": "keelin",
-    "heroes": {"keelin": {"cards": ["crossroad"]}, "vladimir": {}, "wilko": {}},
+    "heroes": {"keelin": HOME | {"cards": ["crossroad"]}, "vladimir": HOME, "wilko": HOME},
 }
 TABLE = {
     "turn": "wilko",
@@ -221,7 +222,7 @@ def test_the_walks_on_offer_are_those_that_the_rules_allow(reading):
         if is_walking(opened.now):
             reached = [(each, reduce(GameState.played, each.moves, opened.now)) for each in choices]
             ends = {after.game.position[hero] for each, after in reached if each.kind == "walk"}
-            halts = {after.game.position[hero] for each, after in reached if each.kind == "halt"}
+            halts = {each.halt for each in choices if each.kind == "halt"}
             assert (ends, halts) == searched_walks(opened.now)
             with_halts += bool(halts)
         choice = rng.choice([each for each in choices if not each.card])
@@ -262,7 +263,9 @@ def test_a_card_past_a_guessed_count_is_taken_and_an_undo_takes_the_recount_back
     assert more["table"]["pile"] == game["table"]["pile"] - 1
     assert more["correction"]["values"] == {"cards.potion": 4, "cards.bandage": 7}
     assert "at least 4 × potion card" in more["correction"]["sentences"][0]
-    assert app.move(more) == game
+    assert app.move(more) | {"version": ""} == game | {"version": ""}
+    stored = json.loads(record_of(app, game).read_text())["box"]["values"]
+    assert (stored["cards.potion"], stored["cards.bandage"]) == (3, 8)
 
 
 def test_a_count_that_the_rulebook_states_is_not_stretched(app):
@@ -276,13 +279,13 @@ def test_a_count_that_the_rulebook_states_is_not_stretched(app):
     ("keelin", "message"),
     [
         ({"lives": 4}, "Keelin kan hoogstens 3 levens hebben."),
-        ({"cards": ["feather"] * 4}, "op tafel ligt 4 × veerkaart"),
+        ({"cards": ["feather"] * 4}, "op tafel ligt 4 × kanskaart met veer"),
         ({"cards": ["bandage"] * 5}, "Keelin: "),
         ({"at": "church", "lives": 0}, "Keelin kan daar niet staan."),
     ],
 )
 def test_a_position_that_cannot_be_is_refused_in_plain_words(app, keelin, message):
-    asked = {"seats": PAIR, "start": TABLE | {"heroes": {"keelin": keelin, "wilko": {}}}}
+    asked = {"seats": PAIR, "start": TABLE | {"heroes": {"keelin": HOME | keelin, "wilko": HOME}}}
     assert app.call("POST", "games?lang=nl", asked, 400)["error"].startswith(message)
 
 
@@ -305,7 +308,7 @@ def test_a_guest_makes_four_and_the_seats_give_the_order(app):
 
 
 def test_the_hand_limit_is_explained(app):
-    heroes = {"keelin": {"cards": ["vega", "book", "book", "torch"]}, "wilko": {}}
+    heroes = {"keelin": HOME | {"cards": ["vega", "book", "book", "torch"]}, "wilko": HOME}
     game = app.begin(PAIR, start={"turn": "keelin", "heroes": heroes}, real_dice=True)
     game = choose(app, choose(app, game, "Rolled 1"), "sword")
     assert game["question"] == "Keelin has 5 cards, and may hold only 4. Which one goes?"

@@ -332,6 +332,7 @@ class FitRequest(Request):
     Examples:
       nwsim fit --won 2 --of 7 --players 2
       nwsim fit monday.json tuesday.json
+      nwsim fit nachtwacht/log.json
     """
 
     COMMAND = FUNCTION = "fit"
@@ -340,8 +341,8 @@ class FitRequest(Request):
 
     records: Sequence[PathLike | PlayedGame] = argument(
         "[GAME ...]",
-        "Records, as nwsim replay {save} writes them.",
-        python="Replays, or files of game records.",
+        "Records, as nwsim replay {save} writes them, or the app's log of real games.",
+        python="Replays, files of game records, or the file of a log of real games.",
         many=True,
     )
     won: int = option(

@@ -8,6 +8,7 @@ import threading
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -36,7 +37,8 @@ class Kind(NamedTuple):
 BOX, PHOTO = Kind("", ".toml"), Kind("photos/", ".jpg")
 EARLIER_PHOTO = Kind("photos/earlier/", ".jpg")  # by its version
 GAME, REVIEW = Kind("games/", ".json"), Kind("reviews/", ".json")
-LEVELS, LEVELS_BOX = Kind("levels/", "/levels.json"), Kind("levels/", "/box.toml")
+LEVELS, GUIDE = Kind("levels/", "/levels.json"), Kind("guides/", "/guide.json")
+FAMILY = LOG = Kind("", ".json")
 
 
 class Missing(InputError):
@@ -49,6 +51,12 @@ class Outdated(InputError):
 
 def version_of(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
+
+
+def moment(timestamp: float | None = None) -> str:
+    """In ISO 8601, and by default now."""
+    when = datetime.now() if timestamp is None else datetime.fromtimestamp(timestamp)
+    return when.astimezone().isoformat(timespec="seconds")
 
 
 def _folded(name: str) -> str:

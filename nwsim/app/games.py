@@ -5,7 +5,6 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated
@@ -13,7 +12,7 @@ from typing import Annotated
 import msgspec
 
 from nwsim.app.boxes import playable_box
-from nwsim.app.folder import GAME, MOST_FILE_BYTES, Folder, version_of
+from nwsim.app.folder import GAME, MOST_FILE_BYTES, Folder, moment, version_of
 from nwsim.app.game_views import GameView, heading_of, title_of, view_of
 from nwsim.app.hints import Hint, hints_for
 from nwsim.app.levels import box_of_level
@@ -76,7 +75,7 @@ class Games:
         box = start.box if start and start.box else self._box(asked)
         check_playable(box, list(asked.seats))
         seed = secrets.randbits(32) if asked.seed is None else asked.seed
-        app = AppState(asked.seats, asked.real_dice, seed, asked.start, begun=_moment())
+        app = AppState(asked.seats, asked.real_dice, seed, asked.start, begun=moment())
         if start:
             box, app.recounts = box_that_holds(start, box)
         name, over = "", ""
@@ -92,13 +91,13 @@ class Games:
 
     def retry(self, name: str, turn: int) -> GameView:
         with self._lock:
-            opened = self._opened(name)[0].retried(name, turn, _moment())
+            opened = self._opened(name)[0].retried(name, turn, moment())
         return self._added(opened)
 
     def view(self, name: str) -> GameView:
         opened, version = self._opened(name)
         view = view_of(opened, name, version, with_scenery=True)
-        view.begun = view.begun or _moment(self._folder.path(GAME, name).stat().st_mtime)
+        view.begun = view.begun or moment(self._folder.path(GAME, name).stat().st_mtime)
         return view
 
     def version(self, name: str) -> str:
@@ -166,17 +165,12 @@ class Games:
         self._open = dict([*self._open.items(), (version, opened)][-MOST_KEPT_OPEN:])
 
 
-def _moment(timestamp: float | None = None) -> str:
-    moment = datetime.now() if timestamp is None else datetime.fromtimestamp(timestamp)
-    return moment.astimezone().isoformat(timespec="seconds")
-
-
 @lru_cache(maxsize=1000)
 def _listed(path: Path, spoken: str, changed_ns: int, size: int) -> ListedGame:
     record = parsed_record(read_bytes(path, MOST_FILE_BYTES), SavedGame)
     is_of_people = set(record.app.seats.values()) == {PERSON} and not record.app.retry
     return ListedGame(
         *(path.stem, heading_of(path.stem, record), title_of(record)),
-        record.app.begun or _moment(changed_ns / 1e9),
+        record.app.begun or moment(changed_ns / 1e9),
         *(record.heroes, record.outcome, is_of_people and record.outcome != UNFINISHED),
     )

@@ -51,8 +51,11 @@ class Jobs:
         self.start(WARM_UP, ", ".join(parts), partial(_compile_each, parts), parts)
 
     def start(self, kind: str, about: str, task: Task, parts: Parts | None = None) -> Job:
-        """The same job is not started twice."""
+        """The same job is not started twice. A fit takes the place of an earlier one."""
         with self._lock:
+            for job in self.listed():
+                if job.kind == kind == "fit" and job.about != about:
+                    self.cancel(job.number)
             running = [job for job in self.listed() if job.state == "running"]
             if same := [job for job in running if (job.kind, job.about) == (kind, about)]:
                 return same[0]

@@ -1,30 +1,19 @@
-"""What the games that were played here say: the review of one, and the skill that all show."""
+"""The review of a game that was played here."""
 
 import threading
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 
 from nwsim.ai.policy import Team
-from nwsim.analyses.fit import Fit
-from nwsim.analyses.requests import MOST_RECORDS, FitRequest, ReviewRequest
+from nwsim.analyses.requests import ReviewRequest
 from nwsim.analyses.review.findings import Review
 from nwsim.api.studies import analyse
 from nwsim.app.folder import GAME, REVIEW, Folder, store_answer, stored_answer, version_of
-from nwsim.errors import InputError
 from nwsim.games.records import PERSON, recorded_game
 from nwsim.language import language, tr
 from nwsim.play.progress import Progress
-
-
-class ReviewJob(msgspec.Struct, forbid_unknown_fields=True, tag="review", tag_field="kind"):
-    game: str
-
-
-class FitJob(msgspec.Struct, forbid_unknown_fields=True, tag="fit", tag_field="kind"):
-    pass
 
 
 class Verdict(msgspec.Struct):
@@ -32,11 +21,6 @@ class Verdict(msgspec.Struct):
     findings: list[str]
     mistakes: list[str]
     turns: list[int]  # of the first mistakes, which are those that people made
-
-
-class Fitted(msgspec.Struct):
-    skill: float
-    text: str
 
 
 def review_name(folder: Folder, game: str) -> str:
@@ -65,14 +49,3 @@ def review_page(folder: Folder, game: str) -> str:
         players = tr("of people and the computer") if played._computer_heroes else tr("of people")
         played._setup = replace(played._setup, team=Team(players, ()))
     return answer.page(played)
-
-
-def fit(games: Sequence[str], progress: Progress, cancel: threading.Event) -> Fitted:
-    """A job, which runs in the folder."""
-    if not games:
-        raise InputError(tr("first play a game to its end, with people in all seats."))
-    folder = Folder(Path.cwd())
-    request = FitRequest(*(folder.relative(GAME, game) for game in games[:MOST_RECORDS]))
-    answer = analyse(request, progress, cancel)._answer
-    assert isinstance(answer, Fit)
-    return Fitted(answer.skill, answer.findings()[0])

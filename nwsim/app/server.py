@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 from starlette.applications import Starlette
@@ -17,8 +18,10 @@ from starlette.types import ASGIApp
 from nwsim.ai.builtin.expert.estimate import estimate_chance
 from nwsim.ai.seating import compile_team
 from nwsim.ai.teams import builtin_team
-from nwsim.app import boxes, levels, photos, reviews
-from nwsim.app.folder import BOX, EARLIER_PHOTO, PHOTO, Folder, Missing
+from nwsim.app import boxes, guides, levels, photos, real_games, reviews
+from nwsim.app.family import Family, family_in
+from nwsim.app.family_routes import family_routes
+from nwsim.app.folder import BOX, EARLIER_PHOTO, GAME, LEVELS, LOG, PHOTO, Folder, Missing
 from nwsim.app.game_routes import game_routes, load_rules
 from nwsim.app.games import Games, ListedGame
 from nwsim.app.guard import (
@@ -27,7 +30,6 @@ from nwsim.app.guard import (
     HttpRequest,
     as_json,
     endpoint,
-    own_page,
     own_site_only,
 )
 from nwsim.app.jobs import Job, Jobs, Parts
@@ -35,11 +37,11 @@ from nwsim.app.remarks import STANDARD_TILES, shown_place
 from nwsim.app.sharing import HOST, Sharing, listening, server_for
 from nwsim.box import components as parts
 from nwsim.box.checking import is_stated
-from nwsim.box.contents import standard_box
+from nwsim.box.contents import check_playable, standard_box
 from nwsim.box.spelling import word
 from nwsim.engine.loop import answer_afresh
 from nwsim.engine.watching import watch_games
-from nwsim.language import tr
+from nwsim.language import language, tr
 from nwsim.views.board.naming import SIDE_NAMES
 from nwsim.views.board.shapes import NEW_HERO_COLOURS
 from nwsim.views.pages import render
@@ -83,6 +85,13 @@ class Contents(msgspec.Struct):
     boxes: list[str]
     games: list[ListedGame]
     answers: list[levels.ListedAnswer]
+    guides: list[guides.ListedGuide]
+    family: Family
+
+
+class Wish(msgspec.Struct, forbid_unknown_fields=True):
+    kind: Literal["levels", "guide", "fit", "review"]
+    game: str = ""  # to review
 
 
 def _load_computer(name: str) -> None:
@@ -146,7 +155,7 @@ class Site:
             "GET /api/jobs": lambda _: jobs.listed(),
             "POST /api/jobs": self._start_job,
             "DELETE /api/jobs/{name}": self._cancel_job,
-            "GET /sheets/{name}": lambda a: own_page(levels.sheet_of(folder, a.name)),
+            **family_routes(folder),
         }
         photo = endpoint(lambda a: self._change_photo(a, photos.as_jpeg(a.body)), MOST_PHOTO_BYTES)
         listed = [
@@ -161,10 +170,14 @@ class Site:
         return site
 
     def _contents(self, _: HttpRequest) -> Contents:
-        folder = self._folder
-        shown = str(folder.root).encode(errors="replace").decode()
-        answers = list(levels.listed_answers(folder))
-        return Contents(shown, folder.names(BOX), list(self._games.listed()), answers)
+        folder, family = self._folder, family_in(self._folder)
+        return Contents(
+            str(folder.root).encode(errors="replace").decode(),
+            *(folder.names(BOX), list(self._games.listed())),
+            list(levels.listed_answers(folder, family)),
+            list(guides.listed_guides(folder, family)),
+            family,
+        )
 
     def _save_box(self, asked: HttpRequest) -> boxes.OpenBox:
         if asked.is_json:
@@ -176,15 +189,30 @@ class Site:
         return photos.change_photo(self._folder, asked.name, version, content)
 
     def _start_job(self, asked: HttpRequest) -> Job:
-        job = asked.parsed(levels.LevelsJob | reviews.ReviewJob | reviews.FitJob)
-        if isinstance(job, levels.LevelsJob):
-            boxes.playable_box(self._folder, job.box)
-            return self._jobs.start("levels", repr(job), partial(levels.find_levels, job))
-        if isinstance(job, reviews.ReviewJob):
-            name = reviews.review_name(self._folder, job.game)
-            return self._jobs.start("review", name, partial(reviews.review, job.game))
+        wish, folder = asked.parsed(Wish), self._folder
+        if wish.kind == "review":
+            name = reviews.review_name(folder, wish.game)
+            return self._jobs.start("review", name, partial(reviews.review, wish.game))
+        family = family_in(folder)
+        if wish.kind == "fit":
+            return self._fit(family)
+        family.check_party()
+        heroes = [player.hero for player in family.players]
+        check_playable(boxes.playable_box(folder, family.box or ""), heroes)
+        search = levels.find_levels if wish.kind == "levels" else guides.find_guide
+        return self._jobs.start(wish.kind, repr(family), partial(search, family))
+
+    def _fit(self, family: Family) -> Job:
+        """It is not done again until something that it rests on has changed."""
+        folder = self._folder
         games = [game.name for game in self._games.listed() if game.shows_skill]
-        return self._jobs.start("fit", "", partial(reviews.fit, games))
+        versions = [folder.version(LOG, real_games.FILE), *(folder.version(GAME, g) for g in games)]
+        heroes = sorted(player.hero for player in family.players)
+        about = repr((versions, folder.names(LEVELS), heroes, family.box, language()))
+        done = (job for job in self._jobs.listed() if (job.about, job.state) == (about, "done"))
+        return next(done, None) or self._jobs.start(
+            "fit", about, partial(real_games.learn, games, family)
+        )
 
     def _cancel_job(self, asked: HttpRequest) -> Job:
         if not (asked.name.isdecimal() and len(asked.name) < 10):

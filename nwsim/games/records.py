@@ -25,6 +25,7 @@ from nwsim.play.parties import heroes_for
 from nwsim.play.setups import Setup
 from nwsim.user_files import GAME_RECORD, read_bytes, save, user_path
 
+T = TypeVar("T")
 Played = TypeVar("Played", bound=PlayedGame)
 Kind = TypeVar("Kind", bound="Record")
 
@@ -172,10 +173,15 @@ def start_of(table: StartTable, heroes: Sequence[str]) -> Start:
 
 
 def parsed_record(content: bytes, kind: type[Kind]) -> Kind:
-    text = decode(content)
     how = tr("nwsim replay {save} FILE writes one.", save=Option("save"))
+    return parsed(content, kind, "game", FORMAT, tr("not a game record. {how}", how=how))
+
+
+def parsed(content: bytes, kind: type[T], name: str, format: int, if_other: str) -> T:
+    """A JSON file that gives its `name` under the key "nwsim", and its `format`."""
+    text = decode(content)
     if not text.lstrip().startswith("{"):
-        raise InputError(tr("not a game record. {how}", how=how))
+        raise InputError(if_other)
     try:
         document = json.loads(text)
     except json.JSONDecodeError as error:
@@ -190,13 +196,13 @@ def parsed_record(content: bytes, kind: type[Kind]) -> Kind:
         ) from None
     except (ValueError, RecursionError):
         raise InputError(tr("damaged: it is not what nwsim wrote.")) from None
-    if document.get("nwsim") != "game":
-        raise InputError(tr("not a game record. {how}", how=how))
-    if document.get("format") != FORMAT:
+    if document.get("nwsim") != name:
+        raise InputError(if_other)
+    if document.get("format") != format:
         raise InputError(
             tr(
                 "this nwsim reads format {format}, not {found}.",
-                format=FORMAT,
+                format=format,
                 found=quote(document.get("format")),
             )
         )

@@ -23,6 +23,7 @@ _ENDINGS = np.array(
     [{state.WIN: _WON, state.STALLED: _STALLED}.get(n, _LOST) for n in range(len(state.OUTCOMES))]
 )
 _VALUE_BITS = 26
+FEWEST_OF_AN_ENDING = 5
 
 
 class Estimate(NamedTuple):
@@ -95,6 +96,13 @@ class Distributions:
             quantile(values, counts, low) if low > 0 else 0.0,
             quantile(values, counts, high) if high <= 1 else math.inf,
         )
+
+    def minutes_if(self, won: bool) -> tuple[Floats, Ints]:
+        """Values and counts of the games that ended so, or of all if there are hardly any."""
+        values, counts = self._of("minutes", _WON if won else _LOST)
+        if counts.sum() < FEWEST_OF_AN_ENDING:
+            return self._of("minutes", _WON, _LOST, _STALLED)
+        return values, counts
 
     def smooth_quantile(self, name: str, share: float) -> float:
         """It moves with every game, and rounds up to the true one."""

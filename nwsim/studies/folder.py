@@ -1,8 +1,6 @@
 """A study's folder: claiming and writing it, with one writer at a time, and opening it."""
 
-import csv
 import errno
-import io
 import json
 import re
 from collections.abc import Callable, Sequence
@@ -15,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from nwsim.box.components import CARDS
 from nwsim.errors import InputError, Option, writing
-from nwsim.language import number, tr
+from nwsim.language import tr
 from nwsim.play.progress import Progress
 from nwsim.studies import files
 from nwsim.studies.chunk_files import ChunkFiles
@@ -25,6 +23,7 @@ from nwsim.studies.game_tables import Games, RowOfGames
 from nwsim.studies.manifests import mismatches
 from nwsim.studies.rows import Tally, detail_of
 from nwsim.studies.running import Outcome
+from nwsim.studies.spreadsheets import as_csv
 from nwsim.studies.summary import (
     OF_LANGUAGE,
     Data,
@@ -39,7 +38,6 @@ from nwsim.studies.summary import (
 )
 from nwsim.user_files import DRAFT, LEDGER, Ledger, replacing, set_aside
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 MOST_MISMATCHES_NAMED = 8
 # What file browsers and syncing programs leave in a folder that the user sees as empty.
 _UNSEEN = re.compile(
@@ -103,7 +101,7 @@ class Folder:
         self, manifest: Manifest, answer: Summary, details: Sequence[Detail], games: Games
     ) -> None:
         path, ledger = self.path, self._ledger
-        spreadsheet = summary_csv(answer).encode("utf-8-sig", "backslashreplace")
+        spreadsheet = summary_csv(answer)
         if not ledger.path.exists():
             self._begin_ledger(spreadsheet)
         with ledger.replacing(path / files.SPREADSHEET) as file:
@@ -260,27 +258,12 @@ def _check_same_figures(stored: Summary, answer: Summary, path: Path) -> None:
             )
 
 
-def summary_csv(summary: Summary) -> str:
-    """Where the decimal mark is a comma, Excel expects semicolons between the columns."""
-
+def summary_csv(summary: Summary) -> bytes:
     def flat(row: RowFigures) -> Json:
         settings = json.dumps(row.set, ensure_ascii=False)
         return flat_row(to_json(row)) | {"set": settings, "assumed": " ".join(summary.assumed)}
 
-    rows, text = Lazy(flat, summary.rows), io.StringIO()
-    columns = dict.fromkeys(key for row in rows for key in row)
-    delimiter = ";" if "," in number(0.5) else ","
-    writer = csv.DictWriter(text, list(columns), delimiter=delimiter, lineterminator="\n")
-    writer.writeheader()
-    writer.writerows({key: _cell(value) for key, value in row.items()} for row in rows)
-    return text.getvalue()
-
-
-def _cell(value: object) -> object:
-    """A spreadsheet would run a name that looks like a formula."""
-    if isinstance(value, float):
-        return number(value)
-    return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value
+    return as_csv(Lazy(flat, summary.rows))
 
 
 class _Named(Data):

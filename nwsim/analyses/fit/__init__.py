@@ -14,13 +14,16 @@ from nwsim.analyses.answers import Answer, Charts
 from nwsim.analyses.fit.likelihood import (
     PLAYED_SKILLS,
     Choices,
+    Results,
     choices_in,
     compile_fitting,
     fitted_skill,
 )
+from nwsim.analyses.fit.real_games import LoggedGames, RealGames
 from nwsim.analyses.requests import FitRequest
 from nwsim.box.variants import variant_for
 from nwsim.errors import InputError, Option, notice
+from nwsim.games.log import is_log, logged_in
 from nwsim.games.records import recorded_game
 from nwsim.games.replay import PlayedGame
 from nwsim.jit.cache import compile_interruptibly
@@ -56,6 +59,7 @@ class Fit(Answer):
     of: int
     is_off_the_dial: bool  # no skill wins so often, or so seldom
     records_with_computer: int = 0  # in which it played some of the heroes
+    real_games: RealGames | None = None  # those of a log
 
     HAS_WIN_RATES: ClassVar[bool] = False
 
@@ -104,6 +108,8 @@ class Fit(Answer):
                     games=counted(self.of, "game", "games"),
                 )
             )
+        if self.real_games:
+            sentences += self.real_games.sentences()
         if self.is_off_the_dial:
             sentences.append(
                 tr(
@@ -157,7 +163,13 @@ class FitAnalysis(Analysis[FitRequest]):
 
     def __init__(self, request: FitRequest) -> None:
         super().__init__(request)
-        self._played = _without_repeats([recorded_game(each) for each in request.records])
+        logs = [each for each in request.records if is_log(each)]
+        records = [each for each in request.records if each not in logs]
+        self._played = _without_repeats([recorded_game(each) for each in records])
+        self._logged = LoggedGames(logged_in(logs))
+        self._earlier = [*(played._setup for played in self._played), *self._logged.setups]
+        if not (self._earlier or request.of):
+            raise InputError(tr("the log has no games yet."))
         teams = [with_skill(skill) for skill in PLAYED_SKILLS.tolist()]
         self.setups = without_plain_box(self.plan(policy=teams, **self._box(), **self._party()))
         if len(self.setups) > len(teams):
@@ -167,7 +179,7 @@ class FitAnalysis(Analysis[FitRequest]):
 
     def _box(self) -> dict[str, object]:
         """That of the records, unless one is given. Results and changes must fit just one."""
-        request, setups = self.request, [played._setup for played in self._played]
+        request, setups = self.request, self._earlier
         if request.box or not setups:
             return {}
         on_one_box = _most_played(setups, _box_key)
@@ -187,7 +199,7 @@ class FitAnalysis(Analysis[FitRequest]):
 
     def _party(self) -> dict[str, object]:
         """That of the records on the box in question, unless one is given."""
-        request, setups = self.request, [played._setup for played in self._played]
+        request, setups = self.request, self._earlier
         if request.players or request.heroes:
             return {}
         if not setups:
@@ -218,9 +230,13 @@ class FitAnalysis(Analysis[FitRequest]):
             parts.append(choices_in(played))
         choices = Choices.joined(parts) if parts else None
         won, of = self.request.won, self.request.of
+        given = Results([row.figures() for row in rows], won, of)
+        logged = self._logged.results(study, self.request.games)
+        fitted, likelihoods = fitted_skill(given, logged, choices)
         return rows, Fit(
             **study.summary(rows),
-            **fitted_skill([row.figures() for row in rows], won, of, choices)._asdict(),
+            **fitted._asdict(),
+            real_games=self._logged.figures(likelihoods) if logged else None,
             records=len(self._played),
             odd_share=choices.odd_share() if choices else 0.0,
             won=won,

@@ -120,27 +120,46 @@ def _odds(position: GameState, estimator: Estimator) -> float:
     return chance / (1 - chance)
 
 
-def fitted_skill(dial: Sequence[RowFigures], won: int, of: int, choices: Choices | None) -> Fitted:
-    """`dial` has a row for each of `PLAYED_SKILLS`."""
-    # More skill never wins less, so any dip is luck.
-    low, rates, high = (
-        np.interp(SKILLS, PLAYED_SKILLS, np.maximum.accumulate(column))
-        for column in np.transpose([(row.ci_low, row.win_rate, row.ci_high) for row in dial])
-    )
-    scores = _log_chance(won, of, rates)
+class Results(NamedTuple):
+    """The games that a table has won on one box, and what each of `PLAYED_SKILLS` wins there."""
+
+    dial: Sequence[RowFigures]
+    won: int
+    of: int
+
+    def rates(self) -> Floats:
+        """For each of `SKILLS`: the win rate, between the ends of its interval."""
+        columns = np.transpose([(row.ci_low, row.win_rate, row.ci_high) for row in self.dial])
+        # More skill never wins less, so any dip is luck.
+        rising = np.maximum.accumulate(columns, axis=1)
+        return np.array([np.interp(SKILLS, PLAYED_SKILLS, column) for column in rising])
+
+
+def fitted_skill(
+    given: Results, logged: Sequence[Results], choices: Choices | None
+) -> tuple[Fitted, Floats]:
+    """And each skill's share of the likelihood. The win rate is that on `given`'s box."""
+    results = [given, *logged]
+    won, of = sum(each.won for each in results), sum(each.of for each in results)
+    scores = np.sum([_log_chance(each.won, each.of, each.rates()[1]) for each in results], axis=0)
+    # Wins on several boxes vary less than they would at the mean rate, so the interval still holds.
+    low, _, high = np.sum([each.of * each.rates() for each in results], axis=0) / max(of, 1)
     if choices:
         scores = scores + _log_likelihoods(choices, SKILLS)
         fitting = scores >= scores.max() - z_score() ** 2 / 2
     else:
         fitting = np.minimum(_at_least(won, of, high), _at_least(of - won, of, 1 - low)) > ALPHA / 2
-    best = np.flatnonzero(scores >= scores.max() - 1e-9)
-    middle = best[len(best) // 2]
+    best, shares = np.flatnonzero(scores >= scores.max() - 1e-9), np.exp(scores - scores.max())
+    shares /= shares.sum()
+    # A log begins with one game, whose likeliest skill is at an end of the dial.
+    middle = round(shares @ np.arange(len(SKILLS))) if logged else best[len(best) // 2]
     inside = np.flatnonzero(fitting)
     first, last = inside.min(initial=middle), inside.max(initial=middle)
     # Rounded outward, as the true limit lies somewhere before the next skill that was tried.
     ends = max(first - 1, 0), min(last + 1, len(SKILLS) - 1)
     skill, ci_low, ci_high = (round(float(SKILLS[each]), 2) for each in (middle, *ends))
-    return Fitted(skill, ci_low, ci_high, float(rates[middle]), is_off_the_dial=not len(inside))
+    rate = float(given.rates()[1, middle])
+    return Fitted(skill, ci_low, ci_high, rate, is_off_the_dial=not len(inside)), shares
 
 
 def _log_likelihoods(choices: Choices, skills: Floats) -> Floats:

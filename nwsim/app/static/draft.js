@@ -14,6 +14,25 @@ export async function askName(question, value) {
   return answer && field.value.trim();
 }
 
+// From another screen. Guesses stay guesses, and change no value that the owner gave. Resolves to the box's name.
+export async function changeBox(box, values, areGuesses) {
+  const [opened, { boxes }] = await Promise.all([call("GET", ["boxes", box || STANDARD]), call("GET", ["folder"])]);
+  const name = box || freeName(tr("our box"), boxes);
+  const changes = Object.entries(values).filter(([key]) => !areGuesses || opened.assumed.includes(key));
+  const given = Object.fromEntries([...opened.given.map((key) => [key, opened.values[key]]), ...changes]);
+  const assumed = opened.assumed.filter((key) => areGuesses || !(key in values));
+  const question = tr("{name} was written by hand. Saving over it loses its comments, and any lines that have errors.", { name: `${name}.toml` });
+  if (opened.by_hand && !(await ask(question, [["", tr("Cancel")], ["over", tr("Save over it")]]))) return name;
+  await call("PUT", ["boxes", name], { version: opened.version, given, assumed, overwrite: opened.by_hand });
+  return name;
+}
+
+function freeName(stem, taken) {
+  let name = stem;
+  for (let n = 2; taken.map(folded).includes(folded(name)); n++) name = `${stem} ${n}`;
+  return name;
+}
+
 // The undos and any unsaved change outlive a visit to another screen here, and a reload in the tab's storage.
 const drafts = new Set();
 addEventListener("beforeunload", (event) => [...drafts].some((each) => each.isUnsent) && event.preventDefault());
@@ -213,9 +232,7 @@ class Draft {
   }
 
   #rename(stem, taken) {
-    let name = stem;
-    for (let n = 2; taken.map(folded).includes(folded(name)); n++) name = `${stem} ${n}`;
-    Object.assign(this, { name, version: "", copyOf: this.fileName });
+    Object.assign(this, { name: freeName(stem, taken), version: "", copyOf: this.fileName });
     this.#keep(true);
   }
 }

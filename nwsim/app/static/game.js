@@ -3,13 +3,13 @@ import { gameBoard } from "./board.js";
 import { button, cardPicture, heroPicture, html, note, panel, picture, redraw, row, showFailure } from "./elements.js";
 import { hintList } from "./hints.js";
 import { keep, kept } from "./kept.js";
-import { correctPosition, dateOf } from "./new_game.js";
+import { correctPosition } from "./new_game.js";
 import { isOfCard, laidTiles, offerFor } from "./offers.js";
 import { closeUp, hands } from "./pieces.js";
 import { Refusal, call, pause, ready } from "./server.js";
 import { teller } from "./telling.js";
 import { correctionOffer, review } from "./verdict.js";
-import { capital, tr } from "./words.js";
+import { capital, timeOf, tr } from "./words.js";
 
 const [WATCH_TIME, DOUBLE_PRESS_TIME, DOUBLE_PRESS_PIXELS] = [350, 450, 16];
 
@@ -25,7 +25,7 @@ addEventListener("keydown", () => (isRepeat = false), true);
 export async function gameScreen(place, name) {
   redraw(place, html("progress", { "aria-label": tr("Opening the game…") }));
   await ready("person");
-  let game = await call("GET", ["games", name]);
+  let [game, family] = await Promise.all([call("GET", ["games", name]), call("GET", ["family"])]);
   if (!game.outcome) await ready(...Object.values(game.seats));
   const { scenery } = game;
   const board = gameBoard(scenery);
@@ -127,7 +127,7 @@ export async function gameScreen(place, name) {
     board.offer(offer.targets);
     const isThrown = String(scene.fight?.dice) !== String(game.story[shown - 1]?.fight?.dice);
     redraw(fight, scene.fight && !offer.targets.length && closeUp(scene.fight, table, isThrown));
-    redraw(held, hands(game, table, marks.changes, isNow ? useOf : () => null));
+    redraw(held, hands(game, family, table, marks.changes, isNow ? useOf : () => null));
     redraw(pile, picture("hand"), html("span", { class: "unseen" }, tr("Cards in the pile"), " "), table.pile);
     redraw(asking, !isNow ? told(scene) : game.outcome ? ending() : question(offer));
     if (hadFocus && !asking.contains(document.activeElement)) asking.focus({ preventScroll: true });
@@ -182,7 +182,7 @@ export async function gameScreen(place, name) {
   board.element.append(fight);
   redraw(
     place,
-    html("h1", { class: "small" }, html("strong", {}, game.heading), `, ${dateOf(game)}. ${capital(game.title)}. `, guesses),
+    html("h1", { class: "small" }, html("strong", {}, game.heading), `, ${timeOf(game.begun)}. ${capital(game.title)}. `, guesses),
     [screen, said, extras],
     game.abilities.length > 0 && panel(tr("Abilities"), abilities),
   );

@@ -1,4 +1,4 @@
-// What the game's pages keep in this browser. One that stores nothing still keeps it until a reload.
+// What the pages keep in this browser. One that stores nothing still keeps it until a reload.
 const held = new Map();
 
 export function kept(key, otherwise) {

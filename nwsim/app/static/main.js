@@ -2,6 +2,7 @@
 import { boxScreen } from "./box.js";
 import { html, showFailure, takeTyping } from "./elements.js";
 import { gameScreen } from "./game.js";
+import { logScreen } from "./log.js";
 import { newGameScreen } from "./new_game.js";
 import { rulesScreen } from "./rules.js";
 import { Refusal } from "./server.js";
@@ -18,7 +19,7 @@ function decoded(part) {
 
 async function showScreen() {
   const [tab, name] = (location.hash.slice(1) || "box").split("/").map(decoded);
-  const screen = { play: name ? gameScreen : newGameScreen, rules: rulesScreen }[tab] ?? boxScreen;
+  const screen = { play: name ? gameScreen : newGameScreen, rules: rulesScreen, log: logScreen }[tab] ?? boxScreen;
   for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${tab}` ? "page" : null;
   const [place, field] = [html("div"), document.activeElement];
   document.querySelector("main").replaceChildren(place);

@@ -1,9 +1,10 @@
 // Play: who sits where, and the games so far. The form keeps all that is entered in it.
 import { button, heroPicture, html, note, panel, redraw, row, select, tick } from "./elements.js";
+import { playerName } from "./family.js";
 import { keep, kept } from "./kept.js";
 import { positionEditor } from "./position.js";
 import { Refusal, call, ready } from "./server.js";
-import { capital, facts, heroName, tr } from "./words.js";
+import { capital, facts, heroName, timeOf, tr } from "./words.js";
 
 export const SEATS = {
   person: tr("a person"),
@@ -13,15 +14,13 @@ export const SEATS = {
   expert: tr("computer: expert"),
 };
 const OUTCOMES = { unfinished: tr("under way"), win: tr("won") };
-const dates = new Intl.DateTimeFormat(document.documentElement.lang === "en" ? "en-GB" : document.documentElement.lang, { dateStyle: "long", timeStyle: "short" });
-export const dateOf = ({ begun }) => (Date.parse(begun) ? dates.format(new Date(begun)) : "");
 
 // `source` is {box}, {level} or {corrects}. `seats` are pairs of a hero and a seat, in turn order,
 // and `guest` is a pair of a hero whom the box lacks and the hero whose dice it borrows.
 const EMPTY_FORM = { source: null, seats: facts.heroes.map((hero) => [hero, "person"]), guest: null, realDice: false, isFromTable: false, start: {} };
 const keptForm = () => ({ ...structuredClone(EMPTY_FORM), ...kept("new game") });
 
-export function openForm(changes) {
+function openForm(changes) {
   keep("new game", { ...keptForm(), ...changes });
   location.hash = "#play";
 }
@@ -45,8 +44,13 @@ export async function beginGame(asked, pressed, path = ["games"], seats = asked.
 }
 
 export async function newGameScreen(place) {
-  const { boxes, games, answers } = await call("GET", ["folder"]);
+  const { boxes, games, answers, family } = await call("GET", ["folder"]);
   const [fields, table, foot, form] = [html("div"), html("div"), html("div"), keptForm()];
+  // The form starts from the family, and does so again when that has changed.
+  const seating = family.seats.map(({ hero, plays }) => [hero, plays ? "person" : ""]);
+  if (form.family !== JSON.stringify([family.box, seating]) && !form.isFromTable) {
+    Object.assign(form, { family: JSON.stringify([family.box, seating]), source: { box: family.box }, seats: seating, guest: null });
+  }
   const corrected = games.find(({ name }) => name === form.source?.corrects);
   const sources = [
     ...[...boxes, ""].map((box) => ({ source: { box }, text: box || tr("our guess at the box") })),
@@ -100,14 +104,14 @@ export async function newGameScreen(place) {
       "div",
       { class: seat ? "seat" : "seat empty" },
       heroPicture(hero, seat ? seated().map(([each]) => each) : heroes),
-      select(heroName(hero), [...Object.entries(SEATS), ["", tr("does not play")]], seat, sit),
+      select(playerName(family, hero), [...Object.entries(SEATS), ["", tr("does not play")]], seat, sit),
       turn > 0 && html("span", { class: "order" }, html("b", {}, turn), button(tr("Earlier"), () => turn > 1 && moveUp(), { "aria-disabled": turn === 1 && "true", "aria-label": tr("{hero} plays earlier", { hero: heroName(hero) }), "data-key": `earlier ${hero}` })),
     );
   }
 
   function draw() {
     save();
-    const [taken, names] = [seated().map(([, seat]) => seat), (heroes) => heroes.map((hero) => [hero, heroName(hero)])];
+    const [taken, names] = [seated().map(([, seat]) => seat), (heroes) => heroes.map((hero) => [hero, playerName(family, hero)])];
     const isEnough = taken.length > 1 && taken.length <= facts.mostHeroes && taken.includes("person");
     const letBegin = set((hero) => form.seats.push(...form.seats.splice(0, form.seats.findIndex(([each]) => each === hero))));
     const isFromTable = form.isFromTable && position && taken.length > 0;
@@ -121,7 +125,7 @@ export async function newGameScreen(place) {
       !isFromTable && taken.length > 0 && row(select(tr("Who begins?"), names(seated().map(([hero]) => hero)), seated()[0][0], letBegin), note(tr("The rulebook lets the youngest player begin."))),
       (form.guest || (!chosen.heroes && form.seats.length < facts.mostHeroes)) && row(
         tick(tr("A fourth player joins (not in the rulebook)"), Boolean(form.guest), inviteGuest),
-        form.guest && select(tr("The guest borrows the dice of"), names(facts.heroes), form.guest[1], set((to) => (form.guest[1] = to))),
+        form.guest && select(tr("The guest borrows the dice of"), facts.heroes.map((hero) => [hero, heroName(hero)]), form.guest[1], set((to) => (form.guest[1] = to))),
       ),
       row(select(tr("Box or level"), sources.map((each) => [each, each.text]), chosen, choose)),
       tick(tr("We use the real dice and cards, and enter what they show"), form.realDice, set((to) => (form.realDice = to))),
@@ -142,7 +146,7 @@ export async function newGameScreen(place) {
       "li",
       {},
       html("span", { class: "party" }, game.heroes.map((hero) => heroPicture(hero, game.heroes))),
-      html("span", {}, html("a", { href: `#play/${encodeURIComponent(game.name)}` }, game.heading), `: ${OUTCOMES[game.outcome] ?? tr("lost")}`, html("br"), html("small", {}, `${dateOf(game)}. ${capital(game.title)}.`)),
+      html("span", {}, html("a", { href: `#play/${encodeURIComponent(game.name)}` }, game.heading), `: ${OUTCOMES[game.outcome] ?? tr("lost")}`, html("br"), html("small", {}, `${timeOf(game.begun)}. ${capital(game.title)}.`)),
     );
   await openBox();
   redraw(place, html("h1", {}, tr("Play a game")), panel(tr("A new game"), fields, table, foot), games.length > 0 && panel(tr("Our games"), html("ul", { class: "plain games" }, games.map(listed))));

@@ -7,7 +7,7 @@ import { heroName, tr, word } from "./words.js";
 const MOST_HEARTS = 5;
 
 // `use` gives {press, isPicked} for a card that can be played now.
-export function hands(game, table, changes, use) {
+export function hands(game, family, table, changes, use) {
   const heroes = Object.keys(table.lives);
   return heroes.map((holder) => {
     const [lives, lost] = [table.lives[holder], Math.max(-changes[holder], 0)];
@@ -27,7 +27,7 @@ export function hands(game, table, changes, use) {
       html(
         "div",
         { class: "who" },
-        html("h2", {}, heroName(holder), seat !== "person" && html("small", { title: SEATS[seat] }, tr("computer"))),
+        html("h2", {}, heroName(holder), html("small", { title: SEATS[seat] }, seat === "person" ? family.seats.find(({ hero }) => hero === holder)?.name : tr("computer"))),
         html("span", { class: "lives", role: "img", "aria-label": tr("Lives: {lives}", { lives }) }, lives ? hearts : [picture("skull"), tr("dead")]),
       ),
       html("div", { class: "hand" }, table.hands[holder].map(held)),

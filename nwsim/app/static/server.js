@@ -50,11 +50,11 @@ export async function follow(job, show) {
   return job;
 }
 
-// A search cannot tell how many games it will need.
+// Only a review can tell how many games it will need.
 export function progress(job, what) {
   const games = tr("{count} games played", { count: job.games.toLocaleString(language) });
   return row(
-    html("progress", { "aria-label": what, max: job.expected || 1, value: job.games && job.kind !== "levels" ? job.games : null }),
+    html("progress", { "aria-label": what, max: job.expected || 1, value: job.games && job.kind === "review" ? job.games : null }),
     html("span", {}, `${what} `, job.compiling ? tr("Compiling, only this once.") : job.games > 0 && games),
     button(tr("Cancel"), () => call("DELETE", ["jobs", job.number])),
   );

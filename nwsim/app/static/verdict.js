@@ -1,5 +1,5 @@
 // The review of a game that is over, and the offer to correct a box that a game has proved wrong.
-import { STANDARD } from "./draft.js";
+import { changeBox } from "./draft.js";
 import { button, html, redraw, row } from "./elements.js";
 import { beginGame } from "./new_game.js";
 import { address, call, follow, progress } from "./server.js";
@@ -28,14 +28,7 @@ export async function review(place, game) {
 
 // The counts stay assumed, since a game shows only how many there are at least.
 async function correctBox(box, values) {
-  const [opened, { boxes }] = await Promise.all([call("GET", ["boxes", box || STANDARD]), call("GET", ["folder"])]);
-  let name = box || tr("our box");
-  for (let n = 2; !box && boxes.includes(name); n++) name = `${tr("our box")} ${n}`;
-  const isGuess = (key) => opened.assumed.includes(key);
-  const guesses = Object.entries(values).filter(([key]) => isGuess(key));
-  const given = Object.fromEntries([...opened.given.map((key) => [key, opened.values[key]]), ...guesses]);
-  if (!opened.by_hand) await call("PUT", ["boxes", name], { version: opened.version, given, assumed: opened.assumed });
-  location.hash = `#box/${encodeURIComponent(name)}`;
+  location.hash = `#box/${encodeURIComponent(await changeBox(box, values, true))}`;
 }
 
 export const correctionOffer = ({ sentences, box, values }) =>

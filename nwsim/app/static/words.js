@@ -9,3 +9,6 @@ export const ownWord = (name) => name.replaceAll("_", " ");
 export const word = (name) => (Object.hasOwn(facts.words, name) ? facts.words[name] : ownWord(name));
 export const heroName = (hero) => hero.split("_").map(capital).join(" ");
 export const placeWord = (name) => (Object.hasOwn(facts.places, name) ? facts.places[name] : name);
+
+export const locale = document.documentElement.lang === "en" ? "en-GB" : document.documentElement.lang;
+export const timeOf = (moment) => (Date.parse(moment) ? new Date(moment).toLocaleString(locale, { dateStyle: "long", timeStyle: "short" }) : "");
