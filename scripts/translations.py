@@ -15,6 +15,7 @@ from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
 from nwsim.ai.catalogue import catalogue
+from nwsim.app.server import script_messages
 from nwsim.box.variants import builtin_changes
 from nwsim.cli.app import whole_command
 from nwsim.cli.languages import paragraphs
@@ -30,9 +31,10 @@ def messages() -> list[Message]:
     found: list[Message] = []
     for path in sorted(PACKAGE.rglob("*.py")):
         found += _in_python(path)
-    for path in sorted([*PACKAGE.rglob("*.html"), *PACKAGE.rglob("*.js")]):
+    for path in sorted([*PACKAGE.rglob("*.html"), *PACKAGE.rglob("templates/*.js")]):
         method = "javascript" if path.suffix == ".js" else "jinja2.ext:babel_extract"
         found += [each[1] for each in extract_from_file(method, path, KEYWORDS, options=IN_STRINGS)]
+    found += script_messages()  # Babel loses its way in a regular expression with a quote
     found += _in_help(whole_command())
     found += [each.summary for role in catalogue().policies.values() for each in role.values()]
     found += [change.description for change in builtin_changes().values()]

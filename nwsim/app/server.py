@@ -55,8 +55,8 @@ _STANDARD = "-"  # in a path, for the box that no file gives
 
 
 @cache
-def _messages() -> list[str]:
-    scripts = "".join(path.read_text(encoding="utf-8") for path in STATIC.glob("*.js"))
+def script_messages() -> list[str]:
+    scripts = "".join(path.read_text(encoding="utf-8") for path in sorted(STATIC.glob("*.js")))
     return [json.loads(text) for text in re.findall(r'\btr\(\s*("(?:[^"\\]|\\.)*")', scripts)]
 
 
@@ -64,7 +64,7 @@ def app_page() -> str:
     box = standard_box()
     places = [box["board.start"], *box["board.locations"], *box["board.junctions"]]
     facts = {
-        "messages": {message: tr(message) for message in _messages()},
+        "messages": {message: tr(message) for message in script_messages()},
         "words": {name: word(name) for name in (*parts.CARDS, *parts.FACES)},
         "places": {name: shown_place(name) for name in (*places, *STANDARD_TILES)},
         "sides": [(side, tr(name)) for side, name in SIDE_NAMES.items()],

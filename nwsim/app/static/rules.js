@@ -80,7 +80,7 @@ export async function rulesScreen(place) {
     const { name, box, standing, verdict, tips, notes } = guide;
     return folded(
       ...[guide, tr("Guide of {date}: {box}", { date: timeOf(standing.made), box }), n === 0],
-      html("p", {}, verdict),
+      html("p", {}, verdict, " ", tr("That is without the rules of a level.")),
       tips.length > 0 && printing("guides", name, tr("Open the guide to print")),
       html("ol", {}, tips.map((text) => html("li", {}, text))),
       notes.map((text) => note(text)),
