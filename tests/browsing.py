@@ -44,12 +44,13 @@ def visit(browser, app):
     """The test fails if a page has an error, or asks another site for anything."""
     context, faults = browser.new_context(reduced_motion="reduce", has_touch=True), []
     context.set_default_timeout(15_000)
+    context.add_init_script("localStorage['nwsim pace'] ??= 0")  # a story is told at once
     context.on("weberror", lambda error: faults.append(error.error))
     context.on("request", lambda r: r.url.startswith(app.address) or faults.append(r.url))
 
     def open_page(screen, width=1280, lang="en"):
         page = context.new_page()
-        page.set_viewport_size({"width": width, "height": 900})
+        page.set_viewport_size({"width": width, "height": 800 if width > 600 else 740})
         page.goto(f"{app.address}?lang={lang}#{screen}")
         page.locator("main h1").wait_for()
         return page
@@ -60,7 +61,8 @@ def visit(browser, app):
 
 
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+    """Without the mouse, or a test's quick presses would count as double ones."""
+    page.get_by_role("button", name=name, exact=True).press("Enter")
 
 
 def fits(page):

@@ -3,6 +3,7 @@
 import io
 import json
 import random
+import re
 import socket
 from functools import partial
 
@@ -91,12 +92,67 @@ def test_a_problem_says_where_it_is(app):
     assert "half" in app.call("POST", "games", {"seats": PEOPLE, "box": "half"}, 400)["error"]
 
 
+def picture_bytes(picture, kind="PNG", **more):
+    picture.save(written := io.BytesIO(), kind, **more)
+    return written.getvalue()
+
+
+def uploaded(app, name, content):
+    assert app.http.put(f"/api/boxes/{name}/photo", content=content).status_code == 200
+    return app.http.get(f"/api/boxes/{name}/photo").content
+
+
 def test_photos_are_checked_and_made_small(app):
-    Image.new("RGB", (4000, 3000)).save(photo := io.BytesIO(), "PNG")
-    assert app.http.put("/api/boxes/p/photo", content=photo.getvalue()).status_code == 200
-    assert Image.open(io.BytesIO(app.http.get("/api/boxes/p/photo").content)).size == (2000, 1500)
-    for bad in (b"<svg onload='x'/>", photo.getvalue()[:200]):
+    large = picture_bytes(Image.new("RGB", (4000, 3000)))
+    assert Image.open(io.BytesIO(uploaded(app, "p", large))).size == (2000, 1500)
+    for bad in (b"<svg onload='x'/>", large[:200]):
         assert "not a JPEG" in app.http.put("/api/boxes/p/photo", content=bad).json()["error"]
+
+
+def test_a_photo_shows_as_it_looks_and_keeps_only_its_pixels(app):
+    clear = uploaded(app, "clear", picture_bytes(Image.new("RGBA", (8, 8))))
+    assert Image.open(io.BytesIO(clear)).getpixel((4, 4)) == (255, 255, 255)
+    (tags := Image.Exif()).update({0x0112: 6, 0x010E: "secret"})
+    more = {"exif": tags, "comment": b"secret", "xmp": b"secret"}
+    kept = uploaded(app, "turned", picture_bytes(Image.new("RGB", (30, 20)), "JPEG", **more))
+    assert Image.open(io.BytesIO(kept)).size == (20, 30) and b"secret" not in kept
+
+
+def test_a_photo_has_a_version_can_be_put_back_and_goes_with_a_copy(app):
+    red, blue = (picture_bytes(Image.new("RGB", (8, 8), each)) for each in ("red", "blue"))
+    first, path = uploaded(app, "kept", red), "/api/boxes/kept/photo"
+    assert app.http.put(path, content=blue).status_code == 409
+    version = app.call("GET", "boxes/kept/photo-version")
+    assert app.http.delete(path, params={"version": version}).json() == ""
+    assert app.call("POST", "boxes/kept/photo", version) == version
+    save(app, "kept 2", {}, copy_of="kept")
+    assert app.http.get(path).content == app.http.get("/api/boxes/kept 2/photo").content == first
+
+
+def test_a_name_that_windows_or_macos_would_confuse_is_refused(app):
+    save(app, "Case", {})
+    assert "already exists" in save(app, "case", {}, status=409)["error"]
+    assert "Windows" in save(app, "nul", {}, status=400)["error"]
+    (app.folder / "loop.toml").symlink_to("loop.toml")
+    assert app.http.get("/api/boxes/loop").status_code == 404
+
+
+@pytest.mark.parametrize(
+    "given",
+    [{"rules.max_lives": 2}, {"tokens.book": 0, "tokens.sword": 0}, {"monsters.cards": 3}],
+    ids=str,
+)
+def test_each_problem_leads_to_a_field_and_names_no_key(app, given):
+    box = save(app, next(iter(given)), given)
+    problems = [each for each in box["remarks"] if each["is_error"]]
+    assert problems and all({*each["fields"]} & {*box["field_names"]} for each in problems)
+    assert not any(re.search(r"\w[._]\w", each["text"]) for each in box["remarks"])
+
+
+def test_a_forgotten_hash_is_remarked_on(app):
+    (app.folder / "hash.toml").write_text("[cards]\n# skull = 1\nvega = 5\n")
+    said = " ".join(each["text"] for each in app.call("GET", "boxes/hash")["remarks"])
+    assert "#" in said
 
 
 @pytest.mark.parametrize(
@@ -156,7 +212,8 @@ def test_a_port_in_use_gets_a_message(command, tmp_path):
 
 
 def test_a_cancelled_search_stops_and_leaves_no_answer(app):
-    wish = {"kind": "levels", "skills": {"keelin": 0.5, "wilko": 0.2}, "minutes": 30}
+    wish = {"kind": "levels"}
+    app.call("PUT", "family", {"box": ""})
     job = app.call("POST", "jobs", wish)
     assert app.call("POST", "jobs", wish)["number"] == job["number"]
     assert app.call("DELETE", f"jobs/{job['number']}")["state"] == "cancelled"
@@ -170,4 +227,4 @@ def test_the_skill_is_fitted_to_the_games_of_people_alone(app):
     paths = [record_of(app, game) for game in own]
     assert all(set(json.loads(p.read_text())["app"]["seats"].values()) == {"person"} for p in paths)
     job = app.finished(app.call("POST", "jobs", {"kind": "fit"}))
-    assert job["result"]["skill"] == nwsim.fit(*paths).as_json()["skill"]
+    assert job["result"]["skill"] == nwsim.fit(*paths, games=3000).skill
