@@ -20,7 +20,7 @@ from serving import App
 
 MOVES = 150
 SEATS = {"keelin": "person", "vladimir": "expert", "wilko": "person"}
-SEARCH = {"kind": "levels", "skills": dict.fromkeys(SEATS, 0.5), "minutes": 45}
+SEARCH = {"kind": "levels"}
 VARY = {"cards.skull": range(10), "cards.bandage": range(20)}
 POSITIONS = Path(__file__).parents[1] / "experiments" / "positions"
 

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+TOLD_AT_ONCE = "if (location.host) localStorage['nwsim pace'] ??= 0"
+
 
 @pytest.fixture(scope="module")
 def browser():
@@ -36,7 +38,7 @@ def open_page(browser):
 
     yield open_file
     context.close()
-    assert not faults
+    assert not faults, faults
 
 
 @pytest.fixture
@@ -44,7 +46,7 @@ def visit(browser, app):
     """The test fails if a page has an error, or asks another site for anything."""
     context, faults = browser.new_context(reduced_motion="reduce", has_touch=True), []
     context.set_default_timeout(15_000)
-    context.add_init_script("localStorage['nwsim pace'] ??= 0")  # a story is told at once
+    context.add_init_script(TOLD_AT_ONCE)
     context.on("weberror", lambda error: faults.append(error.error))
     context.on("request", lambda r: r.url.startswith(app.address) or faults.append(r.url))
 
@@ -57,7 +59,7 @@ def visit(browser, app):
 
     yield open_page
     context.close()
-    assert not faults
+    assert not faults, faults
 
 
 def press(page, name):

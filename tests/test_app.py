@@ -227,4 +227,4 @@ def test_the_skill_is_fitted_to_the_games_of_people_alone(app):
     paths = [record_of(app, game) for game in own]
     assert all(set(json.loads(p.read_text())["app"]["seats"].values()) == {"person"} for p in paths)
     job = app.finished(app.call("POST", "jobs", {"kind": "fit"}))
-    assert job["result"]["skill"] == nwsim.fit(*paths, games=3000).skill
+    assert job["result"]["skill"] == nwsim.fit(*paths, games=3000).as_json()["skill"]

@@ -34,7 +34,7 @@ def test_a_whole_game_by_clicking_passes_the_referee_and_is_reviewed(app, visit)
     press(page, "Turn the tile on crossroad north-east")
     press(page, "Hint")
     assert "%" in page.locator(".hints li").first.inner_text()
-    press(page, "Start the game")
+    page.locator(".choices > .main").click()
     settle(page)
     while not page.locator(".ending").count():
         wanted = "button.card" if rng.random() < 0.1 else ".target .ring"

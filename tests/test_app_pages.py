@@ -203,7 +203,7 @@ def test_levels_are_found_printed_played_and_given_by_their_command(
 
 
 def test_a_guide_is_made_and_opened_to_print(app, visit):
-    save(app, "quick", {"monsters.tokens_each": 2, "rules.draw_on": [1, 2]})
+    save(app, "quick", {"monsters.tokens_each": 2, "rules.draw_on": [1, 2, 3], "rules.lives": 2})
     app.call("PUT", "family", {"box": "quick"})
     page = visit("rules", lang="nl")
     press(page, "Maak onze gids")

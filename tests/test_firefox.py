@@ -18,6 +18,7 @@ from nwsim.analyses.levels.sheet import sheet_page
 from nwsim.language import LANGUAGES, speaking
 
 pytestmark = pytest.mark.long
+MOST_PRESSES, ENTER = 300, "\ue007"
 A4 = {"width": 21.0, "height": 29.7}
 
 
@@ -48,10 +49,11 @@ def test_a_whole_game_passes_the_referee(firefox, tmp_path):
         game, rng = app.begin({"keelin": "person", "wilko": "casual"}), random.Random(0)
         firefox.navigate(f"{app.address}?lang=nl#play/{game['name']}")
         firefox.find_element("css selector", ".controls option:last-child").click()  # at once
-        while firefox.find_element("css selector", ".asking:not([aria-busy=true]) h2"):
+        for _ in range(MOST_PRESSES):
+            firefox.find_element("css selector", ".asking:not([aria-busy=true]) h2")
             if found(".ending"):
                 break
-            rng.choice(found(".choices > button") or found(".target")).send_keys("\n")
+            rng.choice(found(".choices > button") or found(".target")).send_keys(ENTER)
         board = firefox.find_element("css selector", ".game svg.canvas").rect
         assert min(board["width"], board["height"]) > 300
         played = nwsim.open_game(record_of(app, game))

@@ -111,7 +111,7 @@ def test_the_app_fits_as_the_command_does_and_names_a_level(app):
         log(app, f"g{number}", won=number > 0, level=["levels-1", 1])
     job = app.finished(app.call("POST", "jobs", {"kind": "fit"}))
     files = app.folder / "games/game-1.json", app.folder / "log.json"
-    assert job["result"]["skill"] == nwsim.fit(*files, games=3000).skill
+    assert job["result"]["skill"] == nwsim.fit(*files, games=3000).as_json()["skill"]
     assert "at easy" in job["result"]["next_level"] and len(job["result"]["forecasts"]) == 4
     assert app.call("POST", "jobs", {"kind": "fit"})["number"] == job["number"]
 
@@ -164,7 +164,7 @@ def test_a_table_that_is_better_than_it_said_is_told_so(tmp_path):
     found = nwsim.fit(path, path, games=200)
     real = found.as_json()["real_games"]
     expected = sum(each["win_rate"] for each in real["forecasts"])
-    assert (real["games"], real["verdict"]) == (20, "more") and found.skill > 0.6
+    assert (real["games"], real["verdict"]) == (20, "more") and found.as_json()["skill"] > 0.6
     assert f"won {real['won']} of the 20 games" in str(found)
     assert f"forecast was {expected:.1f}. You win clearly more often" in str(found)
 
@@ -172,7 +172,7 @@ def test_a_table_that_is_better_than_it_said_is_told_so(tmp_path):
 @pytest.mark.slow
 def test_a_log_of_format_1_is_read_and_one_game_is_no_extreme(tmp_path, command):
     found = nwsim.fit(SAMPLES / "log-format-1.json", games=200)
-    assert found.as_json()["real_games"]["games"] == 1 and 0.4 < found.skill < 0.8
+    assert found.as_json()["real_games"]["games"] == 1 and 0.4 < found.as_json()["skill"] < 0.8
     shutil.copy(SAMPLES / "family-format-1.json", tmp_path / "family.json")
     with ThreadedApp(tmp_path) as app:
         assert app.call("GET", "family")["seats"][0]["name"] == "Noor"

@@ -159,8 +159,9 @@ export function boardEditor(draft) {
       const [name, own] = [target.value.trim().normalize(), sketch.named(place.name)];
       if (!own || !name || name === placeWord(place.name)) return draw();
       if (sketch.isTaken(name, own)) return draw(), showFailure(tr("Another place already has a name like {name}.", { name }));
+      const next = chosen.place === own.name ? { ...chosen, place: name } : chosen;
       own.name = name;
-      commit(chosen.place === place.name ? { ...chosen, place: name } : chosen);
+      commit(next);
     };
     const become = (kind, sides) => {
       const own = now();
