@@ -12,7 +12,7 @@ from folders import TABLES
 from rollouts import plausible_box
 
 import nwsim
-from nwsim.analyses.fit.likelihood import choices_in, fitted_skill
+from nwsim.analyses.fit.likelihood import Results, choices_in, fitted_skill
 from nwsim.box.components import HEROES
 from nwsim.engine.driver import role_for
 from nwsim.policy import DEFER
@@ -118,7 +118,10 @@ def test_five_records_give_the_skill():
 def test_the_interval_from_results_covers_every_skill():
     """Summed exactly over the eight results that seven games can have."""
     rows = dial(2, games=600, seed=1)._answer.rows
-    fits, truth = [fitted_skill(rows, won, 7, None) for won in range(8)], dial(2).summary
+    fits, truth = (
+        [fitted_skill(Results(rows, won, 7), [], None)[0] for won in range(8)],
+        dial(2).summary,
+    )
     for skill, rate in zip(truth["policy.skill"], truth.win_rate, strict=True):
         covering = [won for won, fit in enumerate(fits) if fit.ci_low <= skill <= fit.ci_high]
         assert sum(comb(7, n) * rate**n * (1 - rate) ** (7 - n) for n in covering) >= 0.95
