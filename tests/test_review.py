@@ -26,7 +26,7 @@ from nwsim.play.progress import Progress
 def _one_chance_for_each_start():
     """It takes a thousand deals, and depends on the position alone."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(account, "_chance_at_start", cache(account._chance_at_start))
+        patch.setattr(account, "chance_at_start", cache(account.chance_at_start))
         yield
 
 
@@ -96,7 +96,7 @@ def what_is_true(review):
     own, split = max(-review.own_moves, listed), review.computer_moves - decisions
     computer = max(-review.computer_moves, sum(each.cost for each in review.computer_mistakes))
     return {
-        "There was little chance to win from the start": review.start < 0.2,
+        "From the start, expert would have had little chance to win": review.start < 0.2,
         "You won": won,
         "You won, with luck on your side": won and luck > 0,
         "You won, although luck was against you": won and luck < 0,
@@ -150,7 +150,8 @@ def test_a_loss_without_bad_luck_is_not_blamed_on_it(name):
     assert abs(review.luck) < 0.005
     assert review.own_moves == pytest.approx(review.decisions, abs=0.005)
     assert review.in_short() == (
-        "There was little chance to win from the start. Your moves cost you more than luck did."
+        "From the start, expert would have had little chance to win. "
+        "Your moves cost you more than luck did."
     )
 
 

@@ -7,8 +7,7 @@ from typing import Any, Self
 
 from numba import types
 
-from nwsim.ai.builtin.expert.estimate import chance_to_win
-from nwsim.ai.builtin.expert.search_state import SearchState
+from nwsim.ai.builtin.expert.estimate import chance_to_win, forecast_at, forecast_for
 from nwsim.ai.helpers import random_below
 from nwsim.ai.teams import builtin_team
 from nwsim.engine import state
@@ -48,14 +47,14 @@ def built_in(name: str) -> int:
     return BuiltIn(name)
 
 
-EXPERT = BuiltIn("expert")
+FORECASTER = BuiltIn("expert/expert/expert")  # not "expert", or merely asking it would cost a fit
 
 
 class Adviser(Struct):
     team: int
-    driver: int  # these three are addresses: of the seated team, a scratch game and a SearchState
+    driver: int  # these three are addresses: of the seated team, a scratch game and a Forecast
     copy: int
-    search: int
+    forecast: int
     answer_code: int
     play_code: int
     estimate_code: int
@@ -65,7 +64,7 @@ class Adviser(Struct):
     chance: float
 
 
-adviser_at, _search_at = struct_finder(Adviser), struct_finder(SearchState)
+adviser_at = struct_finder(Adviser)
 
 
 def _answer(game: Game, box: Tables, adviser: Adviser) -> int:
@@ -88,7 +87,7 @@ def _play_out(game: Game, box: Tables, adviser: Adviser) -> int:
 
 
 def _estimate(game: Game, box: Tables, adviser: Adviser) -> int:
-    adviser.chance = chance_to_win(game, box, _search_at(adviser.search))
+    adviser.chance = chance_to_win(game, box, forecast_at(adviser.forecast))
     return 0
 
 
@@ -102,17 +101,19 @@ def adviser_for(team: BuiltIn, box: Tables, driver: Driver) -> Adviser:
     vars(adviser)["kept_alive"] = kept = list[Struct]([copy])
     adviser.team, adviser.driver, adviser.copy = team, address_of(driver), address_of(copy)
     adviser.answer_code, adviser.play_code = (code_address(e.load()) for e in (_ANSWER, _PLAY_OUT))
-    if team == EXPERT:
-        kept.append(search := SearchState())
-        search._prepare(box, b"")
-        adviser.search, adviser.estimate_code = address_of(search), code_address(_ESTIMATE.load())
+    if team == FORECASTER:
+        from nwsim.ai.forecasting import fit_for  # it seats teams, and seating needs this module
+
+        kept.append(forecast := forecast_for(box, fit_for(box).head))
+        adviser.forecast = address_of(forecast)
+        adviser.estimate_code = code_address(_ESTIMATE.load())
     return adviser
 
 
 def compile_for_advisers(teams: tuple[BuiltIn, ...]) -> None:
     for entry in (_ANSWER, _PLAY_OUT) if teams else ():
         entry.load()
-    if EXPERT in teams:
+    if FORECASTER in teams:
         _ESTIMATE.load()
 
 
@@ -205,9 +206,9 @@ def roll_out(spare: Game, box: Tables, memory: Memory, team: int) -> bool:
 
 @kernel
 def win_chance(game: Game, box: Tables, memory: Memory) -> float:
-    """`expert`'s estimate of the chance to win, if it plays on. The opening cards must be dealt."""
+    """The chance to win on this box, if `expert` plays on. The opening cards must be dealt."""
     if game.moment == state.SET_UP and game.phase == state.DRAWING:
         raise ValueError("win_chance: there is no estimate until the opening cards are dealt")
-    address = _adviser(memory, EXPERT)
+    address = _adviser(memory, FORECASTER)
     call_at(adviser_at(address).estimate_code, game, box, address)
     return adviser_at(address).chance

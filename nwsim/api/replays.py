@@ -150,7 +150,7 @@ def replay(
         game: Its number in the run, from 0.
         find: "win", "all_dead", "out_of_cards" or "stalled": take the first game from `game` on
             that ends so.
-        estimate: Add `expert`'s estimate of the chance to win, as `win_chance` in each turn.
+        estimate: Add the chance to win if `expert` plays on, as `win_chance` in each turn.
         games: The length of the run, which bounds `game` and `find`.
 
     The other arguments and the errors are those of `simulate`. If they give several rows, this
@@ -180,7 +180,7 @@ def replay(
                     raise
         played = Replay._played(setup, run_seed, number)
         if estimate:
-            played._estimate(setup.team.learned)
+            played._estimate(progress, setup.team.learned)
         return played
 
 
@@ -192,7 +192,8 @@ def open_game(path: str | os.PathLike[str], *, estimate: bool = False) -> Replay
     """
     played = open_record(path, Replay)
     if estimate:
-        played._estimate()
+        with shown_progress() as progress:
+            played._estimate(progress)
     return played
 
 

@@ -22,10 +22,11 @@ from nwsim.engine.state import OUTCOMES, Game
 from nwsim.errors import InputError, Option, PolicyError, unknown
 from nwsim.games.events import Event, named_events
 from nwsim.games.film import Frame, Shot, by_event, log_of, shots
-from nwsim.games.forecasts import Estimator
+from nwsim.games.forecasts import Estimator, fit_with
 from nwsim.jit import Ints, has
 from nwsim.language import msg, tr
 from nwsim.play.chunks import chunk_of, play_chunk
+from nwsim.play.progress import Progress
 from nwsim.play.setups import Setup
 from nwsim.play.workers import Workers
 from nwsim.quantities import MAX_GAMES, read_count
@@ -162,7 +163,8 @@ class PlayedGame:
     def _frames(self) -> Iterator[Frame]:
         return map(Frame, self.events, (shot.pieces for shot in self._shots()))
 
-    def _estimate(self, learned: bytes = b"") -> None:
+    def _estimate(self, progress: Progress, learned: bytes = b"") -> None:
+        fit_with(Workers(progress=progress), self._kit.tables, learned)
         estimator = Estimator(self._kit.tables, learned)
         turns = {event["turn"]: event for event in self.events if event["type"] == "turn"}
         for position, _ in self._steps():

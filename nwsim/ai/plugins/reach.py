@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from nwsim.ai.looking_ahead import EXPERT, BuiltIn
+from nwsim.ai.looking_ahead import FORECASTER, BuiltIn
 from nwsim.ai.plugins import vocabulary
 from nwsim.ai.policy import plain_function
 from nwsim.engine.driver import Memory
@@ -72,7 +72,7 @@ class Reach:
         self._is_sure &= not self.names & _DOORS
         self.rolls_out |= "roll_out" in self.names
         if "win_chance" in self.names:
-            self.asked[EXPERT] = None
+            self.asked[FORECASTER] = None
 
     def _note(self, *parts: object) -> None:
         self._digest.update(repr(parts).encode())
@@ -80,7 +80,7 @@ class Reach:
     def _walk(self, value: Any) -> None:
         value = plain_function(value)
         if value is vocabulary.win_chance or isinstance(value, BuiltIn):
-            self.asked[value if isinstance(value, BuiltIn) else EXPERT] = None
+            self.asked[value if isinstance(value, BuiltIn) else FORECASTER] = None
         self.rolls_out |= value is vocabulary.roll_out
         self.plays_new_cards |= value is vocabulary.use or value is vocabulary.take
         if isinstance(value, str):

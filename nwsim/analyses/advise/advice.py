@@ -6,6 +6,7 @@ import math
 from typing import TYPE_CHECKING, ClassVar
 
 from nwsim.analyses.answers import Answer, Charts
+from nwsim.analyses.followers import Strengths
 from nwsim.box.files import Document
 from nwsim.box.start_files import start_in
 from nwsim.box.starts import Start, StartTable
@@ -37,6 +38,7 @@ class Choice(Data):
     too_close_to_tell: bool  # from the best
     moves: list[str]  # up to the next luck
     ways: list[list[int]]  # the spaces to draw
+    group: int | None = None  # from 1; a plan cannot be told from the first of its group
 
 
 class Advice(Answer):
@@ -44,6 +46,8 @@ class Advice(Answer):
     table: StartTable
     stored_box: StoredBox
     followers: tuple[str, ...] = ()  # the teams that played on
+    strengths: Strengths | None = None  # if those chose the one team that played on
+    reason: str = ""  # for the first plan
 
     HAS_WIN_RATES: ClassVar[bool] = False
 
@@ -67,7 +71,8 @@ class Advice(Answer):
             policy=self._follower(),
             chart=Option("chart"),
         )
-        return [*self.findings(), Table(lines, 2, tr("chance to win")), Footnote(method)]
+        notes = [method, *([self.strengths.sentence()] if self.strengths else [])]
+        return [*self.findings(), Table(lines, 2, tr("chance to win")), *map(Footnote, notes)]
 
     def _start(self) -> Start:
         return start_in(Document(self.table, {}), tr("the position"))
@@ -115,6 +120,8 @@ class Advice(Answer):
                 )
             ]
         sentences = [tr("Best for {hero}: {plan}. {chance}", hero=hero, plan=plan, chance=chance)]
+        if self.reason:
+            sentences.append(tr("Why: {reason}", reason=self.local(self.reason)))
         if close := [str(n) for n, each in enumerate(others, 2) if each.too_close_to_tell]:
             most = math.ceil(1000 * max(each.difference_high for each in others)) / 10
             sentences.append(
@@ -145,7 +152,10 @@ class Advice(Answer):
 
     def _chart(self) -> Chart:
         return charts.gap_chart(
-            tr("How far each plan is behind the best"),
+            tr(
+                "How far each plan is behind the best, if {policy} plays on",
+                policy=self._follower(),
+            ),
             [f"{self.local(each.text)} ({percent(each.win_chance)})" for each in self.options],
             [(each.difference_low, each.difference, each.difference_high) for each in self.options],
             tr("{points}; the 95% intervals hold together", points=tr(charts.POINTS)),

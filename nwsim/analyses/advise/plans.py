@@ -41,6 +41,7 @@ class Plan(NamedTuple):
     branches: tuple[Branch, ...]  # each begins with those moves
     ways: Sequence[Sequence[int]]  # the spaces to draw
     estimate: float
+    if_missed: Sequence[Move] | None = None  # what it says to do then, if it leads to a throw
 
     @property
     def text(self) -> str:
@@ -179,7 +180,7 @@ class Planner:
             if after.game.phase == state.WHO_PAYS:
                 moves.append(self._expert(after))
             answer = partial(_if_you_miss, say, miss, moves)
-            yield self._plan(answer, opening, [way], _after_a_miss(moves))
+            yield self._plan(answer, opening, [way], _after_a_miss(moves))._replace(if_missed=moves)
 
 
 def _and_head_for(say: Words, location: str) -> str:

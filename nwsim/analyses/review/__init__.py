@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from nwsim.ai.teams import team_for
 from nwsim.analyses.differences import Difference, play_paired
+from nwsim.analyses.followers import experts_games, follower_for
 from nwsim.analyses.requests import ReviewRequest
 from nwsim.analyses.review.account import Decision, account_of, estimator_for
 from nwsim.analyses.review.findings import LEAST_COST, Mistake, Review, Share
@@ -15,8 +16,10 @@ from nwsim.engine.positions import GameState
 from nwsim.engine.starts import unknowns_in
 from nwsim.errors import InputError, Option
 from nwsim.games.asking import AskedTeam, plan_from
+from nwsim.games.forecasts import fit_with
 from nwsim.games.records import recorded_game
 from nwsim.language import Translations, tr
+from nwsim.play.setups import Setup
 from nwsim.stats import ALPHA
 from nwsim.studies.rows import Row
 from nwsim.studies.running import Analysis, Study
@@ -25,6 +28,7 @@ from nwsim.views.replay.plans import worded
 from nwsim.views.replay.story import result_text, row_text, title_of
 
 MOST_SUSPECTS, MOST_OF_COMPUTER, MOST_MISTAKES = 8, 3, 5
+SHARE_OF_USUAL_GAMES = 8.0  # of `expert`'s, for all suspects together
 
 
 class Suspect(NamedTuple):
@@ -48,14 +52,21 @@ class ReviewAnalysis(Analysis[ReviewRequest]):
 
     def play(self, study: Study) -> tuple[Sequence[Row], Review]:
         played = self._played
+        fit = fit_with(study.workers, played._kit.tables)
         account = account_of(played, study.workers.check_cancelled)
         own = [each for each in account.decisions if not each.is_computers]
         computers = [each for each in account.decisions if each.is_computers]
         # Each side has its own places on the list, so that neither pushes the other off.
         costly = [*_costliest(own, MOST_SUSPECTS), *_costliest(computers, MOST_OF_COMPUTER)]
-        suspects = self._suspects(study, costly)
+        setup, games, strengths = self.setups[0], self.games_for(self.setups), None
+        if costly and not (self.request.policy or setup.team.seats):
+            starts = 2 * [each.position for each in costly]
+            affordable = experts_games(setup, starts, SHARE_OF_USUAL_GAMES)
+            setup, games, strengths = follower_for(
+                setup, fit, affordable, games, self.request.games
+            )
+        suspects = self._suspects(study, costly, setup)
         if suspects:
-            games = self.games_for(self.setups)
             play_paired(study, [each.difference for each in suspects], games)
         confirmed = sorted(
             (each for each in suspects if each.difference.interval[0] > 0),
@@ -97,9 +108,12 @@ class ReviewAnalysis(Analysis[ReviewRequest]):
             computer_heroes=played._computer_heroes,
             computer_moves=computer_moves,
             computer_mistakes=listed[1],
+            strengths=strengths,
         )
 
-    def _suspects(self, study: Study, decisions: Sequence[Decision]) -> list[Suspect]:
+    def _suspects(
+        self, study: Study, decisions: Sequence[Decision], follower: Setup
+    ) -> list[Suspect]:
         expert = AskedTeam(team_for("expert"), self._played._kit)
         estimator = estimator_for(self._played)
 
@@ -114,7 +128,7 @@ class ReviewAnalysis(Analysis[ReviewRequest]):
 
         def row(decision: Decision, moves: Sequence[Move]) -> Row:
             start = replace(decision.position.start(), branches=(Branch(tuple(moves), 1.0),))
-            return study.row(replace(self.setups[0], start=start), detailed=False)
+            return study.row(replace(follower, start=start), detailed=False)
 
         suspects = []
         for decision in decisions:

@@ -55,7 +55,7 @@ def estimator_for(played: PlayedGame) -> Estimator:
 def account_of(played: PlayedGame, check_cancelled: Callable[[], None] = lambda: None) -> Account:
     estimator, steps = estimator_for(played), played._steps(played._open_start)
     position, move = next(steps)
-    account = Account(_chance_at_start(position))
+    account = Account(chance_at_start(position))
     if _is_dealing(position.game):
         while _is_dealing(position.game):
             position, move = next(steps)
@@ -91,7 +91,7 @@ def _guesses(box: Tables, usual: int) -> int:
     return usual // FEWER_IF_SMALL if is_small(box) else usual
 
 
-def _chance_at_start(position: GameState) -> float:
+def chance_at_start(position: GameState) -> float:
     """The mean over many deals or guesses. They are the same for every game from one start."""
     box, rng, driver = position.kit.tables, np.random.default_rng(0), Driver()
     estimator = Estimator(box, guesses=_guesses(box, GUESSES_AT_START))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 from msgspec import field
 
 from nwsim.analyses.answers import Answer, Charts, Written
+from nwsim.analyses.followers import Strengths
 from nwsim.analyses.requests import ReviewRequest
 from nwsim.errors import Option
 from nwsim.games.records import recorded_game
@@ -96,12 +97,13 @@ class Review(Answer):
     computer_heroes: tuple[str, ...] = ()  # at a table with people, who made the `mistakes`
     computer_moves: float = 0.0
     computer_mistakes: list[Mistake] = field(default_factory=list)
+    strengths: Strengths | None = None  # unless the user named the team that played on
 
     HAS_WIN_RATES: ClassVar[bool] = False
 
     def tables(self) -> Sheet:
         parts = {
-            tr("the chance at the start"): number(100 * self.start, ".1f"),
+            tr("expert's chance at the start"): number(100 * self.start, ".1f"),
             **{
                 tr("luck: {source}", source=tr(LUCK_NAMES[s.source])): signed_points(s.share)
                 for s in self.shares[1:-1]
@@ -177,7 +179,7 @@ class Review(Answer):
         computers = _Cost(-self.computer_moves, max(-self.computer_moves, listed))
         sentences = []
         if self.start < LITTLE_CHANCE:
-            sentences.append(tr("There was little chance to win from the start."))
+            sentences.append(tr("From the start, expert would have had little chance to win."))
         if self.outcome == "win":
             sentences += self._why_won(seen, yours, computers)
         elif self.start >= LEAST_COST or self.luck <= -LEAST_COST or self.all_mistakes():
@@ -268,10 +270,13 @@ class Review(Answer):
                 policy=policy_name(self.rows[0].policy),
                 games=Option("games"),
             ),
+            *([self.strengths.sentence()] if self.strengths else []),
         ]
 
     def _chart(self) -> Chart:
-        chart, (axes,) = charts.new_chart(tr("The chance to win, turn by turn"), 3.2)
+        chart, (axes,) = charts.new_chart(
+            tr("The chance to win if expert plays on, turn by turn"), 3.2
+        )
         chances = [*self.chances, float(self.outcome == "win")]
         axes.plot(range(self.first_turn, self.first_turn + len(chances)), chances, **charts.look(0))
         disc = {"boxstyle": "circle", "color": charts.COLOURS[1]}

@@ -174,7 +174,7 @@ class Narrator:
                     heading
                     if chance is None
                     else tr(
-                        "{heading} Chance to win: {chance}.",
+                        "{heading} Chance to win if expert plays on: {chance}.",
                         heading=heading,
                         chance=percent(chance),
                     )

@@ -19,7 +19,7 @@ from nwsim.views.replay.narrator import Narrator
 from nwsim.views.wording import hero_text, own_text
 
 ESTIMATE_NOTE = msg(
-    "The chance to win is expert's estimate, and is for expert playing on from there."
+    "The chance to win is for expert playing on from there. It was fitted to games on this box."
 )
 _RESULTS = {
     "win": msg("won"),

@@ -189,7 +189,6 @@ def appeal_at(monster: int, hero: int) -> int:
 
 # Weights are stored as little-endian single-precision numbers, and nothing else.
 SHIPPED = Path(__file__).with_name("weights.npy")
-SHIPPED_HEAD = SHIPPED.with_name("head.npy")
 STORED_TYPE = np.dtype("<f4")
 
 
@@ -199,12 +198,6 @@ def weights_from(learned: bytes) -> Floats:
     weights = aligned_zeros(WEIGHTS)
     weights[:] = np.frombuffer(learned, STORED_TYPE) if learned else np.load(SHIPPED)
     return weights
-
-
-@lru_cache(maxsize=1)
-def head_weights() -> Floats:
-    """They read no unit of the network, so they serve tuned weights too."""
-    return np.load(SHIPPED_HEAD)
 
 
 def as_bytes(weights: Floats) -> bytes:

@@ -11,7 +11,7 @@ from typing import Annotated, ClassVar
 import numpy as np
 
 from nwsim.ai.builtin.expert import layers
-from nwsim.ai.builtin.expert.layers import TRUNK, head_weights, weights_from
+from nwsim.ai.builtin.expert.layers import TRUNK, weights_from
 from nwsim.ai.builtin.expert.odds import Odds, odds_for
 from nwsim.box.board import board_of
 from nwsim.box.contents import Box, supply_for
@@ -93,7 +93,6 @@ class SearchState(Memory):
     _odds: int  # the address of an Odds
     _driver: int  # and of a Driver that pauses at luck too
     _weights: Annotated[Floats, Linked(1, np.float32)]
-    _head: Annotated[Floats, Linked(1, np.float32)]  # the weights that correct the estimate
     _activations: Annotated[Floats, Linked(1, np.float32)]
 
     _material_keys: Annotated[Ints, Linked(1)]
@@ -118,7 +117,7 @@ class SearchState(Memory):
         return max(int(parameters.get("effort", 1)) // 4, 1)
 
     def _prepare(self, box: Tables, learned: bytes) -> None:
-        self._weights, self._head = weights_from(learned), head_weights()
+        self._weights = weights_from(learned)
         self._is_small = is_small(box) and self.effort > 0
         effort = max(self.effort, SMALL_BOX_EFFORT if self._is_small else 1)
         self._is_thorough = effort >= THOROUGH_EFFORT
