@@ -1,14 +1,10 @@
-"""Does the chance to win come true, on boxes that nothing was trained or tuned on?
-
-python scripts/calibrating.py
-"""
+"""Does the chance to win come true, on boxes that nothing was trained or tuned on?"""
 
 import random
-import sys
-import time
-from collections.abc import Iterator, Sequence
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from random_boxes import random_expansion
 
 from nwsim.ai.builtin.expert.estimate import forecast_for
 from nwsim.ai.forecasting import fit_for
@@ -20,15 +16,11 @@ from nwsim.ai.forecasting.fitting import (
     share_of_luck,
     win_rate_in,
 )
-from nwsim.ai.forecasting.trials import Rollout, Trials, compile_trials
+from nwsim.ai.forecasting.trials import Rollout, Trials
 from nwsim.analyses.review.account import chance_at_start
 from nwsim.box.contents import Box
 from nwsim.engine.positions import GameState, Kit
 from nwsim.engine.starts import first_game
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "training"))
-
-from random_boxes import random_expansion
 
 UNSEEN_BOXES, BOX_SEED, GAME_SEED = 20, 48_271, 5
 START_WITHIN, TENTH_WITHIN = 0.04, 0.06
@@ -84,30 +76,12 @@ def check(box: Box, heroes: Sequence[str], most_rounds: int = MOST_ROUNDS) -> Ch
     return Check(len(heroes), start, Gap(len(whole), start - won, error), tenths)
 
 
-def unseen_boxes() -> Iterator[tuple[Box, tuple[str, ...]]]:
+def checks() -> list[Any]:
+    """Of each unseen box, as JSON takes it."""
     rng = random.Random(BOX_SEED)
-    return (random_expansion(rng) for _ in range(UNSEEN_BOXES))
+    return [check(*random_expansion(rng)) for _ in range(UNSEEN_BOXES)]
 
 
-def main() -> None:
-    compile_trials()
-    right = 0
-    for number, (box, heroes) in enumerate(unseen_boxes(), 1):
-        began = time.process_time()
-        _fitted(Kit(box, heroes))
-        seconds, found = time.process_time() - began, check(box, heroes)
-        right += found.is_right
-        at_start, worst = (
-            f"{100 * gap.hopeful:+.1f} (standard error {100 * gap.error:.1f})"
-            for gap in (found.at_start, found.worst)
-        )
-        print(
-            f"box {number}, fitted in {seconds:.1f} s: {found.start:.1%} at the start, off by "
-            f"{at_start}; the worst of {len(found.tenths)} tenths by {worst}",
-            flush=True,
-        )
-    print(f"{right} of {UNSEEN_BOXES} are right.")
-
-
-if __name__ == "__main__":
-    main()
+def check_in(stored: Any) -> Check:
+    heroes, start, at_start, tenths = stored
+    return Check(heroes, start, Gap(*at_start), {int(n): Gap(*gap) for n, gap in tenths.items()})

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 from pages import Record, table
-from rollouts import plausible_box
+from random_boxes import plausible_box
 
 import nwsim
 from nwsim.box.board import board_of

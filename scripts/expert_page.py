@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from statistics import fmean, median
 
 import numpy as np
-from measurements import FORECASTS_A_TENTH, OPEN_RATES, PLAUSIBLE_BOXES, RANDOM_BOX_GAMES
+from against_skilled import GAMES, OPEN_RATES
+from calibrating import FEWEST_GAMES, START_WITHIN, TENTH_WITHIN, check_in
 from pages import BETTER, SEE_ASSUMPTIONS, WORSE, Record, Table, answer_in, change, points, table
 
 from nwsim.stats import ALPHA, z_score
-from nwsim.views.charts import COLOURS, GREY, MARKERS, as_percent, new_chart
+from nwsim.views.charts import COLOURS, GREY, as_percent, new_chart
 from nwsim.views.figure import Chart
 from nwsim.views.wording import percent
 
@@ -18,7 +19,7 @@ Data = Mapping[str, Record]
 
 
 def expert_page(data: Data) -> str:
-    parts = (optimum, against_skilled, random_boxes, forecasts, advice, balance)
+    parts = (optimum, against_skilled, expansions, forecasts, advice, balance)
     return "\n".join(["# How good is expert?\n", SEE_ASSUMPTIONS, *(part(data) for part in parts)])
 
 
@@ -113,17 +114,19 @@ def unlike_table(data: Data) -> Table:
     ]
 
 
-def random_boxes(data: Data) -> str:
-    pairs = data["random_boxes"]
-    gains = sorted(100 * pair["difference"] for pair in pairs)
-    better, worse = (sum(pair["verdict"] == each for pair in pairs) for each in (BETTER, WORSE))
+def expansions(data: Data) -> str:
+    matches = data["expansions"]
+    gains = sorted(100 * each["gain"] for each in matches)
+    better, worse = (sum(m["low"] > 0 for m in matches), sum(m["high"] < 0 for m in matches))
     least, most = (percent(rate, 0) for rate in OPEN_RATES)
     return f"""\
-Of {len(pairs)} new [random boxes](../training/random_boxes.py), on which `skilled` wins {least} to {most}, \
+### With house rules, abilities and four heroes
+
+Of {len(matches)} new [random boxes](../training/against_skilled.py) on which `skilled` wins {least} to {most}, \
 `expert` is ahead on {sum(gain > 0 for gain in gains)}.
-At {RANDOM_BOX_GAMES} games each, it is clearly better on {better} and clearly worse on {worse} (95%, box by box). \
+At {GAMES:,} games each, it is clearly better on {better} and clearly worse on {worse} (95%, box by box). \
 Its gain runs from {gains[0]:+.1f} to {gains[-1]:+.1f} points,
-with a median of {median(gains):+.1f}. It was trained on other boxes from the same generator, so these prove less.
+with a median of {median(gains):+.1f}. It was trained on other boxes from the same generator.
 """
 
 
@@ -134,27 +137,25 @@ def _gain(low: Record, high: Record) -> tuple[float, float]:
 
 
 def forecasts(data: Data) -> str:
-    rows = []
-    for kind, teams in data["forecasts"].items():
-        for team, bands in teams.items():
-            worst = max(bands, key=lambda band: abs(band["forecast"] - band["won"]))
-            miss, error = 100 * (worst["forecast"] - worst["won"]), 100 * z_score() * worst["error"]
-            tenth = f"{10 * worst['tenth']} to {10 * worst['tenth'] + 10}%"
-            positions = sum(band["positions"] for band in bands)
-            rows.append((kind, f"`{team}`", f"{positions:,}", f"{miss:+.1f} ± {error:.1f}", tenth))
+    checks = [*map(check_in, data["forecasts"])]
+    starts, tenths = (
+        [100 * abs(getattr(c, n).hopeful) for c in checks] for n in ("at_start", "worst")
+    )
+    misses = {"at the start": starts, "in a box's worst tenth": tenths}
+    rows = [(name, f"{median(each):.1f}", f"{max(each):.1f}") for name, each in misses.items()]
     return f"""\
 ## Do its forecasts come true?
 
-Replays and reviews show an estimate of the chance to win if `expert` plays on. To check it, positions are taken
-from the games of three teams, with two heroes and with three, on the standard box and on {PLAUSIBLE_BOXES} plausible boxes. They
-are sorted into tenths by their estimate, and `expert` plays on from up to {FORECASTS_A_TENTH:,} in each tenth. The estimate was
-fitted on other games and other boxes.
+The chance to win is [fitted to each box](../docs/expert.md#the-chance-to-win). To check it, `expert` plays fresh games on {len(checks)} random
+boxes with house rules, abilities or four heroes, from the set-up and from positions of `novice`, `casual` and `skilled`.
+On {sum(each.is_right for each in checks)} of them the chance at the start is within {100 * START_WITHIN:g} points of the win rate, \
+and no tenth of the scale is more than {100 * TENTH_WITHIN:g} off.
 
-{table(("box", "positions of", "positions", "largest miss, in points", "in the tenth"), rows)}
-A miss above 0 is too hopeful. Its 95% interval counts a game, not a position, as one observation. The luck of each
-rollout, which is zero on average, is subtracted from its result to narrow the intervals.
+{table(("miss, in points", "on the median box", "on the worst box"), rows)}
+A tenth counts if at least {FEWEST_GAMES} games come to it. The luck of each game, which is zero on average, is subtracted from
+its result. What is left of it is still in these misses.
 
-![Estimated and real chances to win](forecasts.png)
+![How far each tenth is off on each box](forecasts.png)
 """
 
 
@@ -179,32 +180,17 @@ rate, with perfect play after the plan. These figures are no bound for the stand
 {table(headings, rows)}"""
 
 
-def calibration_chart(kinds: Record) -> Chart:
-    chart, panels = new_chart(
-        "Does the estimate of the chance to win come true?", 3.4, 1, 2, sharey=True
-    )
-    for axes, (kind, teams) in zip(panels, kinds.items(), strict=True):
-        axes.axhline(0, color=GREY, linewidth=0.8)
-        for number, (team, bands) in enumerate(teams.items()):
-            estimates, won, errors = (
-                np.array([band[key] for band in bands]) for key in ("forecast", "won", "error")
-            )
-            look = {"fmt": MARKERS[number], "color": COLOURS[number], "markersize": 4, "capsize": 2}
-            axes.errorbar(
-                estimates + 0.015 * (number - 1),
-                100 * (estimates - won),
-                100 * z_score() * errors,
-                label=team,
-                **look,
-            )
-        axes.set(
-            title="the standard box" if kind == "standard" else "plausible boxes", xlabel="estimate"
-        )
-        as_percent(axes.xaxis)
-    panels[0].set_ylabel("points too hopeful, with the 95% interval")
-    panels[0].legend(title="positions of", ncols=3, fontsize=8, title_fontsize=8, columnspacing=0.5)
+def calibration_chart(stored: Record) -> Chart:
+    chart, (axes,) = new_chart("How far the chance to win is off, with a line for each box", 3.4)
+    axes.axhline(0, color=GREY, linewidth=0.8)
+    for check in map(check_in, stored):
+        middles = (np.array([*check.tenths]) + 0.5) / 10
+        misses = [100 * gap.hopeful for gap in check.tenths.values()]
+        axes.plot(middles, misses, ".-", color=COLOURS[0], alpha=0.45, linewidth=0.9)
+    axes.set(xlabel="the chance that is given", ylabel="points too hopeful")
+    as_percent(axes.xaxis)
     chart.supxlabel(
-        "Not facts about the real game: the box is partly assumed.",
+        "Not facts about the real game: these boxes are drawn at random.",
         x=0.01,
         ha="left",
         fontsize=8,

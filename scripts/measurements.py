@@ -2,7 +2,6 @@
 
 import json
 import os
-import random
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -15,27 +14,21 @@ from second_edition import second_edition
 
 import nwsim
 from nwsim.box.components import HEROES
-from nwsim.box.contents import standard_box
 
 ROOT = Path(__file__).parents[1]
 EXPERIMENTS = ROOT / "experiments"
 sys.path.insert(0, str(ROOT / "training"))
 
-from calibrating import calibration  # noqa: E402
+from against_skilled import matches  # noqa: E402
+from calibrating import checks  # noqa: E402
 from crossroads import crossroads, made_for_tiles  # noqa: E402
 from judging_advice import loss_of_advice, open_positions  # noqa: E402
-from random_boxes import random_box  # noqa: E402
-from rollouts import plausible_box  # noqa: E402
 
 TINY_PLAYERS = {"duel": 2, "ring": 2, "gate": 2, "trio": 3}
 TINY_POLICIES = ["random", "novice", "casual", "skilled", "expert:effort=low", "expert"]
 TINY_GAMES, UNLIKE_GAMES = 40_000, 4_000
 GUIDED_PLAYERS = 3, 2
-FORECAST_GAMES = {"novice": 40_000, "casual": 4_000, "expert": 3_000}
-FORECASTS_A_TENTH, PLAUSIBLE_BOXES = 1_200, 40
 ADVISED_POSITIONS, DIAL_GAMES = 100, 10_000
-RANDOM_BOXES, RANDOM_BOX_GAMES = 100, 600
-OPEN_RATES = (0.1, 0.95)  # for `skilled`; outside them, a box shows little
 
 
 def experiment(name: str, folder: Path) -> nwsim.Results:
@@ -70,37 +63,9 @@ def unlike(path: Path) -> Any:
     return nwsim.compare("skilled", "expert", box=path, games=UNLIKE_GAMES).as_json()
 
 
-def random_boxes() -> Any:
-    rng, pairs = random.Random(2026), []
-    while len(pairs) < RANDOM_BOXES:
-        heroes = HEROES[: 2 + len(pairs) % 2]
-        options = {"box": random_box(rng, heroes), "heroes": heroes, "games": RANDOM_BOX_GAMES}
-        # On a seed of its own, so that choosing the boxes favours neither policy.
-        rate = nwsim.simulate(policy="skilled", seed=1, **options).summary.win_rate[0]
-        if OPEN_RATES[0] < rate < OPEN_RATES[1]:
-            pairs += nwsim.compare("skilled", "expert", **options).as_json()["differences"]
-    return pairs
-
-
-def forecasts() -> Any:
-    """By kind of box, and by the team whose positions they are."""
-    rng, parties = random.Random(2026), [HEROES[:2], HEROES]
-    standard = [(standard_box(), heroes) for heroes in parties]
-    plausible = [
-        (plausible_box(rng, heroes), heroes) for heroes in parties * (PLAUSIBLE_BOXES // 2)
-    ]
-    return {
-        kind: {
-            team: [
-                band._asdict()
-                for band in calibration(
-                    boxes, team, games // len(boxes), FORECASTS_A_TENTH // len(boxes), -1
-                )
-            ]
-            for team, games in FORECAST_GAMES.items()
-        }
-        for kind, boxes in (("standard", standard), ("plausible", plausible))
-    }
+def expansions() -> Any:
+    kept = "skilled", "gain", "low", "high"
+    return [{key: getattr(match, key) for key in kept} for match in matches()]
 
 
 def guide(players: int) -> Any:
@@ -120,8 +85,8 @@ MEASUREMENTS: dict[str, Callable[[], Any]] = {
     **{f"tiny_{name}": partial(tiny, name) for name in TINY_PLAYERS},
     **{f"advised_{name}": partial(advice_losses, name) for name in TINY_PLAYERS},
     **{f"unlike_{p.stem}": partial(unlike, p) for p in sorted(EXPERIMENTS.glob("unlike/*.toml"))},
-    "random_boxes": random_boxes,
-    "forecasts": forecasts,
+    "expansions": expansions,
+    "forecasts": checks,
     **{f"guide_{players}": partial(guide, players) for players in GUIDED_PLAYERS},
     "crossroads": crossroads,
     "made_for_tiles": made_for_tiles,

@@ -12,7 +12,7 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from advice_page import advice_page
+from advice_page import advice_page  # it imports `measurements`, which puts training/ on the path
 from crossroads import crossroads_chart
 from expert_page import calibration_chart, expert_page, findings_table, unlike_table
 from findings_page import SECTIONS, findings_page

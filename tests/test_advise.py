@@ -52,6 +52,23 @@ def test_plans_are_in_a_players_words_with_the_chances_that_the_dice_give(advice
     assert not any(option["too_close_to_tell"] for option in options)
 
 
+def test_the_first_plan_has_a_reason_and_the_plans_have_groups(advice):
+    document = json.loads(advice(LAST_FIGHT, "--json").stdout)
+    assert document["reason"] == "Wilko holds a book if you miss."
+    groups = [option["group"] for option in document["options"]]
+    assert groups[:2] == [1, 2] and groups == sorted(groups)
+    assert "Waarom: Wilko heeft de kaart boek" in advice(LAST_FIGHT, "--lang", "nl").stdout
+
+
+@pytest.mark.slow
+def test_the_stronger_team_plays_on_where_time_allows(advice):
+    table = LAST_FIGHT.replace("{skull = 1}", "20")
+    quick = json.loads(advice(table, "--json").stdout)
+    strengths = quick["strengths"]
+    assert strengths["expert_wins"] > strengths["skilled_wins"] and quick["followers"] == ["expert"]
+    assert "strengths" not in json.loads(advice(table, "--json", "--policy", "casual").stdout)
+
+
 @pytest.mark.slow
 def test_no_sure_gap_is_only_the_followers_mistake():
     """`skilled` spends a saved bandage on Wilko, who must then roll on an empty pile."""
@@ -65,7 +82,7 @@ def test_no_sure_gap_is_only_the_followers_mistake():
     assert options[kept].too_close_to_tell
     assert options[kept].win_chance == pytest.approx(options[wasted].win_chance, abs=0.01)
     assert options[f"{wasted} on Wilko"].difference_high < -0.05  # a true gap stays sure
-    assert "the better of expert and skilled played on" in said
+    assert "if expert plays on" in said
     assert named[kept].difference_high < -0.05 and "if skilled plays on" in said_if_named
 
 

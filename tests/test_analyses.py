@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 from numba.core import event
-from rollouts import plausible_box
+from random_boxes import plausible_box
 
 import nwsim
 from nwsim.analyses.axes import read_axes

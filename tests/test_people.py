@@ -9,7 +9,7 @@ from math import comb
 import numpy as np
 import pytest
 from folders import TABLES
-from rollouts import plausible_box
+from random_boxes import plausible_box
 
 import nwsim
 from nwsim.analyses.fit.likelihood import Results, choices_in, fitted_skill

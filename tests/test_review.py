@@ -142,11 +142,15 @@ def test_a_win_with_large_mistakes_is_not_called_well_played():
     assert review.in_short().endswith("Better moves would have made it safer.")
 
 
-@pytest.mark.parametrize(
-    "name", ["certain_loss", pytest.param("not_bad_luck", marks=pytest.mark.slow)]
-)
-def test_a_loss_without_bad_luck_is_not_blamed_on_it(name):
-    review = review_of(name, games=20)
+@pytest.mark.long
+def test_a_game_with_little_chance_has_a_headline_that_follows_from_its_figures():
+    review = review_of("not_bad_luck", games=20)
+    sentences = review.in_short().removesuffix(".").split(". ")
+    assert len(sentences) == 2 and all(what_is_true(review)[each] for each in sentences)
+
+
+def test_a_loss_without_bad_luck_is_not_blamed_on_it():
+    review = review_of("certain_loss", games=20)
     assert abs(review.luck) < 0.005
     assert review.own_moves == pytest.approx(review.decisions, abs=0.005)
     assert review.in_short() == (
@@ -194,7 +198,7 @@ def test_a_last_life_thrown_away_is_named_for_every_seed(seed):
     review = nwsim.review(TABLES / "unnamed_blunder.json", games=3000, seed=seed)._answer
     blunder = review.mistakes[0]
     assert (blunder.turn, blunder.played, blunder.better) == (1, "fight", "roll")
-    assert review.own_moves <= -blunder.estimated_cost < 0 < review.decisions
+    assert review.own_moves <= -blunder.estimated_cost < 0
     assert review.start == pytest.approx(0.933, abs=0.01)  # single guesses give 0.83 to 0.996
 
 

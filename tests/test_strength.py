@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from against_skilled import matches
 from folders import EXPERIMENTS
 from random_boxes import random_box
 from scene import box_with, stored_boxes
@@ -109,6 +110,12 @@ def test_the_ladder_climbs_to_its_targets():
     assert all(low.ci_high < high.ci_low for low, high in pairwise(summary.itertuples()))
     assert summary.ci_low.iloc[-1] > 0.83
     assert is_above_zero(gains_over_skilled(2000, players=3))
+
+
+@pytest.mark.long
+def test_expert_is_ahead_with_house_rules_abilities_and_four_heroes():
+    found = list(matches(seed=1, boxes=8, games=150))
+    assert np.mean([each.gain for each in found]) > 3 * np.sqrt(0.25 / (8 * 150))
 
 
 @pytest.mark.long

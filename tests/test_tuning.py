@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from random_boxes import random_box
+from scene import box_with
 from train_expert import untrained_weights
 
 import nwsim
@@ -16,7 +17,6 @@ from nwsim.ai.builtin.expert.layers import weights_from
 from nwsim.ai.training.gradient import learn
 from nwsim.ai.training.trainer import BATCHES_A_ROUND, Trainer, training_box
 from nwsim.box.components import HEROES
-from nwsim.box.contents import standard_box
 from nwsim.engine.tables import tables_for
 
 SMALL = {"monsters.blanks": 13, "monsters.cards": 6, "rules.lives": 1, "rules.draw_on": [1, 2, 3]}
@@ -29,6 +29,8 @@ def sharing(game, box, memory: Nerves):
     hoards = game.phase == HELP_FIGHT and random_fraction(memory) < memory.hoards
     return PASS if hoards else DEFER
 """
+
+FIRST_WEIGHTS = layers.WEIGHTS_BY_FORMAT[1]
 
 
 @pytest.fixture(autouse=True)
@@ -115,10 +117,12 @@ def test_the_training_boxes_have_dead_ends_hubs_and_powers_that_no_die_shows():
     assert sum((box.hit_chances[:, 1 << np.arange(3, 7)].max(0) == 0).any() for box in large) > 1
 
 
-def trainer_after(rounds, jobs):
-    batches = [training_box(tables_for(standard_box(), HEROES))._replace(games=1)] * BATCHES_A_ROUND
-    trainer = Trainer(weights_from(b""), 5, jobs)
-    for _ in range(rounds):
+def trainer_after(rounds, jobs, checkpoint=None):
+    """On a box with effects, so that every layer is in use."""
+    box = box_with({"rules.revive_after": 2, "abilities.rage": {"when": "miss", "draw": 1}})
+    batches = [training_box(tables_for(box, HEROES))._replace(games=1)] * BATCHES_A_ROUND
+    trainer = Trainer(weights_from(b""), 5, jobs, checkpoint)
+    for _ in range(trainer.rounds, rounds):
         trainer.play_round(batches, 1e-3, 0.9)
     return trainer
 
@@ -128,6 +132,15 @@ def test_training_is_the_same_on_any_number_of_cores():
     one, two = trainer_after(3, 1), trainer_after(3, 2)
     assert np.array_equal(one.weights, two.weights)
     assert not np.array_equal(one.weights, weights_from(b""))
+
+
+@pytest.mark.long
+def test_training_that_is_stopped_goes_on_to_the_same_weights(tmp_path, monkeypatch):
+    monkeypatch.setattr("nwsim.ai.training.trainer.ROUNDS_A_CHECKPOINT", 2)
+    trainer_after(3, 1, tmp_path / "kept.npz")
+    assert Trainer(weights_from(b""), 5, 1, tmp_path / "kept.npz").rounds == 2
+    resumed = trainer_after(5, 1, tmp_path / "kept.npz")
+    assert np.array_equal(resumed.weights, trainer_after(5, 1).weights)
 
 
 @pytest.mark.long
@@ -158,6 +171,8 @@ def test_the_gradient_is_that_of_the_loss_in_every_layer():
     loss()
     gradient, weights = optimiser.gradient.copy(), search._weights.copy()
     for name, layer in layers.LAYERS.items():
+        if layer is layers.WALK:  # it is no part of the estimate
+            continue
         part = slice(layer.start, layer.start + layer.copies * (layer.inputs + 1) * layer.outputs)
         steepness, losses = np.linalg.norm(gradient[part]), []
         for distance in (1e-3, -1e-3):
@@ -190,14 +205,15 @@ def test_bad_options_are_refused_before_any_file_is_written(command, arguments, 
     ("keys", "words"),
     [
         ({}, "needs 'format' and 'policy'"),
-        ({"policy": "casual", "format": 2}, "reads format 1, not 2"),
+        ({"policy": "casual", "format": 3}, "reads format 1 or 2, not 3"),
         ({"policy": "casual", "parameter": {}}, "Did you mean 'parameters'"),
         ({"policy": 3}, "policy must be text"),
         ({"policy": "casual", "parameters": {"slips": 7}}, "slips: must be a number from 0 to 1"),
         ({"policy": "bad.json"}, "not another tuned file"),
         ({"policy": "expert", "weights": "AAAA"}, "weights are damaged"),
-        ({"policy": "expert", "weights": encoded(np.full(layers.WEIGHTS, np.nan))}, "are damaged"),
-        ({"policy": "casual", "weights": encoded(np.zeros(layers.WEIGHTS))}, "cannot use"),
+        ({"policy": "expert", "weights": encoded(np.full(FIRST_WEIGHTS, np.nan))}, "are damaged"),
+        ({"policy": "expert", "weights": encoded(np.zeros(layers.WEIGHTS))}, "are damaged"),
+        ({"policy": "casual", "weights": encoded(np.zeros(FIRST_WEIGHTS))}, "cannot use"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

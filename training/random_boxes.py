@@ -6,6 +6,7 @@ from functools import reduce
 from itertools import pairwise
 from typing import Any
 
+from nwsim.analyses.plausible import guesses
 from nwsim.box.abilities import AFTER_A_ROLL, AFTER_A_THROW, EFFECTS, GAME, MOMENTS
 from nwsim.box.components import BLANK_FACE, CARDS, HEROES, POWERS, READINGS, SIDES
 from nwsim.box.contents import Box, check_playable, lay_over, standard_box
@@ -267,3 +268,13 @@ def _web(rng: random.Random, locations: list[str], junctions: list[str]) -> Ends
         if (one, other) not in ends and (other, one) not in ends:
             ends.append((one, other))
     return ends
+
+
+def plausible_box(rng: random.Random, heroes: tuple[str, ...]) -> Box:
+    """One of those that `nwsim sensitivity --assumed` draws."""
+    while True:
+        guessed = guesses(standard_box(), rng)
+        settings = {key: value for guess in guessed for key, value in guess.settings.items()}
+        with suppress(InputError):
+            check_playable(box := lay_over(standard_box(), settings_layer(settings)), heroes)
+            return box

@@ -14,8 +14,7 @@ from pathlib import Path
 
 import cma
 import numpy as np
-from random_boxes import random_box
-from rollouts import plausible_box
+from random_boxes import plausible_box, random_box
 
 import nwsim
 from nwsim.ai.builtin.skilled import weights

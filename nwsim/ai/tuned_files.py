@@ -12,14 +12,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from nwsim.ai.builtin.expert.layers import STORED_TYPE, WEIGHTS
+from nwsim.ai.builtin.expert.layers import STORED_TYPE, WEIGHTS_BY_FORMAT
 from nwsim.ai.parameters import split_parameters
 from nwsim.box.files import decode
 from nwsim.errors import InputError, quote, reason_for, unknown
-from nwsim.language import msg, tr
+from nwsim.language import alternatives, msg, tr
 from nwsim.user_files import read_bytes, user_path
 
-FORMAT = 1
 SUFFIX = ".json"
 _KINDS = {"format": int, "policy": str, "parameters": dict, "weights": str, "tuned_on": list}
 _KIND_NAMES = {
@@ -63,7 +62,7 @@ class TunedFile:
     @classmethod
     def _checked(cls, keys: Any) -> Self:
         _check(keys)
-        learned = _weights_in(keys["weights"]) if "weights" in keys else b""
+        learned = _weights_in(keys["weights"], keys["format"]) if "weights" in keys else b""
         return cls(keys["policy"], keys.get("parameters", {}), learned)
 
     @classmethod
@@ -86,8 +85,10 @@ class TunedFile:
         return str(path.parent / self.policy) if split_file(self.policy) else self.policy
 
     def as_text(self, tuned_on: list[Any]) -> str:
+        """The formats differ only in the number of weights, so a file without any has the first."""
+        formats = {size * STORED_TYPE.itemsize: n for n, size in WEIGHTS_BY_FORMAT.items()}
         keys = {
-            "format": FORMAT,
+            "format": formats.get(len(self.learned), 1),
             "policy": self.policy,
             "tuned_on": tuned_on,
             "parameters": dict(self.parameters),
@@ -109,11 +110,11 @@ def _without_duplicates(pairs: list[tuple[str, object]]) -> dict[str, object]:
 def _check(keys: Any) -> None:
     if not isinstance(keys, dict) or not {"format", "policy"} <= set(keys):
         raise InputError(tr("not a policy that nwsim tune wrote: it needs 'format' and 'policy'."))
-    if keys["format"] != FORMAT:
+    if keys["format"] not in [*WEIGHTS_BY_FORMAT]:
         raise InputError(
             tr(
                 "this nwsim reads format {format}, not {found}.",
-                format=FORMAT,
+                format=alternatives(map(str, WEIGHTS_BY_FORMAT)),
                 found=quote(keys["format"]),
             )
         )
@@ -133,17 +134,17 @@ def _check(keys: Any) -> None:
         raise InputError(tr("policy must be a built-in or a plug-in, not another tuned file."))
 
 
-def _weights_in(text: str) -> bytes:
+def _weights_in(text: str, format: int) -> bytes:
     try:
         learned = base64.b64decode("".join(text.split()), validate=True)
     except ValueError:
         learned = b""
-    is_whole = len(learned) == WEIGHTS * STORED_TYPE.itemsize
+    is_whole = len(learned) == WEIGHTS_BY_FORMAT[format] * STORED_TYPE.itemsize
     if not is_whole or not (np.abs(np.frombuffer(learned, STORED_TYPE)) < LARGEST_WEIGHT).all():
         raise InputError(
             tr(
                 "the weights are damaged: they must be {weights:,} ordinary numbers.",
-                weights=WEIGHTS,
+                weights=WEIGHTS_BY_FORMAT[format],
             )
         )
     return learned

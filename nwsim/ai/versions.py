@@ -6,7 +6,7 @@ against it. `tests/test_policy_versions.py` fails if the games change and the nu
 
 POLICY_VERSIONS = {
     "casual": 1,
-    "expert": 2,
+    "expert": 3,
     "family": 3,
     "generous": 1,
     "nearest": 1,

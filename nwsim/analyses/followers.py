@@ -39,7 +39,8 @@ class Strengths(Data):
         if self.has_time or self.expert_wins < self.skilled_wins:
             return rates
         return tr(
-            "{rates} But expert is too slow for so many games. To wait for it, name it with {policy}.",
+            "{rates} But expert is too slow for so many games. To wait for it, name it with "
+            "{policy}.",
             rates=rates,
             policy=Option("policy"),
         )

@@ -64,10 +64,7 @@ class Estimator:
             is_open = any(unknowns_in(position))
             guesses = range(self._guesses if is_open else 1)
             chances = [self.chance(position.settled(n)) for n in guesses]
-            if is_open and fmean(chances) in (
-                0,
-                1,
-            ):  # certain only if it is for all that may be left
+            if is_open and fmean(chances) in (0, 1):  # certain only if it holds whatever is left
                 chances.append(self.chance(position.game))
             self._known[position.key] = fmean(chances)
         return self._known[position.key]

@@ -6,20 +6,38 @@ from typing import Annotated
 import numpy as np
 from numba import types
 
-from nwsim.ai.builtin.expert import layers, network
+from nwsim.ai.builtin.expert import effects, layers, network, walks
 from nwsim.ai.builtin.expert.layers import LEAK, SUMMARY, TRUNK, Layer, add_scaled, clear, first_row
 from nwsim.ai.builtin.expert.odds import odds_at
-from nwsim.ai.builtin.expert.positions import mixed
+from nwsim.ai.builtin.expert.positions import copy_position, material_key, mixed, play, spare_game
 from nwsim.ai.builtin.expert.search_state import MATERIALS_KEPT, SearchState
+from nwsim.engine import state
+from nwsim.engine.luck import below, leap
+from nwsim.engine.machine import NO_MOVE
+from nwsim.engine.rules.walking import allowed_ways
 from nwsim.engine.state import POWER_KINDS, Game, game_at
 from nwsim.engine.tables import Tables
-from nwsim.jit import Entry, Floats, Ints, Linked, Struct, StructType, each, kernel
+from nwsim.jit import (
+    Entry,
+    Floats,
+    Ints,
+    Linked,
+    Struct,
+    StructType,
+    count_bits,
+    each,
+    kernel,
+    lowest_bit,
+    rare_kernel,
+)
 from nwsim.jit.packs import PACK, fused, if_above, pack_at, put_pack, splat, total
 from nwsim.jit.pointers import struct_finder
 
 POSITION, BOX, ODDS = range(3)  # the addresses in a row of `Optimiser.samples`
 SAMPLES_A_STEP = 128
 MOMENTUM, SQUARE_MOMENTUM = 0.9, 0.998
+FIGHT_SHARE, FARTHEST_APART = 60, 6  # in percent and in steps, of two ends that are compared
+LARGEST_ERROR = 0.05  # in log odds; a rough value that is further off counts as this
 TINY = 1e-12  # keeps the averages of an idle weight clear of the slow, tiniest numbers
 
 _tables_at = struct_finder(Tables, writable=False)
@@ -109,7 +127,7 @@ def _backprop_hero_view(
     of_most = if_above(most, zero, of_most, zero)
     for location in each(game.face_up | game.face_down):
         appeal = layers.appeal_at(network.monster_on(game, location), hero)
-        close = pack_at(closeness, network.closeness_at(game, box, hero, location))
+        close = pack_at(closeness, network.closeness_at(game, box, game.position[hero], location))
         pull = pack_at(search._materials, appeal) * close
         of_pull = of_sum + if_above(most, pull, zero, of_most)
         of_most = if_above(most, pull, of_most, zero)  # of two that tie, only the first
@@ -127,7 +145,7 @@ def _backprop_hero_view(
 
 
 @kernel
-def _backprop_material(game: Game, search: SearchState, optimiser: Optimiser) -> None:
+def _backprop_material(game: Game, box: Tables, search: SearchState, optimiser: Optimiser) -> None:
     values, slopes, kept_slopes = search._activations, optimiser.slopes, optimiser.kept_slopes
     for power in range(POWER_KINDS):
         out = layers.POWERS_OUT + power * SUMMARY
@@ -147,9 +165,81 @@ def _backprop_material(game: Game, search: SearchState, optimiser: Optimiser) ->
             appeal = layers.appeal_at(monster, hero)
             _through_activation(kept_slopes, appeal, search._materials, appeal, PACK)
             _backprop_weights(optimiser, layers.MATCH, 0, values, match, kept_slopes, appeal)
+            if effects.has_effects(game, box):
+                fight, layer = at + layers.FIGHTS_IN + hero * PACK, layers.MATCH_EFFECTS
+                _backprop_weights(optimiser, layer, 0, values, fight, kept_slopes, appeal)
             add_scaled(slopes, out + SUMMARY, kept_slopes, appeal, PACK, 1.0)
             clear(kept_slopes, appeal, PACK)
         _backprop_weights(optimiser, layers.MONSTER, 0, values, at, slopes, out)
+        if effects.has_effects(game, box):
+            at += layers.MEAN_FIGHT_IN
+            _backprop_weights(optimiser, layers.MONSTER_EFFECTS, 0, values, at, slopes, out)
+
+
+@rare_kernel
+def _backprop_effects(game: Game, search: SearchState, optimiser: Optimiser) -> None:
+    """Of the layers that add to the trunk."""
+    values, slopes, first = search._activations, optimiser.slopes, layers.FIRST_OUT
+    at = layers.TEAM_EFFECTS_IN
+    _backprop_weights(optimiser, layers.TEAM_EFFECTS, 0, values, at, slopes, first)
+    at = layers.STAGE_EFFECTS_IN
+    _backprop_weights(optimiser, layers.STAGE_EFFECTS, 0, values, at, slopes, first)
+    for hero in range(game.heroes):
+        seat = network.seat_of(game, hero)
+        at = layers.HEROES_IN + seat * layers.HERO_SIZE + layers.HERO_EFFECTS_IN
+        _backprop_weights(optimiser, layers.HERO_EFFECTS, seat, values, at, slopes, first)
+
+
+@kernel
+def _any_of(members: int, stream: int) -> int:
+    for _ in range(below(stream, count_bits(members))):
+        members &= members - 1
+    return lowest_bit(members)
+
+
+@kernel
+def _space_near(game: Game, box: Tables, space: int, stream: int) -> int:
+    back = 0
+    for step in range(1 + below(stream, FARTHEST_APART)):
+        ways = allowed_ways(box, game.layout, space, back)
+        if ways:
+            way = _any_of(ways, leap(stream, 1 + step))
+            space, back = box.neighbours[space, way], box.way_back[space, way]
+    return space
+
+
+@rare_kernel
+def _walks_to(end: Game, game: Game, box: Tables, search: SearchState, space: int) -> bool:
+    """Makes `end` the game after that walk. Returns whether that is all that has happened."""
+    copy_position(end, game, box)
+    end.position[end.active], end.phase, end.moment = space, state.ARRIVING, state.MID_WALK
+    play(end, box, search, NO_MOVE)
+    is_settled = end.phase >= state.ROLLING or end.turns > game.turns
+    return is_settled and end.phase != state.OVER and material_key(end) == material_key(game)
+
+
+@rare_kernel
+def _add_walk_gradient(
+    game: Game, box: Tables, search: SearchState, optimiser: Optimiser, key: int
+) -> None:
+    """Holds the rough values of two ends that lie close together against the network's own."""
+    one = below(leap(key, 1), box.spaces)
+    if below(leap(key, 2), 100) < FIGHT_SHARE:
+        one = _any_of(game.face_up | game.face_down, leap(key, 3))
+    other, end = _space_near(game, box, one, leap(key, 4)), spare_game(search, 0)
+    kept, error = walks.price_walks(game, box, search, key), 0.0
+    values, slopes, at = search._activations, optimiser.slopes, layers.END_IN
+    for space, sign in ((one, 1.0), (other, -1.0)):
+        if not _walks_to(end, game, box, search, space):
+            return
+        rough = walks.rough_value(game, box, search, kept, space)
+        add_scaled(slopes, at, values, at, layers.WALK.outputs, sign)
+        exact = network.log_odds_of(end, box, search, key)
+        error += sign * (rough - exact)
+    error = min(max(error / LARGEST_ERROR, -1.0), 1.0)
+    clear(slopes, layers.SCRATCH, layers.WALK.outputs)
+    add_scaled(slopes, layers.SCRATCH, slopes, at, layers.WALK.outputs, error)
+    _backprop_weights(optimiser, layers.WALK, 0, values, layers.WALK_IN, slopes, layers.SCRATCH)
 
 
 @kernel
@@ -166,7 +256,11 @@ def _add_gradient(
     _backprop_trunk(search, optimiser, error)
     for hero in range(game.heroes):
         _backprop_hero_view(game, box, search, optimiser, hero)
-    _backprop_material(game, search, optimiser)
+    _backprop_material(game, box, search, optimiser)
+    if effects.has_effects(game, box):
+        _backprop_effects(game, search, optimiser)
+    if game.moment == state.TURN_START and game.depth == 0 and game.lives[game.active] > 0:
+        _add_walk_gradient(game, box, search, optimiser, key)
 
 
 @kernel

@@ -95,7 +95,11 @@ def _follow_a_plan(game: Game, box: Tables, search: SearchState) -> float:
     """Not always the best, or the others would never be learned. Returns the best one's value."""
     note_progress(game, search)
     search._noise = WILD_NOISE if random_fraction(search) < WILD_SHARE else USUAL_NOISE
+    margin = search._margin
+    if search._noise == WILD_NOISE or search._impatience > 0:
+        search._margin = 0.0
     list_plans(game, box, search, 0)
+    search._margin = margin
     plan = plan_in(search, 0, 0)
     value = plan.value if search._impatience > 0 else search._best_value
     search._noise = search._impatience = 0.0

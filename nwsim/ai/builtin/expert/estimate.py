@@ -51,9 +51,7 @@ CONSTANT, LOG_ODDS, WITHIN_RANGE, FIRST_BEND = range(4)
 BENDS = (-4.0, -2.0, 0.0, 2.0, 4.0)
 TEAM = FIRST_BEND + len(BENDS)
 INPUTS = TEAM + TEAM_FEATURES
-UNFITTED = tuple(
-    float(item == LOG_ODDS) for item in range(INPUTS)
-)  # it leaves the odds as they are
+UNFITTED = tuple(float(item == LOG_ODDS) for item in range(INPUTS))  # leaves the odds as they are
 
 
 class Forecast(Struct):

@@ -1,19 +1,22 @@
 """The material of a position as numbers near 0 to 1. None names a place, a hero or a power.
 
 The material is all but the pawns' places and whose turn it is. A change here needs new weights.
+What abilities bring is counted with the pieces that do the same, and `effects` tells the rest.
 """
 
 import math
 
-from nwsim.ai.builtin.expert import layers
+from nwsim.ai import prices
+from nwsim.ai.builtin.expert import effects, layers
+from nwsim.ai.builtin.expert.effects import monsters_to_come, soft
 from nwsim.ai.builtin.expert.layers import MATCH
 from nwsim.ai.builtin.expert.odds import Odds
 from nwsim.ai.hands import cards_after_a_miss
 from nwsim.ai.routes import steps_to_nearest
 from nwsim.engine.roads import UNREACHABLE
-from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, POWER_KINDS, SKULL, VEGA, Game
+from nwsim.engine.state import BANDAGE, BURNS, CROSSROAD, NIGHTWATCH, POWER_KINDS, SKULL, VEGA, Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import Floats, bit, count_bits, each, has, kernel
+from nwsim.jit import Floats, bit, count_bits, each, has, kernel, rarely
 from nwsim.jit.packs import PACK, fused, greater, pack_at, put_numbers, put_pack, splat
 
 ALL_POWERS = bit(POWER_KINDS) - 1
@@ -23,25 +26,13 @@ CARD_SAVES = 2.2  # lives, roughly
 
 
 @kernel
-def _soft(value: float, scale: float) -> float:
-    """About `value / scale` at first, and never above 3."""
-    return 3 * value / (abs(value) + 3 * scale)
-
-
-@kernel
-def monsters_to_come(game: Game) -> float:
-    cards = max(game.unseen_monsters + game.unseen_blanks, 1)
-    return count_bits(game.face_down) * game.unseen_monsters / cards
-
-
-@kernel
 def _in_pile(game: Game, box: Tables, card: int) -> int:
     return game.pile[card] if box.draw_chance > 0 and not has(box.duds, card) else 0
 
 
 @kernel
 def _is_renewed(game: Game, box: Tables) -> bool:
-    """The network never met `revive_after`. While two heroes stand, it sees the fallen as alive."""
+    """While two heroes stand, the fallen who will come back count as alive."""
     return box.revive_after != 0 and count_bits(game.alive) > 1
 
 
@@ -53,6 +44,8 @@ def _lives(game: Game, box: Tables, hero: int) -> int:
 @kernel
 def _reserve(game: Game, box: Tables) -> int:
     lives = game.held[BANDAGE]
+    if rarely(prices.new_cards(game.held_kinds)):
+        lives += prices.lives_in_hand(game, box)
     if box.revive_after:
         lives += LIVES_BY_REVIVAL // (box.revive_after + 1)
     for hero in range(game.heroes):
@@ -103,7 +96,7 @@ def _describe_power(
 
 @kernel
 def _describe_monster(
-    game: Game, box: Tables, odds: Odds, values: Floats, location: int, hurry: float
+    game: Game, box: Tables, odds: Odds, values: Floats, location: int, hurry: float, reserve: float
 ) -> float:
     """Returns the lives that it would cost with dice alone."""
     at, powers = layers.monster_at(location), game.powers_at[location]
@@ -117,19 +110,22 @@ def _describe_monster(
         beyond_pile |= (count > held + _in_pile(game, box, power)) << power
         described = pack_at(values, layers.POWERS_IN + power * PACK)
         summed, most = fused(splat(min(count, 4) / 2), described, summed), greater(most, described)
+    if rarely(game.has_abilities):
+        cost *= effects.wound_factor(game, box, game.kind_at[location])
     nightwatch = game.held[NIGHTWATCH] + _in_pile(game, box, NIGHTWATCH) > 0
     put_numbers(values, at, (
         0, tokens == 1, tokens == 2, min(tokens, 9) / 3, min(tokens - count_bits(powers), 4),
-        odds.best_hit[powers], _soft(cost, 3.0), powers & game.held_kinds != 0,
+        odds.best_hit[powers], soft(cost, 3.0), powers & game.held_kinds != 0,
         beyond_hands == 0, beyond_pile == 0,
-        _soft(odds.cost[beyond_hands], 3.0), _soft(odds.cost[beyond_pile], 3.0),
-        nightwatch, has(game.held_kinds, NIGHTWATCH), hurry, _soft(_reserve(game, box), 6.0),
+        soft(odds.cost[beyond_hands], 3.0), soft(odds.cost[beyond_pile], 3.0),
+        nightwatch, has(game.held_kinds, NIGHTWATCH), hurry, reserve,
     ))  # fmt: skip
     put_pack(values, at + PACK, summed)
     put_pack(values, at + 2 * PACK, most)
     for hero in range(game.heroes):
         hit = box.hit_chances[hero, powers]
-        covered = powers & cards_after_a_miss(game, box, hero) != 0
+        cards = cards_after_a_miss(game, box, hero)
+        covered = (powers & cards != 0) | effects.has_wild_cover(box, cards)
         put_numbers(values, at + layers.MATCHES_IN + hero * MATCH.inputs, (
             2 * hit, 2 * box.hit_chances[hero, beyond_hands],
             2 * box.hit_chances[hero, beyond_pile], 3 * (odds.best_hit[powers] - hit),
@@ -140,7 +136,9 @@ def _describe_monster(
 
 
 @kernel
-def _describe_unseen(game: Game, box: Tables, odds: Odds, values: Floats, hurry: float) -> float:
+def _describe_unseen(
+    game: Game, box: Tables, odds: Odds, values: Floats, hurry: float, reserve: float
+) -> float:
     """The same for the mean face-down card."""
     at, tokens = layers.monster_at(layers.UNSEEN), min(box.tokens_each, 9)
     share = monsters_to_come(game) / count_bits(game.face_down)
@@ -152,12 +150,14 @@ def _describe_unseen(game: Game, box: Tables, odds: Odds, values: Floats, hurry:
         token_cost += chance * odds.cost[bit(power)]
         held += chance * (game.held[power] > 0)
     cost = share * token_cost * math.sqrt(box.tokens_each)
+    if rarely(game.has_abilities):
+        cost *= effects.wound_factor(game, box, 0)
     uncovered = _all_of(1 - held, tokens)
     nightwatch = game.held[NIGHTWATCH] + _in_pile(game, box, NIGHTWATCH) > 0
     put_numbers(values, at, (
-        1, tokens == 1, tokens == 2, share * tokens / 3, 0, 1 - share, _soft(cost, 3.0),
+        1, tokens == 1, tokens == 2, share * tokens / 3, 0, 1 - share, soft(cost, 3.0),
         1 - uncovered, 0, 0, 0, 0,
-        nightwatch, has(game.held_kinds, NIGHTWATCH), hurry, _soft(_reserve(game, box), 6.0),
+        nightwatch, has(game.held_kinds, NIGHTWATCH), hurry, reserve,
     ))  # fmt: skip
     put_pack(values, at + PACK, mean * splat(share * tokens / 2))
     put_pack(values, at + 2 * PACK, mean * splat(share))
@@ -191,6 +191,8 @@ def describe_hero(game: Game, box: Tables, hero: int, wanted: int, kept: Floats,
             useful += game.hands[hero, power]
         else:
             useless += game.hands[hero, power]
+    for card in each(prices.new_cards(game.held_kinds)):
+        useful += game.hands[hero, card]
     junk = useless + game.hands[hero, CROSSROAD]
     vega, bandages = game.hands[hero, VEGA], game.hands[hero, BANDAGE]
     put_numbers(kept, at, (
@@ -207,7 +209,7 @@ def describe_material(game: Game, box: Tables, odds: Odds, values: Floats) -> in
     """Fills in the team, the powers and the monsters. Returns the set of powers with a token."""
     down, up, to_come = count_bits(game.face_down), count_bits(game.face_up), monsters_to_come(game)
     tokens_to_come = to_come * box.tokens_each
-    usable, wanted, usable_held = 0.0, 0, 0
+    usable, wanted, usable_held = 0.0, 0, 0.0
     share = tokens_to_come / max(game.unseen_token_total, 1)
     for power in range(POWER_KINDS):
         usable += _describe_power(game, box, odds, values, power, share)
@@ -220,20 +222,32 @@ def describe_material(game: Game, box: Tables, odds: Odds, values: Floats) -> in
     rolls_needed = steps * box.rolls_a_step + 0.5 * (down + up) + 0.5 * trip
     draws_left = game.pile_size + box.win_after_last_card
     pace = box.draw_chance / max(draws_left, 1)  # the share of the time left that one roll takes
-    hurry = _soft(rolls_needed * pace, 0.4)
+    bandages, skulls = _in_pile(game, box, BANDAGE), _in_pile(game, box, SKULL)
+    if rarely(game.has_abilities):
+        draws_left = max(draws_left - effects.pending(game, box, BURNS), 0)
+        pace = box.draw_chance * prices.rolls_a_turn(game, box) / max(draws_left, 1)
+        wild = effects.wild_tokens(game, box, False)
+        usable, usable_held = usable + wild, usable_held + wild
+        if box.draw_chance > 0:
+            given, taken = prices.lives_in_pile(game, box)
+            bandages, skulls = bandages + given, skulls + taken
+            usable += effects.wild_tokens(game, box, True)
+    reserve, vega = _reserve(game, box), game.held[VEGA]
+    hurry, soft_reserve = soft(rolls_needed * pace, 0.4), soft(reserve, 6.0)
 
     cost = worst = 0.0
     for location in each(game.face_up):
-        one = _describe_monster(game, box, odds, values, location, hurry)
+        one = _describe_monster(game, box, odds, values, location, hurry, soft_reserve)
         cost, worst = cost + one, max(worst, one)
     if down:
-        one = _describe_unseen(game, box, odds, values, hurry)
+        one = _describe_unseen(game, box, odds, values, hurry, soft_reserve)
         cost, worst = cost + down * one, max(worst, one)
 
-    reserve, vega = _reserve(game, box), game.held[VEGA]
-    bandages, skulls = _in_pile(game, box, BANDAGE), _in_pile(game, box, SKULL)
     watch_held, watch_to_come = game.held[NIGHTWATCH], _in_pile(game, box, NIGHTWATCH)
     lives_in_all = reserve + bandages - 0.7 * skulls
+    if rarely(effects.has_effects(game, box)):
+        rolls, at = min(4 * rolls_needed, 1 / max(pace, 0.001)), layers.TEAM_EFFECTS_IN
+        lives_in_all += effects.describe_team_effects(game, box, values, at, cost, rolls)
     tokens = game.tokens_showing + tokens_to_come
     slack = lives_in_all + CARD_SAVES * 0.7 * usable + (watch_held + watch_to_come) * worst - cost
     slack_now = reserve + CARD_SAVES * 0.7 * usable_held + watch_held * worst - cost
@@ -246,29 +260,29 @@ def describe_material(game: Game, box: Tables, odds: Odds, values: Floats) -> in
     walks_left = max(down + up - vega, 0)
 
     at = put_numbers(values, layers.TEAM_IN, (
-        _soft(reserve, 6.0), 1 / max(reserve, 1), _soft(lives_in_all, 8.0),
-        min(game.held[BANDAGE], 6) / 3, game.held[BANDAGE] > 0, _soft(bandages, 4.0),
-        _soft(skulls, 3.0), 3 * skulls / (pile + 2), alive / 3,
+        soft_reserve, 1 / max(reserve, 1), soft(lives_in_all, 8.0),
+        min(game.held[BANDAGE], 6) / 3, game.held[BANDAGE] > 0, soft(bandages, 4.0),
+        soft(skulls, 3.0), 3 * skulls / (pile + 2), alive / 3,
         alive == 1, game.hurt == 0, min(room, 12) / 6,
-        _soft(slack, 4.0), _soft(slack / spread, 1.0), _soft(slack_now / spread, 2.0),
-        _soft(cost, 15.0),
+        soft(slack, 4.0), soft(slack / spread, 1.0), soft(slack_now / spread, 2.0),
+        soft(cost, 15.0),
     ))  # fmt: skip
     at = put_numbers(values, at, (
-        _soft(pile, 15.0), 1 / (pile + 1), draws_left <= 1, draws_left <= 2, min(pile, 8) / 8,
-        hurry, _soft(rolls_needed * pace * walks_left / max(down + up, 1), 0.4),
-        _soft(tokens * trip * pace, 1.5), _soft(rolls_needed, 12.0), min(cut_off, 3),
-        min(vega, 5) / 2, vega > 0, _soft(_in_pile(game, box, VEGA), 3.0), walks_left == 0,
-        game.held[CROSSROAD] > 0, _soft(_in_pile(game, box, CROSSROAD), 3.0),
+        soft(pile, 15.0), 1 / (pile + 1), draws_left <= 1, draws_left <= 2, min(pile, 8) / 8,
+        hurry, soft(rolls_needed * pace * walks_left / max(down + up, 1), 0.4),
+        soft(tokens * trip * pace, 1.5), soft(rolls_needed, 12.0), min(cut_off, 3),
+        min(vega, 5) / 2, vega > 0, soft(_in_pile(game, box, VEGA), 3.0), walks_left == 0,
+        game.held[CROSSROAD] > 0, soft(_in_pile(game, box, CROSSROAD), 3.0),
     ))  # fmt: skip
     at = put_numbers(values, at, (
-        _soft(down, 6.0), down == 0, _soft(up, 4.0), down + up == 1, 2 / (down + up + 1),
-        _soft(to_come, 6.0), _soft(tokens, 15.0), _soft(worst, 3.0), 2 / spread,
-        _soft(usable, 8.0), min(usable_held, 12) / 5, usable / max(tokens, 1.0),
+        soft(down, 6.0), down == 0, soft(up, 4.0), down + up == 1, 2 / (down + up + 1),
+        soft(to_come, 6.0), soft(tokens, 15.0), soft(worst, 3.0), 2 / spread,
+        soft(usable, 8.0), min(usable_held, 12) / 5, usable / max(tokens, 1.0),
         min(watch_held, 3), min(watch_to_come, 3), watch_held + watch_to_come >= down + up,
         3 * usable_held / (tokens + 2) if usable_held < tokens else 3 * tokens / (tokens + 2),
     ))  # fmt: skip
     put_numbers(values, at, (
-        game.heroes == 2, min(3 * box.draw_chance, 2.0), box.draw_chance == 0, _soft(trip, 3.0),
+        game.heroes == 2, min(3 * box.draw_chance, 2.0), box.draw_chance == 0, soft(trip, 3.0),
         min(box.hand_limit, 8) / 4 - 1, min(box.max_lives, 6) / 3 - 1, min(box.mean_roll, 8.0) / 4,
         odds.best_hit[ALL_POWERS] - 1, box.dice[0] / 2 - 1,
         box.die_clears_all, box.monsters_block, box.turn_back, box.may_wait, box.dead_must_roll,

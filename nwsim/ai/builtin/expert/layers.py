@@ -19,7 +19,7 @@ LEAK = 0.05  # the slope of a unit below zero, which keeps it from dying
 TRUNK = 4 * PACK
 SUMMARY = 2 * PACK  # what one power or monster adds to the team's material
 TEAM_FEATURES = 4 * PACK
-SEATS = 3  # the hero in turn, those in between, and the one who just moved
+SEATS = MAX_HEROES  # see `network.seat_of`
 
 
 class Layer(NamedTuple):
@@ -50,7 +50,18 @@ UNDERFOOT = _layer("underfoot", PACK, TRUNK, SEATS + 1)  # and one for a fight t
 STAGE = _layer("stage", 8, TRUNK)
 SECOND = _layer("second", TRUNK, 2 * PACK)
 OUTPUT = _layer("output", 2, PACK)  # one weight for each unit of SECOND, and the bias
+# These add to the sums of the layers above, on a box that has effects.
+TEAM_EFFECTS = _layer("team effects", 2 * PACK, TRUNK)
+MONSTER_EFFECTS = _layer("monster effects", PACK, MONSTER.outputs)
+MATCH_EFFECTS = _layer("match effects", PACK, PACK)
+HERO_EFFECTS = _layer("hero effects", PACK, TRUNK, SEATS)
+STAGE_EFFECTS = _layer("stage effects", 2 * PACK, TRUNK)
+WALK = _layer("walk", TRUNK, 4 * PACK)  # no part of the estimate: see `walks`
 WEIGHTS = _weights_in(LAYERS)
+
+# Format 1 ends with OUTPUT. It has no fourth seat, which takes its copies from the second.
+_COPIES_IN_FORMAT_1 = {HERO: [0, 1, 2, 1], UNDERFOOT: [0, 1, 2, 1, 3]}
+WEIGHTS_BY_FORMAT = {1: 28_144, 2: WEIGHTS}
 
 
 @kernel
@@ -110,6 +121,14 @@ def add_rows(
 
 
 @kernel
+def add_layer(
+    weights: Floats, layer: Layer, copy: int, values: Floats, at: int, target: Floats, to: int
+) -> None:
+    apply_layer(weights, layer, copy, values, at, values, SCRATCH)
+    add_scaled(target, to, values, SCRATCH, layer.outputs, 1.0)
+
+
+@kernel
 def activate(values: Floats, at: int, count: int) -> None:
     """One to four packs. Here and below the count is a constant, and a loop would be slower."""
     _activate_pack(values, at)
@@ -159,20 +178,28 @@ MONSTER_SUM = POWER_SUM + SUMMARY
 POWERS_IN = TEAM_IN + MATERIAL.inputs
 POWERS_OUT = POWERS_IN + POWER_KINDS * PACK
 HEROES_IN = POWERS_OUT + POWER_KINDS * SUMMARY
-HERO_SIZE = 4 * PACK
-STAGE_IN = HEROES_IN + MAX_HEROES * HERO_SIZE
-SCRATCH = STAGE_IN + PACK
+HERO_EFFECTS_IN, HERO_SIZE = 4 * PACK, 5 * PACK  # from the start of each seat's part
+STAGE_IN = HEROES_IN + SEATS * HERO_SIZE
+TEAM_EFFECTS_IN = STAGE_IN + PACK
+STAGE_EFFECTS_IN = TEAM_EFFECTS_IN + TEAM_EFFECTS.inputs
+WALK_IN = STAGE_EFFECTS_IN + STAGE_EFFECTS.inputs
+END_IN = WALK_IN + WALK.inputs
+SCRATCH = END_IN + WALK.outputs
 FIRST_OUT = SCRATCH + TRUNK
 SECOND_OUT = FIRST_OUT + TRUNK
 _MONSTERS = SECOND_OUT + SECOND.outputs
 # From the start of each monster's part.
 MONSTER_OUT = MONSTER.inputs
 MATCHES_IN = MONSTER_OUT + MONSTER.outputs
-_MONSTER_SIZE = MATCHES_IN + 2 * PACK
+FIGHTS_IN = MATCHES_IN + 2 * PACK  # the effects for each hero, and then their mean
+MEAN_FIGHT_IN = FIGHTS_IN + MAX_HEROES * PACK
+_MONSTER_SIZE = MEAN_FIGHT_IN + PACK
 ACTIVATIONS = _MONSTERS + (UNSEEN + 1) * _MONSTER_SIZE
 
-# What is kept of a material: its part of the trunk, the heroes' features, and the appeals.
-KEPT_HEROES = TRUNK
+# What is kept of a material: its part of the trunk, the prices for a walk, the heroes' features,
+# and the appeals.
+KEPT_PRICES = TRUNK
+KEPT_HEROES = KEPT_PRICES + WALK.outputs
 _KEPT_APPEALS = KEPT_HEROES + MAX_HEROES * PACK
 KEPT_SIZE = _KEPT_APPEALS + (UNSEEN + 1) * MAX_HEROES * PACK
 
@@ -195,9 +222,21 @@ STORED_TYPE = np.dtype("<f4")
 @lru_cache(maxsize=8)
 def weights_from(learned: bytes) -> Floats:
     """With no bytes, those that ship in the package."""
+    stored = np.frombuffer(learned, STORED_TYPE) if learned else np.load(SHIPPED)
     weights = aligned_zeros(WEIGHTS)
-    weights[:] = np.frombuffer(learned, STORED_TYPE) if learned else np.load(SHIPPED)
+    if len(stored) == WEIGHTS:
+        weights[:] = stored
+        return weights
+    for layer in (each for each in LAYERS.values() if each.start <= OUTPUT.start):
+        copies, size = _COPIES_IN_FORMAT_1.get(layer, [0]), (layer.inputs + 1) * layer.outputs
+        own, stored = np.split(stored, [(max(copies) + 1) * size])
+        weights[layer.start :][: layer.copies * size] = own.reshape(-1, size)[copies].ravel()
     return weights
+
+
+def prices_walks(weights: Floats) -> bool:
+    """Those of format 1 do not."""
+    return bool(weights[WALK.start :].any())
 
 
 def as_bytes(weights: Floats) -> bytes:

@@ -6,12 +6,13 @@ hero sees the monsters' appeals, weighed by how close they are. Two layers then 
 
 from numba import types
 
-from nwsim.ai.builtin.expert import layers
+from nwsim.ai.builtin.expert import effects, layers
 from nwsim.ai.builtin.expert.features import describe_hero, describe_material
 from nwsim.ai.builtin.expert.layers import (
     SUMMARY,
     TRUNK,
     activate,
+    add_layer,
     add_rows,
     add_scaled,
     apply_layer,
@@ -30,7 +31,7 @@ from nwsim.engine.roads import UNREACHABLE
 from nwsim.engine.rules import options
 from nwsim.engine.state import POWER_KINDS, Game
 from nwsim.engine.tables import Tables
-from nwsim.jit import bit, count_bits, each, has, kernel, rare_kernel, shared_kernel
+from nwsim.jit import bit, count_bits, each, has, kernel, rare_kernel, rarely, shared_kernel
 from nwsim.jit.packs import (
     PACK,
     fused,
@@ -71,10 +72,24 @@ def describe_team(game: Game, box: Tables, search: SearchState) -> int:
 
 
 @rare_kernel
+def _weigh_fights(game: Game, box: Tables, search: SearchState, monster: int) -> None:
+    """Describes the effects of each hero's fight with a monster, and adds their mean to it."""
+    values, at = search._activations, layers.monster_at(monster)
+    mean, share = splat(0.0), splat(1 / game.heroes)
+    for hero in range(game.heroes):
+        fight = at + layers.FIGHTS_IN + hero * PACK
+        effects.describe_fight(game, box, hero, monster, values, fight)
+        mean = fused(share, pack_at(values, fight), mean)
+    source, out = at + layers.MEAN_FIGHT_IN, at + layers.MONSTER_OUT
+    put_pack(values, source, mean)
+    add_layer(search._weights, layers.MONSTER_EFFECTS, 0, values, source, values, out)
+
+
+@shared_kernel(types.none(*SEARCH_ARGUMENTS, types.int64))
 def weigh_material(game: Game, box: Tables, search: SearchState, kept: int) -> None:
     """Fills `search._materials` from `kept` on."""
     values, weights, materials = search._activations, search._weights, search._materials
-    wanted = describe_team(game, box, search)
+    wanted, has_effects = describe_team(game, box, search), effects.has_effects(game, box)
     clear(values, layers.POWER_SUM, 2 * SUMMARY)
     for power in range(POWER_KINDS):
         out = layers.POWERS_OUT + power * SUMMARY
@@ -85,6 +100,8 @@ def weigh_material(game: Game, box: Tables, search: SearchState, kept: int) -> N
         at = layers.monster_at(monster)
         out = at + layers.MONSTER_OUT
         apply_layer(weights, layers.MONSTER, 0, values, at, values, out)
+        if rarely(has_effects):
+            _weigh_fights(game, box, search, monster)
         activate(values, out, SUMMARY)
         add_scaled(values, layers.MONSTER_SUM, values, out, SUMMARY, monster_scale(game, monster))
         for hero in range(game.heroes):
@@ -92,26 +109,41 @@ def weigh_material(game: Game, box: Tables, search: SearchState, kept: int) -> N
             appeal = kept + layers.appeal_at(monster, hero)
             apply_layer(weights, layers.MATCH, 0, values, match, materials, appeal)
             add_scaled(materials, appeal, values, out + SUMMARY, PACK, 1.0)
+            if rarely(has_effects):
+                fight = at + layers.FIGHTS_IN + hero * PACK
+                add_layer(weights, layers.MATCH_EFFECTS, 0, values, fight, materials, appeal)
             activate(materials, appeal, PACK)
     for hero in range(game.heroes):
         describe_hero(game, box, hero, wanted, materials, kept + layers.KEPT_HEROES + hero * PACK)
     apply_layer(weights, layers.MATERIAL, 0, values, layers.TEAM_IN, materials, kept)
+    if rarely(has_effects):
+        add_layer(weights, layers.TEAM_EFFECTS, 0, values, layers.TEAM_EFFECTS_IN, materials, kept)
 
 
 @kernel
-def closeness_at(game: Game, box: Tables, hero: int, location: int) -> int:
-    """Where in `Odds.closeness` the way from a hero to a location is described."""
-    steps = box.distances[game.layout, game.position[hero], location]
+def kept_material(game: Game, box: Tables, search: SearchState, material: int) -> int:
+    """Where in `search._materials` the material with this key lies. It is weighed if it is new."""
+    entry = material & MATERIALS_KEPT - 1
+    if search._material_keys[entry] != material:
+        search._material_keys[entry] = material
+        weigh_material(game, box, search, entry * layers.KEPT_SIZE)
+    return entry * layers.KEPT_SIZE
+
+
+@kernel
+def closeness_at(game: Game, box: Tables, space: int, location: int) -> int:
+    """Where in `Odds.closeness` the way from a space to a location is described."""
+    steps = box.distances[game.layout, space, location]
     if steps == UNREACHABLE:
-        steps = box.fewest_steps[game.position[hero], location] + DETOUR
+        steps = box.fewest_steps[space, location] + DETOUR
     return min(steps, FARTHEST) * PACK
 
 
 @kernel
 def seat_of(game: Game, hero: int) -> int:
-    """0 for the hero in turn, 2 for the one who just moved, and 1 for any in between."""
+    """0 for the hero in turn, 2 for the one who just moved, and 1 and 3 for those in between."""
     after = hero - game.active + (game.heroes if hero < game.active else 0)
-    return min(after, 1) + (after == game.heroes - 1)
+    return 2 if after == game.heroes - 1 and after else after + (after == 2)
 
 
 @kernel
@@ -123,7 +155,24 @@ def underfoot_copy(game: Game, hero: int) -> int:
         return seat_of(game, hero)
     if game.phase == state.THROWING or game.phase == state.TURNING_UP:
         return IN_FIGHT
+    if rarely(game.depth) and game.firings[0, state.NEXT_PHASE] == state.FACING:
+        return IN_FIGHT
     return 0 if game.moment == state.TURN_START and game.phase != state.ROLLING else NOTHING
+
+
+@kernel
+def describe_pulls(
+    game: Game, box: Tables, search: SearchState, kept: int, hero: int, space: int, at: int
+) -> None:
+    """Two packs: the sum and the most of the appeals, weighed by how close they are to a space."""
+    closeness, summed, most = odds_at(search._odds).closeness, splat(0.0), splat(0.0)
+    for location in each(game.face_up | game.face_down):
+        appeal = kept + layers.appeal_at(monster_on(game, location), hero)
+        close = pack_at(closeness, closeness_at(game, box, space, location))
+        pull = pack_at(search._materials, appeal) * close
+        summed, most = fused(pull, splat(SUM_SCALE), summed), greater(most, pull)
+    put_pack(search._activations, at, summed)
+    put_pack(search._activations, at + PACK, most)
 
 
 @rare_kernel
@@ -132,18 +181,11 @@ def weigh_hero_view(
 ) -> None:
     """Puts one hero's part of the trunk in `search._hero_views`."""
     values, weights, materials = search._activations, search._weights, search._materials
-    closeness, views = odds_at(search._odds).closeness, search._hero_views
-    kept = (material & MATERIALS_KEPT - 1) * layers.KEPT_SIZE
-    summed = most = splat(0.0)
-    for location in each(game.face_up | game.face_down):
-        appeal = pack_at(materials, kept + layers.appeal_at(monster_on(game, location), hero))
-        pull = appeal * pack_at(closeness, closeness_at(game, box, hero, location))
-        summed, most = fused(pull, splat(SUM_SCALE), summed), greater(most, pull)
+    kept, views = (material & MATERIALS_KEPT - 1) * layers.KEPT_SIZE, search._hero_views
     seat = seat_of(game, hero)
     at = layers.HEROES_IN + seat * layers.HERO_SIZE
     put_pack(values, at, pack_at(materials, kept + layers.KEPT_HEROES + hero * PACK))
-    put_pack(values, at + PACK, summed)
-    put_pack(values, at + 2 * PACK, most)
+    describe_pulls(game, box, search, kept, hero, game.position[hero], at + PACK)
     exits = count_bits(box.exits[game.layout, game.position[hero]])
     put_numbers(values, at + 3 * PACK, (exits <= 1, exits > 2))
     # The first pack is the same wherever the hero stands.
@@ -158,6 +200,20 @@ def weigh_hero_view(
         below = kept + layers.appeal_at(monster_on(game, game.position[hero]), hero)
         apply_layer(weights, layers.UNDERFOOT, copy, materials, below, values, layers.SCRATCH)
         add_scaled(views, out, values, layers.SCRATCH, TRUNK, 1.0)
+    if rarely(effects.has_effects(game, box)):
+        at += layers.HERO_EFFECTS_IN
+        effects.describe_hero_effects(game, box, hero, values, at)
+        add_layer(weights, layers.HERO_EFFECTS, seat, values, at, views, out)
+
+
+@rare_kernel
+def _weigh_stage_effects(game: Game, box: Tables, search: SearchState) -> None:
+    values, at, hero = search._activations, layers.STAGE_EFFECTS_IN, game.active
+    clear(values, at, PACK)
+    if underfoot_copy(game, hero) == IN_FIGHT:
+        effects.describe_fight(game, box, hero, monster_on(game, game.position[hero]), values, at)
+    effects.describe_turn_effects(game, box, values, at + PACK)
+    add_layer(search._weights, layers.STAGE_EFFECTS, 0, values, at, values, layers.FIRST_OUT)
 
 
 @kernel
@@ -176,21 +232,20 @@ def _weigh_stage(game: Game, box: Tables, search: SearchState) -> None:
     rows, biases = stage.inputs * is_under_way, stage.start + stage.inputs * TRUNK
     at, to = layers.STAGE_IN, layers.FIRST_OUT
     add_rows(weights, stage.start, rows, TRUNK, values, at, weights, biases, values, to)
+    if rarely(effects.has_effects(game, box)):
+        _weigh_stage_effects(game, box, search)
 
 
 @shared_kernel(types.float64(*SEARCH_ARGUMENTS, types.int64))
 def log_odds_of(game: Game, box: Tables, search: SearchState, material: int) -> float:
     """For a position at which a plan ends: see `plans`. `material` is its key."""
     values, weights = search._activations, search._weights
-    entry = material & MATERIALS_KEPT - 1
-    kept = entry * layers.KEPT_SIZE
-    if search._material_keys[entry] != material:
-        search._material_keys[entry] = material
-        weigh_material(game, box, search, kept)
+    kept = kept_material(game, box, search, material)
     _weigh_stage(game, box, search)
     add_scaled(values, layers.FIRST_OUT, search._materials, kept, TRUNK, 1.0)
     for hero in range(game.heroes):
         view = (underfoot_copy(game, hero) + 1) << 4 | seat_of(game, hero) << 2 | hero
+        view |= game.dead_turns[hero] * (box.revive_after != 0) << 18
         key = mixed(material, game.position[hero] << 8 | view)
         entry = key >> 32 & HERO_VIEWS_KEPT - 1
         if search._hero_view_keys[entry] != key:

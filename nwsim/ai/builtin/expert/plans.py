@@ -152,6 +152,9 @@ def list_plans(root: Game, box: Tables, search: SearchState, level: int) -> int:
         if game.phase == state.THROWING and game.tokens_removed > 0 and search._budget == 0:
             # The network takes every throw for a risk. This one is none, so count on a miss.
             play(game, box, search, state.BLANK_THROW)
+        if game.phase == state.FALLING_QUIET:  # no luck decides what a timer does
+            play(game, box, search, 0)
+            continue
         ends = game.phase >= state.ROLLING or game.turns != root.turns
         may_turn = game.held[CROSSROAD] == root.held[CROSSROAD]  # once a plan is enough
         count = 0 if ends else shortlist(game, box, search, depth, may_turn)

@@ -8,7 +8,7 @@ from nwsim.engine.machine import advance
 from nwsim.engine.rules.triggers import quiet_turns
 from nwsim.engine.state import FIRST_NEW_CARD, POWER_KINDS, Game, game_at
 from nwsim.engine.tables import Tables
-from nwsim.jit import each, kernel, words_of
+from nwsim.jit import bit, each, kernel, words_of
 from nwsim.jit.kernels import inferred_kernel
 from nwsim.jit.pointers import copy_words, nth, struct_finder
 from nwsim.jit.vectors import FIRST_FEW, low_bytes
@@ -80,8 +80,9 @@ def material_key(game: Game) -> int:
     for hero in range(game.heroes):
         key = _with_cards(key, game, _HANDS + hero * MAX_CARD_KINDS)
     key = _with_cards(key, game, _PILE)
-    for word in range(_SPENT, _MUST_DRAW if game.has_abilities else 0):
-        key = mixed(key, words[word])
+    if game.has_abilities:
+        for word in range(_SPENT, _END if game.depth > 0 else _MUST_DRAW):
+            key = mixed(key, words[word])
     key = mixed(key, low_bytes(words, _UNSEEN))
     for location in each(game.face_up):
         key = mixed(key, low_bytes(words, _TOKENS + location * (POWER_KINDS + 1)) | location << 56)
@@ -106,8 +107,8 @@ def turn_key(game: Game, material: int) -> int:
     turn |= (game.may_move != 0) << 10 | (game.tokens_removed > 0) << 11 | (game.barred != 0) << 12
     if game.has_abilities:
         material = mixed(material, quiet_turns(game) << 2 | game.is_shielded << 1 | game.has_died)
-        for word in range(_MUST_DRAW, _END if game.depth > 0 else 0):
-            material = mixed(material, words[word])
+    for hero in each(bit(game.heroes) - 1 & ~game.alive):
+        material = mixed(material, game.dead_turns[hero] + 1)
     return mixed(material, pawns | turn << 40)
 
 

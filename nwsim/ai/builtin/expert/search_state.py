@@ -14,6 +14,7 @@ from nwsim.ai.builtin.expert import layers
 from nwsim.ai.builtin.expert.layers import TRUNK, weights_from
 from nwsim.ai.builtin.expert.odds import Odds, odds_for
 from nwsim.box.board import board_of
+from nwsim.box.components import MAX_SPACES
 from nwsim.box.contents import Box, supply_for
 from nwsim.engine.driver import Driver, Memory
 from nwsim.engine.legality import MOST_ACTIONS
@@ -28,6 +29,7 @@ THOROUGH_EFFORT = 1000  # with less, weighing early jumps loses more games to th
 # On a small box positions recur, so that looking far ahead is cheap. It pays too, since one step
 # too many can lose such a game.
 SMALL_BOX_SPACES, SMALL_BOX_CARDS, SMALL_BOX_EFFORT = 12, 8, 30_000
+ROUGH_MARGIN = 0.04  # in log odds: a fight whose rough value is further behind is not weighed
 POSITIONS_THAT_RECUR = 4096
 MATERIALS_KEPT, HERO_VIEWS_KEPT, SEEN_KEPT = 64, 256, 1 << 11
 FEWEST_VALUES_KEPT, MOST_VALUES_KEPT = 1 << 12, 1 << 21
@@ -88,6 +90,7 @@ class SearchState(Memory):
     _progress_key: int  # of the pieces, to notice that nothing happens
     _progress_turn: int
     _impatience: float
+    _margin: float  # see ROUGH_MARGIN; with 0 the network weighs every end of a walk
     _noise: float  # only while it learns
 
     _odds: int  # the address of an Odds
@@ -96,6 +99,7 @@ class SearchState(Memory):
     _activations: Annotated[Floats, Linked(1, np.float32)]
 
     _material_keys: Annotated[Ints, Linked(1)]
+    _priced_keys: Annotated[Ints, Linked(1)]  # of those that have their prices for a walk
     _materials: Annotated[Floats, Linked(1, np.float32)]
     _hero_view_keys: Annotated[Ints, Linked(1)]
     _hero_views: Annotated[Floats, Linked(1, np.float32)]  # and then a start on one for each seat
@@ -107,6 +111,7 @@ class SearchState(Memory):
     _spares: int
     _best_value: float  # of the plans last listed, whatever noise ranked them
     _seen: Annotated[Ints, Linked(1)]  # its last item counts the listings of plans
+    _rough_values: Annotated[Floats, Linked(1, np.float64)]  # by item of a walk
     _options: Annotated[Ints, Linked(2)]
     # These have a row for each level of the search.
     _lucks: Annotated[Ints, Linked(2)]
@@ -121,6 +126,7 @@ class SearchState(Memory):
         self._is_small = is_small(box) and self.effort > 0
         effort = max(self.effort, SMALL_BOX_EFFORT if self._is_small else 1)
         self._is_thorough = effort >= THOROUGH_EFFORT
+        self._margin = ROUGH_MARGIN if effort == 1 and layers.prices_walks(self._weights) else 0.0
         self._budget = (effort**2).bit_length() - 1
         self._allocate(min(FEWEST_VALUES_KEPT << self._budget // 3, MOST_VALUES_KEPT))
         self._use_odds(odds_for(box))
@@ -130,6 +136,7 @@ class SearchState(Memory):
         self._driver = address_of(driver)
         self._activations = aligned_zeros(layers.ACTIVATIONS)
         self._material_keys = np.zeros(MATERIALS_KEPT, np.int64)
+        self._priced_keys = np.zeros(MATERIALS_KEPT, np.int64)
         self._materials = aligned_zeros(MATERIALS_KEPT * layers.KEPT_SIZE)
         self._hero_view_keys = np.zeros(HERO_VIEWS_KEPT + MAX_HEROES, np.int64)
         self._hero_views = aligned_zeros((HERO_VIEWS_KEPT + MAX_HEROES) * TRUNK)
@@ -139,6 +146,7 @@ class SearchState(Memory):
         self._forks = self._with_games(Fork, FORKS)
         self._spares = self._with_games(Scratch, SPARES)
         self._seen = np.zeros(SEEN_KEPT + 1, np.int64)
+        self._rough_values = np.zeros(2 * MAX_SPACES)
         self._options = np.zeros((FORKS, MOST_ACTIONS), np.int64)
         self._lucks = np.zeros((LEVELS, MOST_THROWS), np.int64)
         self._luck_chances = np.zeros((LEVELS, MOST_THROWS))
@@ -160,7 +168,12 @@ class SearchState(Memory):
 
     def _clear_caches(self) -> None:
         """For when the box or the weights have changed."""
-        for keys in (self._material_keys, self._hero_view_keys, self._value_keys):
+        for keys in (
+            self._material_keys,
+            self._priced_keys,
+            self._hero_view_keys,
+            self._value_keys,
+        ):
             keys[:] = 0
 
 

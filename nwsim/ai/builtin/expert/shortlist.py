@@ -3,7 +3,9 @@
 from numba import types
 
 from nwsim.ai import own_cards, prices
+from nwsim.ai.builtin.expert.positions import material_key
 from nwsim.ai.builtin.expert.search_state import SEARCH_ARGUMENTS, SearchState
+from nwsim.ai.builtin.expert.walks import is_fight, price_walks, rough_value
 from nwsim.ai.hands import cards_finish, fullest_payer, has_spare, is_on_last_life, worth_a_visit
 from nwsim.ai.routes import is_cut_off, lay_shortest
 from nwsim.engine import actions, state
@@ -14,7 +16,7 @@ from nwsim.engine.rules.cards import card_for, layout_with
 from nwsim.engine.rules.walking import may_stop
 from nwsim.engine.state import BANDAGE, CROSSROAD, NIGHTWATCH, VEGA, Game
 from nwsim.engine.tables import Tables
-from nwsim.engine.walks import can_end, ends_of, walk_of, walk_table_at
+from nwsim.engine.walks import can_end, ends_of, space_of, walk_of, walk_table_at
 from nwsim.jit import (
     Ints,
     bit,
@@ -24,12 +26,14 @@ from nwsim.jit import (
     kernel,
     lowest_bit,
     rare_kernel,
+    rarely,
     shared_kernel,
 )
 
 FEW = 4  # face-down cards; with no more left, each is tried as the goal of a jump
 # Rolls left. From here on, the time that a card saves may outweigh keeping it.
 LATE, LAST_MOMENT = 60, 18
+ROUGHER_WITH_ABILITIES = 10  # a rough value knows little of what they do in a fight
 THRIFT = 0.6  # see `own_cards.best_use`
 
 
@@ -40,7 +44,10 @@ def _safe_draws(game: Game, box: Tables) -> int:
 
 @kernel
 def _has_at_most(game: Game, box: Tables, rolls: int) -> bool:
-    return _safe_draws(game, box) <= rolls * box.draw_chance or box.draw_chance == 0
+    draws = rolls * box.draw_chance
+    if rarely(game.has_abilities):
+        draws *= prices.rolls_a_turn(game, box)
+    return _safe_draws(game, box) <= draws or box.draw_chance == 0
 
 
 @kernel
@@ -119,10 +126,34 @@ def _moves(game: Game, box: Tables, search: SearchState, listed: Ints) -> int:
 
 
 @kernel
+def _promising_walks(
+    game: Game, box: Tables, search: SearchState, listed: Ints, first: int, end: int
+) -> int:
+    """By rough values: the best end without a fight, and the fights that come near the best."""
+    items, rough = walk_table_at(search._walks).items, search._rough_values
+    kept, best, rest, count = price_walks(game, box, search, material_key(game)), -1e9, -1, 0
+    for item in range(first, end):
+        if can_end(game, items[item]):
+            space = space_of(items[item])
+            rough[item - first] = value = rough_value(game, box, search, kept, space)
+            best = max(best, value)
+            if not is_fight(game, space) and (rest < 0 or value > rough[rest - first]):
+                rest = item
+    least = best - search._margin * (ROUGHER_WITH_ABILITIES if game.has_abilities else 1)
+    for item in range(end - 1, first - 1, -1):
+        is_near = can_end(game, items[item]) and rough[item - first] > least
+        if is_near and (item == rest or is_fight(game, space_of(items[item]))):
+            count = _add(listed, count, walk_of(items[item]))
+    return count
+
+
+@kernel
 def _whole_walks(game: Game, box: Tables, search: SearchState, listed: Ints) -> int:
     """The last that is listed wins a tie, and that must be the first in the table."""
     table, count = walk_table_at(search._walks), 0
     first, end = ends_of(game, box, table)
+    if search._margin > 0 and end > first + 1 and not weighs_tiles(game, box, search):
+        return _promising_walks(game, box, search, listed, first, end)
     for item in range(end - 1, first - 1, -1):
         walk = walk_of(table.items[item])
         if can_end(game, table.items[item]) and (count == 0 or listed[count - 1] != walk):
@@ -171,14 +202,16 @@ def _remote_strikes(game: Game, box: Tables, location: int) -> int:
     return cards
 
 
-# The network cannot tell what one of the box's own cards is worth in a hand, so its price says
-# when to weigh playing it, and whether to weigh throwing it away.
+# The price of one of the box's own cards says when to weigh playing it, and whether to weigh
+# throwing it away.
 
 
 @rare_kernel
 def _own_card(game: Game, box: Tables, listed: Ints, count: int) -> int:
-    goals = game.face_down | game.can_hit[game.active]
-    use = own_cards.best_use(game, box, prices.rough_hurry(game), THRIFT, 0.0, goals)
+    goals, hurry = game.face_down | game.can_hit[game.active], prices.rough_hurry(game)
+    use = own_cards.best_use(game, box, hurry, THRIFT, 0.0, goals)
+    if use == PASS and (options.is_fighting(game) or _is_late(game, box)):
+        use = own_cards.best_use(game, box, hurry, 0.0, 0.0, goals)
     return count if use == PASS else _add(listed, count, use)
 
 
@@ -220,7 +253,8 @@ def shortlist(game: Game, box: Tables, search: SearchState, row: int, may_turn: 
     """Fills a row of `search._options` with at least one legal action, and returns how many."""
     question, listed = game.phase, search._options[row]
     if question == state.NEXT_STEP:
-        if not has(game.held_kinds & ~game.forgone, CROSSROAD):
+        may_turn = has(game.held_kinds & ~game.forgone, CROSSROAD)
+        if not (may_turn and weighs_tiles(game, box, search)):
             return _whole_walks(game, box, search, listed)
         count = _add(listed, 0, STOP) if may_stop(game) else 0
         return _add_each(listed, count, actions.STEP, game.ways)
