@@ -307,6 +307,20 @@ def test_a_guest_makes_four_and_the_seats_give_the_order(app):
     assert [each["hero"] for each in events if each["type"] == "turn"][:4] == list(seats)
 
 
+def test_a_hint_groups_what_is_close_gives_a_reason_and_shows_a_certain_loss_as_0(app):
+    heroes = {"keelin": {"at": "inn", "lives": 1}, "wilko": HOME | {"lives": 0, "cards": ["book"]}}
+    start = {"turn": "keelin", "heroes": heroes, "monsters": {"inn": ["book"]}, "pile": 0}
+    start["monsters"] |= {name: [] for name in nwsim.open_box()["board.locations"] if name != "inn"}
+    hints = app.call("GET", f"games/{app.begin(PAIR, start=start)['name']}/hint")
+    assert (hints[0]["chance"], hints[0]["rank"]) == ("100%", 1) and hints[0]["reason"]
+    start["monsters"]["inn"], heroes["wilko"]["cards"] = ["feather"], []
+    start["heroes"] = {"wilko": heroes["keelin"], "keelin": heroes["wilko"]}
+    game = app.begin(PAIR, start=start | {"turn": "wilko"})
+    hints = app.call("GET", f"games/{game['name']}/hint")
+    assert {(each["chance"], each["rank"]) for each in hints} == {("0%", 1)}
+    assert hints[0]["reason"] == "No choice can still win, if expert plays on."
+
+
 def test_the_hand_limit_is_explained(app):
     heroes = {"keelin": HOME | {"cards": ["vega", "book", "book", "torch"]}, "wilko": HOME}
     game = app.begin(PAIR, start={"turn": "keelin", "heroes": heroes}, real_dice=True)

@@ -15,7 +15,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from nwsim.ai.builtin.expert.estimate import estimate_chance
+from nwsim.ai.forecasting.trials import compile_trials
 from nwsim.ai.seating import compile_team
 from nwsim.ai.teams import builtin_team
 from nwsim.app import boxes, guides, levels, photos, real_games, reviews
@@ -99,10 +99,6 @@ def _load_computer(name: str) -> None:
     answer_afresh.load()
 
 
-def _load_hints() -> None:
-    estimate_chance.load()
-
-
 def _load_figures() -> None:
     watch_games.load()
     for name in boxes.FIGURE_POLICIES:
@@ -116,7 +112,7 @@ class Site:
     def warm_up(self) -> None:
         """On two cores, and what is needed first comes first. The page waits for parts by name."""
         quick = {name: partial(_load_computer, name) for name in ("skilled", "casual", "novice")}
-        expert: Parts = {"hints": _load_hints, "expert": partial(_load_computer, "expert")}
+        expert: Parts = {"hints": compile_trials, "expert": partial(_load_computer, "expert")}
         self._jobs.warm_up({"person": load_rules, "figures": _load_figures})
         self._jobs.warm_up({**quick, **expert})
 

@@ -75,7 +75,7 @@ export async function gameScreen(place, name) {
   function pick(chosen, key) {
     if (isBusy || (isRepeat && !key)) return;
     picked = chosen;
-    if (picked.tiles) hints = null;
+    if (picked.tiles || !hints?.length) hints = null;
     keep("picked", { version: game.version, picked });
     draw();
     (place.querySelector(`[data-key="${CSS.escape(key)}"]`) ?? asking).focus({ preventScroll: true });
@@ -89,12 +89,16 @@ export async function gameScreen(place, name) {
 
   async function hint() {
     const [{ version }, before] = [game, picked];
-    await ready("hints");
-    if (version !== game.version) return;
-    const found = await call("POST", ["games", name, "hint"], laidTiles(game, picked).map(({ move }) => move));
-    if (version !== game.version || picked !== before || isBusy) return;
-    hints = found;
-    draw();
+    const show = (found) => version === game.version && picked === before && !isBusy && ((hints = found), draw());
+    const slow = setTimeout(show, WATCH_TIME, []);
+    let found = null;
+    try {
+      await ready("hints");
+      if (version === game.version) found = await call("POST", ["games", name, "hint"], laidTiles(game, picked).map(({ move }) => move));
+    } finally {
+      clearTimeout(slow);
+      show(found);
+    }
   }
 
   // At the set-up a hint only turns its tile, so that all the others stay free.
