@@ -10,7 +10,9 @@ from judging_advice import loss_of_advice, open_positions
 from solving import Optimum
 
 import nwsim
+from nwsim.analyses.advise.plans import _by_roll
 from nwsim.box.components import HEROES
+from nwsim.views.replay.plans import Worded
 
 OTHERS = "\n".join(f"{name} = []" for name in nwsim.open_box()["board.locations"][2:])
 # One monster is left. Without a card, Keelin's last life hangs on one throw.
@@ -98,10 +100,14 @@ def test_sensitivity_leaves_out_what_the_position_fixes(command):
 
 
 def test_rolls_that_all_follow_one_road_are_told_as_one_walk():
-    position = nwsim.Position.load(TINY.parent / "positions" / "last_life.toml")
-    options = nwsim.advise(position, games=20).as_json()["options"]
-    (walk,) = (each for each in options if each["text"] == "roll, and walk toward market")
-    assert [len(way) for way in walk["ways"]] == [1 + 6]
+    def walk(place, *way):
+        return Worded(f"walk toward {place}", [0, *way], f"walk toward {place}")
+
+    one_road = {1: walk("mill", 20), 2: walk("mill", 20, 21), 3: walk("well", 20, 21, 22)}
+    assert _by_roll(one_road) == (", and walk toward well", [[0, 20, 21, 22]])
+    words, ways = _by_roll(one_road | {3: walk("well", 30, 31, 32)})
+    assert words == "; with 1 or 2, walk toward mill; with 3, walk toward well"
+    assert ways == [[0, 20], [0, 20, 21], [0, 30, 31, 32]]
 
 
 def test_it_says_when_the_typed_turn_is_over_and_when_no_plan_wins(advice):

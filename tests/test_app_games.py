@@ -137,7 +137,7 @@ def test_a_saved_position_brings_its_box(app, tmp_path):
 def test_a_hint_ranks_the_choices(app):
     game = app.begin(PAIR, start=TABLE)
     hints = app.call("GET", f"games/{game['name']}/hint")
-    chances = [float(each["chance"].rstrip("%")) for each in hints]
+    chances = [float(each["chance"].strip("<>%")) for each in hints]
     assert chances == sorted(chances, reverse=True)
     assert chances[0] > chances[-1]
     assert all(each["choice"] in game["choices"] for each in hints)

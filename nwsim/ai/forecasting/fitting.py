@@ -44,11 +44,12 @@ class Samples(NamedTuple):
 
     @classmethod
     def of(cls, rollouts: Sequence[Rollout]) -> "Samples":
-        parts = [(np.zeros(0, int), np.zeros(0, bool), [], [], np.zeros((0, INPUTS)), [])]
+        none = np.zeros(0)
+        parts = [cls(none.astype(int), none.astype(bool), none, none, np.zeros((0, INPUTS)), none)]
         for number, each in enumerate(rollouts):
             ones = np.ones(len(each.luck), int)
             game, is_first, won = number * ones, ones.cumsum() == 1, each.won * ones
-            parts.append((game, is_first, won, each.chances, each.inputs, each.luck))
+            parts.append(cls(game, is_first, won, each.chances, each.inputs, each.luck))
         whole = cls(*map(np.concatenate, zip(*parts, strict=True)))
         return cls(*(column[(whole.chances > 0) & (whole.chances < 1)] for column in whole))
 
@@ -105,7 +106,7 @@ def fit_to(box: Tables, learned: bytes, report: Report) -> Fit:
         new_whole, new_others = play_round(trials, check)
         whole, others = whole + new_whole, others + new_others
         head, is_sure = _improved(head, Samples.of(whole + others))
-        trials.forecast.head = head
+        trials.forecast.head = np.array(head)
         wins, error = win_rate_in(whole)
         is_sure &= error <= SURE_START and len(whole) >= FEWEST_GAMES
         if (is_sure and rounds >= FEWEST_ROUNDS) or trials.work >= MOST_ROUNDS * ROUND_WORK:

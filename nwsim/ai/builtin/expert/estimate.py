@@ -74,7 +74,7 @@ def forecast_for(
     search.effort = effort
     search._prepare(box, learned)
     vars(forecast)["kept_alive"] = search
-    forecast.search, forecast.head = address_of(search), head
+    forecast.search, forecast.head = address_of(search), np.array(head)
     return forecast
 
 
