@@ -135,7 +135,7 @@ def test_a_saved_position_brings_its_box(app, tmp_path):
 
 
 def test_a_hint_ranks_the_choices(app):
-    game = app.begin(PAIR, start=TABLE)
+    game = app.begin(PAIR, start=TABLE | {"pile": 30})
     hints = app.call("GET", f"games/{game['name']}/hint")
     chances = [float(each["chance"].strip("<>%")) for each in hints]
     assert chances == sorted(chances, reverse=True)

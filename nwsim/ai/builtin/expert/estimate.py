@@ -82,7 +82,8 @@ def forecast_for(
 def _cards_left(game: Game, box: Tables, card: int) -> int:
     """That the team may yet play."""
     can_come = (box.draw_chance > 0 or game.has_abilities) and not has(box.duds, card)
-    return game.held[card] + (game.pile[card] if can_come else 0)
+    in_pile = min(game.pile[card], game.pile_size)  # a typed pile leaves unknown which cards
+    return game.held[card] + (in_pile if can_come else 0)
 
 
 @rare_kernel
