@@ -12,6 +12,7 @@ from sheets import BLIND, PROOFS, proven_levels
 
 import nwsim
 from nwsim.analyses.levels.sheet import sheet_page
+from nwsim.app.family import Family
 from nwsim.app.folder import Folder
 from nwsim.app.levels import listed_answers, sheet_of
 from nwsim.box.abilities import EFFECTS
@@ -325,7 +326,7 @@ def test_an_older_answer_of_the_app_shows_a_corrected_sheet(older):
     sheet = text_of(sheet_of(Folder(older / "app"), "levels-1"))
     assert "Start with four lives each, and never heal above five. 2 players: Keelin and W" in sheet
     assert "leaves the board with its tokens" in sheet
-    (listed,) = listed_answers(Folder(older / "app"))
+    (listed,) = listed_answers(Folder(older / "app"), Family())
     assert listed.levels[2].minutes == 53
     assert "pick seven monsters that will run away" in listed.levels[0].rules[0][0]
     assert "leaves the board with its tokens" in listed.explanations[0][0]
