@@ -24,7 +24,8 @@ def words_of(monkeypatch, tmp_path):
     def words(play, *args, **options):
         play(*args, **{"policy": "casual", "games": 60, "out": tmp_path, **options})
         page = nwsim.report(tmp_path).read_text(encoding="utf-8")
-        return " ".join(re.sub(r"<[^>]*>", " ", page).replace("&#39;", "'").split())
+        text = re.sub(r'<(?:img alt="([^"]*))?[^>]*>', r" \1 ", page)
+        return " ".join(text.replace("&#39;", "'").split())
 
     return words
 

@@ -98,7 +98,7 @@ def test_tuning_is_the_same_on_any_number_of_cores_and_its_study_can_be_reported
 
 @pytest.mark.long
 def test_expert_learns_from_nothing_and_its_weights_travel_in_the_file():
-    start = write("blank.json", policy="expert", weights=encoded(untrained_weights(0)))
+    start = write("blank.json", format=2, policy="expert", weights=encoded(untrained_weights(0)))
     options = {"players": 2, "set": SMALL, "games": 600}
     results = nwsim.tune(start, budget=4000, **options)
     assert results.differences.ci_low[0] > 0.1
@@ -223,8 +223,8 @@ def test_a_bad_file_is_refused_by_name(keys, words):
 
 
 def test_a_study_with_other_weights_is_refused():
-    write("mine.json", policy="expert", weights=encoded(untrained_weights(0)))
+    write("mine.json", format=2, policy="expert", weights=encoded(untrained_weights(0)))
     nwsim.simulate(policy="mine.json", players=2, games=2, out="study")
-    write("mine.json", policy="expert", weights=encoded(untrained_weights(1)))
+    write("mine.json", format=2, policy="expert", weights=encoded(untrained_weights(1)))
     with pytest.raises(nwsim.InputError, match="weights is"):
         nwsim.simulate(policy="mine.json", players=2, games=2, out="study")

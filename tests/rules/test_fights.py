@@ -133,7 +133,8 @@ def test_with_rescue_self_the_throw_comes_first():
 
 @pytest.mark.parametrize("team", ["casual", "skilled", "expert"])
 def test_a_hero_who_could_only_die_plays_its_own_card_first(team):
-    scene = facing("blood", rescue_self=False).with_lives(1, 3, 3)
+    others = 0 if team == "expert" else 3  # or it would win this small game either way
+    scene = facing("blood", rescue_self=False).with_lives(1, others, others)
     scene.give(0, "blood", "nightwatch").begin().do(FIGHT)
     asked = AskedTeam(team_for(team + ":slips=0" * (team == "casual")), scene.kit)
     assert asked(scene.position) in scene.legal[1:]

@@ -93,6 +93,12 @@ class SearchState(Memory):
     _margin: float  # see ROUGH_MARGIN; with 0 the network weighs every end of a walk
     _noise: float  # only while it learns
 
+    _route: int  # the walk that it last chose; see routes.py
+    _route_start: int
+    _route_turn: int = -1
+    _route_steps: int
+    _route_key: int
+
     _odds: int  # the address of an Odds
     _driver: int  # and of a Driver that pauses at luck too
     _weights: Annotated[Floats, Linked(1, np.float32)]
