@@ -13,8 +13,7 @@ import nwsim
 from nwsim.ai.builtin.expert.plans import value_of
 from nwsim.ai.builtin.expert.positions import material_key
 from nwsim.ai.builtin.expert.search_state import SearchState
-from nwsim.box.contents import standard_box
-from nwsim.engine.positions import GameState, Kit
+from nwsim.engine.positions import GameState
 from nwsim.engine.starts import first_game
 from nwsim.engine.state import Game
 from nwsim.engine.tables import TABLES
@@ -67,12 +66,15 @@ def test_an_experiment_a_variant_and_a_tuned_policy_of_format_1():
     assert plain != varied
 
 
-@pytest.mark.parametrize("number", [0, 1], ids=["two heroes", "three heroes"])
-def test_tuned_weights_of_format_1_give_the_estimates_that_they_gave_in_version_0_1(number):
+@pytest.mark.parametrize(
+    ("form", "number"), [(1, 0), (1, 1), (2, 0)], ids=["two heroes", "three heroes", "abilities"]
+)
+def test_tuned_weights_give_the_estimates_that_they_gave_when_they_were_stored(form, number):
     """The sample has the moves of a game, and the network's output as each turn began."""
-    stored = json.loads((SAMPLES / "weights-format-1-estimates.json").read_text())[number]
-    kit, search = Kit(standard_box(), stored["heroes"]), SearchState()
-    search._prepare(kit.tables, nwsim.team(SAMPLES / "weights-format-1.json").learned)
+    stored = json.loads((SAMPLES / f"weights-format-{form}-estimates.json").read_text())[number]
+    start = nwsim.Position.start(heroes=stored["heroes"], set=stored.get("set", {}))
+    kit, search = start._state.kit, SearchState()
+    search._prepare(kit.tables, nwsim.team(SAMPLES / f"weights-format-{form}.json").learned)
     position, by_turn = GameState.settling(kit, first_game(None, kit)), {}
     for move in stored["moves"]:
         by_turn.setdefault(position.game.turns, network_output(position.game, kit.tables, search))

@@ -53,7 +53,7 @@ def test_a_remedy_has_the_figures_of_its_own_settings(standard):
 def test_what_a_remedy_is_said_to_cure_is_within_its_limit(standard):
     rows_keep_to = {
         "the low win rate": lambda row, _: row["win_rate"] >= 0.35,
-        "the length": lambda row, _: row["experience"]["minutes"]["median"] <= 60,
+        "the overlong games": lambda row, _: row["experience"]["minutes"]["median"] <= 60,
         "the dead time": lambda row, _: row["experience"]["dead_spell"]["p90"] <= 10,
         "the stalling": lambda _, strong: strong["experience"]["quiet_spell"]["median"] <= 12,
     }

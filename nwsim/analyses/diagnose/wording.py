@@ -30,7 +30,7 @@ from nwsim.views.wording import card_text, hero_text, percent
 NAMES = {
     "too_hard": (msg("Too hard"), msg("the low win rate")),
     "too_easy": (msg("Too easy"), msg("the high win rate")),
-    "too_long": (msg("Too long"), msg("the length")),
+    "too_long": (msg("Too long"), msg("the overlong games")),
     "dead_time": (msg("Dead time"), msg("the dead time")),
     "stalling": (msg("Stalling pays"), msg("the stalling")),
     "unfair_players": (msg("Unfair between player counts"), msg("the gap between player counts")),
