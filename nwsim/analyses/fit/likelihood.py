@@ -36,7 +36,8 @@ PLAYED_SKILLS = SKILLS[::10].round(1)
 SETS = 1 << max(map(count_bits, OF_ROLE))  # of the lapses of one role
 # People do much that the model never does. These are the shares of such turns that are tried.
 ODD_SHARES = np.geomspace(1e-4, 0.95, 40)
-CLEARLY_WORSE = 1.03  # what a choice divides the odds of winning by
+# What a choice divides the odds of winning by. 1 in 20 of `expert`'s odd choices looks so bad.
+CLEARLY_WORSE = 1.01
 _family_at = struct_finder(Family)
 
 
