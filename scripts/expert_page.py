@@ -150,6 +150,7 @@ The chance to win is [fitted to each box](../docs/expert.md#the-chance-to-win). 
 boxes with house rules, abilities or four heroes, from the set-up and from positions of `novice`, `casual` and `skilled`.
 On {sum(each.is_right for each in checks)} of them the chance at the start is within {100 * START_WITHIN:g} points of the win rate, \
 and no tenth of the scale is more than {100 * TENTH_WITHIN:g} off.
+On {sum(len(each.tenths) <= 1 for each in checks)} boxes the outcome is hardly ever in doubt, which is easy to forecast.
 
 {table(("miss, in points", "on the median box", "on the worst box"), rows)}
 A tenth counts if at least {FEWEST_GAMES} games come to it. The luck of each game, which is zero on average, is subtracted from

@@ -14,6 +14,7 @@ from nwsim.engine.positions import Kit
 from nwsim.games.forecasts import Estimator
 
 QUICK = {"rules.draw_on": [1, 2, 3], "rules.revive_after": 1, "rules.lives": 1}
+HARDER = QUICK | {"rules.revive_after": 4, "cards.skull": 8}  # so that chances span the scale
 TABLE = """
 turn = "keelin"
 pile = {pile}
@@ -25,7 +26,7 @@ monsters.inn = ["{token}"]
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("settings", [{}, QUICK], ids=["standard", "house rules"])
+@pytest.mark.parametrize("settings", [{}, HARDER], ids=["standard", "house rules"])
 def test_its_forecasts_come_true_from_the_start_and_on_any_teams_positions(settings):
     found = check(box_with(settings), HEROES, most_rounds=2)
     assert len(found.tenths) >= 8
