@@ -238,6 +238,16 @@ def test_a_file_that_windows_holds_open_is_waited_for_and_then_named(
     assert "summary.csv': access is denied; close it" in command(*RUN, "--out", tmp_path).stderr
 
 
+@pytest.mark.slow
+def test_a_finished_study_has_the_rules_version_of_the_boxes_that_it_derived(command, tmp_path):
+    line = "sensitivity", "--policy", "novice", "--players", 2, "--games", 2, "--out", tmp_path
+    first, manifest = command(*line), tmp_path / "manifest.json"
+    stored = json.loads(manifest.read_text())
+    assert stored["rules_version"] == 2 and command(*line).stdout == first.stdout
+    manifest.write_text(json.dumps(stored | {"rules_version": 1}))
+    assert "the rules version is 1 there and 2 here" in command(*line).stderr
+
+
 def test_another_version_is_refused_by_name(command, tmp_path, monkeypatch):
     command(*RUN, "--out", tmp_path)
     ours, before = 1, contents(tmp_path)

@@ -145,6 +145,9 @@ def _policy(policy: Policy) -> Json:
 
 def mismatches(stored: Manifest, asked: Manifest) -> list[str]:
     """The number of games is no difference, nor where a plug-in lies."""
+    # A study also plays boxes that it derives from those asked for, and its version covers them.
+    versions = [engine.rules_version(box["values"]) for box in stored["boxes"]]
+    asked = {**asked, "rules_version": max(asked["rules_version"], *versions)}
     found = [*_values(_basics(stored), _basics(asked))]
     if stored.get("position") != asked.get("position"):
         found.append(tr("the games there begin at another position"))
