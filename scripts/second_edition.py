@@ -23,7 +23,9 @@ def second_edition() -> dict[str, list[Record]]:
 
     def rows(policies: list[str], variant: str | None = None) -> list[Record]:
         played = nwsim.simulate(policy=policies, variant=variant, games=GAMES, details=True)
-        return list(played.as_json()["results"])
+        # A variant is played beside the plain box, whose rows are not wanted then.
+        found = played.as_json()["results"]
+        return [row for row in found if not variant or row["variant"] != "standard"]
 
     with tempfile.TemporaryDirectory() as folder:
         tuned = str(Path(folder, "tuned.json"))
