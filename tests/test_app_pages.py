@@ -184,6 +184,7 @@ def test_levels_are_found_printed_played_and_given_by_their_command(
     press(page, "Find our levels")
     page.get_by_role("button", name="Cancel").wait_for()
     page.get_by_role("link", name="Nederlands").click()
+    page.locator("main button").first.wait_for()
     page.get_by_role("link", name="English").click()
     assert page.get_by_label("How well Wilko plays").input_value() == "0.3"
     page.locator(".level").first.wait_for(timeout=240_000)

@@ -43,9 +43,8 @@ def take_as_typed(parameter: Any) -> None:
     """Typer would load pydantic to check that text is text, which is a sixth of the start."""
 
     def process(context: Any, value: Any) -> Any:
-        if value is None and not parameter.required:
-            value = () if parameter.multiple or parameter.nargs == -1 else None
-        elif not isinstance(value, str | bool) and not (isinstance(value, list | tuple) and value):
+        is_given = isinstance(value, str | bool) or (isinstance(value, list | tuple) and value)
+        if not is_given and (value is not None or parameter.required):
             return type(parameter).process_value(parameter, context, value)  # it is missing
         return parameter.callback(context, parameter, value) if parameter.callback else value
 
