@@ -8,7 +8,7 @@ from scene import box_with
 
 from nwsim.box.abilities import EFFECTS, MOMENTS
 from nwsim.box.components import CARDS, FACES, HEROES, POWERS, READINGS, SIDES
-from nwsim.box.contents import check_playable
+from nwsim.box.playable import check_playable
 from nwsim.errors import InputError
 
 FOUR = (*HEROES, "ava")

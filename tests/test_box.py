@@ -3,7 +3,8 @@ from scene import BOARD, box_with
 
 import nwsim
 from nwsim.box.components import CARDS, HEROES, POWERS
-from nwsim.box.contents import check_playable, open_box, standard_box
+from nwsim.box.contents import open_box, standard_box
+from nwsim.box.playable import check_playable
 from nwsim.errors import InputError
 
 SMALL_BOARD = '[board]\nstart = "home"\nlocations = ["a"]\nroads = [["home", "a", 1]]\n'

@@ -4,7 +4,8 @@ import re
 import pytest
 
 from nwsim.box.components import HEROES
-from nwsim.box.contents import check_playable, open_box, standard_box
+from nwsim.box.contents import open_box, standard_box
+from nwsim.box.playable import check_playable
 
 
 @pytest.fixture

@@ -6,9 +6,10 @@ import unicodedata
 import pytest
 
 from nwsim.box.components import HEROES
-from nwsim.box.contents import check_playable, lay_over, open_box, standard_box
+from nwsim.box.contents import lay_over, open_box, standard_box
 from nwsim.box.files import line_of, read_toml
 from nwsim.box.layers import settings_layer
+from nwsim.box.playable import check_playable
 from nwsim.box.spelling import plain_key
 from nwsim.box.variants import variant_for
 from nwsim.errors import InputError

@@ -12,9 +12,10 @@ from hypothesis import strategies as st
 import nwsim.box
 from nwsim.box.checking import check_file
 from nwsim.box.components import HEROES
-from nwsim.box.contents import check_playable, lay_over, open_box, standard_box
+from nwsim.box.contents import lay_over, open_box, standard_box
 from nwsim.box.files import read_toml
 from nwsim.box.layers import settings_layer
+from nwsim.box.playable import check_playable
 from nwsim.box.schema import READERS, TABLES
 from nwsim.box.tidying import MAX_KEY_LENGTH, tidy
 from nwsim.box.variants import variant_for

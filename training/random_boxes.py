@@ -9,8 +9,9 @@ from typing import Any
 from nwsim.analyses.plausible import guesses
 from nwsim.box.abilities import AFTER_A_ROLL, AFTER_A_THROW, EFFECTS, GAME, MOMENTS
 from nwsim.box.components import BLANK_FACE, CARDS, HEROES, POWERS, READINGS, SIDES
-from nwsim.box.contents import Box, check_playable, lay_over, standard_box
+from nwsim.box.contents import Box, lay_over, standard_box
 from nwsim.box.layers import Layer, settings_layer
+from nwsim.box.playable import check_playable
 from nwsim.errors import InputError
 
 COMMON_POWERS = POWERS[len(HEROES) :]

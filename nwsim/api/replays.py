@@ -11,6 +11,7 @@ from nwsim.api.positions import Moment, Position, kit_for
 from nwsim.box import contents
 from nwsim.box.components import HEROES
 from nwsim.box.layers import Settings
+from nwsim.box.playable import check_playable
 from nwsim.box.starts import SET_UP
 from nwsim.engine.moves import QUIET
 from nwsim.engine.positions import Kit
@@ -204,5 +205,5 @@ def open_box(path: BoxSource = None) -> Box:
         InputError: The file is not valid, or the game cannot be set up with it.
     """
     box = contents.open_box(path)
-    contents.check_playable(box, HEROES)
+    check_playable(box, HEROES)
     return Box(**{each.name: getattr(box, each.name) for each in fields(box)})

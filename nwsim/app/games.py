@@ -19,8 +19,9 @@ from nwsim.app.levels import box_of_level
 from nwsim.app.open_games import AppState, OpenGame, SavedGame, Seat
 from nwsim.app.recounts import Recount
 from nwsim.app.setting_up import Setting, box_that_holds
-from nwsim.box.contents import Box, check_playable, lay_over
+from nwsim.box.contents import Box, lay_over
 from nwsim.box.layers import settings_layer
+from nwsim.box.playable import check_playable
 from nwsim.box.starts import StartTable
 from nwsim.errors import InputError, unknown
 from nwsim.games.records import PERSON, UNFINISHED, parsed_record, record_bytes, start_of

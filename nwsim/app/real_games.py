@@ -18,7 +18,7 @@ from nwsim.app import levels
 from nwsim.app.boxes import playable_box
 from nwsim.app.family import USUAL_SKILL, Family
 from nwsim.app.folder import GAME, LOG, Folder, Missing
-from nwsim.box.contents import check_playable
+from nwsim.box.playable import check_playable
 from nwsim.errors import InputError
 from nwsim.games.log import MOST_GAMES, Log, Minutes, Player, RealGame
 from nwsim.language import listing, tr

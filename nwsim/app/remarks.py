@@ -9,7 +9,8 @@ import msgspec
 from nwsim.box import components as parts
 from nwsim.box import schema
 from nwsim.box.checking import CheckedBox, Contradiction
-from nwsim.box.contents import Box, count_problems, standard_box
+from nwsim.box.contents import Box, standard_box
+from nwsim.box.playable import count_problems
 from nwsim.box.problems import Problem
 from nwsim.box.spelling import place_word
 from nwsim.errors import quote

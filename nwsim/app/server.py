@@ -37,7 +37,8 @@ from nwsim.app.remarks import STANDARD_TILES, shown_place
 from nwsim.app.sharing import HOST, Sharing, listening, server_for
 from nwsim.box import components as parts
 from nwsim.box.checking import is_stated
-from nwsim.box.contents import check_playable, standard_box
+from nwsim.box.contents import standard_box
+from nwsim.box.playable import check_playable
 from nwsim.box.spelling import word
 from nwsim.engine.loop import answer_afresh
 from nwsim.engine.watching import watch_games

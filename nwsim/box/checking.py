@@ -9,17 +9,10 @@ from typing import Any, NamedTuple
 
 from nwsim.box.board import board_of, naming_problems
 from nwsim.box.components import CARDS, HEROES, POWERS, SIDES
-from nwsim.box.contents import (
-    STANDARD,
-    Box,
-    all_located,
-    count_problems,
-    lay_over,
-    own_box,
-    standard_box,
-)
+from nwsim.box.contents import STANDARD, Box, lay_over, own_box, standard_box
 from nwsim.box.files import read_document
 from nwsim.box.layers import NAMING_KEYS, Layer, read_layer, settings_layer
+from nwsim.box.playable import all_located, count_problems
 from nwsim.box.problems import BoxError, Problem
 from nwsim.box.schema import TILES, proper_key, split_party
 from nwsim.errors import InputError, Option, quote

@@ -105,8 +105,9 @@ def show(
     """
     from nwsim.box.checking import unplayed_notices
     from nwsim.box.components import HEROES, MAX_HEROES
-    from nwsim.box.contents import check_playable, lay_over, open_box
+    from nwsim.box.contents import lay_over, open_box
     from nwsim.box.layers import settings_layer
+    from nwsim.box.playable import check_playable
     from nwsim.play.parties import FOURTH, heroes_for, lacking_hero, seated_at
     from nwsim.quantities import read_count
     from nwsim.views.box_listing import box_json, box_sheet

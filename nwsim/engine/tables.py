@@ -20,7 +20,8 @@ from nwsim.box.components import (
     POWERS,
     READINGS,
 )
-from nwsim.box.contents import Box, check_playable, supply_for
+from nwsim.box.contents import Box, supply_for
+from nwsim.box.playable import check_playable
 from nwsim.box.spelling import plain_word
 from nwsim.engine import state
 from nwsim.engine.roads import road_tables

@@ -9,8 +9,9 @@ from typing import Annotated, NamedTuple
 
 import msgspec
 
-from nwsim.box.contents import Box, check_playable
+from nwsim.box.contents import Box
 from nwsim.box.files import decode
+from nwsim.box.playable import check_playable
 from nwsim.box.stored import StoredBox
 from nwsim.errors import InputError
 from nwsim.games.records import MOST_BYTES, parsed

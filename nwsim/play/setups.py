@@ -13,8 +13,9 @@ from nwsim.ai.teams import Seats, TeamSource, check_seats, learns, read_seats, t
 from nwsim.ai.tips import tips_of
 from nwsim.box.arranging import unknown_names
 from nwsim.box.components import HEROES
-from nwsim.box.contents import STANDARD, Box, check_playable, lay_over, open_box
+from nwsim.box.contents import STANDARD, Box, lay_over, open_box
 from nwsim.box.layers import Layer, Settings, settings_layer
+from nwsim.box.playable import check_playable
 from nwsim.box.schema import own_table
 from nwsim.box.start_files import read_start
 from nwsim.box.starts import SET_UP, Start

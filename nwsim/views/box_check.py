@@ -3,7 +3,8 @@
 from nwsim.box.board import board_of
 from nwsim.box.checking import CheckedBox, Contradiction, unplayed_notices
 from nwsim.box.components import HEROES, MAX_HEROES, POWERS
-from nwsim.box.contents import Box, count_problems, located
+from nwsim.box.contents import Box
+from nwsim.box.playable import count_problems, located
 from nwsim.box.problems import Problem
 from nwsim.box.spelling import word
 from nwsim.language import counted, msg, nouns, tr
